@@ -1,0 +1,57 @@
+cmake_minimum_required(VERSION 3.20)
+project(Shadermend VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "A Vulkan layer that mends shaders on their way to the driver")
+
+option(SHADERMEND_WERROR "Treat warnings as errors" OFF)
+option(SHADERMEND_TESTS "Build the tests, where cmocka is installed" ON)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The build folder is laid out as an installation.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+add_compile_options(
+    -Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wno-missing-field-initializers
+    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+    $<$<BOOL:${SHADERMEND_WERROR}>:-Werror>
+    -ffunction-sections -fdata-sections
+    # Folded constants must be the same bits from every build.
+    -ffp-contract=off)
+add_link_options(LINKER:--gc-sections)
+
+include(CheckSymbolExists)
+check_symbol_exists(__i386__ "" SHADERMEND_I386)
+if(SHADERMEND_I386)
+    add_compile_options(-msse2 -mfpmath=sse)
+endif()
+
+# shadermend_folder(NAME [LIBRARY...]): the calling folder's C files as the library shadermend_NAME.
+function(shadermend_folder name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+    add_library(shadermend_${name} STATIC ${sources})
+    target_include_directories(shadermend_${name} PUBLIC ${PROJECT_SOURCE_DIR})
+    target_link_libraries(shadermend_${name} PUBLIC ${ARGN})
+endfunction()
+
+foreach(folder base ir wgsl passes config layer/mend layer manifest cli)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    endif()
+endforeach()
+
+find_library(CMOCKA_LIBRARY cmocka)
+if(SHADERMEND_TESTS AND CMOCKA_LIBRARY)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,82 @@
+#include "base/arena.h"
+
+#include "base/macros.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+#ifdef ARENA_POISONED
+#include <sanitizer/asan_interface.h>
+enum { GAP = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+enum { GAP = 0 };
+#endif
+
+enum { SMALLEST_CHUNK = 32 << 10, LARGEST_CHUNK = 512 << 10 };
+
+struct arena_chunk {
+    struct arena_chunk *next;
+    uint64_t pieces[];
+};
+
+static size_t round_up(size_t size)
+{
+    return (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+}
+
+static size_t room_under_cap(const struct arena *arena)
+{
+    size_t cap = arena->cap ? arena->cap : ARENA_DEFAULT_CAP;
+    return cap > arena->reserved ? cap - arena->reserved : 0;
+}
+
+static char *add_chunk(struct arena *arena, size_t size)
+{
+    if (size > room_under_cap(arena))
+        return NULL;
+    struct arena_chunk *chunk = malloc(sizeof *chunk + size);
+    if (!chunk)
+        return NULL;
+    chunk->next = arena->chunks;
+    arena->chunks = chunk;
+    arena->reserved += size;
+    ASAN_POISON_MEMORY_REGION(chunk->pieces, size);
+    return (char *)chunk->pieces;
+}
+
+static char *take(struct arena *arena, size_t size)
+{
+    if (!arena->next || size > (size_t)(arena->end - arena->next)) {
+        size_t chunk_size = round_up(MIN(MAX(arena->reserved / 4, SMALLEST_CHUNK), LARGEST_CHUNK));
+
+        /* A large piece gets a chunk of its own, so that the open chunk's room is not lost. */
+        if (size > chunk_size / 2)
+            return add_chunk(arena, size);
+        char *chunk = add_chunk(arena, chunk_size);
+        if (!chunk)
+            return NULL;
+        arena->next = chunk;
+        arena->end = chunk + chunk_size;
+    }
+    arena->next += size;
+    return arena->next - size;
+}
+
+void *arena_allocate_slowly(struct arena *arena, size_t size)
+{
+    char *piece = size < SIZE_MAX / 2 ? take(arena, round_up(size) + GAP) : NULL;
+    if (piece)
+        ASAN_UNPOISON_MEMORY_REGION(piece, size);
+    return piece;
+}
+
+void arena_free(struct arena *arena)
+{
+    for (struct arena_chunk *chunk = arena->chunks, *next; chunk; chunk = next) {
+        next = chunk->next;
+        free(chunk);
+    }
+    *arena = (struct arena){.cap = arena->cap};
+}

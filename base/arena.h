@@ -1,0 +1,48 @@
+/* Memory that is handed out piece by piece and freed all at once. Pieces never move. An arena
+ * belongs to one thread at a time. */
+#ifndef BASE_ARENA_H
+#define BASE_ARENA_H
+
+#include <stddef.h>
+
+#if defined(__SANITIZE_ADDRESS__)
+#define ARENA_POISONED 1
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define ARENA_POISONED 1
+#endif
+#endif
+
+enum { ARENA_ALIGNMENT = 8 };
+
+#define ARENA_DEFAULT_CAP ((size_t)768 << 20)
+
+/* All zeros is an empty arena, which has allocated nothing. */
+struct arena {
+    char *next, *end;
+    struct arena_chunk *chunks;
+    size_t reserved; /* bytes taken from the system */
+    size_t cap;      /* the most that `reserved` may reach; 0 means ARENA_DEFAULT_CAP */
+};
+
+/* The path of arena_allocate() that may take a new chunk. */
+void *arena_allocate_slowly(struct arena *arena, size_t size);
+
+/* Uninitialised memory, or NULL when the system or the cap refuses. */
+static inline void *arena_allocate(struct arena *arena, size_t size)
+{
+#ifndef ARENA_POISONED
+    /* The room is a multiple of the alignment, so the rounded size fits too. */
+    if (size < (size_t)(arena->end - arena->next)) {
+        void *piece = arena->next;
+        arena->next += (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+        return piece;
+    }
+#endif
+    return arena_allocate_slowly(arena, size);
+}
+
+/* Frees every piece. The arena keeps its cap and can be used again. */
+void arena_free(struct arena *arena);
+
+#endif

@@ -1,0 +1,55 @@
+#include "base/job.h"
+
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+bool job_run(struct job *job, void (*work)(struct job *, void *), void *data)
+{
+    job->failure.kind = FAILURE_NONE;
+    if (setjmp(job->way_out))
+        return false;
+    work(job, data);
+    return true;
+}
+
+void job_free(struct job *job)
+{
+    arena_free(&job->arena);
+}
+
+void job_fail(struct job *job, enum failure_kind kind, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(job->failure.message, sizeof job->failure.message, format, arguments);
+    va_end(arguments);
+    job->failure.kind = kind;
+    longjmp(job->way_out, 1);
+}
+
+void job_fail_memory(struct job *job)
+{
+    job_fail(job, FAILURE_MEMORY, "out of memory, with %zu KiB in use", job->arena.reserved >> 10);
+}
+
+void *job_copy(struct job *job, const void *items, size_t count, size_t size)
+{
+    void *copy = job_allocate(job, count, size);
+    return count ? memcpy(copy, items, count * size) : copy;
+}
+
+char *job_format(struct job *job, const char *format, ...)
+{
+    struct text text = {.arena = &job->arena};
+    va_list arguments;
+
+    va_start(arguments, format);
+    text_vformat(&text, format, arguments);
+    va_end(arguments);
+    if (text.failed)
+        job_fail_memory(job);
+    return text.bytes;
+}

@@ -1,0 +1,35 @@
+#include "base/log.h"
+
+#include "base/os.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { LINE_SIZE = 2048 };
+
+const char *const log_level_names[LOG_LEVEL_COUNT] = {"off", "error", "warn", "info", "debug"};
+
+void log_write(const struct log *log, enum log_level level, const char *format, ...)
+{
+    char message[LINE_SIZE], line[LINE_SIZE];
+    va_list arguments;
+
+    if (!log_enabled(log, level))
+        return;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+
+    size_t length = (size_t)snprintf(line, sizeof line, "shadermend: %s: ", log_level_names[level]);
+    for (const char *c = message; *c && length + sizeof "\\x00" < sizeof line; c++) {
+        unsigned char byte = (unsigned char)*c;
+        if (byte < ' ' || byte == 0x7F)
+            length += (size_t)snprintf(line + length, sizeof line - length, "\\x%02x", byte);
+        else
+            line[length++] = *c;
+    }
+    line[length++] = '\n';
+
+    if (!log->path || os_append_file(log->path, line, length))
+        os_write_standard_error(line, length);
+}

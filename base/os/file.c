@@ -1,0 +1,133 @@
+#include "base/os.h"
+
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char *os_error_text(os_error error)
+{
+    return strerror(error);
+}
+
+static os_error read_all(int descriptor, size_t limit, struct text *text)
+{
+    for (;;) {
+        char block[4096];
+        size_t room = text->capacity - text->length - 1;
+        ssize_t count = room ? read(descriptor, text->bytes + text->length, room)
+                             : read(descriptor, block, sizeof block);
+
+        if (count < 0 && errno == EINTR)
+            continue;
+        if (count <= 0)
+            return count ? errno : 0;
+        if (room)
+            text->length += (size_t)count;
+        else
+            text_append(text, block, (size_t)count);
+        if (text->failed)
+            return ENOMEM;
+        if (text->length > limit)
+            return EFBIG;
+    }
+}
+
+static os_error read_open_file(struct arena *arena, int descriptor, size_t limit,
+                               struct os_file *file)
+{
+    struct stat status;
+
+    if (fstat(descriptor, &status))
+        return errno;
+    if (S_ISDIR(status.st_mode))
+        return EISDIR;
+    if ((uint64_t)status.st_size > limit)
+        return EFBIG;
+
+    /* The size is a first guess only: pipes and the kernel's own files report 0. */
+    struct text text = {.arena = arena, .capacity = (size_t)status.st_size + 1};
+    text.bytes = arena_allocate(arena, text.capacity);
+    if (!text.bytes)
+        return ENOMEM;
+    os_error error = read_all(descriptor, limit, &text);
+    text.bytes[text.length] = '\0';
+    *file = (struct os_file){text.bytes, text.length};
+    return error;
+}
+
+os_error os_read_file(struct arena *arena, const char *path, size_t limit, struct os_file *file)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+
+    if (descriptor < 0)
+        return errno;
+    os_error error = read_open_file(arena, descriptor, limit, file);
+    close(descriptor);
+    return error;
+}
+
+static os_error write_all(int descriptor, const char *bytes, size_t size)
+{
+    while (size) {
+        ssize_t count = write(descriptor, bytes, size);
+        if (count < 0 && errno != EINTR)
+            return errno;
+        if (count > 0)
+            bytes += count, size -= (size_t)count;
+    }
+    return 0;
+}
+
+static os_error open_and_write(const char *path, int flags, const void *bytes, size_t size)
+{
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666);
+
+    if (descriptor < 0)
+        return errno;
+    os_error error = write_all(descriptor, bytes, size);
+    return close(descriptor) && !error ? errno : error;
+}
+
+os_error os_write_file(const char *path, const void *bytes, size_t size)
+{
+    static atomic_uint serial;
+    char temporary[PATH_MAX];
+
+    if (os_path_kind(path) == OS_PATH_OTHER)
+        return open_and_write(path, 0, bytes, size);
+    int length = snprintf(temporary, sizeof temporary, "%s.%ld-%u.tmp", path, (long)getpid(),
+                          atomic_fetch_add(&serial, 1));
+    if (length < 0 || (size_t)length >= sizeof temporary)
+        return ENAMETOOLONG;
+
+    os_error error = open_and_write(temporary, O_EXCL, bytes, size);
+    if (!error && rename(temporary, path))
+        error = errno;
+    if (error && error != EEXIST)
+        unlink(temporary);
+    return error;
+}
+
+os_error os_append_file(const char *path, const void *bytes, size_t size)
+{
+    return open_and_write(path, O_APPEND, bytes, size);
+}
+
+void os_write_standard_error(const void *bytes, size_t size)
+{
+    write_all(STDERR_FILENO, bytes, size);
+}
+
+os_error os_remove(const char *path)
+{
+    return remove(path) ? errno : 0;
+}

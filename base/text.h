@@ -1,0 +1,37 @@
+/* A string that grows in an arena. It works inside and outside jobs: when memory runs out it stops
+ * growing and sets `failed`, so one check at the end is enough.
+ *
+ * The formats follow the process's locale, so floating-point conversions have no place in them. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include "base/arena.h"
+#include "base/macros.h"
+
+#include <stdarg.h>
+#include <stdbool.h>
+
+/* Start with {.arena = arena}. */
+struct text {
+    struct arena *arena;
+    char *bytes; /* ends in a NUL; NULL until something is appended */
+    size_t length, capacity;
+    bool failed;
+};
+
+void text_append(struct text *text, const char *bytes, size_t length);
+void text_format(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
+void text_vformat(struct text *text, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+
+/* The text so far; never NULL. */
+const char *text_string(const struct text *text);
+
+/* Whether two strings differ at most in the case of ASCII letters, whatever the locale. */
+bool text_equal_ignoring_case(const char *a, const char *b);
+
+static inline char text_lower(char c)
+{
+    return c >= 'A' && c <= 'Z' ? (char)(c - 'A' + 'a') : c;
+}
+
+#endif

@@ -1,0 +1,1 @@
+shadermend_unit_tests(shadermend_base)
