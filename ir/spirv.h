@@ -1,0 +1,17 @@
+/* SPIR-V's names, with those that are newer than Debian 12's headers. A macro hides the enumerant
+ * of the same name and value in current headers, so both builds behave alike. */
+#ifndef IR_SPIRV_H
+#define IR_SPIRV_H
+
+#include <spirv/unified1/GLSL.std.450.h>
+#include <spirv/unified1/spirv.h>
+
+#define IR_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
+
+#define SpvOpExtInstWithForwardRefsKHR 4433
+
+#define SpvCapabilityFloatControls2 6029
+
+#define SpvExecutionModeFPFastMathDefault 6028
+
+#endif

@@ -1,0 +1,112 @@
+/* What a pass is to the rest of the product: its descriptor, and its place in the one order in
+ * which passes run. Passes themselves include passes/pass.h. */
+#ifndef PASSES_REGISTRY_H
+#define PASSES_REGISTRY_H
+
+#include "ir/op.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct ir_builder;
+struct ir_inst;
+
+enum pass_class {
+    PASS_EXACT,    /* the same bits */
+    PASS_PRECISE,  /* within Vulkan's precision rules */
+    PASS_DEFINING, /* gives undefined behaviour a value */
+    PASS_ALTERING, /* changes the meaning on purpose */
+    PASS_CLASS_COUNT,
+};
+
+extern const char *const pass_class_names[PASS_CLASS_COUNT];
+
+/* The VALUE of `name=VALUE`. */
+struct pass_parameter {
+    enum pass_parameter_kind {
+        PASS_PARAMETER_NONE,
+        PASS_PARAMETER_NUMBER,  /* a whole number from `least` to `most` */
+        PASS_PARAMETER_CHOICES, /* one or more of `choices`, joined by '+' */
+        PASS_PARAMETER_TEXT,
+    } kind;
+    const char *summary;
+    const char *fallback; /* stands in for a missing value; NULL if the pass needs one */
+    uint32_t least, most;
+    const char *choices[12];
+};
+
+enum { PASS_TRIGGER_LIMIT = 40, PASS_FEATURE_LIMIT = 8 };
+
+struct pass {
+    const char *name;
+    const char *summary;
+    enum pass_class class;
+
+    /* The pass looks only at modules that hold one of these instructions, and this capability if it
+     * names one. `rewrite` is offered exactly these instructions. */
+    ir_op triggers[PASS_TRIGGER_LIMIT];
+    SpvCapability capability;
+
+    struct pass_parameter parameter;
+
+    /* Vulkan features, by their members' names, that the output needs. The layer enables them, or
+     * leaves the pass out of the plan. */
+    const char *features[PASS_FEATURE_LIMIT];
+
+    /* It changes stage inputs or outputs, so it must run on both sides of an interface or neither.
+     */
+    bool changes_interface;
+
+    /* One of the two; passes/pass.h has their contracts. */
+    ir_id (*rewrite)(struct ir_builder *b, const struct ir_inst *inst);
+    bool (*run)(struct ir_builder *b);
+};
+
+enum { PASS_LIMIT = 128 };
+
+extern const struct pass *const pass_registry[];
+extern const unsigned pass_count;
+
+/* The pass's index in the registry, or -1. Letter case does not matter. */
+int pass_find(const char *name);
+
+/* Whether the pass belongs to the group `safe`. */
+bool pass_is_safe(const struct pass *pass);
+
+/* A parameter's value. For choices, bit i of `number` stands for choices[i]. */
+struct pass_value {
+    uint32_t number;
+    const char *text; /* as it was written; NULL for a pass without a parameter */
+};
+
+/* Reads `text`, which is NULL where no value was given and must outlive `value`. On false, `why`
+ * holds a sentence that says what the pass takes. */
+bool pass_parse_value(const struct pass *pass, const char *text, struct pass_value *value,
+                      char *why, size_t why_size);
+
+/* Passes by their indices in the registry. All zeros is the empty set. */
+struct pass_set {
+    uint64_t bits[PASS_LIMIT / 64];
+};
+
+static inline bool pass_set_has(const struct pass_set *set, unsigned index)
+{
+    return set->bits[index / 64] >> index % 64 & 1;
+}
+
+static inline void pass_set_add(struct pass_set *set, unsigned index)
+{
+    set->bits[index / 64] |= UINT64_C(1) << index % 64;
+}
+
+static inline void pass_set_remove(struct pass_set *set, unsigned index)
+{
+    set->bits[index / 64] &= ~(UINT64_C(1) << index % 64);
+}
+
+static inline bool pass_set_is_empty(const struct pass_set *set)
+{
+    return !(set->bits[0] | set->bits[1]);
+}
+
+#endif

@@ -1,0 +1,55 @@
+/* Running passes over a module. */
+#ifndef PASSES_WALK_H
+#define PASSES_WALK_H
+
+#include "passes/registry.h"
+
+struct ir_module;
+
+/* Widths of floats, as bits. */
+enum { PASS_WIDTH_16 = 16, PASS_WIDTH_32 = 32, PASS_WIDTH_64 = 64 };
+
+/* The limits and properties of the device that passes must respect. */
+struct pass_device {
+    float point_size_range[2];
+    uint8_t round_to_even_widths, denorm_preserve_widths;
+    /* VkShaderFloatControlsIndependence */
+    enum pass_independence {
+        PASS_INDEPENDENT_32,
+        PASS_INDEPENDENT_ALL,
+        PASS_INDEPENDENT_NONE
+    } rounding_independence,
+        denorm_independence;
+};
+
+/* Stands in where there is no device: every float control, and Vulkan's least range of point sizes
+ * for large points. */
+extern const struct pass_device pass_offline_device;
+
+/* What to run. */
+struct pass_request {
+    struct pass_set passes;
+    const struct pass_value *values; /* by registry index; may be NULL if no pass has a parameter */
+    const struct pass_device *device;
+};
+
+/* What happened. It is kept up to date, so it holds after the job has failed too. */
+struct pass_outcome {
+    struct pass_set changed;                 /* if empty, the original words stand: do not emit */
+    uint32_t changes[PASS_LIMIT];            /* places rewritten; 1 for a whole-module pass */
+    uint32_t refusals[PASS_LIMIT];           /* places left alone that the log should mention */
+    const char *refusal_reasons[PASS_LIMIT]; /* the first one's reason, a string literal */
+    int running;                             /* the pass that failed the job, or -1 */
+};
+
+/* Runs the passes in registry order, inside the module's job. If the job fails while a pass is
+ * running, the caller can lift the module again and go on without that pass. */
+void pass_walk(struct ir_module *module, const struct pass_request *request,
+               struct pass_outcome *outcome);
+
+struct ir_watch;
+
+/* Adds the passes' triggers to `watch`, for ir_scan(). */
+void pass_watch_triggers(struct ir_watch *watch, const struct pass_set *passes);
+
+#endif
