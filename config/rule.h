@@ -1,0 +1,100 @@
+/* A rule: when it applies, and what it does. docs/rules.md describes the format. */
+#ifndef CONFIG_RULE_H
+#define CONFIG_RULE_H
+
+#include "base/vector.h"
+#include "config/vulkan_features.h"
+#include "passes/registry.h"
+
+/* Where something is written. Line 0 stands for the whole file. */
+struct place {
+    const char *file;
+    uint32_t line;
+};
+
+enum evidence {
+    EVIDENCE_NONE,
+    EVIDENCE_REPRODUCED,
+    EVIDENCE_UPSTREAM,
+    EVIDENCE_UNPROVEN,
+    EVIDENCE_COUNT,
+};
+
+/* NULL for EVIDENCE_NONE. */
+extern const char *const evidence_names[EVIDENCE_COUNT];
+
+/* A pass to run, with its parameter. */
+struct pass_choice {
+    unsigned index;
+    struct pass_value value;
+};
+
+typedef VECTOR(struct pass_choice) pass_choices;
+typedef VECTOR(const char *) string_list;
+
+/* What a rule's `skip`, or SHADERMEND_SKIP, leaves out. */
+struct skip {
+    struct pass_set passes;
+    string_list rules; /* ids, globs or `built-in` */
+};
+
+/* In rising order of precedence, where a folder holds several files for one shader. */
+enum replacement_format { REPLACEMENT_SPIRV, REPLACEMENT_ASSEMBLY, REPLACEMENT_WGSL };
+
+struct replacement {
+    uint64_t hash;
+    const char *path;
+    enum replacement_format format;
+};
+
+/* Scalar types, as bits. Each covers its vectors too. */
+enum polyfill_type {
+    POLYFILL_BOOL = 1 << 0,
+    POLYFILL_I32 = 1 << 1,
+    POLYFILL_U32 = 1 << 2,
+    POLYFILL_F16 = 1 << 3,
+    POLYFILL_F32 = 1 << 4,
+    POLYFILL_EVERY_TYPE = (1 << 5) - 1,
+};
+
+/* WGSL that stands in for an instruction. Nothing in config/ compiles it. */
+struct polyfill {
+    const char *rule_id;
+    ir_op op;
+    uint32_t types;
+    const char *source; /* a NUL follows */
+    size_t source_size;
+    /* Of the `wgsl` string, whose own lines do not count in the rule file; or the `wgsl_file`, with
+     * line 0. */
+    struct place place;
+};
+
+/* The options of the `wgsl` action. */
+enum compiler_option { COMPILER_FLIP_Y, COMPILER_OPTION_COUNT };
+
+struct compiler_options {
+    bool values[COMPILER_OPTION_COUNT];
+    bool given[COMPILER_OPTION_COUNT];
+};
+
+struct rule {
+    const char *id;
+    const char *why; /* NULL if the rule does not say */
+    string_list links;
+    enum evidence evidence;
+    bool enabled, built_in;
+    struct place place;
+    struct place switched_at; /* of the last {"id", "enabled"} for it; no file if there is none */
+
+    const struct match *match; /* see config/match.h */
+
+    pass_choices passes;
+    struct skip skip;
+    struct feature_set emulate, hide_features;
+    string_list hide_extensions;
+    VECTOR(struct replacement) replacements;
+    VECTOR(struct polyfill) polyfills;
+    struct compiler_options compiler;
+};
+
+#endif

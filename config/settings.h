@@ -1,0 +1,61 @@
+/* What the user asks for, through variables or flags. One table describes both, so that the layer
+ * and the command line cannot drift apart. */
+#ifndef CONFIG_SETTINGS_H
+#define CONFIG_SETTINGS_H
+
+#include "base/job.h"
+#include "base/log.h"
+
+enum setting_id {
+    SETTING_PASSES,
+    SETTING_SKIP,
+    SETTING_ONLY,
+    SETTING_DATABASE,
+    SETTING_AS_DRIVER,
+    SETTING_AS_APP,
+    SETTING_DUMP,
+    SETTING_REPLACE,
+    SETTING_VALIDATE,
+    SETTING_LOG,
+    SETTING_LOG_FILE,
+    SETTING_COUNT,
+};
+
+struct setting {
+    const char *variable; /* NULL for one that only the command line has */
+    const char *flag;     /* with its dashes */
+    const char *argument; /* for the help text; NULL for a switch */
+    const char *summary;
+    char separator; /* between the items of a list; 0 for a single value */
+    bool is_path;   /* the value, or each item, names a file or folder */
+};
+
+extern const struct setting setting_table[SETTING_COUNT];
+
+/* The strings belong to `arena`. Everything that is made from settings points into them. */
+struct settings {
+    const char *values[SETTING_COUNT]; /* as a variable spells them; NULL where unset */
+    bool validate;
+    struct log log;
+
+    uint32_t given; /* bit i: settings_set() has been called for setting i */
+    struct arena arena;
+};
+
+/* The defaults, with no variable read. */
+void settings_init(struct settings *settings);
+
+/* The defaults, then the variables. What is wrong in one is a warning, and the rest holds. */
+void settings_from_environment(struct settings *settings);
+
+/* Applies a flag; a switch takes NULL. It replaces the variable, but a list's second flag adds to
+ * the first. On false nothing has changed, and `why` says what is wrong with the value. */
+bool settings_set(struct settings *settings, enum setting_id id, const char *value,
+                  struct failure *why);
+
+void settings_free(struct settings *settings);
+
+/* Whether the off switch, SHADERMEND_DISABLE, is on. */
+bool settings_layer_is_disabled(void);
+
+#endif
