@@ -68,6 +68,57 @@ void *os_library_open(const char *path, const char **why);
 void *os_library_symbol(void *library, const char *name);
 void os_library_close(void *library);
 
+/* --- Other processes, for the command line alone: one thread at a time --- */
+
+/* Changes this process's environment, which its children inherit. NULL unsets. */
+os_error os_set_variable(const char *name, const char *value);
+
+/* Becomes the program arguments[0], which is looked up in PATH. Returns only on failure. */
+os_error os_become(const char *const *arguments);
+
+struct os_assignment {
+    const char *name;
+    const char *value; /* NULL unsets */
+};
+
+enum os_stream {
+    OS_STREAM_INHERIT,
+    OS_STREAM_TO_ERROR, /* to our standard error */
+    OS_STREAM_CAPTURE,
+    OS_STREAM_DISCARD,
+};
+
+struct os_command {
+    const char *const *arguments;            /* ends in NULL; the first is looked up in PATH */
+    const struct os_assignment *environment; /* changes to ours; NULL, or ends in a NULL name */
+    enum os_stream output, error;
+    unsigned timeout_milliseconds; /* 0 for none */
+};
+
+struct os_ending {
+    enum os_ending_kind {
+        OS_EXITED,    /* `code` is the exit status */
+        OS_SIGNALLED, /* `code` is the signal */
+        OS_TIMED_OUT,
+        OS_INTERRUPTED, /* see os_catch_interrupts() */
+    } kind;
+    int code;
+    struct os_file output, error; /* what was captured */
+};
+
+/* Runs a command to its end, with no input and in a process group of its own. A timeout or an
+ * interrupt kills the whole group. The error says why it could not be started. */
+os_error os_run(struct arena *arena, const struct os_command *command, struct os_ending *ending);
+
+/* From now on a request to stop (Ctrl-C, SIGTERM, a hang-up) does not end this process. It ends
+ * os_run() and any read from the terminal, and os_interrupted() tells of it. Call this before
+ * os_run(), or such a request leaves the child running. */
+void os_catch_interrupts(void);
+bool os_interrupted(void);
+
+/* "Aborted" for SIGABRT. */
+const char *os_signal_text(int signal);
+
 /* --- Locks --- */
 
 struct os_lock {

@@ -1,0 +1,252 @@
+#include "cli/flags.h"
+
+#include "base/os.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { SUMMARY_COLUMN = 26 };
+
+static const struct shared_flag {
+    struct flag flag;
+    enum shared_flags group;
+    const char *variable;
+    char separator; /* joins the values of a flag that is given again; 0 if the last one wins */
+    bool is_path;
+} shared_flags[] = {
+    {{"passes", "LIST", "passes or groups to add, as NAME or NAME=VALUE"},
+     FLAGS_PLAN,
+     "SHADERMEND_PASSES",
+     ','},
+    {{"skip", "LIST", "passes, groups or rule ids to leave out"},
+     FLAGS_PLAN,
+     "SHADERMEND_SKIP",
+     ','},
+    {{"only", "LIST", "the only rule ids that may apply"}, FLAGS_PLAN, "SHADERMEND_ONLY", ','},
+    {{"database", "PATH", "a further rule file, or a folder of them"},
+     FLAGS_PLAN,
+     "SHADERMEND_DATABASE",
+     ':',
+     true},
+    {{"as-driver", "FIELDS", "match as vendor=amd,driver=mesa_radv,version=25.2.8"},
+     FLAGS_PLAN,
+     "SHADERMEND_AS_DRIVER",
+     ','},
+    {{"dump", "FOLDER", "save each shader as received and as mended"},
+     FLAGS_MENDING,
+     "SHADERMEND_DUMP",
+     0,
+     true},
+    {{"replace", "FOLDER", "take replacements, named by hash, from this folder"},
+     FLAGS_MENDING,
+     "SHADERMEND_REPLACE",
+     0,
+     true},
+    {{"validate", NULL, "check each result with SPIRV-Tools"},
+     FLAGS_MENDING,
+     "SHADERMEND_VALIDATE"},
+    {{"log", "LEVEL", "off, error, warn (the default), info or debug"},
+     FLAGS_LOG,
+     "SHADERMEND_LOG"},
+    {{"log-file", "FILE", "append the log to this file"},
+     FLAGS_LOG,
+     "SHADERMEND_LOG_FILE",
+     0,
+     true},
+};
+
+static const struct flag help_flag = {"help", NULL, "show this text", 'h'};
+
+/* A flag of the command, and where its values go. */
+struct slot {
+    const struct flag *flag;
+    struct flag_values *values;
+};
+
+struct reader {
+    struct invocation *call;
+    struct slot slots[COMMAND_FLAG_LIMIT + COUNT_OF(shared_flags) + 1];
+    size_t slot_count;
+    struct flag_values shared_values[COUNT_OF(shared_flags)], help;
+    char **next, **end;
+};
+
+static void list_slots(struct reader *reader)
+{
+    const struct command *command = reader->call->command;
+    struct slot *slot = reader->slots;
+
+    for (size_t i = 0; i < COMMAND_FLAG_LIMIT && command->flags[i].name; i++)
+        *slot++ = (struct slot){&command->flags[i], &reader->call->values[i]};
+    for (size_t i = 0; i < COUNT_OF(shared_flags); i++)
+        if (command->shared_flags & shared_flags[i].group)
+            *slot++ = (struct slot){&shared_flags[i].flag, &reader->shared_values[i]};
+    *slot++ = (struct slot){&help_flag, &reader->help};
+    reader->slot_count = (size_t)(slot - reader->slots);
+}
+
+/* Whether `argument` is this flag. `*attached` gets the VALUE of --name=VALUE or -nVALUE. */
+static bool spells(const char *argument, const struct flag *flag, const char **attached)
+{
+    size_t length = strlen(flag->name);
+
+    if (argument[1] != '-') {
+        *attached = argument[2] ? argument + 2 : NULL;
+        return argument[1] == flag->letter;
+    }
+    if (strncmp(argument + 2, flag->name, length) != 0)
+        return false;
+    const char *rest = argument + 2 + length;
+    *attached = *rest == '=' ? rest + 1 : NULL;
+    return !*rest || *attached;
+}
+
+static bool take_value(struct reader *reader, const struct slot *slot, const char *value)
+{
+    struct flag_values *values = slot->values;
+
+    if (!slot->flag->value && value) {
+        cli_usage_error(reader->call, "--%s takes no value", slot->flag->name);
+        return false;
+    }
+    if (!slot->flag->value)
+        value = "1";
+    if (!value && reader->next < reader->end && strncmp(*reader->next, "--", 2) != 0)
+        value = *reader->next++;
+    if (!value) {
+        cli_usage_error(reader->call, "--%s needs a value: %s", slot->flag->name,
+                        slot->flag->value);
+        return false;
+    }
+    if (!values->items)
+        values->items = cli_allocate(reader->call->arena, (size_t)(reader->end - reader->next) + 1,
+                                     sizeof *values->items);
+    values->items[values->count++] = value;
+    return true;
+}
+
+static bool read_flag(struct reader *reader, const char *argument)
+{
+    for (size_t i = 0; i < reader->slot_count; i++) {
+        const char *attached;
+        if (spells(argument, reader->slots[i].flag, &attached))
+            return take_value(reader, &reader->slots[i], attached);
+    }
+    cli_usage_error(reader->call, "unknown flag '%s'", argument);
+    return false;
+}
+
+static bool read_arguments(struct reader *reader)
+{
+    struct invocation *call = reader->call;
+
+    while (reader->next < reader->end) {
+        const char *argument = *reader->next++;
+
+        if (!strcmp(argument, "--"))
+            break;
+        if (argument[0] == '-' && argument[1]) {
+            if (!read_flag(reader, argument))
+                return false;
+            continue;
+        }
+        call->operands[call->operand_count++] = argument;
+        if (call->command->takes_command)
+            break;
+    }
+    call->operands_before_dashes = call->operand_count;
+    while (reader->next < reader->end)
+        call->operands[call->operand_count++] = *reader->next++;
+    return true;
+}
+
+static bool has_right_operand_count(const struct invocation *call)
+{
+    const struct command *command = call->command;
+
+    if (call->operand_count < (size_t)command->least_operands) {
+        cli_usage_error(call, "%s needs %s", command->name, command->operands);
+        return false;
+    }
+    if (command->most_operands != OPERANDS_UNLIMITED &&
+        call->operand_count > (size_t)command->most_operands) {
+        cli_usage_error(call, "unexpected argument '%s'", call->operands[command->most_operands]);
+        return false;
+    }
+    return true;
+}
+
+/* A program that `run` starts may change its folder before the layer loads. */
+static void append_absolute_paths(struct text *text, const char *paths, char separator)
+{
+    for (;;) {
+        size_t length = strcspn(paths, (char[]){separator, '\0'});
+        const char *path = cli_format(text->arena, "%.*s", (int)length, paths);
+        const char *absolute = cli_absolute_path(text->arena, path);
+
+        /* The working folder's own name may hold the separator. */
+        text_format(text, "%s", separator && strchr(absolute, separator) ? path : absolute);
+        if (!paths[length])
+            return;
+        text_append(text, &separator, 1);
+        paths += length + 1;
+    }
+}
+
+static void set_variable(struct arena *arena, const struct shared_flag *shared,
+                         struct flag_values values)
+{
+    struct text text = {.arena = arena};
+
+    for (size_t i = shared->separator ? 0 : values.count - 1; i < values.count; i++) {
+        if (text.length)
+            text_append(&text, &shared->separator, 1);
+        if (shared->is_path)
+            append_absolute_paths(&text, values.items[i], shared->separator);
+        else
+            text_format(&text, "%s", values.items[i]);
+    }
+    os_set_variable(shared->variable, cli_string(&text));
+}
+
+enum flags_outcome flags_read(struct invocation *call, char **arguments, size_t count)
+{
+    struct reader reader = {.call = call, .next = arguments, .end = arguments + count};
+
+    call->operands = cli_allocate(call->arena, count + 1, sizeof *call->operands);
+    list_slots(&reader);
+    if (!read_arguments(&reader))
+        return FLAGS_WRONG;
+    if (reader.help.count)
+        return FLAGS_ASK_FOR_HELP;
+    if (!has_right_operand_count(call))
+        return FLAGS_WRONG;
+    for (size_t i = 0; i < COUNT_OF(shared_flags); i++)
+        if (reader.shared_values[i].count)
+            set_variable(call->arena, &shared_flags[i], reader.shared_values[i]);
+    return FLAGS_READ;
+}
+
+static void print_flag(const struct flag *flag)
+{
+    int width = flag->letter ? printf("  -%c, ", flag->letter) : printf("  ");
+
+    width += printf("--%s %s", flag->name, flag->value ? flag->value : "");
+    printf("%*s%s\n", MAX(SUMMARY_COLUMN - width, 1), "", flag->summary);
+}
+
+void flags_print_help(const struct command *command)
+{
+    struct reader reader = {.call = &(struct invocation){.command = command}};
+
+    printf("shadermend %s: %s\n\n", command->name, command->summary);
+    printf("Usage: shadermend %s [FLAGS]", command->name);
+    printf(command->operands ? " %s\n" : "\n", command->operands);
+    if (command->details)
+        printf("\n%s\n", command->details);
+    printf("\nFlags:\n");
+    list_slots(&reader);
+    for (size_t i = 0; i < reader.slot_count; i++)
+        print_flag(reader.slots[i].flag);
+    printf("\nExample:\n  shadermend %s\n", command->example);
+}

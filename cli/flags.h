@@ -1,0 +1,15 @@
+/* Reading a subcommand's arguments, and describing them. */
+#ifndef CLI_FLAGS_H
+#define CLI_FLAGS_H
+
+#include "cli/command.h"
+
+enum flags_outcome { FLAGS_READ, FLAGS_ASK_FOR_HELP, FLAGS_WRONG };
+
+/* Fills in `call`, whose command and arena are set, and sets the shared flags' variables.
+ * `arguments` are those after the command's name. Wrong usage has been reported on return. */
+enum flags_outcome flags_read(struct invocation *call, char **arguments, size_t count);
+
+void flags_print_help(const struct command *command);
+
+#endif

@@ -1,0 +1,77 @@
+#include "cli/command.h"
+#include "cli/flags.h"
+
+#include <stdio.h>
+#include <string.h>
+
+extern const struct command command_run;
+
+/* In the order of --help. */
+static const struct command *const commands[] = {
+    &command_run,
+};
+
+static void print_overview(FILE *stream)
+{
+    fputs("Shadermend mends Vulkan shaders on their way to the driver.\n\n"
+          "Usage: shadermend COMMAND [FLAGS] [ARGUMENTS]\n"
+          "       shadermend COMMAND --help\n"
+          "       shadermend --version\n\n"
+          "Commands:\n",
+          stream);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(stream, "  %-11s%s\n", commands[i]->name, commands[i]->summary);
+    fputs("\nExit status: 0 done, 1 bad input or a failed check, 2 wrong usage.\n", stream);
+}
+
+static enum exit_status invoke(const struct command *command, char **arguments, size_t count)
+{
+    struct arena arena = {0};
+    struct invocation call = {.command = command, .arena = &arena};
+    enum exit_status status = EXIT_DONE;
+
+    switch (flags_read(&call, arguments, count)) {
+    case FLAGS_READ:
+        status = command->run(&call);
+        break;
+    case FLAGS_ASK_FOR_HELP:
+        flags_print_help(command);
+        break;
+    case FLAGS_WRONG:
+        status = EXIT_USAGE;
+        break;
+    }
+    arena_free(&arena);
+    return status;
+}
+
+static enum exit_status dispatch(char **arguments, size_t count)
+{
+    if (!count) {
+        print_overview(stderr);
+        return EXIT_USAGE;
+    }
+    const char *name = arguments[0];
+    if (!strcmp(name, "--version")) {
+        puts("shadermend " SHADERMEND_VERSION);
+        return EXIT_DONE;
+    }
+    if (!strcmp(name, "--help") || !strcmp(name, "-h") || !strcmp(name, "help")) {
+        print_overview(stdout);
+        return EXIT_DONE;
+    }
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (!strcmp(commands[i]->name, name))
+            return invoke(commands[i], arguments + 1, count - 1);
+    cli_error("unknown command '%s'; see 'shadermend --help'", name);
+    return EXIT_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+    enum exit_status status = dispatch(argv + 1, (size_t)MAX(argc - 1, 0));
+
+    if (fflush(stdout) || ferror(stdout))
+        status = cli_error("cannot write to standard output");
+    return (int)status;
+}

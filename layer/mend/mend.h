@@ -1,0 +1,65 @@
+/* Plan and shader in, shader out. The layer and the command line both call mend_shader(), so what
+ * is seen offline is what the driver gets. */
+#ifndef LAYER_MEND_MEND_H
+#define LAYER_MEND_MEND_H
+
+#include "base/arena.h"
+#include "base/hash.h"
+#include "layer/mend/code.h"
+
+#include <stdbool.h>
+
+struct plan;
+struct settings;
+struct spirv_tools;
+
+/* What the pointers lead to must outlive the mender. */
+struct mender_setup {
+    const struct plan *plan;
+    const struct settings *settings;
+
+    /* NULL to open the companion library, should the plan or the settings need it. */
+    const struct spirv_tools *tools;
+
+    /* Lift and emit even a module with nothing to mend, which finds out if it is malformed. */
+    bool always_lift;
+};
+
+/* A plan, made ready for shaders. Any number of threads may use one at a time. */
+struct mender;
+
+/* NULL if memory runs out. */
+struct mender *mender_create(const struct mender_setup *setup);
+void mender_destroy(struct mender *mender);
+
+/* Whether mend_shader() would leave every shader alone and record none, so need not be called. */
+bool mender_is_idle(const struct mender *mender);
+
+/* Differs between two menders that may give the driver different code, or dump it elsewhere. */
+struct digest mender_fingerprint(const struct mender *mender);
+
+struct mend_input {
+    struct code code;
+    const char *name; /* what the log calls it; NULL for "shader HASH" */
+    bool is_query;    /* it will not be compiled, so do not dump it, count it or log about it */
+};
+
+enum mend_status {
+    MEND_UNCHANGED, /* there was nothing to mend */
+    MEND_CHANGED,
+    MEND_GAVE_UP, /* it could not be mended, and the original stands */
+    MEND_REFUSED, /* it could not be mended, and the original must not reach the driver */
+};
+
+struct mend_result {
+    enum mend_status status;
+    struct code code; /* the caller's own pointer, unless the status is MEND_CHANGED */
+    bool incomplete;  /* something that was asked for was not done, and the log says what */
+};
+
+/* New code goes into `arena`. Whatever happened is logged and dumped by the time this returns. A
+ * shader with nothing to mend costs one scan: no allocation, no lock and no hash. */
+struct mend_result mend_shader(const struct mender *mender, const struct mend_input *input,
+                               struct arena *arena);
+
+#endif
