@@ -50,7 +50,7 @@ function(shadermend_folder name)
     target_link_libraries(shadermend_${name} PUBLIC ${ARGN})
 endfunction()
 
-foreach(folder base ir wgsl passes config layer/mend layer manifest cli)
+foreach(folder base ir wgsl passes config layer/mend layer manifest cli/runner cli)
     if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
         add_subdirectory(${folder})
     endif()
