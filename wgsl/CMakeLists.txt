@@ -1,0 +1,1 @@
+shadermend_folder(wgsl shadermend_base)

@@ -1,0 +1,50 @@
+/* Messages about places in the source. */
+#ifndef WGSL_DIAGNOSTIC_H
+#define WGSL_DIAGNOSTIC_H
+
+#include "wgsl/wgsl.h"
+
+/* Byte offsets. Lines and columns are computed only for a message. */
+struct wgsl_span {
+    uint32_t start, end;
+};
+
+enum wgsl_severity { WGSL_OFF, WGSL_INFO, WGSL_WARNING, WGSL_ERROR };
+
+struct wgsl_reporter {
+    struct job *job;
+    const char *path;
+    const char *text; /* past any byte-order mark */
+    uint32_t size;
+    struct wgsl_diagnostics *diagnostics;
+    bool errors_only;
+    bool dropped;       /* the last message was left out, so its notes are too */
+    size_t error_start; /* where the error begins in the diagnostics' text */
+};
+
+/* Adds a message. After an error, add its notes and then call wgsl_stop(). */
+void wgsl_report(struct wgsl_reporter *reporter, enum wgsl_severity severity, struct wgsl_span span,
+                 const char *format, ...) PRINTF_LIKE(4, 5);
+
+/* Adds a related place to the last message. */
+void wgsl_note(struct wgsl_reporter *reporter, struct wgsl_span span, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+/* Adds a line with no place to the last message. */
+void wgsl_remark(struct wgsl_reporter *reporter, const char *format, ...) PRINTF_LIKE(2, 3);
+
+_Noreturn void wgsl_stop(struct wgsl_reporter *reporter);
+
+/* An error with no notes. */
+_Noreturn void wgsl_fail(struct wgsl_reporter *reporter, struct wgsl_span span, const char *format,
+                         ...) PRINTF_LIKE(3, 4);
+
+/* "<what> is past the limit of <limit>", as FAILURE_LIMIT. */
+_Noreturn void wgsl_fail_limit(struct wgsl_reporter *reporter, struct wgsl_span span,
+                               const char *what, uint32_t limit);
+
+/* An error about the module as a whole. */
+_Noreturn void wgsl_fail_module(struct wgsl_reporter *reporter, const char *format, ...)
+    PRINTF_LIKE(2, 3);
+
+#endif

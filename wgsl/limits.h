@@ -1,0 +1,21 @@
+/* The limits that docs/wgsl.md states. The three depths bound every recursion over a module, and
+ * together they fit a 256 KiB stack. Chains of operators, of `else if` and of declarations have no
+ * limit, so whatever walks them must loop. */
+#ifndef WGSL_LIMITS_H
+#define WGSL_LIMITS_H
+
+enum {
+    WGSL_MAX_SOURCE_SIZE = 16 << 20,
+    WGSL_MAX_BRACE_DEPTH = 128,
+    WGSL_MAX_EXPRESSION_DEPTH = 200,
+    WGSL_MAX_TYPE_DEPTH = 64,
+    WGSL_MAX_CONSTANT_SIZE = 16 << 20, /* bytes */
+
+    /* SPIR-V's own limits. */
+    WGSL_MAX_PARAMETERS = 255,
+    WGSL_MAX_MEMBERS = 16383,
+    WGSL_MAX_CASE_SELECTORS = 16383,
+    WGSL_MAX_ARGUMENTS = 65532, /* an instruction has at most 65,535 words */
+};
+
+#endif
