@@ -7,12 +7,16 @@
 
 #include "base/arena.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* An errno value. */
 typedef int os_error;
+
+enum { OS_EXISTS = EEXIST, OS_MISSING = ENOENT, OS_NO_MEMORY = ENOMEM };
 
 const char *os_error_text(os_error error);
 
@@ -31,6 +35,15 @@ os_error os_read_file(struct arena *arena, const char *path, size_t limit, struc
  * pipe is written in place. */
 os_error os_write_file(const char *path, const void *bytes, size_t size);
 
+/* Writes a file that must not exist yet: OS_EXISTS if it does. Quicker than os_write_file(), but a
+ * reader may see it half written. */
+os_error os_create_file(const char *path, const void *bytes, size_t size);
+
+/* Replaces a file as os_write_file() does, and maps it. What is stored at `*mapping` reaches the
+ * file even if the process then crashes. */
+os_error os_write_mapped_file(const char *path, const void *bytes, size_t size, void **mapping);
+void os_unmap(void *mapping, size_t size);
+
 /* Appends with a single write, creating the file if need be. */
 os_error os_append_file(const char *path, const void *bytes, size_t size);
 void os_write_standard_error(const void *bytes, size_t size);
@@ -41,6 +54,11 @@ os_error os_remove(const char *path);
 enum os_path_kind { OS_PATH_MISSING, OS_PATH_FILE, OS_PATH_FOLDER, OS_PATH_OTHER };
 
 enum os_path_kind os_path_kind(const char *path);
+
+/* Equal for two paths to one file, and 0 if there is no file. */
+uint64_t os_file_identity(const char *path);
+
+os_error os_make_executable(const char *path);
 
 /* Makes a folder and its missing parents. */
 os_error os_make_folder(const char *path);

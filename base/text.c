@@ -53,6 +53,57 @@ void text_format(struct text *text, const char *format, ...)
     va_end(arguments);
 }
 
+/* The length of the character at `c`, by table 3-7 of the Unicode standard; 0 if it is invalid. */
+static size_t utf8_length(const unsigned char *c)
+{
+    if (c[0] < 0xC2 || c[0] > 0xF4)
+        return c[0] < 0x80;
+
+    size_t length = c[0] < 0xE0 ? 2 : c[0] < 0xF0 ? 3 : 4;
+    unsigned least = c[0] == 0xE0 ? 0xA0 : c[0] == 0xF0 ? 0x90 : 0x80;
+    unsigned most = c[0] == 0xED ? 0x9F : c[0] == 0xF4 ? 0x8F : 0xBF;
+    for (size_t i = 1; i < length; i++, least = 0x80, most = 0xBF)
+        if (c[i] < least || c[i] > most)
+            return 0;
+    return length;
+}
+
+void text_append_json_string(struct text *text, const char *string)
+{
+    if (!string) {
+        text_format(text, "null");
+        return;
+    }
+    text_append(text, "\"", 1);
+    for (const unsigned char *c = (const unsigned char *)string; *c;) {
+        size_t length = utf8_length(c);
+
+        if (!length || *c < ' ' || *c == 0x7F)
+            text_format(text, "\\u%04x", length ? *c : 0xFFFD);
+        else if (*c == '"' || *c == '\\')
+            text_format(text, "\\%c", *c);
+        else
+            text_append(text, (const char *)c, length);
+        c += MAX(length, 1);
+    }
+    text_append(text, "\"", 1);
+}
+
+void text_append_printable(struct text *text, const char *bytes, size_t length)
+{
+    size_t start = 0;
+
+    for (size_t i = 0; i < length; i++) {
+        unsigned char byte = (unsigned char)bytes[i];
+        if ((byte < ' ' && byte != '\t') || byte == 0x7F) {
+            text_append(text, bytes + start, i - start);
+            text_format(text, "\\x%02x", byte);
+            start = i + 1;
+        }
+    }
+    text_append(text, bytes + start, length - start);
+}
+
 const char *text_string(const struct text *text)
 {
     return text->bytes ? text->bytes : "";

@@ -23,6 +23,12 @@ void text_append(struct text *text, const char *bytes, size_t length);
 void text_format(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 void text_vformat(struct text *text, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 
+/* Appends `string` in quotes, or null. A byte that is not part of valid UTF-8 becomes U+FFFD. */
+void text_append_json_string(struct text *text, const char *string);
+
+/* Appends others' text with its control characters as \xNN, so that it cannot steer a terminal. */
+void text_append_printable(struct text *text, const char *bytes, size_t length);
+
 /* The text so far; never NULL. */
 const char *text_string(const struct text *text);
 

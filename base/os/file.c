@@ -10,6 +10,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -87,39 +89,92 @@ static os_error write_all(int descriptor, const char *bytes, size_t size)
     return 0;
 }
 
-static os_error open_and_write(const char *path, int flags, const void *bytes, size_t size)
+/* Writing past `ulimit -f` raises a signal that kills the process, which is not ours to kill. */
+static bool exceeds_size_limit(int descriptor, size_t size)
 {
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666);
+    struct rlimit limit;
+    struct stat status;
+
+    return !getrlimit(RLIMIT_FSIZE, &limit) && limit.rlim_cur != RLIM_INFINITY &&
+           !fstat(descriptor, &status) && S_ISREG(status.st_mode) &&
+           (uint64_t)status.st_size + size > limit.rlim_cur;
+}
+
+/* A file that it was to create is whole or gone. It maps the file if there is a `mapping`. */
+static os_error open_and_write(const char *path, int flags, const void *bytes, size_t size,
+                               void **mapping)
+{
+    int descriptor = open(path, (mapping ? O_RDWR : O_WRONLY) | O_CREAT | O_CLOEXEC | flags, 0666);
 
     if (descriptor < 0)
         return errno;
-    os_error error = write_all(descriptor, bytes, size);
-    return close(descriptor) && !error ? errno : error;
+    os_error error =
+        exceeds_size_limit(descriptor, size) ? EFBIG : write_all(descriptor, bytes, size);
+    if (!error && mapping) {
+        void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+        error = pages == MAP_FAILED ? errno : 0;
+        *mapping = error ? NULL : pages;
+    }
+    if (close(descriptor) && !error)
+        error = errno;
+    if (error && flags & O_EXCL)
+        unlink(path);
+    return error;
+}
+
+static os_error replace_file(const char *path, const void *bytes, size_t size, void **mapping)
+{
+    static atomic_uint serial;
+    char temporary[PATH_MAX];
+    os_error error;
+
+    /* Processes in different containers share ids, and one that crashed may have left its file. */
+    do {
+        int length = snprintf(temporary, sizeof temporary, "%s.%ld-%u.tmp", path, (long)getpid(),
+                              atomic_fetch_add(&serial, 1));
+        if (length < 0 || (size_t)length >= sizeof temporary)
+            return ENAMETOOLONG;
+        error = open_and_write(temporary, O_EXCL, bytes, size, mapping);
+    } while (error == EEXIST);
+
+    if (!error && rename(temporary, path)) {
+        error = errno;
+        unlink(temporary);
+    }
+    return error;
 }
 
 os_error os_write_file(const char *path, const void *bytes, size_t size)
 {
-    static atomic_uint serial;
-    char temporary[PATH_MAX];
-
     if (os_path_kind(path) == OS_PATH_OTHER)
-        return open_and_write(path, 0, bytes, size);
-    int length = snprintf(temporary, sizeof temporary, "%s.%ld-%u.tmp", path, (long)getpid(),
-                          atomic_fetch_add(&serial, 1));
-    if (length < 0 || (size_t)length >= sizeof temporary)
-        return ENAMETOOLONG;
+        return open_and_write(path, 0, bytes, size, NULL);
+    return replace_file(path, bytes, size, NULL);
+}
 
-    os_error error = open_and_write(temporary, O_EXCL, bytes, size);
-    if (!error && rename(temporary, path))
-        error = errno;
-    if (error && error != EEXIST)
-        unlink(temporary);
+os_error os_create_file(const char *path, const void *bytes, size_t size)
+{
+    return open_and_write(path, O_EXCL, bytes, size, NULL);
+}
+
+os_error os_write_mapped_file(const char *path, const void *bytes, size_t size, void **mapping)
+{
+    *mapping = NULL;
+    os_error error = replace_file(path, bytes, size, mapping);
+    if (error && *mapping) {
+        os_unmap(*mapping, size);
+        *mapping = NULL;
+    }
     return error;
+}
+
+void os_unmap(void *mapping, size_t size)
+{
+    munmap(mapping, size);
 }
 
 os_error os_append_file(const char *path, const void *bytes, size_t size)
 {
-    return open_and_write(path, O_APPEND, bytes, size);
+    return open_and_write(path, O_APPEND, bytes, size, NULL);
 }
 
 void os_write_standard_error(const void *bytes, size_t size)

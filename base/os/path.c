@@ -1,5 +1,6 @@
 #include "base/os.h"
 
+#include "base/hash.h"
 #include "base/text.h"
 
 #include <dirent.h>
@@ -26,6 +27,22 @@ enum os_path_kind os_path_kind(const char *path)
     if (S_ISDIR(status.st_mode))
         return OS_PATH_FOLDER;
     return S_ISREG(status.st_mode) ? OS_PATH_FILE : OS_PATH_OTHER;
+}
+
+uint64_t os_file_identity(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) ? 0 : hash_mix(hash_mix(1, status.st_dev), status.st_ino);
+}
+
+os_error os_make_executable(const char *path)
+{
+    struct stat status;
+
+    /* For those who may read it. */
+    if (stat(path, &status) || chmod(path, status.st_mode | (status.st_mode & 0444) >> 2))
+        return errno;
+    return 0;
 }
 
 os_error os_make_folder(const char *path)
