@@ -34,7 +34,8 @@ add_compile_options(
     -ffunction-sections -fdata-sections
     # Folded constants must be the same bits from every build.
     -ffp-contract=off)
-add_link_options(LINKER:--gc-sections)
+# The build id is part of the fingerprint that keeps stale shaders out of caches.
+add_link_options(LINKER:--gc-sections LINKER:--build-id)
 
 include(CheckSymbolExists)
 check_symbol_exists(__i386__ "" SHADERMEND_I386)

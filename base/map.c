@@ -54,6 +54,12 @@ static uint64_t stored(uint64_t key)
     return key ? key : UINT64_C(0xD6E8FEB86659FD93);
 }
 
+union map_value map_find(const struct map *map, uint64_t hash,
+                         bool (*equal)(const void *value, const void *key), const void *key)
+{
+    return map->capacity ? probe(map, stored(hash), equal, key)->value : (union map_value){0};
+}
+
 union map_value map_get(const struct map *map, uint64_t key)
 {
     return map->capacity ? probe(map, stored(key), NULL, NULL)->value : (union map_value){0};

@@ -26,4 +26,8 @@ union map_value *map_at(struct job *job, struct map *map, uint64_t key);
 union map_value *map_intern(struct job *job, struct map *map, uint64_t hash,
                             bool (*equal)(const void *value, const void *key), const void *key);
 
+/* The same search, which adds nothing. */
+union map_value map_find(const struct map *map, uint64_t hash,
+                         bool (*equal)(const void *value, const void *key), const void *key);
+
 #endif

@@ -73,6 +73,18 @@ os_error os_list_folder(struct arena *arena, const char *path, struct os_listing
 /* The absolute path without links, or NULL. */
 const char *os_real_path(struct arena *arena, const char *path);
 
+/* --- Where programs keep their files --- */
+
+#define OS_PATH_LIST_SEPARATOR ':'
+
+enum os_user_folder { OS_USER_CONFIGURATION, OS_USER_DATA, OS_USER_STATE };
+
+/* The folder, which need not exist; NULL for a user without a home, or without memory. */
+const char *os_user_folder(struct arena *arena, enum os_user_folder folder);
+
+/* The folders that may hold data and configuration, the system's first and the user's own last. */
+os_error os_configuration_folders(struct arena *arena, struct os_listing *listing);
+
 /* --- This process --- */
 
 /* NULL if the variable is unset or empty, or if the process has raised privileges. */
@@ -80,6 +92,15 @@ const char *os_variable(const char *name);
 
 /* The path of the program or shared library that holds this code, or NULL. */
 const char *os_own_path(struct arena *arena);
+
+/* The path of the program that this process runs, or NULL. */
+const char *os_program_path(struct arena *arena);
+
+/* This process's arguments as they stand now; none if they cannot be read. */
+struct os_listing os_command_line(struct arena *arena);
+
+/* Bytes that tell this build of our code from any other; none if the linker has left none. */
+const void *os_build_id(size_t *size);
 
 /* A shared library, or NULL with the reason in `*why` until this thread's next such call. */
 void *os_library_open(const char *path, const char **why);

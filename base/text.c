@@ -53,9 +53,10 @@ void text_format(struct text *text, const char *format, ...)
     va_end(arguments);
 }
 
-/* The length of the character at `c`, by table 3-7 of the Unicode standard; 0 if it is invalid. */
-static size_t utf8_length(const unsigned char *c)
+size_t text_character_length(const char *string)
 {
+    const unsigned char *c = (const unsigned char *)string;
+
     if (c[0] < 0xC2 || c[0] > 0xF4)
         return c[0] < 0x80;
 
@@ -76,7 +77,7 @@ void text_append_json_string(struct text *text, const char *string)
     }
     text_append(text, "\"", 1);
     for (const unsigned char *c = (const unsigned char *)string; *c;) {
-        size_t length = utf8_length(c);
+        size_t length = text_character_length((const char *)c);
 
         if (!length || *c < ' ' || *c == 0x7F)
             text_format(text, "\\u%04x", length ? *c : 0xFFFD);

@@ -32,6 +32,9 @@ void text_append_printable(struct text *text, const char *bytes, size_t length);
 /* The text so far; never NULL. */
 const char *text_string(const struct text *text);
 
+/* The bytes of the first character, or 0 if they are not valid UTF-8. */
+size_t text_character_length(const char *string);
+
 /* Whether two strings differ at most in the case of ASCII letters, whatever the locale. */
 bool text_equal_ignoring_case(const char *a, const char *b);
 

@@ -54,4 +54,11 @@ enum ir_stage {
 
 enum ir_stage ir_stage_of_model(uint32_t execution_model);
 
+enum { IR_STAGE_COUNT = 15 };
+
+/* As rules and dumps spell them, in the order of their bits. */
+extern const char *const ir_stage_names[IR_STAGE_COUNT];
+
+const char *ir_stage_name(enum ir_stage stage);
+
 #endif

@@ -104,6 +104,18 @@ static inline void pass_set_remove(struct pass_set *set, unsigned index)
     set->bits[index / 64] &= ~(UINT64_C(1) << index % 64);
 }
 
+static inline void pass_set_add_all(struct pass_set *set, const struct pass_set *others)
+{
+    set->bits[0] |= others->bits[0];
+    set->bits[1] |= others->bits[1];
+}
+
+static inline void pass_set_remove_all(struct pass_set *set, const struct pass_set *others)
+{
+    set->bits[0] &= ~others->bits[0];
+    set->bits[1] &= ~others->bits[1];
+}
+
 static inline bool pass_set_is_empty(const struct pass_set *set)
 {
     return !(set->bits[0] | set->bits[1]);

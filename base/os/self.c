@@ -2,7 +2,12 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
+
+/* An address inside the program or library that holds this code. */
+static const char anchor;
 
 const char *os_variable(const char *name)
 {
@@ -12,14 +17,79 @@ const char *os_variable(const char *name)
 
 const char *os_own_path(struct arena *arena)
 {
-    static const char anchor;
     struct link_map *object;
     Dl_info info;
 
     if (!dladdr1(&anchor, &info, (void **)&object, RTLD_DL_LINKMAP))
         return NULL;
     /* The program itself is the object without a name. */
-    return os_real_path(arena, *object->l_name ? object->l_name : "/proc/self/exe");
+    return *object->l_name ? os_real_path(arena, object->l_name) : os_program_path(arena);
+}
+
+const char *os_program_path(struct arena *arena)
+{
+    return os_real_path(arena, "/proc/self/exe");
+}
+
+struct os_listing os_command_line(struct arena *arena)
+{
+    struct os_file file;
+    size_t count = 0;
+
+    if (os_read_file(arena, "/proc/self/cmdline", 16 << 20, &file))
+        return (struct os_listing){0};
+    for (size_t at = 0; at < file.size; at += strlen(file.bytes + at) + 1)
+        count++;
+    const char **arguments = arena_allocate(arena, count * sizeof *arguments);
+    if (!arguments)
+        return (struct os_listing){0};
+    for (size_t i = 0, at = 0; i < count; i++, at += strlen(file.bytes + at) + 1)
+        arguments[i] = file.bytes + at;
+    return (struct os_listing){arguments, count};
+}
+
+struct build_id {
+    const void *bytes;
+    size_t size;
+};
+
+static void read_notes(const char *at, size_t size, struct build_id *id)
+{
+    for (const char *end = at + size; at < end;) {
+        const ElfW(Nhdr) *note = (const void *)at;
+        const char *contents = at + sizeof *note + ((note->n_namesz + 3) & ~3u);
+
+        if (note->n_type == NT_GNU_BUILD_ID)
+            *id = (struct build_id){contents, note->n_descsz};
+        at = contents + ((note->n_descsz + 3) & ~3u);
+    }
+}
+
+/* id->bytes starts as an address inside the object that is meant. */
+static int find_build_id(struct dl_phdr_info *object, size_t size, void *data)
+{
+    const ElfW(Phdr) *end = object->dlpi_phdr + object->dlpi_phnum;
+    struct build_id *id = data;
+    uintptr_t inside = (uintptr_t)id->bytes - object->dlpi_addr;
+    bool is_ours = false;
+
+    (void)size;
+    for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < end; segment++)
+        is_ours |= segment->p_type == PT_LOAD && inside - segment->p_vaddr < segment->p_memsz;
+    for (const ElfW(Phdr) *segment = object->dlpi_phdr; is_ours && segment < end; segment++) {
+        if (segment->p_type == PT_NOTE)
+            read_notes((const char *)(object->dlpi_addr + segment->p_vaddr), segment->p_memsz, id);
+    }
+    return is_ours;
+}
+
+const void *os_build_id(size_t *size)
+{
+    struct build_id id = {.bytes = &anchor};
+
+    dl_iterate_phdr(find_build_id, &id);
+    *size = id.size;
+    return id.bytes;
 }
 
 void *os_library_open(const char *path, const char **why)
