@@ -16,9 +16,10 @@ struct problem {
 
 /* All zeros is an empty database. */
 struct database {
-    VECTOR(struct rule *) rules;
-    string_list files; /* all that were opened, or should have been */
+    VECTOR(struct rule *) rules; /* a rule that replaces another takes its position */
+    string_list files;           /* all that were opened, or should have been */
     VECTOR(struct problem) problems;
+    struct feature_set consulted_features; /* those that any rule's `missing_features` names */
 
     struct map rules_by_id;
     struct job job;
@@ -36,6 +37,9 @@ bool database_add_path(struct database *database, const char *path);
 
 /* The rule with this id in any letter case, or NULL. */
 const struct rule *database_find(const struct database *database, const char *id);
+
+/* Whether any file so far has this id, if only on a faulty rule. */
+bool database_knows(const struct database *database, const char *id);
 
 void database_free(struct database *database);
 

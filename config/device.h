@@ -3,13 +3,9 @@
 #define CONFIG_DEVICE_H
 
 #include "base/job.h"
-#include "config/version.h"
+#include "config/driver.h"
 #include "config/vulkan_features.h"
 #include "passes/walk.h"
-
-enum platform { PLATFORM_LINUX, PLATFORM_WINDOWS, PLATFORM_ANDROID, PLATFORM_COUNT };
-
-extern const char *const platform_names[PLATFORM_COUNT];
 
 /* The members of VkPhysicalDeviceLimits that tell one generation of hardware from another. */
 enum device_limit {
@@ -47,13 +43,5 @@ void device_init_offline(struct device *device);
 /* Gives the device the identity that `text` describes, as SHADERMEND_AS_DRIVER spells it. On false
  * the device is unchanged. */
 bool device_pretend(struct device *device, const char *text, struct failure *why);
-
-/* The names that rules use ("amd", "mesa_radv"), or NULL for an id that has none. */
-const char *device_vendor_name(uint32_t vendor_id);
-const char *device_driver_name(uint32_t driver_id);
-
-/* The id for a name in any letter case, or for a number such as "0x1002"; 0 if there is none. */
-uint32_t device_vendor_named(const char *name);
-uint32_t device_driver_named(const char *name);
 
 #endif

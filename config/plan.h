@@ -1,9 +1,10 @@
 /* The plan: what the rules and the settings come to, for one device and one program. It is
- * read-only but for its counts of hits, so any thread may use it without a lock. */
+ * read-only, so any thread may use it without a lock. */
 #ifndef CONFIG_PLAN_H
 #define CONFIG_PLAN_H
 
 #include "base/hash.h"
+#include "base/text.h"
 #include "config/database.h"
 #include "config/device.h"
 #include "config/program.h"
@@ -26,12 +27,7 @@ struct plan_rule {
     const struct rule *rule;
     enum verdict verdict;
     bool selects; /* it has shader selectors */
-
-    /* The shaders that it has changed, or kept from a change; see plan_count_hits(). */
-    atomic_uint hits;
-
     const struct plan_rule *skipped_by;
-    struct plan_action *action; /* NULL unless it applies */
 };
 
 static inline bool plan_rule_applies(const struct plan_rule *rule)
@@ -55,9 +51,9 @@ struct plan {
     /* All that some shader may get. */
     struct pass_set passes;
     VECTOR(const struct polyfill *) polyfills;
-    VECTOR(struct replacement) replacements; /* those of SETTING_REPLACE, ordered by hash */
-    bool replaces;                           /* by the folder or by a rule */
+    VECTOR(const struct replacement *) replacements; /* of rules, then of SETTING_REPLACE */
 
+    struct pass_set skipped;     /* for every shader */
     struct pass_set unsupported; /* asked for, but the device lacks one of their features */
     struct pass_set mandatory;   /* those of emulation: a module that they fail on is unusable */
 
@@ -68,13 +64,16 @@ struct plan {
     /* No shader is changed or dumped, and the device looks as it is. */
     bool is_empty;
 
-    /* Of all that decides the words that the driver gets, for caches that bypass SPIR-V. */
+    /* Of all that decides the words that the driver gets, the contents of replacements included,
+     * for caches that bypass SPIR-V. */
     struct digest fingerprint;
 
     /* The triggers of `passes` and `polyfills`. */
     struct ir_watch watch;
 
-    struct plan_selectors *selectors;
+    string_list warnings; /* which plan_make() has logged */
+
+    struct actions *actions; /* see config/actions.h */
     struct job job;
 };
 
@@ -86,8 +85,7 @@ struct plan *plan_make(const struct database *database, const struct settings *s
 void plan_free(struct plan *plan);
 
 /* The reason for the verdict, as a phrase: "driver is mesa_llvmpipe, not mesa_radv". */
-struct text;
-void plan_explain_rule(const struct plan *plan, const struct plan_rule *rule, struct text *reason);
+void plan_explain_rule(const struct plan *plan, const struct plan_rule *entry, struct text *reason);
 
 /* --- One shader. None of these allocates, locks or calls the system. --- */
 
@@ -104,8 +102,9 @@ struct selection {
     struct pass_set passes;
     struct pass_value values[PASS_LIMIT]; /* by registry index */
     uint32_t polyfill_count;
-    const struct polyfill *polyfills[PLAN_POLYFILL_LIMIT]; /* in the order of plan->polyfills */
-    const struct replacement *replacement;                 /* or NULL */
+    /* In the order of plan->polyfills. Where two fit one instruction, the later is meant. */
+    const struct polyfill *polyfills[PLAN_POLYFILL_LIMIT];
+    const struct replacement *replacement; /* or NULL */
     struct compiler_options compiler;
 };
 
@@ -115,8 +114,9 @@ bool plan_may_change(const struct plan *plan, const uint32_t *words, size_t size
 
 void plan_select(const struct plan *plan, const struct shader *shader, struct selection *selection);
 
-/* Counts a hit for each rule behind `done`: the selection, less what then changed nothing. */
+/* Adds one to hits[i] for each plan->rules[i] that is behind `done`, or whose `skip` holds for the
+ * shader. `done` is the selection, less what then changed nothing. */
 void plan_count_hits(const struct plan *plan, const struct shader *shader,
-                     const struct selection *done);
+                     const struct selection *done, atomic_uint *hits);
 
 #endif

@@ -12,6 +12,13 @@ struct place {
     uint32_t line;
 };
 
+struct place_text {
+    char string[1024];
+};
+
+/* "FILE:LINE", or "FILE". */
+struct place_text place_text(struct place place);
+
 enum evidence {
     EVIDENCE_NONE,
     EVIDENCE_REPRODUCED,
@@ -45,6 +52,7 @@ struct replacement {
     uint64_t hash;
     const char *path;
     enum replacement_format format;
+    uint32_t line; /* in its rule's file */
 };
 
 /* Scalar types, as bits. Each covers its vectors too. */
@@ -83,6 +91,7 @@ struct rule {
     string_list links;
     enum evidence evidence;
     bool enabled, built_in;
+    uint32_t index; /* in the database */
     struct place place;
     struct place switched_at; /* of the last {"id", "enabled"} for it; no file if there is none */
 
@@ -96,5 +105,27 @@ struct rule {
     VECTOR(struct polyfill) polyfills;
     struct compiler_options compiler;
 };
+
+/* In `skip` and SHADERMEND_ONLY, this stands for every rule that is compiled in. */
+#define RULES_BUILT_IN "built-in"
+
+/* Reads one item of a list of passes: a pass, `name=value` or a group. Anything else fails the job.
+ */
+void pass_choices_add(struct job *job, pass_choices *choices, const char *item);
+
+/* A pass or a group. Anything else is taken to name rules, and must outlive `skip`. */
+void skip_add(struct job *job, struct skip *skip, const char *item);
+
+/* The format that a file's name promises; false if it promises none. */
+bool replacement_format_of(const char *path, enum replacement_format *format);
+
+/* A feature that the layer can emulate, and the pass that does the shaders' part. */
+struct emulation {
+    const char *feature, *pass;
+};
+
+enum { EMULATION_COUNT = 1 };
+
+extern const struct emulation emulations[EMULATION_COUNT];
 
 #endif

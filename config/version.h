@@ -2,8 +2,7 @@
 #ifndef CONFIG_VERSION_H
 #define CONFIG_VERSION_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/job.h"
 
 enum { VERSION_FIELD_LIMIT = 4 };
 
@@ -18,6 +17,9 @@ struct version version_unpack(uint32_t packed);
 
 /* Reads the version that `text` starts with, and returns its end; NULL if there is none. */
 const char *version_parse(const char *text, struct version *version);
+
+/* The version that is the whole of `text`; anything else fails the job. */
+struct version version_require(struct job *job, const char *text);
 
 /* Like strcmp(). 25.3 equals 25.3.0. */
 int version_compare(const struct version *a, const struct version *b);

@@ -1,0 +1,282 @@
+/* Choosing within a plan for one shader. This runs for modules that turn out to need nothing, so it
+ * reads their words as they are and allocates nothing. */
+#include "config/actions.h"
+#include "config/glob.h"
+
+enum { HEADER_WORDS = 5 };
+
+/* What selectors ask of a module. It is gathered once, when the first of them does. */
+struct contents {
+    uint32_t stages;
+    uint8_t capabilities[IR_CAPABILITY_LIMIT / 8];
+    uint8_t ops[IR_OP_LIMIT / 8 + 1];
+    const uint32_t *first_string, *strings_end;
+};
+
+struct candidate {
+    const struct shader *shader;
+    bool is_gathered;
+    struct contents contents;
+};
+
+static void set_bit(uint8_t *bits, uint32_t index)
+{
+    bits[index / 8] |= (uint8_t)(1u << index % 8);
+}
+
+static bool has_bit(const uint8_t *bits, uint64_t index)
+{
+    return bits[index / 8] >> index % 8 & 1;
+}
+
+static uint32_t length_of(const uint32_t *inst)
+{
+    return *inst >> SpvWordCountShift;
+}
+
+/* The text of an instruction that is a result id and a string, or "". */
+static const char *string_of(const uint32_t *inst)
+{
+    bool ends = length_of(inst) > 2 && ((const char *)(inst + length_of(inst)))[-1] == '\0';
+    return ends ? (const char *)(inst + 2) : "";
+}
+
+/* It stops where the module is malformed; lifting it will say so. */
+static void gather(struct contents *contents, const uint32_t *words, size_t count)
+{
+    const uint32_t *end = words + count;
+    ir_id glsl = 0;
+
+    for (const uint32_t *inst = words + HEADER_WORDS; inst < end; inst += length_of(inst)) {
+        uint32_t opcode = *inst & SpvOpCodeMask, length = length_of(inst);
+
+        if (!length || length > (size_t)(end - inst))
+            return;
+        if (opcode < IR_GLSL_BASE)
+            set_bit(contents->ops, opcode);
+
+        if (opcode == SpvOpExtInst && length > 4 && inst[3] == glsl &&
+            inst[4] < IR_UNKNOWN - IR_GLSL_BASE) {
+            set_bit(contents->ops, IR_GLSL_BASE + inst[4]);
+        } else if (opcode == SpvOpCapability && length > 1 && inst[1] < IR_CAPABILITY_LIMIT) {
+            set_bit(contents->capabilities, inst[1]);
+        } else if (opcode == SpvOpEntryPoint && length > 1) {
+            contents->stages |= ir_stage_of_model(inst[1]);
+        } else if (opcode == SpvOpExtInstImport && strcmp(string_of(inst), "GLSL.std.450") == 0) {
+            glsl = inst[1];
+        } else if (opcode == SpvOpString) {
+            contents->first_string = contents->first_string ? contents->first_string : inst;
+            contents->strings_end = inst + length;
+        }
+    }
+}
+
+static const struct contents *contents_of(struct candidate *candidate)
+{
+    const struct shader *shader = candidate->shader;
+    size_t count = shader->words ? shader->size / sizeof *shader->words : 0;
+
+    if (!candidate->is_gathered) {
+        candidate->is_gathered = true;
+        candidate->contents = (struct contents){0};
+        if (count > HEADER_WORDS && shader->words[0] == SpvMagicNumber)
+            gather(&candidate->contents, shader->words, count);
+    }
+    return &candidate->contents;
+}
+
+static bool has_string(const struct contents *contents, const char *glob)
+{
+    for (const uint32_t *inst = contents->first_string; inst != contents->strings_end;
+         inst += length_of(inst)) {
+        if ((*inst & SpvOpCodeMask) == SpvOpString && glob_matches(glob, string_of(inst)))
+            return true;
+    }
+    return false;
+}
+
+static bool accepts(enum match_key key, const struct alternative *alternative,
+                    struct candidate *candidate)
+{
+    switch (key) {
+    case MATCH_SHADER:
+        return alternative_has_number(alternative, candidate->shader->hash);
+    case MATCH_STAGE:
+        return contents_of(candidate)->stages & alternative->first;
+    case MATCH_CAPABILITY:
+        return has_bit(contents_of(candidate)->capabilities, alternative->first);
+    case MATCH_INSTRUCTION:
+        return has_bit(contents_of(candidate)->ops, alternative->first);
+    default:
+        return has_string(contents_of(candidate), alternative->text);
+    }
+}
+
+static bool selectors_hold(const struct match *match, struct candidate *candidate)
+{
+    for (uint32_t i = 0; match && i < match->selector_count; i++) {
+        const struct condition *selector = &match_selectors(match)[i];
+        bool holds = false;
+
+        for (uint32_t k = 0; !holds && k < selector->count; k++)
+            holds = accepts(selector->key, &selector->alternatives[k], candidate);
+        if (!holds)
+            return false;
+    }
+    return true;
+}
+
+static bool selects(const struct action *action, struct candidate *candidate)
+{
+    if (!selectors_hold(action->match, candidate))
+        return false;
+    VECTOR_FOR_EACH(const struct match *const, exception, &action->exceptions) {
+        if (selectors_hold(*exception, candidate))
+            return false;
+    }
+    return true;
+}
+
+static bool is_taken(const struct action *action, struct candidate *candidate)
+{
+    VECTOR_FOR_EACH(struct action *const, skipper, &action->skippers) {
+        if (selects(*skipper, candidate))
+            return false;
+    }
+    return selects(action, candidate);
+}
+
+/* The actions that are taken for a shader, in order: a merge of the index's two lists. */
+struct taken {
+    action_list general, particular;
+    struct candidate candidate;
+};
+
+static void start(struct taken *taken, const struct plan *plan, const struct shader *shader)
+{
+    const action_list *particular = map_get(&plan->actions->by_hash, shader->hash).pointer;
+
+    taken->general = plan->actions->general;
+    taken->particular = particular ? *particular : (action_list){0};
+    taken->candidate.shader = shader;
+    taken->candidate.is_gathered = false;
+}
+
+static const struct action *next(struct taken *taken)
+{
+    action_list *general = &taken->general, *particular = &taken->particular;
+
+    while (general->count || particular->count) {
+        bool is_general = !particular->count || (general->count && general->items[0]->order <
+                                                                       particular->items[0]->order);
+        action_list *list = is_general ? general : particular;
+        const struct action *action = *list->items++;
+
+        list->count--;
+        if (is_taken(action, &taken->candidate))
+            return action;
+    }
+    return NULL;
+}
+
+static const struct replacement *replacement_for(const struct action *action, uint64_t hash)
+{
+    return map_get(&action->replacements_by_hash, hash).pointer;
+}
+
+static void add_passes(struct selection *selection, const pass_choices *choices)
+{
+    VECTOR_FOR_EACH(const struct pass_choice, choice, choices) {
+        pass_set_add(&selection->passes, choice->index);
+        selection->values[choice->index] = choice->value;
+    }
+}
+
+static void add_action(struct selection *selection, const struct plan *plan,
+                       const struct action *action, uint64_t hash)
+{
+    const struct replacement *replacement = replacement_for(action, hash);
+
+    add_passes(selection, &action->passes);
+    for (uint32_t i = 0; i < action->polyfill_count; i++)
+        selection->polyfills[selection->polyfill_count++] =
+            plan->polyfills.items[action->first_polyfill + i];
+    if (replacement)
+        selection->replacement = replacement;
+    for (unsigned i = 0; i < COMPILER_OPTION_COUNT; i++) {
+        if (action->compiler.given[i]) {
+            selection->compiler.given[i] = true;
+            selection->compiler.values[i] = action->compiler.values[i];
+        }
+    }
+}
+
+void plan_select(const struct plan *plan, const struct shader *shader, struct selection *selection)
+{
+    struct pass_set skipped = {0};
+    struct taken taken;
+
+    *selection = (struct selection){0};
+    start(&taken, plan, shader);
+    for (const struct action *action; (action = next(&taken));) {
+        add_action(selection, plan, action, shader->hash);
+        pass_set_add_all(&skipped, &action->skipped);
+    }
+    pass_set_remove_all(&selection->passes, &skipped);
+    add_passes(selection, &plan->actions->mandatory);
+}
+
+bool plan_may_change(const struct plan *plan, const uint32_t *words, size_t size)
+{
+    if ((!pass_set_is_empty(&plan->passes) || plan->polyfills.count) &&
+        ir_scan(&plan->watch, words, size))
+        return true;
+    if (!plan->replacements.count)
+        return false;
+
+    struct selection selection;
+    plan_select(plan, &(struct shader){hash_bytes(words, size), words, size}, &selection);
+    return selection.replacement != NULL;
+}
+
+static bool is_behind(const struct action *action, uint64_t hash, const struct selection *done)
+{
+    bool is =
+        action->skips || (done->replacement && done->replacement == replacement_for(action, hash));
+
+    VECTOR_FOR_EACH(const struct pass_choice, choice, &action->passes)
+        is |= pass_set_has(&done->passes, choice->index);
+    for (uint32_t i = 0; i < done->polyfill_count; i++)
+        is |= done->polyfills[i]->rule_id == action->rule->id;
+    for (unsigned i = 0; i < COMPILER_OPTION_COUNT; i++)
+        is |= action->compiler.given[i] && done->compiler.given[i];
+    return is;
+}
+
+static bool has_emulated(const struct plan *plan, const struct selection *done)
+{
+    VECTOR_FOR_EACH(const struct pass_choice, choice, &plan->actions->mandatory) {
+        if (pass_set_has(&done->passes, choice->index))
+            return true;
+    }
+    return false;
+}
+
+void plan_count_hits(const struct plan *plan, const struct shader *shader,
+                     const struct selection *done, atomic_uint *hits)
+{
+    bool emulated = has_emulated(plan, done);
+    struct taken taken;
+
+    VECTOR_FOR_EACH(struct action *const, action, &plan->actions->emulating) {
+        if (emulated)
+            atomic_fetch_add_explicit(&hits[(*action)->rule->index], 1, memory_order_relaxed);
+    }
+    start(&taken, plan, shader);
+    for (const struct action *action; (action = next(&taken));) {
+        if (!action->rule || (emulated && !feature_set_is_empty(&action->rule->emulate)))
+            continue;
+        if (is_behind(action, shader->hash, done))
+            atomic_fetch_add_explicit(&hits[action->rule->index], 1, memory_order_relaxed);
+    }
+}

@@ -1,0 +1,167 @@
+#include "config/settings.h"
+
+#include "base/os.h"
+#include "base/text.h"
+#include "config/device.h"
+#include "config/program.h"
+#include "config/rule.h"
+#include "config/spelling.h"
+
+const struct setting setting_table[SETTING_COUNT] = {
+    [SETTING_PASSES] = {"SHADERMEND_PASSES", "--passes", "LIST",
+                        "passes or groups to add; NAME=VALUE gives a parameter", ','},
+    [SETTING_SKIP] = {"SHADERMEND_SKIP", "--skip", "LIST",
+                      "passes, groups or rule ids to leave out", ','},
+    [SETTING_ONLY] = {"SHADERMEND_ONLY", "--only", "LIST", "the only rule ids that may apply", ','},
+    [SETTING_DATABASE] = {"SHADERMEND_DATABASE", "--database", "PATH",
+                          "a further rule file, or a folder of them", OS_PATH_LIST_SEPARATOR, true},
+    [SETTING_AS_DRIVER] = {"SHADERMEND_AS_DRIVER", "--as-driver", "LIST",
+                           "match as another driver: driver=mesa_radv,version=25.2.8"},
+    [SETTING_AS_APP] = {NULL, "--as-app", "LIST",
+                        "match as a program: executable=game.exe,engine=vkd3d"},
+    [SETTING_DUMP] = {"SHADERMEND_DUMP", "--dump", "FOLDER",
+                      "save each shader, as received and as mended", 0, true},
+    [SETTING_REPLACE] = {"SHADERMEND_REPLACE", "--replace", "FOLDER",
+                         "replace shaders by HASH.spv, HASH.spvasm or HASH.wgsl", 0, true},
+    [SETTING_VALIDATE] = {"SHADERMEND_VALIDATE", "--validate", NULL,
+                          "check each result with SPIRV-Tools"},
+    [SETTING_LOG] = {"SHADERMEND_LOG", "--log", "LEVEL",
+                     "off, error, warn (the default), info or debug"},
+    [SETTING_LOG_FILE] = {"SHADERMEND_LOG_FILE", "--log-file", "FILE",
+                          "append the log to this file, not to standard error", 0, true},
+};
+
+/* One value on its way into the settings. The job's arena is for scratch. */
+struct change {
+    struct settings *settings;
+    enum setting_id id;
+    const char *value;
+    bool adds; /* to the list's earlier items */
+};
+
+static bool is_on(struct job *job, const char *value)
+{
+    static const char *const off_then_on[] = {"0", "1", "false", "true", "no", "yes", "off", "on"};
+    return names_require(job, NAMES(off_then_on), "value", value) % 2;
+}
+
+static void check_passes(struct job *job, void *list)
+{
+    const char *rest = list;
+    pass_choices choices = {0};
+
+    for (const char *item; (item = spelling_next_item(job, &rest, ','));)
+        pass_choices_add(job, &choices, item);
+}
+
+static const char *keep_value(struct job *job, const struct change *change)
+{
+    const char *earlier = change->settings->values[change->id];
+    struct text kept = {.arena = &change->settings->arena};
+
+    if (change->adds && earlier)
+        text_format(&kept, "%s%c", earlier, setting_table[change->id].separator);
+    text_format(&kept, "%s", change->value);
+    if (kept.failed)
+        job_fail_memory(job);
+    /* An empty SETTING_ONLY lets no rule apply, which is not the same as none at all. */
+    return kept.length || change->id == SETTING_ONLY ? kept.bytes : NULL;
+}
+
+static void apply(struct job *job, void *data)
+{
+    const struct change *change = data;
+    struct settings *settings = change->settings;
+    const char *kept = keep_value(job, change);
+
+    if (change->id == SETTING_PASSES)
+        check_passes(job, (void *)change->value);
+    else if (change->id == SETTING_VALIDATE)
+        settings->validate = is_on(job, change->value);
+    else if (change->id == SETTING_LOG)
+        settings->log.level = names_require(job, NAMES(log_level_names), "level", change->value);
+    else if (change->id == SETTING_LOG_FILE)
+        settings->log.path = kept;
+    settings->values[change->id] = kept;
+}
+
+static bool change_setting(struct change change, struct failure *why)
+{
+    struct device device = {0};
+    struct program program = {0};
+    struct job job = {0};
+
+    if (change.id == SETTING_AS_DRIVER && !device_pretend(&device, change.value, why))
+        return false;
+    if (change.id == SETTING_AS_APP && !program_pretend(&program, change.value, why))
+        return false;
+    bool done = job_run(&job, apply, &change);
+    *why = job.failure;
+    job_free(&job);
+    return done;
+}
+
+void settings_init(struct settings *settings)
+{
+    *settings = (struct settings){.log.level = LOG_WARN};
+}
+
+bool settings_set(struct settings *settings, enum setting_id id, const char *value,
+                  struct failure *why)
+{
+    bool adds = setting_table[id].separator && settings->given >> id & 1;
+
+    if (!change_setting((struct change){settings, id, value ? value : "1", adds}, why))
+        return false;
+    settings->given |= UINT32_C(1) << id;
+    return true;
+}
+
+/* One misspelt name must not take the other cures with it. */
+static const char *without_bad_passes(struct settings *settings, const char *list)
+{
+    struct text good = {.arena = &settings->arena};
+
+    for (size_t length; *list; list += length + (list[length] == ',')) {
+        struct job job = {0};
+        struct text item = {.arena = &job.arena};
+
+        length = strcspn(list, ",");
+        text_append(&item, list, length);
+        if (job_run(&job, check_passes, item.bytes))
+            text_format(&good, "%s%s", good.length ? "," : "", text_string(&item));
+        else
+            log_write(&settings->log, LOG_WARN, "%s: an item is left out: %s",
+                      setting_table[SETTING_PASSES].variable, job.failure.message);
+        job_free(&job);
+    }
+    return text_string(&good);
+}
+
+void settings_from_environment(struct settings *settings)
+{
+    settings_init(settings);
+
+    /* Backwards, so that the log is set up before anything else can need it. */
+    for (unsigned id = SETTING_COUNT; id-- > 0;) {
+        const char *variable = setting_table[id].variable;
+        const char *value = variable ? os_variable(variable) : NULL;
+        struct failure why;
+
+        if (value && id == SETTING_PASSES)
+            value = without_bad_passes(settings, value);
+        if (value && !change_setting((struct change){settings, id, value}, &why))
+            log_write(&settings->log, LOG_WARN, "%s is ignored: %s", variable, why.message);
+    }
+}
+
+void settings_free(struct settings *settings)
+{
+    arena_free(&settings->arena);
+}
+
+bool settings_layer_is_disabled(void)
+{
+    /* Any value, even 0: that is how the loader reads it for the implicit layer. */
+    return os_variable("SHADERMEND_DISABLE") != NULL;
+}
