@@ -5,6 +5,17 @@ find_program(PYTHON python3 REQUIRED)
 add_library(test_support STATIC support.c)
 target_link_libraries(test_support PUBLIC shadermend_base)
 
+if(TARGET shadermend_passes)
+    add_library(test_pass_list STATIC pass_list.c)
+    target_link_libraries(test_pass_list PUBLIC test_support shadermend_passes)
+endif()
+
+if(SHADERMEND_SPIRV_TOOLS)
+    find_package(SPIRV-Tools REQUIRED)
+    add_library(test_judge STATIC judge.c)
+    target_link_libraries(test_judge PUBLIC test_support PRIVATE SPIRV-Tools-static stdc++)
+endif()
+
 add_executable(run_spirv run_spirv.c)
 target_link_libraries(run_spirv PRIVATE shadermend_runner test_support)
 

@@ -69,6 +69,15 @@ struct os_file test_read_file(struct arena *arena, const char *path)
     return file;
 }
 
+void *test_copy(struct arena *arena, const void *bytes, size_t size)
+{
+    void *copy = arena_allocate(arena, size);
+
+    if (!copy)
+        test_fail("out of memory");
+    return memcpy(copy, bytes, size);
+}
+
 char *test_format(struct arena *arena, const char *format, ...)
 {
     struct text text = {.arena = arena};

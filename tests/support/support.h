@@ -24,7 +24,8 @@ const char *test_corpus_path(struct arena *arena, const char *name);
 /* Fails the test if the file cannot be read. */
 struct os_file test_read_file(struct arena *arena, const char *path);
 
-/* Fails the test if memory runs out. */
+/* Both fail the test if memory runs out. */
+void *test_copy(struct arena *arena, const void *bytes, size_t size);
 char *test_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 
 #endif

@@ -1,0 +1,7 @@
+if(TARGET test_judge AND TARGET test_pass_list)
+    file(GLOB sources CONFIGURE_DEPENDS runner/*.c)
+    add_executable(run_cases ${sources})
+    target_compile_definitions(run_cases PRIVATE _DEFAULT_SOURCE)
+    target_link_libraries(run_cases PRIVATE shadermend_runner test_judge test_pass_list)
+    shadermend_stack_test(passes/cases COMMAND run_cases ${CMAKE_CURRENT_SOURCE_DIR})
+endif()
