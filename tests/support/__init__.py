@@ -38,7 +38,7 @@ def corpus(name: str) -> Path:
 
 
 def current(path: str) -> Path:
-    """A file of the current stack, such as "bin/spirv-val". Without that stack the program skips."""
+    """A file of the current stack, such as "bin/spirv-val". Without it the program skips."""
     prefix = os.environ.get("SHADERMEND_TEST_CURRENT")
     if not prefix:
         skip("SHADERMEND_TEST_CURRENT names no current Vulkan stack")
