@@ -9,9 +9,17 @@
 #define IR_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
 
 #define SpvOpExtInstWithForwardRefsKHR 4433
+#define SpvOpTypeUntypedPointerKHR 4417
+#define SpvOpUntypedVariableKHR 4418
+#define SpvOpConstantCompositeReplicateEXT 4461
+#define SpvOpMemberDecorateIdEXT 5127
 
 #define SpvCapabilityFloatControls2 6029
 
 #define SpvExecutionModeFPFastMathDefault 6028
+
+#define SpvFPFastMathModeAllowContractMask 0x10000
+#define SpvFPFastMathModeAllowReassocMask 0x20000
+#define SpvFPFastMathModeAllowTransformMask 0x40000
 
 #endif

@@ -1,0 +1,207 @@
+#include "ir/decorations.h"
+
+#include "ir/indexes.h"
+#include "ir/preamble.h"
+
+enum {
+    FAST_MATH_REWRITES = SpvFPFastMathModeFastMask | SpvFPFastMathModeAllowContractMask |
+                         SpvFPFastMathModeAllowReassocMask | SpvFPFastMathModeAllowTransformMask,
+};
+
+/* How each instruction says what it says. A member's form stands right after the whole's. */
+static const struct form {
+    ir_op op;
+    bool has_member, has_kind;
+} forms[] = {
+    {IR_OP(Decorate), false, true},       {IR_OP(MemberDecorate), true, true},
+    {IR_OP(Name), false, false},          {IR_OP(MemberName), true, false},
+    {IR_OP(DecorateString), false, true}, {IR_OP(MemberDecorateString), true, true},
+    {IR_OP(DecorateId), false, true},     {IR_OP(MemberDecorateIdEXT), true, true},
+};
+
+static const struct form *form_of(const struct ir_inst *inst)
+{
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        if (forms[i].op == inst->op)
+            return &forms[i];
+    }
+    return NULL;
+}
+
+void ir_index_annotation(struct ir_module *module, const struct ir_inst *inst)
+{
+    const struct form *form = form_of(inst);
+
+    if (!form || inst->arguments[0] >= module->bound)
+        return;
+    void **first = ir_table_at(module->job, module->decorations, inst->arguments[0]);
+    struct ir_decoration *decoration = job_allocate(module->job, 1, sizeof *decoration);
+    *decoration = (struct ir_decoration){
+        .inst = inst,
+        .next = *first,
+        .operands = inst->arguments + 1 + form->has_member + form->has_kind,
+        .member = form->has_member ? inst->arguments[1] : IR_WHOLE,
+        .kind = form->has_kind ? inst->arguments[1 + form->has_member] : IR_NAME,
+    };
+    *first = decoration;
+}
+
+/* Entries are never taken out: one whose instruction is gone or has other words is passed over. */
+static const struct ir_decoration *first_current(const struct ir_decoration *decoration)
+{
+    for (; decoration; decoration = decoration->next) {
+        size_t head = 1 + (decoration->member != IR_WHOLE) + (decoration->kind != IR_NAME);
+        if (!decoration->inst->removed &&
+            decoration->operands == decoration->inst->arguments + head)
+            break;
+    }
+    return decoration;
+}
+
+static void apply_group(struct ir_module *module, const struct ir_inst *application)
+{
+    uint32_t step = application->op == IR_OP(GroupMemberDecorate) ? 2 : 1;
+
+    IR_FOR_EACH_DECORATION(decoration, module, application->arguments[0]) {
+        if (decoration->kind == IR_NAME || decoration->member != IR_WHOLE)
+            continue;
+        ir_op op = form_of(decoration->inst)[step - 1].op;
+        for (uint32_t i = 1; i + step <= application->argument_count; i += step) {
+            struct ir_list target = ir_list(application->arguments + i, step);
+            ir_insert(module, application, op, 0, 0,
+                      ir_join(module, target, ir_arguments_from(decoration->inst, 1)));
+        }
+    }
+}
+
+static void dissolve_groups(struct ir_module *module)
+{
+    IR_FOR_EACH_IN(inst, module, IR_ANNOTATIONS) {
+        if (inst->op == IR_OP(GroupDecorate) || inst->op == IR_OP(GroupMemberDecorate)) {
+            apply_group(module, inst);
+            ir_detach(module, inst);
+        }
+    }
+    IR_FOR_EACH_IN(inst, module, IR_ANNOTATIONS) {
+        if (inst->op == IR_OP(DecorationGroup))
+            ir_remove(module, inst);
+    }
+}
+
+const struct ir_decoration *ir_first_decoration(struct ir_module *module, ir_id target)
+{
+    if (!module->decorations) {
+        module->decorations = JOB_NEW(module->job, struct ir_table);
+        /* From the end, so that each list starts out in the module's order. */
+        for (const struct ir_inst *inst = &module->markers[IR_GLOBALS];
+             inst != &module->markers[IR_NAMES]; inst = inst->previous)
+            ir_index_annotation(module, inst);
+        if (module->held[IR_OP(DecorationGroup)])
+            dissolve_groups(module);
+    }
+    return first_current(ir_table_get(module->decorations, target));
+}
+
+const struct ir_decoration *ir_next_decoration(const struct ir_decoration *decoration)
+{
+    return first_current(decoration->next);
+}
+
+const struct ir_decoration *ir_find_member_decoration(struct ir_module *module, ir_id target,
+                                                      uint32_t member, uint32_t kind)
+{
+    IR_FOR_EACH_DECORATION(decoration, module, target) {
+        if (decoration->kind == kind && decoration->member == member)
+            return decoration;
+    }
+    return NULL;
+}
+
+uint32_t ir_decoration_value(const struct ir_module *module, const struct ir_decoration *decoration)
+{
+    const struct ir_inst *inst = decoration->inst;
+
+    if (decoration->operands == inst->arguments + inst->argument_count)
+        ir_fail(module, inst, FAILURE_MALFORMED, "lacks its value");
+    return decoration->operands[0];
+}
+
+bool ir_is_decorated(struct ir_module *module, ir_id target)
+{
+    IR_FOR_EACH_DECORATION(decoration, module, target) {
+        if (decoration->kind != IR_NAME)
+            return true;
+    }
+    return false;
+}
+
+void ir_decorate(struct ir_module *module, ir_id target, uint32_t kind, struct ir_list operands)
+{
+    ir_append(module, IR_OP(Decorate), 0, ir_join(module, IR_LIST(target, kind), operands));
+}
+
+void ir_decorate_member(struct ir_module *module, ir_id target, uint32_t member, uint32_t kind,
+                        struct ir_list operands)
+{
+    ir_append(module, IR_OP(MemberDecorate), 0,
+              ir_join(module, IR_LIST(target, member, kind), operands));
+}
+
+bool ir_ensure_decoration(struct ir_module *module, ir_id target, uint32_t kind)
+{
+    if (ir_find_decoration(module, target, kind))
+        return false;
+    ir_decorate(module, target, kind, IR_NONE);
+    return true;
+}
+
+bool ir_undecorate(struct ir_module *module, ir_id target, uint32_t kind)
+{
+    bool found = false;
+
+    IR_FOR_EACH_DECORATION(decoration, module, target) {
+        if (decoration->kind == kind && decoration->member == IR_WHOLE) {
+            ir_detach(module, decoration->inst);
+            found = true;
+        }
+    }
+    return found;
+}
+
+void ir_copy_decoration(struct ir_module *module, const struct ir_decoration *decoration, ir_id to)
+{
+    ir_append(module, decoration->inst->op, 0,
+              ir_join(module, IR_LIST(to), ir_arguments_from(decoration->inst, 1)));
+}
+
+void ir_copy_decorations(struct ir_module *module, ir_id from, ir_id to)
+{
+    IR_FOR_EACH_DECORATION(decoration, module, from)
+        ir_copy_decoration(module, decoration, to);
+}
+
+void ir_set_name(struct ir_module *module, ir_id target, const char *name)
+{
+    ir_append(module, IR_OP(Name), 0,
+              ir_join(module, IR_LIST(target), ir_literal_string(module, name)));
+}
+
+bool ir_forbid_contraction(struct ir_module *module, ir_id operation)
+{
+    const struct ir_decoration *mode =
+        ir_find_decoration(module, operation, SpvDecorationFPFastMathMode);
+
+    if (mode) {
+        uint32_t mask = ir_decoration_value(module, mode);
+        ir_set_argument(module, mode->inst, 2, mask & ~(uint32_t)FAST_MATH_REWRITES);
+        return mask & FAST_MATH_REWRITES;
+    }
+    if (ir_find_decoration(module, operation, SpvDecorationNoContraction))
+        return false;
+    if (ir_has_capability(module, SpvCapabilityFloatControls2))
+        ir_decorate(module, operation, SpvDecorationFPFastMathMode,
+                    IR_LIST(SpvFPFastMathModeMaskNone));
+    else
+        ir_decorate(module, operation, SpvDecorationNoContraction, IR_NONE);
+    return true;
+}

@@ -1,0 +1,70 @@
+/* Decorations and names, by their target. The first question indexes them all, and turns decoration
+ * groups into plain decorations, so that nothing else has to know of groups. */
+#ifndef IR_DECORATIONS_H
+#define IR_DECORATIONS_H
+
+#include "ir/edit.h"
+
+/* As a member: the target itself. */
+#define IR_WHOLE UINT32_MAX
+
+/* OpName and OpMemberName count as a decoration of this kind. */
+#define IR_NAME ((uint32_t)SpvDecorationMax)
+
+struct ir_decoration {
+    const struct ir_inst *inst;
+    const struct ir_decoration *next;
+    const uint32_t *operands; /* the rest of the instruction; see ir_decoration_value() */
+    uint32_t member;
+    uint32_t kind; /* SpvDecoration */
+};
+
+const struct ir_decoration *ir_first_decoration(struct ir_module *module, ir_id target);
+const struct ir_decoration *ir_next_decoration(const struct ir_decoration *decoration);
+
+/* Those of the target and of its members. The body may remove any; those it adds are not visited.
+ */
+#define IR_FOR_EACH_DECORATION(name, module, target)                                               \
+    for (const struct ir_decoration *name = ir_first_decoration(module, target); name;             \
+         name = ir_next_decoration(name))
+
+/* NULL if there is none. */
+const struct ir_decoration *ir_find_member_decoration(struct ir_module *module, ir_id target,
+                                                      uint32_t member, uint32_t kind);
+
+static inline const struct ir_decoration *ir_find_decoration(struct ir_module *module, ir_id target,
+                                                             uint32_t kind)
+{
+    return ir_find_member_decoration(module, target, IR_WHOLE, kind);
+}
+
+/* The first operand, such as a location or a built-in. */
+uint32_t ir_decoration_value(const struct ir_module *module,
+                             const struct ir_decoration *decoration);
+
+/* Names aside. */
+bool ir_is_decorated(struct ir_module *module, ir_id target);
+
+/* Adds a decoration with literal operands. It does not look for one of the same kind. */
+void ir_decorate(struct ir_module *module, ir_id target, uint32_t kind, struct ir_list operands);
+void ir_decorate_member(struct ir_module *module, ir_id target, uint32_t member, uint32_t kind,
+                        struct ir_list operands);
+
+/* Adds a decoration without operands unless the target has it, and says whether it did. */
+bool ir_ensure_decoration(struct ir_module *module, ir_id target, uint32_t kind);
+
+/* Says whether there was one. */
+bool ir_undecorate(struct ir_module *module, ir_id target, uint32_t kind);
+
+void ir_copy_decoration(struct ir_module *module, const struct ir_decoration *decoration, ir_id to);
+
+/* All decorations and names, those of members too. */
+void ir_copy_decorations(struct ir_module *module, ir_id from, ir_id to);
+
+void ir_set_name(struct ir_module *module, ir_id target, const char *name);
+
+/* Keeps the driver from fusing or reordering an operation, in the form that the module allows: with
+ * FloatControls2, NoContraction may be invalid. Says whether that changed anything. */
+bool ir_forbid_contraction(struct ir_module *module, ir_id operation);
+
+#endif

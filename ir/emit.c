@@ -1,0 +1,113 @@
+/* Instructions to words. */
+#include "ir/module.h"
+
+#include "base/vector.h"
+#include "ir/edit.h"
+#include "ir/operands.h"
+
+struct visit {
+    struct ir_operand operand;
+    bool type_seen;
+};
+
+struct sorter {
+    struct ir_module *module;
+    struct ir_table seen;
+    VECTOR(struct visit) stack;
+};
+
+static void mark_seen(struct sorter *sorter, const struct ir_inst *inst)
+{
+    *ir_table_at(sorter->module->job, &sorter->seen, inst->result) = sorter;
+}
+
+static void push(struct sorter *sorter, const struct ir_inst *inst)
+{
+    mark_seen(sorter, inst);
+    VECTOR_PUSH(sorter->module->job, &sorter->stack,
+                (struct visit){ir_operands(sorter->module, inst)});
+}
+
+/* The next id that the visited instruction needs above it, or 0. */
+static ir_id next_dependency(struct visit *visit)
+{
+    const struct ir_inst *inst = visit->operand.inst;
+
+    if (!visit->type_seen && inst->type) {
+        visit->type_seen = true;
+        return inst->type;
+    }
+    while (inst->op != IR_OP(ExtInstWithForwardRefsKHR) && ir_next_id(&visit->operand)) {
+        if (visit->operand.certain)
+            return visit->operand.id;
+    }
+    return 0;
+}
+
+static void hoist_dependencies(struct sorter *sorter, const struct ir_inst *user)
+{
+    for (push(sorter, user); sorter->stack.count;) {
+        struct visit *top = &sorter->stack.items[sorter->stack.count - 1];
+        const struct ir_inst *inst = top->operand.inst;
+        ir_id id = next_dependency(top);
+        const struct ir_inst *definition = ir_def(sorter->module, id);
+
+        if (!id) {
+            if (inst != user)
+                ir_move_before(sorter->module, inst, user);
+            sorter->stack.count--;
+        } else if (definition == &ir_opaque && inst != user) {
+            ir_fail(sorter->module, inst, FAILURE_UNSUPPORTED, "cannot move above the unknown %%%u",
+                    id);
+        } else if (definition->section == IR_GLOBALS && !ir_table_get(&sorter->seen, id)) {
+            push(sorter, definition);
+        }
+    }
+}
+
+/* New globals go to the end of their section, so an edited one may use what stands below it. */
+static void sort_globals(struct ir_module *module)
+{
+    struct sorter sorter = {.module = module};
+
+    /* A forward pointer breaks a cycle only from above. It needs nothing, so it can go first. */
+    IR_FOR_EACH_IN(inst, module, IR_GLOBALS) {
+        if (inst->op == IR_OP(TypeForwardPointer)) {
+            const struct ir_inst *above = inst->previous;
+            mark_seen(&sorter, ir_def(module, inst->arguments[0]));
+            ir_move_before(module, inst, module->markers[IR_GLOBALS].next);
+            inst = above->op == IR_MARKER ? inst : above;
+        }
+    }
+    IR_FOR_EACH_IN(inst, module, IR_GLOBALS) {
+        if (inst->result)
+            hoist_dependencies(&sorter, inst);
+    }
+}
+
+struct ir_words ir_emit(struct ir_module *module)
+{
+    if (module->globals_edited)
+        sort_globals(module);
+
+    size_t count = IR_HEADER_WORDS + module->word_count;
+    uint32_t *words = job_allocate(module->job, count, sizeof *words), *out = words;
+    const uint32_t header[] = {SpvMagicNumber, module->version, module->generator, module->bound,
+                               module->schema};
+
+    /* Instructions whose words lie side by side are copied as one run. */
+    const uint32_t *run = header, *run_end = header + IR_HEADER_WORDS;
+    for (const struct ir_inst *inst = module->markers; inst; inst = inst->next) {
+        if (inst->op == IR_MARKER)
+            continue;
+        const uint32_t *start = inst->arguments - inst->prefix;
+        if (start != run_end || inst->owned) {
+            memcpy(out, run, (size_t)(run_end - run) * sizeof *out);
+            out += run_end - run;
+            run = start;
+        }
+        run_end = inst->arguments + inst->argument_count;
+    }
+    memcpy(out, run, (size_t)(run_end - run) * sizeof *out);
+    return (struct ir_words){words, count};
+}

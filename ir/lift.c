@@ -1,0 +1,236 @@
+/* Words to instructions. Lifting checks what the rest of the IR relies on, and nothing that only a
+ * validator would: a module that drivers accept in spite of a fault must still be mended. */
+#include "ir/module.h"
+
+#include "base/vector.h"
+
+enum { SWAPPED_MAGIC = 0x03022307 };
+
+struct lifter {
+    struct ir_module *module;
+    struct ir_inst *last;
+    unsigned section;
+    ir_id function, parent;
+    VECTOR(const struct ir_inst *) forward_calls;
+};
+
+static void check_header(struct job *job, const uint32_t *words, size_t size)
+{
+    size_t count = size / sizeof *words;
+
+    if (count && words[0] == SWAPPED_MAGIC)
+        job_fail(job, FAILURE_MALFORMED, "word 0: the module is in the other byte order");
+    if (count && words[0] != SpvMagicNumber)
+        job_fail(job, FAILURE_MALFORMED, "word 0: 0x%08x is not SPIR-V's magic number", words[0]);
+    if (count < IR_HEADER_WORDS)
+        job_fail(job, FAILURE_MALFORMED, "word %zu: the module ends inside its header", count);
+    if (size % sizeof *words)
+        job_fail(job, FAILURE_MALFORMED, "word %zu: the module ends inside a word", count);
+    if (words[1] >> 16 != 1)
+        job_fail(job, FAILURE_MALFORMED, "word 1: 0x%08x is no version of SPIR-V 1", words[1]);
+    if (words[3] > IR_BOUND_LIMIT)
+        job_fail(job, FAILURE_LIMIT, "word 3: the id bound %u is past the limit of %u", words[3],
+                 IR_BOUND_LIMIT);
+}
+
+static void link_after(struct ir_inst *place, struct ir_inst *inst)
+{
+    inst->previous = place;
+    place->next = inst;
+}
+
+static void open_sections(struct lifter *lifter, unsigned section)
+{
+    /* Unknown instructions just above the first global are likely types, and must stay below
+     * whatever is added to the earlier sections. */
+    struct ir_inst *place = lifter->last;
+    while (lifter->section < IR_GLOBALS && place->op == IR_UNKNOWN)
+        place = place->previous;
+
+    while (lifter->section < section) {
+        struct ir_inst *marker = &lifter->module->markers[++lifter->section];
+
+        if (lifter->section > IR_GLOBALS)
+            place = lifter->last;
+        if (place == lifter->last)
+            lifter->last = marker;
+        else
+            link_after(marker, place->next);
+        link_after(place, marker);
+        place = marker;
+    }
+}
+
+static void check_block_ended(const struct lifter *lifter, const struct ir_inst *inst)
+{
+    const struct ir_inst *last = lifter->last;
+
+    if (!lifter->function)
+        ir_fail(lifter->module, inst, FAILURE_MALFORMED, "stands outside a function");
+    while (last->op == IR_OP(Line) || last->op == IR_OP(NoLine) || last->op == IR_OP(ExtInst))
+        last = last->previous;
+    if (lifter->parent != lifter->function && !ir_is_terminator(last) && last->op != IR_UNKNOWN)
+        ir_fail(lifter->module, inst, FAILURE_MALFORMED, "follows a block without a terminator");
+}
+
+static bool is_glsl_import(const struct ir_module *module, const struct ir_inst *inst)
+{
+    return inst->op == IR_OP(ExtInstImport) && !strcmp(ir_string(module, inst, 0), "GLSL.std.450");
+}
+
+static void lift_extended(const struct ir_module *module, struct ir_inst *inst)
+{
+    ir_id set = inst->arguments[0];
+    ir_op op = ir_op_of_glsl(inst->arguments[1]);
+
+    /* A linked module may import the set more than once. */
+    if (op == IR_OP(ExtInst) ||
+        (set != module->glsl && !is_glsl_import(module, ir_def(module, set))) || !set)
+        return;
+    inst->op = op;
+    inst->prefix += 2;
+    inst->arguments += 2;
+    inst->argument_count -= 2;
+    if (inst->argument_count < ir_shapes[op].least_arguments)
+        ir_fail(module, inst, FAILURE_MALFORMED, "lacks operands");
+}
+
+/* The instructions that give a module its structure. */
+static void lift_structure(struct lifter *lifter, struct ir_inst *inst)
+{
+    struct ir_module *module = lifter->module;
+
+    switch (inst->op) {
+    case IR_OP(ExtInst):
+        lift_extended(module, inst);
+        break;
+    case IR_OP(ExtInstImport):
+        if (is_glsl_import(module, inst) && !module->glsl)
+            module->glsl = inst->result;
+        break;
+    case IR_OP(Function):
+        if (lifter->function)
+            ir_fail(module, inst, FAILURE_MALFORMED, "stands inside a function");
+        lifter->function = lifter->parent = inst->result;
+        break;
+    case IR_OP(Label):
+        check_block_ended(lifter, inst);
+        inst->parent = lifter->function;
+        lifter->parent = inst->result;
+        break;
+    case IR_OP(FunctionEnd):
+        check_block_ended(lifter, inst);
+        inst->parent = lifter->function;
+        lifter->function = lifter->parent = 0;
+        break;
+    case IR_OP(FunctionCall):
+        if (ir_def(module, inst->arguments[0])->op != IR_OP(Function))
+            VECTOR_PUSH(module->job, &lifter->forward_calls, inst);
+        break;
+    default:
+        break;
+    }
+}
+
+static void define(struct ir_module *module, struct ir_inst *inst)
+{
+    if (!inst->result || inst->result >= module->bound || inst->type >= module->bound)
+        ir_fail(module, inst, FAILURE_MALFORMED, "has an id outside the bound of %u",
+                module->bound);
+    void **definition = ir_table_at(module->job, &module->definitions, inst->result);
+    if (*definition)
+        ir_fail(module, inst, FAILURE_MALFORMED, "defines %%%u a second time", inst->result);
+    *definition = inst;
+}
+
+/* Returns the number of words that the instruction takes. */
+static uint32_t lift_instruction(struct lifter *lifter, const uint32_t *words, size_t remaining)
+{
+    struct ir_module *module = lifter->module;
+    uint32_t count = words[0] >> SpvWordCountShift;
+    ir_op op = ir_op_of_opcode(words[0] & SpvOpCodeMask);
+    struct ir_shape shape = ir_shapes[op];
+    uint8_t prefix = shape.prefix ? shape.prefix : 1;
+    struct ir_inst *inst = job_allocate(module->job, 1, sizeof *inst);
+
+    if (shape.section > lifter->section)
+        open_sections(lifter, shape.section);
+    *inst = (struct ir_inst){
+        .arguments = words + 1,
+        .parent = lifter->parent,
+        .op = op,
+        .prefix = 1,
+        .section = (uint8_t)lifter->section,
+    };
+    if (count > remaining)
+        ir_fail(module, inst, FAILURE_MALFORMED, "takes %u words, but the module ends after %zu",
+                count, remaining);
+    if (count < (uint32_t)prefix + shape.least_arguments)
+        ir_fail(module, inst, FAILURE_MALFORMED, "has a word count of %u, too few for it", count);
+
+    inst->arguments = words + prefix;
+    inst->argument_count = (uint16_t)(count - prefix);
+    inst->prefix = prefix;
+    if (shape.form >= IR_FORM_DECLARATION) {
+        inst->type = shape.form == IR_FORM_VALUE ? words[1] : 0;
+        inst->result = words[prefix - 1];
+        define(module, inst);
+    }
+    lift_structure(lifter, inst);
+    module->held[inst->op] = true;
+    link_after(lifter->last, inst);
+    lifter->last = inst;
+    return count;
+}
+
+static void check_function(const struct ir_module *module, const struct ir_inst *user, ir_id id)
+{
+    if (ir_def(module, id)->op != IR_OP(Function)) {
+        job_fail(module->job, FAILURE_MALFORMED,
+                 "word %zu: the module ends without function %%%u, which %s names",
+                 module->source_count, id, ir_op_name(user->op));
+    }
+}
+
+/* A module that was cut between two instructions shows it here. */
+static void check_whole(const struct lifter *lifter)
+{
+    const struct ir_module *module = lifter->module;
+    const char *lack = lifter->function                    ? "inside a function"
+                       : !module->held[IR_OP(MemoryModel)] ? "without OpMemoryModel"
+                       : !module->held[IR_OP(Function)]    ? "without a function"
+                                                           : NULL;
+
+    if (lack)
+        job_fail(module->job, FAILURE_MALFORMED, "word %zu: the module ends %s",
+                 module->source_count, lack);
+    IR_FOR_EACH_IN(entry, module, IR_ENTRY_POINTS) {
+        if (entry->op == IR_OP(EntryPoint)) {
+            ir_string(module, entry, 2);
+            check_function(module, entry, entry->arguments[1]);
+        }
+    }
+    VECTOR_FOR_EACH(const struct ir_inst *, call, &lifter->forward_calls)
+        check_function(module, *call, (*call)->arguments[0]);
+}
+
+struct ir_module *ir_lift(struct job *job, const uint32_t *words, size_t size)
+{
+    check_header(job, words, size);
+
+    struct ir_module *module = ir_create(job, words[1]);
+    struct lifter lifter = {.module = module, .last = &module->markers[0]};
+    size_t count = size / sizeof *words;
+
+    module->generator = words[2];
+    module->bound = words[3];
+    module->schema = words[4];
+    module->source = words;
+    module->source_count = count;
+    module->word_count = count - IR_HEADER_WORDS;
+    for (size_t offset = IR_HEADER_WORDS; offset < count;)
+        offset += lift_instruction(&lifter, words + offset, count - offset);
+    open_sections(&lifter, IR_SECTION_COUNT);
+    check_whole(&lifter);
+    return module;
+}

@@ -1,0 +1,137 @@
+/* The IR: SPIR-V's own instructions in one doubly linked list, found by id.
+ *
+ * A module lives in its job's arena, and everything here runs inside that job. An instruction
+ * points at the caller's words until it is edited, so those words must outlive the module.
+ * Instructions never move, and only the functions of ir/edit.h change them, which is why every
+ * pointer to one is const. A function is its OpFunction, and a block is its OpLabel. */
+#ifndef IR_MODULE_H
+#define IR_MODULE_H
+
+#include "base/map.h"
+#include "ir/grammar.h"
+#include "ir/table.h"
+
+enum { IR_HEADER_WORDS = 5, IR_INSTRUCTION_WORD_LIMIT = 0xFFFF };
+
+struct ir_inst {
+    struct ir_inst *previous, *next;
+    /* The words after the result; for GLSL.std.450, after the instruction's number. There are at
+     * least as many as the grammar demands. */
+    const uint32_t *arguments;
+    ir_id type, result; /* 0 where it has none, and for an unknown opcode */
+    ir_id parent;       /* in a block, its label; else in a function, the function; else 0 */
+    ir_op op;
+    uint16_t argument_count;
+    uint8_t prefix;  /* the words before `arguments` */
+    uint8_t section; /* enum ir_section */
+    uint8_t stamp;   /* the module's stamp when it was built */
+    bool owned;      /* its words are in the arena */
+    bool removed;
+    bool exact; /* built while the builder was exact */
+};
+
+struct ir_module {
+    struct job *job;
+    uint32_t version, generator, bound, schema;
+    const uint32_t *source; /* what was lifted, for the offsets in messages */
+    size_t source_count;
+    size_t word_count; /* of all instructions */
+
+    /* markers[s] opens section s and closes the one before. */
+    struct ir_inst markers[IR_SECTION_COUNT + 1];
+    struct ir_table definitions;
+    ir_id glsl;          /* the import of GLSL.std.450, or 0 */
+    uint8_t stamp;       /* tells the pass walk which pass built an instruction */
+    bool globals_edited; /* a global may now stand above one that it uses */
+
+    /* Indexes, each made when it is first asked for. */
+    struct ir_table *decorations, *uses, *reach;
+    struct map *interned;
+    const struct ir_inst *last_interned; /* the globals below it are not yet in `interned` */
+
+    bool held[IR_OP_LIMIT]; /* whether the module holds, or once held, such an instruction */
+};
+
+/* Fails the job on a malformed module, with a message that starts "word N: ". `size` is in bytes.
+ */
+struct ir_module *ir_lift(struct job *job, const uint32_t *words, size_t size);
+
+/* A module without instructions. */
+struct ir_module *ir_create(struct job *job, uint32_t version);
+
+struct ir_words {
+    const uint32_t *words; /* in the job's arena */
+    size_t count;
+};
+
+/* An untouched module gives the words that were lifted. */
+struct ir_words ir_emit(struct ir_module *module);
+
+/* Fails the job with a message that names the instruction and its place. */
+_Noreturn void ir_fail(const struct ir_module *module, const struct ir_inst *inst,
+                       enum failure_kind kind, const char *format, ...) PRINTF_LIKE(4, 5);
+
+/* What stands for an id with no known definition: an IR_UNKNOWN with no arguments and no place. */
+extern const struct ir_inst ir_opaque;
+
+/* Never NULL. */
+static inline const struct ir_inst *ir_def(const struct ir_module *module, ir_id id)
+{
+    const struct ir_inst *inst = ir_table_get(&module->definitions, id);
+    return inst ? inst : &ir_opaque;
+}
+
+/* The literal string that starts at an argument, and the number of words that a string takes. */
+const char *ir_string(const struct ir_module *module, const struct ir_inst *inst, uint32_t index);
+
+static inline uint32_t ir_string_words(const char *string)
+{
+    return (uint32_t)(strlen(string) / 4 + 1);
+}
+
+static inline bool ir_is_terminator(const struct ir_inst *inst)
+{
+    return ir_shapes[inst->op].form == IR_FORM_TERMINATOR;
+}
+
+/* An instruction of a NonSemantic set, such as debug information. */
+bool ir_is_non_semantic(const struct ir_module *module, const struct ir_inst *inst);
+
+/* The OpFunction around an instruction, or NULL outside functions. */
+const struct ir_inst *ir_function_of(const struct ir_module *module, const struct ir_inst *inst);
+
+/* A function's first label, or NULL if it has no body; its OpFunctionEnd. */
+const struct ir_inst *ir_first_block(const struct ir_inst *function);
+const struct ir_inst *ir_function_end(const struct ir_inst *function);
+
+/* The last instruction of the block that `inst` opens or stands in. */
+const struct ir_inst *ir_terminator_of(const struct ir_inst *inst);
+
+/* The OpSelectionMerge or OpLoopMerge that belongs to a terminator, or NULL. */
+const struct ir_inst *ir_merge_of(const struct ir_inst *terminator);
+
+/* --- Iteration. The body may insert anything, and remove anything but the loop's end. --- */
+
+static inline const struct ir_inst *ir_next(const struct ir_inst *inst)
+{
+    do
+        inst = inst->next;
+    while (inst->removed);
+    return inst;
+}
+
+/* The instructions strictly between `start` and `end`. */
+#define IR_FOR_EACH(name, start, end)                                                              \
+    for (const struct ir_inst *name = ir_next(start), *name##_end = (end); name != name##_end;     \
+         name = ir_next(name))
+
+#define IR_FOR_EACH_IN(name, module, section)                                                      \
+    IR_FOR_EACH(name, &(module)->markers[section], &(module)->markers[(section) + 1])
+
+/* The phi after a label or another phi, or NULL. */
+const struct ir_inst *ir_next_phi(const struct ir_inst *inst);
+
+#define IR_FOR_EACH_PHI(name, label)                                                               \
+    for (const struct ir_inst *name = ir_next_phi(label); name; name = ir_next_phi(name))
+
+#endif

@@ -1,0 +1,133 @@
+#include "ir/preamble.h"
+
+#define MARK_PREFIX "shadermend "
+
+bool ir_has_capability(const struct ir_module *module, uint32_t capability)
+{
+    IR_FOR_EACH_IN(inst, module, IR_CAPABILITIES) {
+        if (inst->op == IR_OP(Capability) && inst->arguments[0] == capability)
+            return true;
+    }
+    return false;
+}
+
+void ir_add_capability(struct ir_module *module, uint32_t capability)
+{
+    if (!ir_has_capability(module, capability))
+        ir_append(module, IR_OP(Capability), 0, IR_LIST(capability));
+}
+
+void ir_remove_capability(struct ir_module *module, uint32_t capability)
+{
+    IR_FOR_EACH_IN(inst, module, IR_CAPABILITIES) {
+        if (inst->op == IR_OP(Capability) && inst->arguments[0] == capability)
+            ir_remove(module, inst);
+    }
+}
+
+static bool has_text(const struct ir_module *module, ir_op op, const char *text)
+{
+    IR_FOR_EACH_IN(inst, module, ir_shapes[op].section) {
+        if (inst->op == op && !strcmp(ir_string(module, inst, 0), text))
+            return true;
+    }
+    return false;
+}
+
+static void add_text(struct ir_module *module, ir_op op, const char *text)
+{
+    if (!has_text(module, op, text))
+        ir_append(module, op, 0, ir_literal_string(module, text));
+}
+
+void ir_add_extension(struct ir_module *module, const char *name, uint32_t core_since)
+{
+    if (!core_since || module->version < core_since)
+        add_text(module, IR_OP(Extension), name);
+}
+
+bool ir_has_mark(const struct ir_module *module, const char *name)
+{
+    return has_text(module, IR_OP(SourceExtension),
+                    job_format(module->job, MARK_PREFIX "%s", name));
+}
+
+void ir_add_mark(struct ir_module *module, const char *name)
+{
+    add_text(module, IR_OP(SourceExtension), job_format(module->job, MARK_PREFIX "%s", name));
+}
+
+struct ir_entry ir_entry_after(const struct ir_module *module, const struct ir_inst *inst)
+{
+    IR_FOR_EACH(entry, inst, &module->markers[IR_ENTRY_POINTS + 1]) {
+        if (entry->op == IR_OP(EntryPoint)) {
+            const char *name = ir_string(module, entry, 2);
+            return (struct ir_entry){entry, ir_stage_of_model(entry->arguments[0]),
+                                     entry->arguments[1], name, 2 + ir_string_words(name)};
+        }
+    }
+    return (struct ir_entry){0};
+}
+
+uint32_t ir_stages(const struct ir_module *module)
+{
+    uint32_t stages = 0;
+
+    IR_FOR_EACH_ENTRY(entry, module)
+        stages |= entry.stage;
+    return stages;
+}
+
+/* The variable's index among the entry point's arguments, or 0. */
+static uint32_t find_listed(const struct ir_entry *entry, ir_id variable)
+{
+    for (uint32_t i = entry->first_variable; i < entry->inst->argument_count; i++) {
+        if (entry->inst->arguments[i] == variable)
+            return i;
+    }
+    return 0;
+}
+
+bool ir_entry_lists(const struct ir_entry *entry, ir_id variable)
+{
+    return find_listed(entry, variable);
+}
+
+void ir_entry_list(struct ir_module *module, const struct ir_entry *entry, ir_id variable)
+{
+    const struct ir_inst *definition = ir_def(module, variable);
+    bool is_stage_io =
+        definition->op == IR_OP(Variable) && (definition->arguments[0] == SpvStorageClassInput ||
+                                              definition->arguments[0] == SpvStorageClassOutput);
+
+    if ((is_stage_io || module->version >= IR_VERSION(1, 4)) && !find_listed(entry, variable))
+        ir_set_operation(module, entry->inst, IR_OP(EntryPoint),
+                         ir_join(module, ir_arguments_from(entry->inst, 0), IR_LIST(variable)));
+}
+
+void ir_entry_unlist(struct ir_module *module, const struct ir_entry *entry, ir_id variable)
+{
+    /* Before SPIR-V 1.4 a variable may be listed twice. */
+    for (uint32_t index; (index = find_listed(entry, variable));) {
+        struct ir_list before = ir_list(entry->inst->arguments, index);
+        ir_set_operation(module, entry->inst, IR_OP(EntryPoint),
+                         ir_join(module, before, ir_arguments_from(entry->inst, index + 1)));
+    }
+}
+
+const struct ir_inst *ir_find_execution_mode(const struct ir_module *module, ir_id function,
+                                             uint32_t mode)
+{
+    IR_FOR_EACH_IN(inst, module, IR_EXECUTION_MODES) {
+        if (ir_shapes[inst->op].section == IR_EXECUTION_MODES && inst->arguments[0] == function &&
+            inst->arguments[1] == mode)
+            return inst;
+    }
+    return NULL;
+}
+
+void ir_add_execution_mode(struct ir_module *module, ir_id function, uint32_t mode,
+                           struct ir_list literals)
+{
+    ir_append(module, IR_OP(ExecutionMode), 0, ir_join(module, IR_LIST(function, mode), literals));
+}

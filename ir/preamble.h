@@ -1,0 +1,52 @@
+/* What a module declares before its types: capabilities, extensions, entry points and their modes.
+ */
+#ifndef IR_PREAMBLE_H
+#define IR_PREAMBLE_H
+
+#include "ir/edit.h"
+
+/* Whether it is declared by name; one that is only implied does not count. */
+bool ir_has_capability(const struct ir_module *module, uint32_t capability);
+void ir_add_capability(struct ir_module *module, uint32_t capability);
+void ir_remove_capability(struct ir_module *module, uint32_t capability);
+
+/* Declares an extension unless the module has it, or has at least the version `core_since`, which
+ * is 0 for an extension that no version includes. */
+void ir_add_extension(struct ir_module *module, const char *name, uint32_t core_since);
+
+/* The OpSourceExtension "shadermend NAME", by which a change that must not be made twice is known.
+ */
+bool ir_has_mark(const struct ir_module *module, const char *name);
+void ir_add_mark(struct ir_module *module, const char *name);
+
+struct ir_entry {
+    const struct ir_inst *inst; /* NULL past the last */
+    enum ir_stage stage;
+    ir_id function;
+    const char *name;
+    uint32_t first_variable; /* the index among the arguments at which the interface starts */
+};
+
+struct ir_entry ir_entry_after(const struct ir_module *module, const struct ir_inst *inst);
+
+#define IR_FOR_EACH_ENTRY(name, module)                                                            \
+    for (struct ir_entry name = ir_entry_after(module, &(module)->markers[IR_ENTRY_POINTS]);       \
+         name.inst; name = ir_entry_after(module, name.inst))
+
+/* The stages of all entry points, as a mask of enum ir_stage. */
+uint32_t ir_stages(const struct ir_module *module);
+
+bool ir_entry_lists(const struct ir_entry *entry, ir_id variable);
+
+/* Lists a global variable in the interface if the module's version asks for that: inputs and
+ * outputs always, and from SPIR-V 1.4 the others too. */
+void ir_entry_list(struct ir_module *module, const struct ir_entry *entry, ir_id variable);
+void ir_entry_unlist(struct ir_module *module, const struct ir_entry *entry, ir_id variable);
+
+/* The entry function's first OpExecutionMode or OpExecutionModeId with this mode, or NULL. */
+const struct ir_inst *ir_find_execution_mode(const struct ir_module *module, ir_id function,
+                                             uint32_t mode);
+void ir_add_execution_mode(struct ir_module *module, ir_id function, uint32_t mode,
+                           struct ir_list literals);
+
+#endif

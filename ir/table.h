@@ -1,0 +1,35 @@
+/* A pointer for each id. Pages come as they are needed, so a sparse module costs little. All zeros
+ * is an empty table. */
+#ifndef IR_TABLE_H
+#define IR_TABLE_H
+
+#include "base/job.h"
+#include "ir/op.h"
+
+enum { IR_TABLE_PAGE = 256 };
+
+struct ir_table {
+    void ***pages;
+    uint32_t page_count;
+};
+
+/* NULL for any id, or any other word, that has no entry. */
+static inline void *ir_table_get(const struct ir_table *table, ir_id id)
+{
+    void **page = id / IR_TABLE_PAGE < table->page_count ? table->pages[id / IR_TABLE_PAGE] : NULL;
+    return page ? page[id % IR_TABLE_PAGE] : NULL;
+}
+
+void ir_table_add_page(struct job *job, struct ir_table *table, uint32_t page);
+
+/* The entry of an id below the module's bound. The address never changes. */
+static inline void **ir_table_at(struct job *job, struct ir_table *table, ir_id id)
+{
+    uint32_t page = id / IR_TABLE_PAGE;
+
+    if (page >= table->page_count || !table->pages[page])
+        ir_table_add_page(job, table, page);
+    return &table->pages[page][id % IR_TABLE_PAGE];
+}
+
+#endif
