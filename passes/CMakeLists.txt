@@ -1,0 +1,1 @@
+shadermend_folder(passes shadermend_ir)

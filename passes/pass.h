@@ -1,0 +1,35 @@
+/* What a pass is written with. docs/architecture.md shows how to add one.
+ *
+ * `rewrite` is offered each of the pass's triggers, with the builder placed above it. It returns
+ * the value that replaces the result, or one of the verdicts below. The walk then gives the old id
+ * to that value, casts away a difference in signedness, hands the old decorations to the new
+ * instructions where they apply, and offers those instructions to the later passes.
+ *
+ * `run` gets the whole module and says whether it changed anything.
+ *
+ * Either may fail the job, and the module then goes through again without this pass. A pass must
+ * leave its own output alone, or be harmless on it; the walk sees to that for altering passes. */
+#ifndef PASSES_PASS_H
+#define PASSES_PASS_H
+
+#include "ir/builder.h"
+#include "passes/walk.h"
+
+#define PASS_KEEP ((ir_id)0)    /* nothing was changed */
+#define PASS_EDITED ((ir_id)-1) /* the pass made its change itself, and the instruction stays */
+#define PASS_REMOVE ((ir_id)-2) /* the instruction, whose result is unused, is to go */
+
+/* Returns PASS_KEEP, and has the log say that a place was left unmended. `reason` is a literal. */
+ir_id pass_refuse(struct ir_builder *b, const char *reason);
+
+const struct pass_value *pass_value(const struct ir_builder *b);
+const struct pass_device *pass_device(const struct ir_builder *b);
+
+/* Memory that starts as zeros and stays with this pass for this module. */
+void *pass_state(struct ir_builder *b, size_t size);
+
+/* A vector instruction, done one component at a time. Scalar operands serve every component.
+ * Returns PASS_KEEP for any other instruction. All its arguments must be ids. */
+ir_id pass_scalarize(struct ir_builder *b, const struct ir_inst *inst);
+
+#endif

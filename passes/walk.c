@@ -1,0 +1,233 @@
+#include "passes/walk.h"
+
+#include "ir/preamble.h"
+#include "ir/reach.h"
+#include "ir/scan.h"
+#include "passes/pass.h"
+#include "passes/replace.h"
+
+const struct pass_device pass_offline_device = {
+    .point_size_range = {1, 64},
+    .round_to_even_widths = PASS_WIDTH_16 | PASS_WIDTH_32 | PASS_WIDTH_64,
+    .denorm_preserve_widths = PASS_WIDTH_16 | PASS_WIDTH_32 | PASS_WIDTH_64,
+    .rounding_independence = PASS_INDEPENDENT_ALL,
+    .denorm_independence = PASS_INDEPENDENT_ALL,
+};
+
+/* One of the passes that an op triggers. They are chained in registry order. */
+struct link {
+    uint16_t pass, next;
+};
+
+struct walk {
+    struct ir_builder builder; /* first, so that a pass's builder leads back here */
+    const struct pass_request *request;
+    struct pass_outcome *outcome;
+    void *states[PASS_LIMIT];
+
+    uint16_t first_link[IR_OP_LIMIT]; /* link 0 ends a chain */
+    struct link *links;
+};
+
+static const struct walk *walk_of(const struct ir_builder *b)
+{
+    return (const struct walk *)b;
+}
+
+ir_id pass_refuse(struct ir_builder *b, const char *reason)
+{
+    struct pass_outcome *outcome = walk_of(b)->outcome;
+
+    if (!outcome->refusals[outcome->running]++)
+        outcome->refusal_reasons[outcome->running] = reason;
+    return PASS_KEEP;
+}
+
+const struct pass_value *pass_value(const struct ir_builder *b)
+{
+    return &walk_of(b)->request->values[walk_of(b)->outcome->running];
+}
+
+const struct pass_device *pass_device(const struct ir_builder *b)
+{
+    const struct pass_device *device = walk_of(b)->request->device;
+    return device ? device : &pass_offline_device;
+}
+
+void *pass_state(struct ir_builder *b, size_t size)
+{
+    void **state = &((struct walk *)b)->states[walk_of(b)->outcome->running];
+
+    if (!*state)
+        *state = job_allocate_zeros(b->job, 1, size);
+    return *state;
+}
+
+static unsigned count_triggers(const struct pass *pass)
+{
+    unsigned count = 0;
+
+    while (count < PASS_TRIGGER_LIMIT && pass->triggers[count])
+        count++;
+    return count;
+}
+
+void pass_watch_triggers(struct ir_watch *watch, const struct pass_set *passes)
+{
+    for (unsigned i = 0; i < pass_count; i++) {
+        const struct pass *pass = pass_registry[i];
+
+        if (!pass_set_has(passes, i))
+            continue;
+        if (pass->capability)
+            ir_watch_capability(watch, pass->capability);
+        for (unsigned t = 0; !pass->capability && t < count_triggers(pass); t++)
+            ir_watch_op(watch, pass->triggers[t]);
+    }
+}
+
+static bool is_triggered(const struct ir_module *module, const struct pass *pass)
+{
+    unsigned count = count_triggers(pass);
+
+    for (unsigned t = 0; t < count; t++) {
+        if (module->held[pass->triggers[t]])
+            return true;
+    }
+    return !count;
+}
+
+static bool is_eligible(const struct walk *walk, unsigned index)
+{
+    const struct ir_module *module = walk->builder.module;
+    const struct pass *pass = pass_registry[index];
+
+    return pass_set_has(&walk->request->passes, index) &&
+           (!pass->capability || ir_has_capability(module, pass->capability)) &&
+           !(pass->class == PASS_ALTERING && ir_has_mark(module, pass->name));
+}
+
+static void begin(struct walk *walk, unsigned index)
+{
+    walk->outcome->running = (int)index;
+    walk->builder.module->stamp = (uint8_t)(index + 1);
+    walk->builder.exact = false;
+}
+
+static void count_change(struct walk *walk, unsigned index)
+{
+    if (!walk->outcome->changes[index]++ && pass_registry[index]->class == PASS_ALTERING)
+        ir_add_mark(walk->builder.module, pass_registry[index]->name);
+    pass_set_add(&walk->outcome->changed, index);
+}
+
+/* Offers an instruction to one pass. If that changes it, returns the instruction after which the
+ * walk goes on, so that it meets what was built. */
+static const struct ir_inst *offer(struct walk *walk, unsigned index, const struct ir_inst *inst)
+{
+    struct ir_builder *b = &walk->builder;
+
+    begin(walk, index);
+    ir_place_before(b, inst);
+    const struct ir_inst *above = b->cursor->previous;
+    ir_id verdict = pass_registry[index]->rewrite(b, inst);
+
+    if (verdict == PASS_KEEP)
+        return NULL;
+    while (above->removed)
+        above = above->previous;
+    if (verdict == PASS_EDITED) {
+        ((struct ir_inst *)inst)->stamp = b->module->stamp;
+    } else if (verdict == PASS_REMOVE) {
+        ir_remove(b->module, inst);
+    } else {
+        ir_place_before(b, inst);
+        pass_replace(b, above, inst, verdict);
+    }
+    count_change(walk, index);
+    return above;
+}
+
+static void walk_instructions(struct walk *walk)
+{
+    for (const struct ir_inst *inst = walk->builder.module->markers; inst; inst = inst->next) {
+        for (uint16_t link = walk->first_link[inst->op]; link; link = walk->links[link].next) {
+            unsigned index = walk->links[link].pass;
+            const struct ir_inst *above = index >= inst->stamp ? offer(walk, index, inst) : NULL;
+
+            if (above) {
+                inst = above;
+                break;
+            }
+        }
+    }
+}
+
+/* Runs passes that have `rewrite` in one walk. */
+static void run_together(struct walk *walk, const uint8_t *indices, unsigned count)
+{
+    unsigned link_count = 1;
+    bool triggered = false;
+
+    for (unsigned i = 0; i < count; i++) {
+        triggered |= is_triggered(walk->builder.module, pass_registry[indices[i]]);
+        link_count += count_triggers(pass_registry[indices[i]]);
+    }
+    if (!triggered)
+        return;
+
+    walk->links = job_allocate(walk->builder.job, link_count, sizeof *walk->links);
+    memset(walk->first_link, 0, sizeof walk->first_link);
+    for (unsigned i = count; i-- > 0;) {
+        const struct pass *pass = pass_registry[indices[i]];
+
+        for (unsigned t = count_triggers(pass); t-- > 0;) {
+            walk->links[--link_count] =
+                (struct link){indices[i], walk->first_link[pass->triggers[t]]};
+            walk->first_link[pass->triggers[t]] = (uint16_t)link_count;
+        }
+    }
+    walk_instructions(walk);
+}
+
+static void run_alone(struct walk *walk, unsigned index)
+{
+    struct ir_module *module = walk->builder.module;
+
+    if (!is_triggered(module, pass_registry[index]))
+        return;
+    walk->builder = ir_builder_for(module);
+    begin(walk, index);
+    if (pass_registry[index]->run(&walk->builder)) {
+        count_change(walk, index);
+        ir_forget_reach(module);
+    }
+}
+
+void pass_walk(struct ir_module *module, const struct pass_request *request,
+               struct pass_outcome *outcome)
+{
+    *outcome = (struct pass_outcome){.running = -1};
+
+    struct walk *walk = job_allocate(module->job, 1, sizeof *walk);
+    uint8_t waiting[PASS_LIMIT];
+    unsigned count = 0;
+
+    walk->builder = ir_builder_for(module);
+    walk->request = request;
+    walk->outcome = outcome;
+    memset(walk->states, 0, sizeof walk->states);
+    for (unsigned i = 0; i < pass_count; i++) {
+        if (!is_eligible(walk, i))
+            continue;
+        if (pass_registry[i]->rewrite) {
+            waiting[count++] = (uint8_t)i;
+        } else if (pass_registry[i]->run) {
+            run_together(walk, waiting, count);
+            count = 0;
+            run_alone(walk, i);
+        }
+    }
+    run_together(walk, waiting, count);
+    outcome->running = -1;
+}
