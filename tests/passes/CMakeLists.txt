@@ -1,4 +1,4 @@
-if(TARGET test_judge AND TARGET test_pass_list)
+if(TARGET test_judge)
     file(GLOB sources CONFIGURE_DEPENDS runner/*.c)
     add_executable(run_cases ${sources})
     target_compile_definitions(run_cases PRIVATE _DEFAULT_SOURCE)

@@ -5,10 +5,8 @@ find_program(PYTHON python3 REQUIRED)
 add_library(test_support STATIC support.c)
 target_link_libraries(test_support PUBLIC shadermend_base)
 
-if(TARGET shadermend_passes)
-    add_library(test_pass_list STATIC pass_list.c)
-    target_link_libraries(test_pass_list PUBLIC test_support shadermend_passes)
-endif()
+add_library(test_pass_list STATIC pass_list.c)
+target_link_libraries(test_pass_list PUBLIC test_support shadermend_passes)
 
 if(SHADERMEND_SPIRV_TOOLS)
     find_package(SPIRV-Tools REQUIRED)

@@ -1,0 +1,210 @@
+/* corpus_test CACHE CHECK...: the IR and the passes over the SPIR-V corpus. CACHE is a folder for
+ * the assembled text files. A CHECK is one of these:
+ *
+ *   round-trip   lift and emit give the same words
+ *   first        the first passes leave valid modules and none of their work undone
+ *   each         each pass alone leaves valid modules
+ *   PASS,...     these passes, or `safe`, leave valid modules, also when they run twice */
+#include "base/hash.h"
+#include "tests/corpus/leftovers.h"
+#include "tests/support/judge.h"
+#include "tests/support/pass_list.h"
+#include "tests/support/support.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MODULE_LIMIT = 1 << 16, SHOWN_FAILURES = 5 };
+
+struct entry {
+    const char *path, *environment, *flags;
+    struct code code;
+};
+
+struct corpus {
+    struct arena arena;
+    struct entry entries[MODULE_LIMIT];
+    unsigned count;
+};
+
+struct check {
+    const char *name;
+    struct pass_list list;
+    bool repeats, finds_leftovers;
+    unsigned changed, refused, failed;
+};
+
+static struct code read_code(struct arena *arena, const char *path)
+{
+    struct os_file file = test_read_file(arena, path);
+    return (struct code){(const uint32_t *)file.bytes, file.size};
+}
+
+static struct code assemble_once(struct arena *arena, const char *cache, const char *path,
+                                 const char *environment)
+{
+    struct os_file text = test_read_file(arena, path);
+    const char *cached = test_format(arena, "%s/%016" PRIx64 "-%s.spv", cache,
+                                     hash_bytes(text.bytes, text.size), environment);
+    struct code code;
+
+    if (os_path_kind(cached) == OS_PATH_FILE)
+        return read_code(arena, cached);
+    const char *complaint = judge_assemble(arena, environment, text.bytes, &code);
+    if (complaint)
+        test_fail("%s: %s", path, complaint);
+    if (os_write_file(cached, code.words, code.size))
+        test_fail("cannot write %s", cached);
+    return code;
+}
+
+/* Ends the text at the next `separator`, and returns what follows that. */
+static char *cut(char *text, char separator)
+{
+    char *end = strchr(text, separator);
+
+    if (!end)
+        test_fail("the corpus's index is cut short");
+    *end = '\0';
+    return end + 1;
+}
+
+static void load(struct corpus *corpus, const char *cache)
+{
+    struct arena *arena = &corpus->arena;
+    const char *folder = test_corpus_path(arena, "spirv");
+    char *index = test_read_file(arena, test_format(arena, "%s/index.tsv", folder)).bytes;
+
+    if (os_make_folder(cache))
+        test_fail("cannot make %s", cache);
+    for (char *row = cut(index, '\n'), *next; *row; row = next) {
+        if (corpus->count == MODULE_LIMIT)
+            test_fail("the corpus has too many modules");
+        next = cut(row, '\n');
+        char *environment = cut(row, '\t'), *flags = cut(environment, '\t');
+        cut(flags, '\t');
+        const char *path = test_format(arena, "%s/%s", folder, row);
+        corpus->entries[corpus->count++] = (struct entry){
+            row, environment, flags,
+            strncmp(row, "spv/", 4) == 0 ? read_code(arena, path)
+                                         : assemble_once(arena, cache, path, environment)};
+    }
+}
+
+/* Runs the passes on `*code` and replaces it. Returns the complaint, or NULL. */
+static const char *run_once(struct arena *arena, struct check *check, const struct entry *entry,
+                            struct code *code)
+{
+    struct pass_list_result result = pass_list_run(arena, &check->list, *code);
+    bool refused = false;
+
+    if (result.failure.kind)
+        return test_format(arena, "%s gave up: %s",
+                           result.outcome.running < 0 ? "the IR"
+                                                      : pass_registry[result.outcome.running]->name,
+                           result.failure.message);
+    for (unsigned i = 0; i < pass_count; i++)
+        refused |= result.outcome.refusals[i] != 0;
+    check->refused += refused && code->words == entry->code.words;
+    if (code_equal(result.code, *code))
+        return NULL;
+    if (!pass_list_is_triggered(&check->list, *code))
+        return "it changed, but the layer's scan finds no trigger in it";
+    if (pass_set_is_empty(&result.outcome.changed))
+        return "it changed, but no pass says so";
+    *code = result.code;
+    return judge_validate(arena, entry->environment, entry->flags, result.code);
+}
+
+static const char *check_module(struct arena *arena, struct check *check, const struct entry *entry)
+{
+    struct code code = entry->code;
+    const char *complaint = run_once(arena, check, entry, &code), *pass;
+    bool changed = code.words != entry->code.words;
+
+    check->changed += changed;
+    if (complaint)
+        return complaint;
+    if (check->finds_leftovers && (pass = find_leftover(code)))
+        return test_format(arena, "%s left work undone", pass);
+    if (check->finds_leftovers && changed && !find_leftover(entry->code))
+        return "it changed, although it gave the passes no work";
+    if (changed && check->repeats && (complaint = run_once(arena, check, entry, &code)))
+        return test_format(arena, "the second time: %s", complaint);
+    return NULL;
+}
+
+/* Returns the number of modules that fail. */
+static unsigned run_check(struct corpus *corpus, const char *passes, struct check check)
+{
+    const char *complaint = pass_list_add(&corpus->arena, &check.list, passes);
+
+    if (complaint)
+        test_fail("%s", complaint);
+    for (unsigned i = 0; i < corpus->count; i++) {
+        struct arena arena = {0};
+        complaint = check_module(&arena, &check, &corpus->entries[i]);
+        if (complaint && check.failed++ < SHOWN_FAILURES)
+            printf("FAIL %s: %s: %s\n", check.name, corpus->entries[i].path, complaint);
+        arena_free(&arena);
+    }
+    printf("%s: %u of %u modules pass; %u changed, %u with a place left alone\n", check.name,
+           corpus->count - check.failed, corpus->count, check.changed, check.refused);
+    return check.failed;
+}
+
+static unsigned check_alone(struct corpus *corpus, const char *passes)
+{
+    return run_check(corpus, passes, (struct check){passes});
+}
+
+/* With its default parameter if it has one, and otherwise with a sample of each kind. */
+static unsigned check_pass(struct corpus *corpus, const struct pass *pass)
+{
+    const struct pass_parameter *parameter = &pass->parameter;
+    struct arena *arena = &corpus->arena;
+    unsigned failed = 0;
+
+    if (parameter->kind == PASS_PARAMETER_NONE || parameter->fallback)
+        failed += check_alone(corpus, pass->name);
+    else if (parameter->kind == PASS_PARAMETER_NUMBER)
+        failed += check_alone(corpus, test_format(arena, "%s=%u", pass->name, parameter->most));
+    for (size_t i = 0; i < COUNT_OF(parameter->choices) && parameter->choices[i]; i++) {
+        if (!parameter->fallback || strcmp(parameter->fallback, parameter->choices[i]) != 0)
+            failed +=
+                check_alone(corpus, test_format(arena, "%s=%s", pass->name, parameter->choices[i]));
+    }
+    return failed;
+}
+
+static unsigned check_named(struct corpus *corpus, const char *name)
+{
+    unsigned failed = 0;
+
+    if (strcmp(name, "round-trip") == 0)
+        return run_check(corpus, "", (struct check){name});
+    if (strcmp(name, "first") == 0)
+        return run_check(corpus, FIRST_PASSES,
+                         (struct check){name, .repeats = true, .finds_leftovers = true});
+    if (strcmp(name, "each") != 0)
+        return run_check(corpus, name, (struct check){name, .repeats = true});
+    for (unsigned i = 0; i < pass_count; i++)
+        failed += check_pass(corpus, pass_registry[i]);
+    return failed;
+}
+
+int main(int argc, char **argv)
+{
+    static struct corpus corpus;
+    unsigned failed = 0;
+
+    if (argc < 3)
+        test_fail("usage: corpus_test CACHE CHECK...");
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    load(&corpus, argv[1]);
+    for (int i = 2; i < argc; i++)
+        failed += check_named(&corpus, argv[i]);
+    arena_free(&corpus.arena);
+    return failed || !corpus.count ? EXIT_FAILURE : EXIT_SUCCESS;
+}
