@@ -100,6 +100,27 @@ const char *cli_format(struct arena *arena, const char *format, ...)
     return cli_string(&text);
 }
 
+const char *cli_shell_word(struct arena *arena, const char *word)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:";
+    struct text quoted = {.arena = arena};
+
+    if (*word && !word[strspn(word, plain)])
+        return word;
+    for (const char *c = word; *c; c++)
+        text_format(&quoted, *c == '\'' ? "'\\%c'" : "%c", *c);
+    return cli_format(arena, "'%s'", cli_string(&quoted));
+}
+
+const char *cli_printable(struct arena *arena, const char *string)
+{
+    struct text printable = {.arena = arena};
+
+    text_append_printable(&printable, string, strlen(string));
+    return cli_string(&printable);
+}
+
 const char *cli_absolute_path(struct arena *arena, const char *path)
 {
     const char *here = *path && *path != '/' ? os_real_path(arena, ".") : NULL;

@@ -6,6 +6,7 @@
 #include "base/arena.h"
 #include "base/macros.h"
 #include "base/text.h"
+#include "config/settings.h"
 
 #include <stdbool.h>
 
@@ -22,10 +23,10 @@ struct flag {
     char letter; /* the short form, or 0 */
 };
 
-/* The flags that stand for SHADERMEND_ variables, by what they bear on. The frame sets the
- * variable, so the command and its children read a flag just as the layer would. */
+/* The flags of setting_table, by what they bear on. The frame puts them into the invocation's
+ * settings, and into the variables that child processes inherit. */
 enum shared_flags {
-    FLAGS_PLAN = 1 << 0,    /* --passes, --skip, --only, --database, --as-driver */
+    FLAGS_PLAN = 1 << 0,    /* --passes, --skip, --only, --database, --as-driver, --as-app */
     FLAGS_MENDING = 1 << 1, /* --dump, --replace, --validate */
     FLAGS_LOG = 1 << 2,     /* --log, --log-file */
 };
@@ -58,7 +59,8 @@ struct flag_values {
 
 struct invocation {
     const struct command *command;
-    struct arena *arena; /* lasts until the command returns */
+    struct arena *arena;       /* lasts until the command returns */
+    struct settings *settings; /* the variables, then the shared flags */
 
     const char **operands; /* ends in NULL */
     size_t operand_count;
@@ -84,6 +86,12 @@ enum exit_status cli_usage_error(const struct invocation *call, const char *form
 void *cli_allocate(struct arena *arena, size_t count, size_t size); /* zeros */
 const char *cli_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 const char *cli_string(const struct text *text);
+
+/* `word` as one word of a POSIX shell, whatever it holds. */
+const char *cli_shell_word(struct arena *arena, const char *word);
+
+/* `string` with its control characters escaped, for a terminal. */
+const char *cli_printable(struct arena *arena, const char *string);
 
 /* `path`, in a form that holds after a change of folder. It need not exist. */
 const char *cli_absolute_path(struct arena *arena, const char *path);

@@ -7,67 +7,28 @@
 
 enum { SUMMARY_COLUMN = 26 };
 
-static const struct shared_flag {
-    struct flag flag;
-    enum shared_flags group;
-    const char *variable;
-    char separator; /* joins the values of a flag that is given again; 0 if the last one wins */
-    bool is_path;
-} shared_flags[] = {
-    {{"passes", "LIST", "passes or groups to add, as NAME or NAME=VALUE"},
-     FLAGS_PLAN,
-     "SHADERMEND_PASSES",
-     ','},
-    {{"skip", "LIST", "passes, groups or rule ids to leave out"},
-     FLAGS_PLAN,
-     "SHADERMEND_SKIP",
-     ','},
-    {{"only", "LIST", "the only rule ids that may apply"}, FLAGS_PLAN, "SHADERMEND_ONLY", ','},
-    {{"database", "PATH", "a further rule file, or a folder of them"},
-     FLAGS_PLAN,
-     "SHADERMEND_DATABASE",
-     ':',
-     true},
-    {{"as-driver", "FIELDS", "match as vendor=amd,driver=mesa_radv,version=25.2.8"},
-     FLAGS_PLAN,
-     "SHADERMEND_AS_DRIVER",
-     ','},
-    {{"dump", "FOLDER", "save each shader as received and as mended"},
-     FLAGS_MENDING,
-     "SHADERMEND_DUMP",
-     0,
-     true},
-    {{"replace", "FOLDER", "take replacements, named by hash, from this folder"},
-     FLAGS_MENDING,
-     "SHADERMEND_REPLACE",
-     0,
-     true},
-    {{"validate", NULL, "check each result with SPIRV-Tools"},
-     FLAGS_MENDING,
-     "SHADERMEND_VALIDATE"},
-    {{"log", "LEVEL", "off, error, warn (the default), info or debug"},
-     FLAGS_LOG,
-     "SHADERMEND_LOG"},
-    {{"log-file", "FILE", "append the log to this file"},
-     FLAGS_LOG,
-     "SHADERMEND_LOG_FILE",
-     0,
-     true},
+static const enum shared_flags setting_groups[SETTING_COUNT] = {
+    [SETTING_PASSES] = FLAGS_PLAN,      [SETTING_SKIP] = FLAGS_PLAN,
+    [SETTING_ONLY] = FLAGS_PLAN,        [SETTING_DATABASE] = FLAGS_PLAN,
+    [SETTING_AS_DRIVER] = FLAGS_PLAN,   [SETTING_AS_APP] = FLAGS_PLAN,
+    [SETTING_DUMP] = FLAGS_MENDING,     [SETTING_REPLACE] = FLAGS_MENDING,
+    [SETTING_VALIDATE] = FLAGS_MENDING, [SETTING_LOG] = FLAGS_LOG,
+    [SETTING_LOG_FILE] = FLAGS_LOG,
 };
 
 static const struct flag help_flag = {"help", NULL, "show this text", 'h'};
 
 /* A flag of the command, and where its values go. */
 struct slot {
-    const struct flag *flag;
+    struct flag flag;
     struct flag_values *values;
 };
 
 struct reader {
     struct invocation *call;
-    struct slot slots[COMMAND_FLAG_LIMIT + COUNT_OF(shared_flags) + 1];
+    struct slot slots[COMMAND_FLAG_LIMIT + SETTING_COUNT + 1];
     size_t slot_count;
-    struct flag_values shared_values[COUNT_OF(shared_flags)], help;
+    struct flag_values setting_values[SETTING_COUNT], help;
     char **next, **end;
 };
 
@@ -77,11 +38,17 @@ static void list_slots(struct reader *reader)
     struct slot *slot = reader->slots;
 
     for (size_t i = 0; i < COMMAND_FLAG_LIMIT && command->flags[i].name; i++)
-        *slot++ = (struct slot){&command->flags[i], &reader->call->values[i]};
-    for (size_t i = 0; i < COUNT_OF(shared_flags); i++)
-        if (command->shared_flags & shared_flags[i].group)
-            *slot++ = (struct slot){&shared_flags[i].flag, &reader->shared_values[i]};
-    *slot++ = (struct slot){&help_flag, &reader->help};
+        *slot++ = (struct slot){command->flags[i], &reader->call->values[i]};
+    for (size_t i = 0; i < SETTING_COUNT; i++) {
+        const struct setting *setting = &setting_table[i];
+        struct flag flag = {setting->flag + strlen("--"), setting->argument, setting->summary};
+
+        /* Only a variable can reach another program. */
+        if (command->shared_flags & setting_groups[i] &&
+            (setting->variable || !command->takes_command))
+            *slot++ = (struct slot){flag, &reader->setting_values[i]};
+    }
+    *slot++ = (struct slot){help_flag, &reader->help};
     reader->slot_count = (size_t)(slot - reader->slots);
 }
 
@@ -105,17 +72,16 @@ static bool take_value(struct reader *reader, const struct slot *slot, const cha
 {
     struct flag_values *values = slot->values;
 
-    if (!slot->flag->value && value) {
-        cli_usage_error(reader->call, "--%s takes no value", slot->flag->name);
+    if (!slot->flag.value && value) {
+        cli_usage_error(reader->call, "--%s takes no value", slot->flag.name);
         return false;
     }
-    if (!slot->flag->value)
+    if (!slot->flag.value)
         value = "1";
     if (!value && reader->next < reader->end && strncmp(*reader->next, "--", 2) != 0)
         value = *reader->next++;
     if (!value) {
-        cli_usage_error(reader->call, "--%s needs a value: %s", slot->flag->name,
-                        slot->flag->value);
+        cli_usage_error(reader->call, "--%s needs a value: %s", slot->flag.name, slot->flag.value);
         return false;
     }
     if (!values->items)
@@ -129,7 +95,7 @@ static bool read_flag(struct reader *reader, const char *argument)
 {
     for (size_t i = 0; i < reader->slot_count; i++) {
         const char *attached;
-        if (spells(argument, reader->slots[i].flag, &attached))
+        if (spells(argument, &reader->slots[i].flag, &attached))
             return take_value(reader, &reader->slots[i], attached);
     }
     cli_usage_error(reader->call, "unknown flag '%s'", argument);
@@ -193,20 +159,42 @@ static void append_absolute_paths(struct text *text, const char *paths, char sep
     }
 }
 
-static void set_variable(struct arena *arena, const struct shared_flag *shared,
-                         struct flag_values values)
+static void pass_on_to_children(struct arena *arena, const struct setting *setting,
+                                const char *value)
 {
-    struct text text = {.arena = arena};
+    struct text paths = {.arena = arena};
 
-    for (size_t i = shared->separator ? 0 : values.count - 1; i < values.count; i++) {
-        if (text.length)
-            text_append(&text, &shared->separator, 1);
-        if (shared->is_path)
-            append_absolute_paths(&text, values.items[i], shared->separator);
-        else
-            text_format(&text, "%s", values.items[i]);
+    if (value && setting->is_path) {
+        append_absolute_paths(&paths, value, setting->separator);
+        value = cli_string(&paths);
     }
-    os_set_variable(shared->variable, cli_string(&text));
+    /* An empty variable counts as unset, so an empty list needs another spelling. */
+    if (value && !*value && setting->separator)
+        value = cli_format(arena, "%c", setting->separator);
+    os_set_variable(setting->variable, value);
+}
+
+static bool apply_settings(const struct reader *reader)
+{
+    struct invocation *call = reader->call;
+
+    if (call->command->shared_flags)
+        settings_from_environment(call->settings);
+    for (enum setting_id id = 0; id < SETTING_COUNT; id++) {
+        const struct setting *setting = &setting_table[id];
+        struct flag_values values = reader->setting_values[id];
+        struct failure why;
+
+        for (size_t i = 0; i < values.count; i++) {
+            if (!settings_set(call->settings, id, values.items[i], &why)) {
+                cli_usage_error(call, "%s: %s", setting->flag, why.message);
+                return false;
+            }
+        }
+        if (values.count && setting->variable)
+            pass_on_to_children(call->arena, setting, call->settings->values[id]);
+    }
+    return true;
 }
 
 enum flags_outcome flags_read(struct invocation *call, char **arguments, size_t count)
@@ -219,12 +207,7 @@ enum flags_outcome flags_read(struct invocation *call, char **arguments, size_t 
         return FLAGS_WRONG;
     if (reader.help.count)
         return FLAGS_ASK_FOR_HELP;
-    if (!has_right_operand_count(call))
-        return FLAGS_WRONG;
-    for (size_t i = 0; i < COUNT_OF(shared_flags); i++)
-        if (reader.shared_values[i].count)
-            set_variable(call->arena, &shared_flags[i], reader.shared_values[i]);
-    return FLAGS_READ;
+    return has_right_operand_count(call) && apply_settings(&reader) ? FLAGS_READ : FLAGS_WRONG;
 }
 
 static void print_flag(const struct flag *flag)
@@ -247,6 +230,6 @@ void flags_print_help(const struct command *command)
     printf("\nFlags:\n");
     list_slots(&reader);
     for (size_t i = 0; i < reader.slot_count; i++)
-        print_flag(reader.slots[i].flag);
+        print_flag(&reader.slots[i].flag);
     printf("\nExample:\n  shadermend %s\n", command->example);
 }

@@ -6,7 +6,7 @@
 
 enum flags_outcome { FLAGS_READ, FLAGS_ASK_FOR_HELP, FLAGS_WRONG };
 
-/* Fills in `call`, whose command and arena are set, and sets the shared flags' variables.
+/* Fills in `call`, whose command, arena and default settings are set.
  * `arguments` are those after the command's name. Wrong usage has been reported on return. */
 enum flags_outcome flags_read(struct invocation *call, char **arguments, size_t count);
 

@@ -19,6 +19,12 @@ const char *layer_prefix(struct arena *arena)
     return prefix ? prefix : above;
 }
 
+static void prepend_folder(struct arena *arena, const char *variable, const char *folder)
+{
+    const char *others = os_variable(variable);
+    os_set_variable(variable, others ? cli_format(arena, "%s:%s", folder, others) : folder);
+}
+
 bool layer_enable(struct arena *arena)
 {
     const char *prefix = layer_prefix(arena);
@@ -26,19 +32,29 @@ bool layer_enable(struct arena *arena)
     if (!prefix)
         return false;
     const char *share = cli_format(arena, "%s/share", prefix);
-    if (os_path_kind(cli_format(arena, "%s/vulkan/implicit_layer.d", share)) != OS_PATH_FOLDER) {
-        cli_error("the layer's manifest is missing from %s/vulkan/implicit_layer.d", share);
+    const char *manifests = cli_format(arena, "%s/" LAYER_MANIFEST_FOLDER, share);
+    if (os_path_kind(manifests) != OS_PATH_FOLDER) {
+        cli_error("the layer's manifest is missing from %s", manifests);
         return false;
     }
     if (strchr(share, ':')) {
         cli_error("the Vulkan loader cannot search %s, because its name holds a ':'", share);
         return false;
     }
-    /* Loader 1.3.239 finds implicit layers through the XDG variables alone. The defaults must stay,
-     * or the system's drivers vanish. */
+
+    /* Another copy may be installed. Of two manifests with one name, current loaders take the first
+     * that they find, and they search these variables first. */
+    prepend_folder(arena,
+                   os_variable("VK_IMPLICIT_LAYER_PATH") ? "VK_IMPLICIT_LAYER_PATH"
+                                                         : "VK_ADD_IMPLICIT_LAYER_PATH",
+                   manifests);
+
+    /* Loader 1.3.239 knows neither variable, and takes the last. The default folders must stay, or
+     * the system's drivers vanish. */
     const char *folders = os_variable("XDG_DATA_DIRS");
-    os_set_variable("XDG_DATA_DIRS", cli_format(arena, "%s:%s", share,
-                                                folders ? folders : "/usr/local/share:/usr/share"));
+    os_set_variable(
+        "XDG_DATA_DIRS",
+        cli_format(arena, "%s:%s", folders ? folders : "/usr/local/share:/usr/share", share));
     os_set_variable("SHADERMEND", "1");
     return true;
 }

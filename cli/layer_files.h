@@ -8,6 +8,9 @@
 
 #define LAYER_NAME "VK_LAYER_SHADERMEND_polyfill"
 
+/* Under share/, or under any other folder that the loader searches. */
+#define LAYER_MANIFEST_FOLDER "vulkan/implicit_layer.d"
+
 /* The folder that holds our bin/ and share/, or NULL after an error has been reported. */
 const char *layer_prefix(struct arena *arena);
 

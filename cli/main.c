@@ -5,10 +5,16 @@
 #include <string.h>
 
 extern const struct command command_run;
+extern const struct command command_rewrite;
+extern const struct command command_diff;
+extern const struct command command_passes;
+extern const struct command command_report;
+extern const struct command command_doctor;
 
 /* In the order of --help. */
 static const struct command *const commands[] = {
-    &command_run,
+    &command_run,    &command_rewrite, &command_diff,
+    &command_passes, &command_report,  &command_doctor,
 };
 
 static void print_overview(FILE *stream)
@@ -27,9 +33,11 @@ static void print_overview(FILE *stream)
 static enum exit_status invoke(const struct command *command, char **arguments, size_t count)
 {
     struct arena arena = {0};
-    struct invocation call = {.command = command, .arena = &arena};
+    struct settings settings;
+    struct invocation call = {.command = command, .arena = &arena, .settings = &settings};
     enum exit_status status = EXIT_DONE;
 
+    settings_init(&settings);
     switch (flags_read(&call, arguments, count)) {
     case FLAGS_READ:
         status = command->run(&call);
@@ -41,6 +49,7 @@ static enum exit_status invoke(const struct command *command, char **arguments, 
         status = EXIT_USAGE;
         break;
     }
+    settings_free(&settings);
     arena_free(&arena);
     return status;
 }

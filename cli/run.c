@@ -6,6 +6,9 @@ static enum exit_status run(struct invocation *call)
 {
     if (!layer_enable(call->arena))
         return EXIT_FAILED;
+    if (settings_layer_is_disabled())
+        log_write(&call->settings->log, LOG_WARN,
+                  "SHADERMEND_DISABLE is set, so the layer stays off");
     os_error error = os_become(call->operands);
     return cli_error("cannot run '%s': %s", call->operands[0], os_error_text(error));
 }

@@ -1,6 +1,9 @@
 /* Every pass, in the one order in which passes run. What a pass builds is offered only to those below
  * it. Passes with `rewrite` that stand together share a walk, so keep each kind in its own groups. */
 
+/* Not part of the walk. It comes first, because it would fold some cures away. */
+PASS(spirv_opt)
+
 /* Whole-module passes that change functions, interfaces and storage. */
 PASS(f16_io)
 

@@ -16,6 +16,7 @@ build_packages=(
 test_packages=(
     binutils
     locales
+    patch
     python3-jsonschema
     vulkan-validationlayers
     xxhash

@@ -1,3 +1,9 @@
+set(companion shadermend-spirv-tools)
+
+shadermend_folder(mend shadermend_config)
+target_compile_definitions(shadermend_mend PRIVATE
+    SHADERMEND_COMPANION="${CMAKE_SHARED_MODULE_PREFIX}${companion}${CMAKE_SHARED_MODULE_SUFFIX}")
+
 if(SHADERMEND_SPIRV_TOOLS)
     find_package(SPIRV-Tools-opt REQUIRED)
 
@@ -12,5 +18,5 @@ if(SHADERMEND_SPIRV_TOOLS)
     target_link_libraries(shadermend_companion PRIVATE shadermend_base SPIRV-Tools-opt)
     target_link_options(shadermend_companion PRIVATE
                         LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/spirv_tools.map)
-    set_target_properties(shadermend_companion PROPERTIES OUTPUT_NAME shadermend-spirv-tools)
+    set_target_properties(shadermend_companion PROPERTIES OUTPUT_NAME ${companion})
 endif()

@@ -21,8 +21,9 @@ struct mender_setup {
     /* NULL to open the companion library, should the plan or the settings need it. */
     const struct spirv_tools *tools;
 
-    /* Lift and emit even a module with nothing to mend, which finds out if it is malformed. */
-    bool always_lift;
+    /* No driver is waiting. Even a module with nothing to mend is lifted and emitted, which finds
+     * out if it is malformed, and it is left to the caller to report mend_result.why. */
+    bool offline;
 };
 
 /* A plan, made ready for shaders. Any number of threads may use one at a time. */
@@ -37,6 +38,9 @@ bool mender_is_idle(const struct mender *mender);
 
 /* Differs between two menders that may give the driver different code, or dump it elsewhere. */
 struct digest mender_fingerprint(const struct mender *mender);
+
+/* Makes this the run that `shadermend doctor --last` tells of. A second call does nothing. */
+void mender_start_record(const struct mender *mender);
 
 struct mend_input {
     struct code code;
@@ -53,8 +57,10 @@ enum mend_status {
 
 struct mend_result {
     enum mend_status status;
-    struct code code; /* the caller's own pointer, unless the status is MEND_CHANGED */
+    struct code code; /* a driver gets the caller's own pointer unless it is MEND_CHANGED */
+    bool required;    /* it is changed, and the original must not reach the driver instead */
     bool incomplete;  /* something that was asked for was not done, and the log says what */
+    const char *why;  /* it could not be mended; lasts as long as the arena */
 };
 
 /* New code goes into `arena`. Whatever happened is logged and dumped by the time this returns. A

@@ -28,9 +28,4 @@ struct pass_list_result pass_list_run(struct arena *arena, const struct pass_lis
 /* Whether the layer's scan would let these passes see the module. */
 bool pass_list_is_triggered(const struct pass_list *list, struct code code);
 
-static inline bool code_equal(struct code a, struct code b)
-{
-    return a.size == b.size && memcmp(a.words, b.words, a.size) == 0;
-}
-
 #endif

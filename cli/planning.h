@@ -1,0 +1,30 @@
+/* From the flags to a mender, for the commands that mend files and have no device. */
+#ifndef CLI_PLANNING_H
+#define CLI_PLANNING_H
+
+#include "cli/command.h"
+#include "config/plan.h"
+#include "layer/mend/mend.h"
+
+struct planning {
+    struct database database;
+    struct plan *plan;
+    struct mender *mender;
+};
+
+/* On false an error has been reported. Call planning_close() either way. */
+bool planning_open(struct planning *planning, const struct invocation *call);
+void planning_close(struct planning *planning);
+
+/* Reads a SPIR-V file and mends it, into `arena`. On false the cause has been reported; `mended` is
+ * set all the same if only a part of the plan failed. */
+bool planning_mend_file(const struct planning *planning, const char *path, struct arena *arena,
+                        struct code *original, struct code *mended);
+
+/* SPIRV-Tools, or NULL in a build without it. */
+const struct spirv_tools *cli_spirv_tools(void);
+
+/* On false an error has been reported. */
+bool cli_read_code(struct arena *arena, const char *path, struct code *code);
+
+#endif

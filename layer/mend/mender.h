@@ -1,0 +1,88 @@
+/* What the steps of mending share. Other folders include layer/mend/mend.h. */
+#ifndef LAYER_MEND_MENDER_H
+#define LAYER_MEND_MENDER_H
+
+#include "base/text.h"
+#include "config/plan.h"
+#include "layer/mend/mend.h"
+#include "layer/mend/spirv_tools.h"
+
+#include <stdatomic.h>
+
+/* What is set after mender_create(), by whichever thread comes first. */
+struct mender_state {
+    atomic_bool record_started, dump_failed;
+    _Atomic(struct record *) record;
+    size_t record_size;
+};
+
+struct mender {
+    const struct plan *plan;
+    const struct settings *settings;
+    bool offline;
+
+    /* Every shader has to be looked at, even if the plan cannot change it. */
+    bool sees_all;
+    bool selects_by_hash;
+
+    const struct spirv_tools *tools; /* NULL if they are not needed, or not to be had */
+    void *companion;                 /* the library that holds them, if we opened it */
+    unsigned optimiser;              /* the registry index of spirv-opt */
+
+    struct digest fingerprint;
+    struct mender_state *state;
+};
+
+/* One shader on its way. */
+struct mending {
+    const struct mender *mender;
+    const struct mend_input *input;
+    struct arena *arena; /* the caller's */
+    const struct log *log;
+
+    struct shader shader; /* as the selectors see it; its hash is 0 until someone needs it */
+    struct selection selection;
+
+    /* What the steps have come to so far, and by what means. */
+    struct code code;
+    const struct replacement *replacement;
+    struct pass_set applied;
+
+    bool incomplete;
+    struct failure failure; /* why a step returned false */
+};
+
+uint64_t mending_hash(struct mending *mending);
+
+/* Fills in the selection, for the code as it now is. */
+void mending_select(struct mending *mending);
+
+/* Appends a selected pass as a user would write it: NAME or NAME=VALUE. */
+void mending_append_pass(const struct mending *mending, unsigned index, struct text *text);
+
+/* A line in the log, after the shader's name. */
+void mending_log(struct mending *mending, enum log_level level, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+/* Says why something that was asked for is left out, and what the driver gets instead. */
+void mending_warn(struct mending *mending, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Records why the mending cannot go on, and returns false. */
+bool mending_fail(struct mending *mending, enum failure_kind kind, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+bool mending_changed(const struct mending *mending);
+
+/* --- The steps, in their order. Those that return false have called mending_fail(). --- */
+
+void dump_original(struct mending *mending);
+void replace_code(struct mending *mending);
+void optimise_code(struct mending *mending);
+bool apply_passes(struct mending *mending);
+bool validate_result(struct mending *mending);
+void dump_result(struct mending *mending, const struct mend_result *result);
+
+/* Sets mender->tools, if the plan or the settings have a use for them. */
+void companion_open(struct mender *mender);
+
+#endif

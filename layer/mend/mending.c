@@ -1,0 +1,78 @@
+#include "layer/mend/mender.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+static void PRINTF_LIKE(3, 0)
+    write_line(struct mending *mending, enum log_level level, const char *format, va_list arguments)
+{
+    char message[1536];
+
+    if (mending->input->is_query || !log_enabled(mending->log, level))
+        return;
+    vsnprintf(message, sizeof message, format, arguments);
+    if (mending->input->name)
+        log_write(mending->log, level, "%s: %s", mending->input->name, message);
+    else
+        log_write(mending->log, level, "shader %016" PRIx64 ": %s", mending_hash(mending), message);
+}
+
+void mending_log(struct mending *mending, enum log_level level, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    write_line(mending, level, format, arguments);
+    va_end(arguments);
+}
+
+void mending_warn(struct mending *mending, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    write_line(mending, LOG_WARN, format, arguments);
+    va_end(arguments);
+    mending->incomplete = true;
+}
+
+bool mending_fail(struct mending *mending, enum failure_kind kind, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(mending->failure.message, sizeof mending->failure.message, format, arguments);
+    va_end(arguments);
+    mending->failure.kind = kind;
+    return false;
+}
+
+uint64_t mending_hash(struct mending *mending)
+{
+    if (!mending->shader.hash)
+        mending->shader.hash = hash_bytes(mending->input->code.words, mending->input->code.size);
+    return mending->shader.hash;
+}
+
+bool mending_changed(const struct mending *mending)
+{
+    return mending->replacement || !pass_set_is_empty(&mending->applied);
+}
+
+void mending_select(struct mending *mending)
+{
+    const struct mender *mender = mending->mender;
+
+    if (mender->selects_by_hash)
+        mending_hash(mending);
+    mending->shader.words = mending->code.words;
+    mending->shader.size = mending->code.size;
+    plan_select(mender->plan, &mending->shader, &mending->selection);
+}
+
+void mending_append_pass(const struct mending *mending, unsigned index, struct text *text)
+{
+    const char *value = mending->selection.values[index].text;
+    text_format(text, "%s%s%s", pass_registry[index]->name, value ? "=" : "", value ? value : "");
+}

@@ -1,0 +1,109 @@
+/* Replacements. People write them by hand, and a driver crashes on what it does not expect, so one
+ * that does not fit the original's pipelines is turned down. */
+#include "layer/mend/mender.h"
+
+#include "base/os.h"
+#include "layer/mend/glance.h"
+#include "layer/mend/interface.h"
+
+/* Like a step, each returns false after mending_fail(). */
+typedef bool reader(struct mending *mending, struct os_file file, struct code *code);
+
+static bool read_spirv(struct mending *mending, struct os_file file, struct code *code)
+{
+    (void)mending;
+    *code = (struct code){(const uint32_t *)file.bytes, file.size};
+    return true;
+}
+
+/* Assembly has no version but for the comment that spirv-dis puts at its top. */
+static uint32_t version_of_assembly(const char *text, uint32_t fallback)
+{
+    static const char comment[] = "; Version: 1.";
+
+    for (; *text == ';'; text += strspn(text, "\n")) {
+        if (!strncmp(text, comment, strlen(comment))) {
+            char minor = text[strlen(comment)];
+            return minor >= '0' && minor <= '9' ? IR_VERSION(1, minor - '0') : fallback;
+        }
+        text += strcspn(text, "\n");
+    }
+    return fallback;
+}
+
+static bool read_assembly(struct mending *mending, struct os_file file, struct code *code)
+{
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    const struct spirv_tools *tools = mending->mender->tools;
+    const char *text = file.bytes;
+    struct spirv_complaint why;
+
+    if (!tools)
+        return mending_fail(mending, FAILURE_UNSUPPORTED,
+                            "assembly needs the SPIRV-Tools companion, which is missing");
+    if (memchr(text, '\0', file.size))
+        return mending_fail(mending, FAILURE_MALFORMED,
+                            "it is binary or UTF-16; save assembly as UTF-8");
+    if (!strncmp(text, byte_order_mark, strlen(byte_order_mark)))
+        text += strlen(byte_order_mark);
+
+    uint32_t version = version_of_assembly(text, glance_version(mending->code));
+    return tools->assemble(mending->arena, text, strlen(text), version, code, &why) ||
+           mending_fail(mending, FAILURE_MALFORMED, "line %u, column %u: %s", why.line, why.column,
+                        why.message);
+}
+
+static bool read_wgsl(struct mending *mending, struct os_file file, struct code *code)
+{
+    (void)file, (void)code;
+    return mending_fail(mending, FAILURE_UNSUPPORTED, "this build does not compile WGSL");
+}
+
+static reader *const readers[] = {
+    [REPLACEMENT_SPIRV] = read_spirv,
+    [REPLACEMENT_ASSEMBLY] = read_assembly,
+    [REPLACEMENT_WGSL] = read_wgsl,
+};
+
+/* A validator that the original does not satisfy is no judge of its replacement. */
+static bool passes_validation(struct mending *mending, struct code code)
+{
+    const struct spirv_tools *tools = mending->mender->tools;
+    struct spirv_complaint why, ignored;
+
+    return !tools || tools->validate(code, &why) == SPIRV_VALID ||
+           tools->validate(mending->code, &ignored) != SPIRV_VALID ||
+           mending_fail(mending, FAILURE_MALFORMED, "it is not valid: %s", why.message);
+}
+
+static bool load(struct mending *mending, const struct replacement *replacement, struct code *code)
+{
+    struct os_file file;
+    os_error error = os_read_file(mending->arena, replacement->path, CODE_FILE_LIMIT, &file);
+
+    if (error)
+        return mending_fail(mending, FAILURE_UNSUPPORTED, "%s", os_error_text(error));
+    if (!readers[replacement->format](mending, file, code))
+        return false;
+    return code_equal(*code, mending->code) ||
+           (interface_fits(mending->code, *code, &mending->failure) &&
+            passes_validation(mending, *code));
+}
+
+void replace_code(struct mending *mending)
+{
+    const struct replacement *replacement = mending->selection.replacement;
+    struct code code = {0};
+
+    if (!replacement)
+        return;
+    if (!load(mending, replacement, &code)) {
+        mending_warn(mending, "cannot replace it by %s: %s; the original is used",
+                     replacement->path, mending->failure.message);
+    } else if (!code_equal(code, mending->code)) {
+        mending->code = code;
+        mending->replacement = replacement;
+        /* The driver has the same faults with the new code, which may hold other instructions. */
+        mending_select(mending);
+    }
+}

@@ -1,0 +1,14 @@
+/* For faults with no known cause: a driver that fails on one form of a shader may take another.
+ *
+ * SPIRV-Tools cannot be called inside a job, so this pass has no function of its own. layer/mend/
+ * runs it before the module is lifted. */
+#include "passes/pass.h"
+
+const struct pass pass_spirv_opt = {
+    .name = "spirv-opt",
+    .summary = "Runs SPIRV-Tools' optimiser before the other passes.",
+    .class = PASS_PRECISE,
+    .triggers = {IR_OP(EntryPoint)},
+    .parameter = {PASS_PARAMETER_TEXT,
+                  "the optimiser's flags, such as -O, joined by '+' or spaces"},
+};

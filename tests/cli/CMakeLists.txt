@@ -1,0 +1,11 @@
+foreach(name frame rewrite diff)
+    shadermend_stack_test(cli/${name} STACKS debian COMMAND ${name}_test.py)
+endforeach()
+
+# Makes the real loader look old, for the doctor.
+find_package(Vulkan REQUIRED)
+add_library(old_loader MODULE old_loader.c)
+target_link_libraries(old_loader PRIVATE Vulkan::Headers)
+
+add_executable(mend_and_crash mend_and_crash.c)
+target_link_libraries(mend_and_crash PRIVATE shadermend_runner test_support)

@@ -1,0 +1,86 @@
+import json
+import os
+import unittest
+
+import support
+from support import SHADERMEND, run, shaders
+
+
+class Report(shaders.TestCase):
+    def setUp(self):
+        super().setUp()
+        self.dump, self.report = self.folder / "dump", self.folder / "for the vendor"
+        self.hash = self.hash_of(self.module)
+
+    def dump_a_run(self, *flags, application="game"):
+        command = shaders.run_command(self.module, "--application", application)
+        run(SHADERMEND, "run", "--dump", self.dump, *flags, "--", *command)
+
+    def write_report(self, name=None, status=0):
+        return run(SHADERMEND, "report", self.dump, name or self.hash, "-o", self.report, status=status)
+
+    def text(self, name):
+        return (self.report / name).read_text()
+
+    def test_holds_what_a_vendor_needs(self):
+        self.dump_a_run("--passes", shaders.NEGATE_PASS)
+        self.dump_a_run()
+        self.write_report(self.hash.upper())
+        self.rewrite("--passes", shaders.NEGATE_PASS)
+        self.assertEqual((self.report / "original.spv").read_bytes(), self.module.read_bytes())
+        self.assertEqual((self.report / "mended.spv").read_bytes(), self.out.read_bytes())
+        self.assertRegex(self.text("changes.diff"), r"\n- .*OpFNegate")
+        self.assertIn("original.spv: valid\nmended.spv: valid\n", self.text("validation.txt"))
+        self.assertRegex(self.text("README.txt"), r"Driver +mesa_llvmpipe")
+        self.assertRegex(self.text("README.txt"), f"Mended by +{shaders.NEGATE_PASS}")
+        self.assertEqual(json.loads(self.text("identity.json"))["program"]["application"], "game")
+
+    def test_an_unmended_shader_and_a_torn_index(self):
+        self.dump_a_run()
+        with (self.dump / "index.jsonl").open("a") as index:
+            index.write(f'{{"hash": "{self.hash}", "dev')
+        self.assertIn("not mended", self.write_report(self.dump / f"{self.hash}.spv").stdout)
+        self.assertIn("llvmpipe", self.text("README.txt"))
+
+    def test_bad_input(self):
+        self.assertIn(f"{self.hash}.spv", self.write_report(status=1).stderr)
+        self.assertIn("16 hexadecimal digits", self.write_report("12ab", status=2).stderr)
+        self.write(f"dump/{self.hash}.spv", self.module.read_bytes()[:-4])
+        self.assertIn("has changed", self.write_report(status=1).stderr)
+        self.assertFalse(self.report.exists())
+
+    def test_only_its_own_folder_is_overwritten(self):
+        self.dump_a_run()
+        notes = self.write("for the vendor/README.txt", "mine")
+        self.assertIn("holds other files", self.write_report(status=1).stderr)
+        self.assertEqual(notes.read_text(), "mine")
+        notes.unlink()
+        self.write_report()
+        self.write_report()
+
+    def test_the_script_reduces_and_keeps_the_fault(self):
+        """The "driver" here fails on any OpFNegate. Names full of shell syntax stay text."""
+        marker = self.folder / "marker"
+        syntax = f"'\"$(touch {marker})`touch {marker}`\n"
+        self.dump_a_run("--passes", shaders.NEGATE_PASS, application=syntax)
+        self.write_report()
+        driver = '[ "$0" = "$SYNTAX" ] && ! shadermend rewrite "$1" -o /dev/stdout | spirv-dis | grep -q FNegate'
+        env = {"PATH": f"{SHADERMEND.parent}:{os.environ['PATH']}", "SYNTAX": syntax}
+        run(self.report / "reduce.sh", "sh", "-c", driver, syntax, self.module, env=env)
+
+        reduced = self.report / "reduced.spv"
+        self.assertLess(reduced.stat().st_size, self.module.stat().st_size / 2)
+        self.assertIn("OpFNegate", support.disassemble(reduced))
+        self.assertFalse(marker.exists())
+
+    def test_a_pass_in_the_index_stays_one_word_of_the_script(self):
+        self.dump_a_run()
+        entry = shaders.index_of(self.dump)[0] | {"passes": [f"x'; touch {self.folder}/marker; '"]}
+        self.write("dump/index.jsonl", json.dumps(entry))
+        self.write_report()
+        run(self.report / "reduce.sh", status=2)
+        self.assertFalse((self.folder / "marker").exists())
+
+
+if __name__ == "__main__":
+    unittest.main()

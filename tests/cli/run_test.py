@@ -1,0 +1,61 @@
+import os
+import shutil
+import unittest
+
+import support
+from support import SHADERMEND, run, shaders
+
+NEGATE = ["--passes", shaders.NEGATE_PASS, "--log", "info"]
+
+
+class Run(shaders.TestCase):
+    def setUp(self):
+        super().setUp()
+        # on-stack lets the loader find the build, and `run` has to see to that itself.
+        self.env = {"XDG_DATA_DIRS": os.environ["XDG_DATA_DIRS"].split(":")[-1]}
+
+    def assert_mends(self):
+        result = run(SHADERMEND, "run", *NEGATE, "--", *shaders.run_command(self.module), env=self.env)
+        self.assertEqual(float(result.stdout), -2)
+        self.assertIn(f"shader {self.hash_of(self.module)}: mended by", result.stderr)
+
+    def test_the_layer_need_not_be_installed(self):
+        self.assert_mends()
+
+    def test_its_own_layer_wins_over_an_installed_one(self):
+        # This copy's library is missing, so a loader that took it would mend nothing.
+        shutil.copytree(support.BUILD / "share/vulkan", self.folder / "home/share/vulkan")
+        self.env["XDG_DATA_HOME"] = str(self.folder / "home/share")
+        self.assert_mends()
+
+    def test_the_exit_status_and_the_arguments_are_the_commands(self):
+        result = run(SHADERMEND, "run", "sh", "-c", 'echo "$0"; exit 7', "--help", status=7)
+        self.assertEqual(result.stdout, "--help\n")
+
+    def test_a_missing_program(self):
+        result = run(SHADERMEND, "run", "--", self.folder / "absent", status=1)
+        self.assertIn("cannot run", result.stderr)
+
+    def test_relative_paths_outlast_a_change_of_folder(self):
+        self.rules("mine.json", {"id": "mine", "passes": [shaders.NEGATE_PASS]})
+        flags = ["--dump", "dump", "--database", "mine.json"]
+        elsewhere = ["env", "-C", "/", *shaders.run_command(self.module)]
+        run("env", "-C", self.folder, SHADERMEND, "run", *flags, "--", *elsewhere, env=self.env)
+        self.assertEqual(shaders.index_of(self.folder / "dump")[0]["passes"], [shaders.NEGATE_PASS])
+
+    def test_an_empty_only_lets_no_rule_apply(self):
+        rules = self.rules("mine.json", {"id": "mine", "passes": [shaders.NEGATE_PASS]})
+        flags = ["--database", rules, "--only", "", "--dump", self.folder / "dump"]
+        result = run(SHADERMEND, "run", *flags, "--", *shaders.run_command(self.module))
+        self.assertEqual(shaders.index_of(self.folder / "dump")[0]["passes"], [])
+        self.assertNotIn("shadermend", result.stderr)
+
+    def test_the_off_switch_holds_and_is_pointed_out(self):
+        command = shaders.run_command(self.module)
+        result = run(SHADERMEND, "run", *NEGATE, "--", *command, env={"SHADERMEND_DISABLE": "1"})
+        self.assertIn("SHADERMEND_DISABLE is set", result.stderr)
+        self.assertNotIn("mended", result.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()

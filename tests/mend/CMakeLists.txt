@@ -1,0 +1,7 @@
+if(NOT SHADERMEND_SPIRV_TOOLS)
+    return()
+endif()
+
+shadermend_unit_tests(shadermend_mend shadermend_spirv_tools)
+target_link_options(mend_mend_test PRIVATE LINKER:--wrap=malloc,--wrap=pass_walk,--wrap=hash_bytes)
+
