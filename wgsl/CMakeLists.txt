@@ -1,1 +1,1 @@
-shadermend_folder(wgsl shadermend_base)
+shadermend_folder(wgsl shadermend_ir)

@@ -6,7 +6,10 @@
 
 #include "base/job.h"
 #include "base/text.h"
+#include "ir/target.h"
 
+struct ir_builder;
+struct ir_inst;
 struct wgsl_module; /* wgsl/tree.h */
 struct wgsl_type;   /* wgsl/types/type.h */
 
@@ -51,5 +54,72 @@ const struct wgsl_module *wgsl_check(struct job *job, const struct wgsl_source *
 const struct wgsl_module *wgsl_check_pipeline(struct job *job, const struct wgsl_source *source,
                                               const struct wgsl_pipeline *pipeline,
                                               struct wgsl_diagnostics *diagnostics);
+
+/* --- Lowering. Its only errors are what the target lacks, as FAILURE_MALFORMED, and limits. --- */
+
+struct wgsl_options {
+    bool flip_y; /* negate the y of a vertex's position */
+};
+
+/* An entry point, and what its pipeline stage needs. */
+struct wgsl_entry {
+    const char *name;
+    enum ir_stage stage;
+    /* It reads `subgroup_size`, which Vulkan makes the real size only for a stage with
+     * ALLOW_VARYING_SUBGROUP_SIZE or a required size. */
+    bool reads_subgroup_size;
+    uint32_t subgroup_size; /* if not 0, the stage requires this size and full subgroups */
+};
+
+struct wgsl_output {
+    struct ir_module *module; /* at most SPIR-V 1.3 */
+    const struct wgsl_entry *entries;
+    uint32_t entry_count; /* if 0, the module has an empty one, since SPIR-V needs one */
+};
+
+/* The whole way: wgsl_check(), wgsl_check_pipeline() if there is anything for it to do, and
+ * wgsl_lower(). */
+struct wgsl_output wgsl_compile(struct job *job, const struct wgsl_source *source,
+                                const struct wgsl_pipeline *pipeline,
+                                const struct ir_target *target, const struct wgsl_options *options,
+                                struct wgsl_diagnostics *diagnostics);
+
+bool wgsl_has_overrides(const struct wgsl_module *module);
+
+/* For what wgsl_check_pipeline() gave, or what wgsl_check() gave if it has no overrides. It adds to
+ * the diagnostics of that call. */
+struct wgsl_output wgsl_lower(const struct wgsl_module *module, const struct ir_target *target,
+                              const struct wgsl_options *options);
+
+/* What stands for a wgsl_check() module until its overrides have values: SPIR-V 1.0 with the hash,
+ * every entry point as an empty function, and every override's SpecId. */
+struct ir_module *wgsl_placeholder(const struct wgsl_module *module, uint64_t source_hash);
+
+/* --- Polyfills: a function named `polyfill` that stands in for an instruction --- */
+
+/* For `given_type`: WGSL's type for one of the IR's, or NULL if it has none. */
+const struct wgsl_type *wgsl_type_for(const struct ir_builder *b, ir_id type);
+
+/* wgsl_check(), and that the source has this function and declares no variable, override or entry
+ * point. */
+const struct wgsl_module *wgsl_check_polyfill(struct job *job, const struct wgsl_source *source,
+                                              struct wgsl_diagnostics *diagnostics);
+
+/* Whether the function takes the instruction's operands and gives its result, signedness aside. */
+bool wgsl_polyfill_fits(const struct wgsl_module *polyfill, const struct ir_builder *b,
+                        const struct ir_inst *inst);
+
+struct wgsl_polyfill {
+    ir_id function;
+    uint32_t stages; /* enum ir_stage: those that may call it */
+};
+
+/* Adds the function, and those that it calls, at the end of a module of the same job. What that
+ * module's capabilities do not allow is an error, which leaves the module unusable. */
+struct wgsl_polyfill wgsl_lower_polyfill(const struct wgsl_module *polyfill,
+                                         struct ir_module *host);
+
+/* A call at the cursor, with the operands and the result type of an instruction that it fits. */
+ir_id wgsl_call_polyfill(struct ir_builder *b, ir_id function, const struct ir_inst *inst);
 
 #endif
