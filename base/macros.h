@@ -8,8 +8,10 @@
 
 #ifdef __GNUC__
 #define PRINTF_LIKE(format_index, first) __attribute__((format(printf, format_index, first)))
+#define EXPORTED __attribute__((visibility("default")))
 #else
 #define PRINTF_LIKE(format_index, first)
+#define EXPORTED __declspec(dllexport)
 #endif
 
 #endif

@@ -107,6 +107,9 @@ void *os_library_open(const char *path, const char **why);
 void *os_library_symbol(void *library, const char *name);
 void os_library_close(void *library);
 
+/* Writes a few bytes to memory that may be read-only, which gives EFAULT instead of a fault. */
+os_error os_write_memory(void *target, const void *bytes, size_t size);
+
 /* --- Other processes, for the command line alone: one thread at a time --- */
 
 /* Changes this process's environment, which its children inherit. NULL unsets. */
