@@ -1,0 +1,14 @@
+find_path(Vulkan_INCLUDE_DIR vulkan/vk_layer.h REQUIRED)
+
+# Not recursive: layer/mend/ is a target of its own.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/negotiate\\.c$")
+add_library(shadermend_layer STATIC ${sources})
+target_include_directories(shadermend_layer SYSTEM PUBLIC ${Vulkan_INCLUDE_DIR})
+target_link_libraries(shadermend_layer PUBLIC shadermend_mend)
+
+# Loader 1.3.239 would otherwise load and unload the library three times for each instance.
+add_library(VkLayer_shadermend MODULE negotiate.c)
+target_link_libraries(VkLayer_shadermend PRIVATE shadermend_layer)
+target_link_options(VkLayer_shadermend PRIVATE
+                    LINKER:-z,nodelete LINKER:--exclude-libs,ALL LINKER:--as-needed)

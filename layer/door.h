@@ -1,0 +1,48 @@
+/* One call through which shaders reach the driver. Whichever call it is, each of its shaders goes
+ * through door_mend(). */
+#ifndef LAYER_DOOR_H
+#define LAYER_DOOR_H
+
+#include "layer/logical_device.h"
+
+/* What became of a shader, or of a structure that holds some, in rising order of weight. */
+enum fate {
+    FATE_KEPT,
+    FATE_CHANGED,
+    FATE_REFUSED, /* nothing that the driver could be given stands for it */
+};
+
+static inline enum fate fate_of_both(enum fate a, enum fate b)
+{
+    return a > b ? a : b;
+}
+
+/* Start with the first two members. What the door holds lasts until door_close(). */
+struct door {
+    const struct logical_device *device;
+    bool is_query; /* the driver will only compute a key from the shaders */
+
+    bool starved;       /* something that was mended could not be put in its place */
+    bool needs_changes; /* the call must not go down as the application made it */
+    struct stand_in *stand_ins;
+    struct arena arena;
+};
+
+/* Replaces `*code` if the fate is FATE_CHANGED. */
+enum fate door_mend(struct door *door, struct code *code);
+
+/* These two edit a structure of the caller's own, and nothing that it points to. */
+enum fate door_mend_module(struct door *door, VkShaderModuleCreateInfo *module);
+enum fate door_mend_stage(struct door *door, VkPipelineShaderStageCreateInfo *stage);
+
+/* NULL if memory runs out, which starves the door. */
+void *door_allocate(struct door *door, size_t count, size_t size);
+void *door_copy(struct door *door, const void *items, size_t count, size_t size);
+
+/* For a starved door: logs it, and says whether the application's own structures may go down. If
+ * not, the call fails with VK_ERROR_OUT_OF_HOST_MEMORY. */
+bool door_fall_back(const struct door *door);
+
+void door_close(struct door *door);
+
+#endif

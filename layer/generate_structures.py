@@ -1,0 +1,192 @@
+#!/usr/bin/python3
+"""Writes structures.inc: the Vulkan structures that the layer may have to copy or look into.
+
+Usage: generate_structures.py VK_XML
+"""
+
+import itertools
+import re
+import sys
+import textwrap
+from pathlib import Path
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+# The layer edits the chains of these.
+EDITED = {
+    "VkComputePipelineCreateInfo",
+    "VkDeviceCreateInfo",
+    "VkGraphicsPipelineCreateInfo",
+    "VkPipelineShaderStageCreateInfo",
+    "VkRayTracingPipelineCreateInfoKHR",
+    "VkShaderCreateInfoEXT",
+    "VkShaderModuleCreateInfo",
+}
+
+# Each C type, as one with the same layout that needs no header.
+PLAIN_TYPES = {
+    "char": "uint8_t",
+    "float": "uint32_t",
+    "int32_t": "uint32_t",
+    "int64_t": "uint64_t",
+    "size_t": "size_t",
+    "uint8_t": "uint8_t",
+    "uint16_t": "uint16_t",
+    "uint32_t": "uint32_t",
+    "uint64_t": "uint64_t",
+}
+POINTER = "void*"
+MINOR_VERSIONS = range(5)
+
+
+def for_vulkan(element: Element, key: str = "api") -> bool:
+    return "vulkan" in element.get(key, "vulkan").split(",")
+
+
+def holds(expression: str, minor: int) -> bool:
+    """Whether Vulkan 1.minor, with the one extension that the layer enables, meets `depends`."""
+    tokens: list[str] = re.findall(r"[\w:]+|[(),+]", expression)
+
+    def operand() -> bool:
+        token = tokens.pop(0)
+        if token == "(":
+            value = operation()
+            tokens.pop(0)
+            return value
+        version = re.fullmatch(r"VK_VERSION_1_(\d)", token)
+        if version:
+            return int(version[1]) <= minor
+        return token == "VK_KHR_get_physical_device_properties2"
+
+    def operation() -> bool:
+        value = operand()
+        while tokens and tokens[0] != ")":
+            operator, right = tokens.pop(0), operand()
+            value = value and right if operator == "+" else value or right
+        return value
+
+    return not tokens or operation()
+
+
+def version_name(minor: int | None) -> str:
+    return "NEVER" if minor is None else f"V1({minor})"
+
+
+class Registry:
+    def __init__(self, root: Element) -> None:
+        self.types = {
+            entry.get("name") or entry.findtext(".//name", ""): entry
+            for entry in root.iterfind("types/type")
+            if for_vulkan(entry)
+        }
+        self.wide_enums = {e.get("name") for e in root.iterfind("enums[@bitwidth='64']")}
+        self.values = {e.get("name", ""): e.get("value", "") for e in root.iterfind("enums/enum")}
+        self.core: dict[str, int] = {}
+        self.extensions: dict[str, list[Element]] = {}
+
+        for version in filter(for_vulkan, root.iterfind("feature")):
+            self.read_values(version)
+            for name in self.required_types(version):
+                self.core.setdefault(name, int(version.get("number", "").split(".")[1]))
+        for extension in root.iterfind("extensions/extension"):
+            if for_vulkan(extension, "supported"):
+                self.read_values(extension)
+                for name in self.required_types(extension):
+                    self.extensions.setdefault(name, []).append(extension)
+
+    def read_values(self, owner: Element) -> None:
+        for enum in owner.iterfind("require/enum[@value]"):
+            self.values[enum.get("name", "")] = enum.get("value", "")
+        for enum in owner.iterfind("require/enum[@offset]"):
+            number = int(enum.get("extnumber", owner.get("number", "")))
+            value = 1_000_000_000 + (number - 1) * 1000 + int(enum.get("offset", ""))
+            self.values[enum.get("name", "")] = str(value)
+
+    def required_types(self, owner: Element) -> set[str]:
+        names = (entry.get("name", "") for entry in owner.iterfind("require/type"))
+        return {self.resolve(name) for name in names if name in self.types}
+
+    def resolve(self, name: str) -> str:
+        alias = self.types[name].get("alias")
+        return self.resolve(alias) if alias else name
+
+    def members(self, name: str) -> list[Element]:
+        return list(filter(for_vulkan, self.types[name].iterfind("member")))
+
+    def structure_type(self, name: str) -> int:
+        return int(self.values[self.members(name)[0].get("values", "")])
+
+    def plain_type(self, name: str) -> str:
+        name = self.resolve(name)
+        entry = self.types[name]
+        match entry.get("category"):
+            case "struct" | "union" as category:
+                return f"{category} {{ {self.shape(self.members(name))} }}"
+            case "enum":
+                return "uint64_t" if name in self.wide_enums else "uint32_t"
+            case "handle":
+                return POINTER if entry.findtext("type") == "VK_DEFINE_HANDLE" else "uint64_t"
+            case "funcpointer":
+                return POINTER
+            case "basetype" | "bitmask":
+                return self.plain_type(entry.findtext("type", ""))
+        return PLAIN_TYPES[name]
+
+    def shape(self, members: list[Element]) -> str:
+        """Declarations that any compiler lays out as it does `members`."""
+        declarations = []
+        for letter, member in zip(itertools.count(ord("a")), members):
+            text = "".join(member.itertext()).removesuffix(member.findtext("comment", ""))
+            kind = POINTER if "*" in text else self.plain_type(member.findtext("type", ""))
+            bounds = "".join(f"[{self.values.get(n, n)}]" for n in re.findall(r"\[(\w+)\]", text))
+            declarations.append(f"{kind} {chr(letter)}{bounds};")
+        return " ".join(declarations)
+
+    def feature_row(self, name: str) -> str:
+        holder = "VkPhysicalDeviceFeatures" if name == "VkPhysicalDeviceFeatures2" else name
+        features = [m.findtext("name") for m in self.members(holder) if m[0].text == "VkBool32"]
+        extensions = [e for e in self.extensions.get(name, []) if e.get("type") == "device"]
+        standalone = (
+            minor
+            for minor in MINOR_VERSIONS
+            if extensions and all(holds(e.get("depends", ""), minor) for e in extensions)
+        )
+        fields = [
+            version_name(0 if holder != name else self.core.get(name)),
+            version_name(next(standalone, None)),
+            "(" + (", ".join(f'"{e.get("name")}"' for e in extensions) or "NULL") + ")",
+            *(f'"{feature}"' for feature in features),
+        ]
+        return f"FEATURES({name}, {self.structure_type(name)}, {', '.join(fields)}),"
+
+    def row(self, name: str) -> str:
+        extended = self.types[name].get("structextends", "").split(",")
+        if "VkPhysicalDeviceFeatures2" in (name, *extended):
+            return self.feature_row(name)
+        return f"PLAIN({name}, {self.structure_type(name)}, {self.shape(self.members(name)[2:])}),"
+
+    def chained_structures(self) -> list[str]:
+        names = (
+            name
+            for name, entry in self.types.items()
+            if EDITED.intersection(entry.get("structextends", "").split(","))
+            and (name in self.core or name in self.extensions)
+        )
+        return sorted(names, key=self.structure_type)
+
+
+def main() -> None:
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    registry = Registry(ElementTree.parse(sys.argv[1]).getroot())
+    rows = (
+        textwrap.fill(registry.row(name), 100, subsequent_indent="    ", break_long_words=False)
+        for name in registry.chained_structures()
+    )
+    Path(__file__).with_name("structures.inc").write_text(
+        f"/* Generated by {Path(__file__).name} from vk.xml. */\n" + "\n".join(rows) + "\n"
+    )
+
+
+if __name__ == "__main__":
+    main()

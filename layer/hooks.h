@@ -1,0 +1,80 @@
+/* The functions that the layer puts in place of Vulkan's, by the file that defines them. */
+#ifndef LAYER_HOOKS_H
+#define LAYER_HOOKS_H
+
+#include "layer/vulkan.h"
+
+/* lookup.c */
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetInstanceProcAddr(VkInstance handle,
+                                                                  const char *name);
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetDeviceProcAddr(VkDevice handle, const char *name);
+
+/* instance.c */
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *info,
+                                                   const VkAllocationCallbacks *allocator,
+                                                   VkInstance *handle);
+VKAPI_ATTR void VKAPI_CALL hook_DestroyInstance(VkInstance handle,
+                                                const VkAllocationCallbacks *allocator);
+
+/* appearance.c */
+VKAPI_ATTR VkResult VKAPI_CALL hook_EnumerateDeviceExtensionProperties(
+    VkPhysicalDevice handle, const char *layer, uint32_t *count, VkExtensionProperties *extensions);
+VKAPI_ATTR void VKAPI_CALL hook_GetPhysicalDeviceFeatures(VkPhysicalDevice handle,
+                                                          VkPhysicalDeviceFeatures *features);
+VKAPI_ATTR void VKAPI_CALL hook_GetPhysicalDeviceFeatures2(VkPhysicalDevice handle,
+                                                           VkPhysicalDeviceFeatures2 *features);
+VKAPI_ATTR void VKAPI_CALL hook_GetPhysicalDeviceFeatures2KHR(VkPhysicalDevice handle,
+                                                              VkPhysicalDeviceFeatures2 *features);
+VKAPI_ATTR void VKAPI_CALL
+hook_GetPhysicalDeviceProperties2(VkPhysicalDevice handle, VkPhysicalDeviceProperties2 *properties);
+VKAPI_ATTR void VKAPI_CALL hook_GetPhysicalDeviceProperties2KHR(
+    VkPhysicalDevice handle, VkPhysicalDeviceProperties2 *properties);
+
+/* logical_device.c */
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
+                                                 const VkDeviceCreateInfo *info,
+                                                 const VkAllocationCallbacks *allocator,
+                                                 VkDevice *handle);
+VKAPI_ATTR void VKAPI_CALL hook_DestroyDevice(VkDevice handle,
+                                              const VkAllocationCallbacks *allocator);
+
+/* modules.c */
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShaderModule(VkDevice handle,
+                                                       const VkShaderModuleCreateInfo *info,
+                                                       const VkAllocationCallbacks *allocator,
+                                                       VkShaderModule *module);
+VKAPI_ATTR void VKAPI_CALL hook_GetShaderModuleCreateInfoIdentifierEXT(
+    VkDevice handle, const VkShaderModuleCreateInfo *info, VkShaderModuleIdentifierEXT *identifier);
+
+/* pipelines.c */
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateComputePipelines(VkDevice handle, VkPipelineCache cache,
+                                                           uint32_t count,
+                                                           const VkComputePipelineCreateInfo *infos,
+                                                           const VkAllocationCallbacks *allocator,
+                                                           VkPipeline *pipelines);
+VKAPI_ATTR VkResult VKAPI_CALL
+hook_CreateGraphicsPipelines(VkDevice handle, VkPipelineCache cache, uint32_t count,
+                             const VkGraphicsPipelineCreateInfo *infos,
+                             const VkAllocationCallbacks *allocator, VkPipeline *pipelines);
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRayTracingPipelinesKHR(
+    VkDevice handle, VkDeferredOperationKHR operation, VkPipelineCache cache, uint32_t count,
+    const VkRayTracingPipelineCreateInfoKHR *infos, const VkAllocationCallbacks *allocator,
+    VkPipeline *pipelines);
+
+/* pipeline_binaries.c */
+VKAPI_ATTR VkResult VKAPI_CALL hook_GetPipelineKeyKHR(VkDevice handle,
+                                                      const VkPipelineCreateInfoKHR *info,
+                                                      VkPipelineBinaryKeyKHR *key);
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreatePipelineBinariesKHR(
+    VkDevice handle, const VkPipelineBinaryCreateInfoKHR *info,
+    const VkAllocationCallbacks *allocator, VkPipelineBinaryHandlesInfoKHR *binaries);
+
+/* shader_objects.c */
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShadersEXT(VkDevice handle, uint32_t count,
+                                                     const VkShaderCreateInfoEXT *infos,
+                                                     const VkAllocationCallbacks *allocator,
+                                                     VkShaderEXT *shaders);
+VKAPI_ATTR VkResult VKAPI_CALL hook_GetShaderBinaryDataEXT(VkDevice handle, VkShaderEXT shader,
+                                                           size_t *size, void *data);
+
+#endif

@@ -1,0 +1,34 @@
+#ifndef LAYER_INSTANCE_H
+#define LAYER_INSTANCE_H
+
+#include "base/os.h"
+#include "config/database.h"
+#include "config/program.h"
+#include "layer/physical_device.h"
+
+#define LAYER_NAME "VK_LAYER_SHADERMEND_polyfill"
+#define LAYER_EXTENSION_NAME "VK_SHADERMEND_wgsl"
+#define LAYER_EXTENSION_VERSION 1
+
+/* Read-only once vkCreateInstance has returned, but for what the lock guards. */
+struct instance {
+    VkInstance handle;
+    PFN_vkGetInstanceProcAddr get_next;
+    PFN_vkDestroyInstance destroy_next;
+    struct queries next;
+
+    bool disabled;  /* by the off switch; there are then no settings and no rules */
+    bool has_rules; /* false if memory ran out, so that nothing is mended */
+    struct settings settings;
+    struct database database;
+    struct program program;
+
+    struct os_lock lock; /* guards what follows */
+    struct adapter *adapters;
+    bool stopped_planning;
+};
+
+/* From an instance or one of its physical devices. */
+struct instance *instance_of(const void *handle);
+
+#endif

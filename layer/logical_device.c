@@ -1,0 +1,200 @@
+#include "layer/logical_device.h"
+
+#include "layer/adapter.h"
+#include "layer/chain.h"
+#include "layer/device_request.h"
+#include "layer/dispatch.h"
+#include "layer/hooks.h"
+#include "layer/names.h"
+
+#include <stdlib.h>
+
+const struct logical_device *logical_device_of(VkDevice handle)
+{
+    return dispatch_find(handle);
+}
+
+/* The loader's link to the next layer, which this advances for that layer's sake. */
+static const VkLayerDeviceLink *take_link(const VkDeviceCreateInfo *info)
+{
+    CHAIN_FOR_EACH(structure, info->pNext) {
+        VkLayerDeviceCreateInfo *loader = (VkLayerDeviceCreateInfo *)structure;
+
+        if (structure->sType == VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO &&
+            loader->function == VK_LAYER_LINK_INFO && loader->u.pLayerInfo) {
+            const VkLayerDeviceLink *link = loader->u.pLayerInfo;
+            loader->u.pLayerInfo = link->pNext;
+            return link;
+        }
+    }
+    return NULL;
+}
+
+static VkResult refuse_hidden(const struct adapter *adapter, const struct device_request *request,
+                              const struct log *log)
+{
+    struct feature_set asked = device_request_features(request);
+
+    for (uint32_t i = 0; i < request->info.enabledExtensionCount; i++) {
+        const char *name = request->info.ppEnabledExtensionNames[i];
+
+        if (adapter_hides_extension(adapter, name)) {
+            log_write(log, LOG_ERROR, "vkCreateDevice fails: a rule hides the extension %s", name);
+            return VK_ERROR_EXTENSION_NOT_PRESENT;
+        }
+    }
+    for (unsigned i = 0; i < vulkan_feature_count; i++) {
+        if (feature_set_has(&asked, i) && feature_set_has(&adapter->treatment.plan->hidden, i)) {
+            log_write(log, LOG_ERROR, "vkCreateDevice fails: a rule hides the feature %s",
+                      vulkan_feature_names[i]);
+            return VK_ERROR_FEATURE_NOT_PRESENT;
+        }
+    }
+    return VK_SUCCESS;
+}
+
+/* Where that fails, the driver has the last word: it may well have the feature. */
+static void withhold_emulated(const struct plan *plan, struct device_request *request,
+                              const struct log *log)
+{
+    for (unsigned i = 0; i < vulkan_feature_count; i++) {
+        const char *name = vulkan_feature_names[i];
+
+        if (feature_set_has(&plan->emulated, i) && !device_request_disable(request, name))
+            log_write(log, LOG_ERROR,
+                      "the driver is asked for %s, which is only emulated: the request is in "
+                      "read-only memory behind an unknown structure, or memory has run out",
+                      name);
+    }
+}
+
+/* Enables what the passes need, or else plans again for a device that lacks it. */
+static const struct treatment *settle_treatment(struct logical_device *device,
+                                                const struct adapter *adapter,
+                                                struct device_request *request)
+{
+    struct device able = adapter->description;
+    bool complete = true;
+
+    for (unsigned i = 0; i < vulkan_feature_count; i++) {
+        const char *name = vulkan_feature_names[i];
+
+        if (!feature_set_has(&adapter->treatment.plan->needed, i) ||
+            device_request_enable(request, &adapter->physical, name))
+            continue;
+        log_write(&device->instance->settings.log, LOG_WARN,
+                  "cannot enable %s on this device, so the passes that need it are left out", name);
+        feature_set_remove(&able.features, i);
+        complete = false;
+    }
+    if (complete)
+        return &adapter->treatment;
+    return treatment_prepare(&device->reduced, device->instance, &able) ? &device->reduced : NULL;
+}
+
+static VkResult prepare_request(struct logical_device *device, const struct adapter *adapter,
+                                struct device_request *request)
+{
+    const struct log *log = &device->instance->settings.log;
+    VkDeviceCreateInfo *info = &request->info;
+
+    device->takes_wgsl = names_contain(info->ppEnabledExtensionNames, info->enabledExtensionCount,
+                                       LAYER_EXTENSION_NAME);
+    if (!adapter)
+        return device->takes_wgsl ? VK_ERROR_EXTENSION_NOT_PRESENT : VK_SUCCESS;
+
+    VkResult result = refuse_hidden(adapter, request, log);
+    if (result != VK_SUCCESS)
+        return result;
+    if (device->takes_wgsl && !names_remove(&request->arena, &info->ppEnabledExtensionNames,
+                                            &info->enabledExtensionCount, LAYER_EXTENSION_NAME))
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    withhold_emulated(adapter->treatment.plan, request, log);
+    device->treatment = settle_treatment(device, adapter, request);
+    return device->treatment ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY;
+}
+
+#define LOAD(name) .name = (PFN_vk##name)get(handle, "vk" #name)
+
+static struct device_functions load_functions(PFN_vkGetDeviceProcAddr get, VkDevice handle)
+{
+    return (struct device_functions){
+        .GetDeviceProcAddr = get,
+        LOAD(CreateComputePipelines),
+        LOAD(CreateGraphicsPipelines),
+        LOAD(CreatePipelineBinariesKHR),
+        LOAD(CreateRayTracingPipelinesKHR),
+        LOAD(CreateShaderModule),
+        LOAD(CreateShadersEXT),
+        LOAD(DestroyDevice),
+        LOAD(DestroyShaderModule),
+        LOAD(GetPipelineKeyKHR),
+        LOAD(GetShaderBinaryDataEXT),
+        LOAD(GetShaderModuleCreateInfoIdentifierEXT),
+    };
+}
+
+static VkResult create_below(struct logical_device *device, const VkLayerDeviceLink *link,
+                             VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
+                             const VkAllocationCallbacks *allocator, VkDevice *handle)
+{
+    PFN_vkCreateDevice create = (PFN_vkCreateDevice)link->pfnNextGetInstanceProcAddr(
+        device->instance->handle, "vkCreateDevice");
+    VkResult result = create(physical, info, allocator, handle);
+
+    if (result != VK_SUCCESS)
+        return result;
+    device->handle = *handle;
+    device->next = load_functions(link->pfnNextGetDeviceProcAddr, *handle);
+    if (!dispatch_add(*handle, device)) {
+        device->next.DestroyDevice(*handle, allocator);
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    }
+    return VK_SUCCESS;
+}
+
+static void free_device(struct logical_device *device)
+{
+    treatment_free(&device->reduced);
+    free(device);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
+                                                 const VkDeviceCreateInfo *info,
+                                                 const VkAllocationCallbacks *allocator,
+                                                 VkDevice *handle)
+{
+    struct instance *instance = instance_of(physical);
+    const VkLayerDeviceLink *link = take_link(info);
+    struct device_request request = {.info = *info};
+
+    if (!link)
+        return VK_ERROR_INITIALIZATION_FAILED;
+    struct logical_device *device = calloc(1, sizeof *device);
+    if (!device)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    device->instance = instance;
+
+    VkResult result = prepare_request(device, adapter_of(instance, physical), &request);
+    if (result == VK_SUCCESS)
+        result = create_below(device, link, physical, &request.info, allocator, handle);
+    device_request_free(&request);
+
+    if (result != VK_SUCCESS)
+        free_device(device);
+    else if (device->treatment)
+        mender_start_record(device->treatment->mender);
+    return result;
+}
+
+VKAPI_ATTR void VKAPI_CALL hook_DestroyDevice(VkDevice handle,
+                                              const VkAllocationCallbacks *allocator)
+{
+    struct logical_device *device = dispatch_find(handle);
+
+    if (!device)
+        return;
+    dispatch_remove(handle);
+    device->next.DestroyDevice(handle, allocator);
+    free_device(device);
+}

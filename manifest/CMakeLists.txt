@@ -1,0 +1,12 @@
+# One text serves as both manifests, since the loader ignores an explicit layer's switches. The
+# path is relative, so that the tree can be moved.
+math(EXPR width "${CMAKE_SIZEOF_VOID_P} * 8")
+math(EXPR implementation_version
+     "${PROJECT_VERSION_MAJOR} << 22 | ${PROJECT_VERSION_MINOR} << 12 | ${PROJECT_VERSION_PATCH}")
+file(RELATIVE_PATH library_path ${PROJECT_BINARY_DIR}/share/vulkan/implicit_layer.d
+     ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${CMAKE_SHARED_MODULE_PREFIX}VkLayer_shadermend${CMAKE_SHARED_MODULE_SUFFIX})
+
+foreach(kind implicit explicit)
+    configure_file(layer.json.in
+                   ${PROJECT_BINARY_DIR}/share/vulkan/${kind}_layer.d/VkLayer_shadermend_${width}.json @ONLY)
+endforeach()
