@@ -15,7 +15,9 @@ build_packages=(
 # What the tests run besides.
 test_packages=(
     binutils
+    gfxreconstruct
     locales
+    mangohud
     patch
     python3-jsonschema
     vulkan-validationlayers

@@ -1,0 +1,44 @@
+find_program(GLSLANG glslangValidator REQUIRED)
+
+file(GLOB shaders CONFIGURE_DEPENDS shaders/*)
+foreach(path ${shaders})
+    get_filename_component(shader ${path} NAME)
+    string(MAKE_C_IDENTIFIER ${shader}_words name)
+    # Vulkan 1.0's SPIR-V, but for ray tracing.
+    string(REGEX MATCH "\\.rgen$" traces ${shader})
+    add_custom_command(OUTPUT ${shader}.h DEPENDS ${path} COMMAND_EXPAND_LISTS
+                       COMMAND ${GLSLANG} --quiet -V "$<$<BOOL:${traces}>:--target-env;vulkan1.2>"
+                               --vn ${name} ${path} -o ${shader}.h)
+    list(APPEND headers ${CMAKE_CURRENT_BINARY_DIR}/${shader}.h)
+endforeach()
+
+add_library(layer_recorder SHARED recorder.c recorder_doors.c)
+target_link_libraries(layer_recorder PRIVATE shadermend_layer)
+configure_file(recorder.json ${PROJECT_BINARY_DIR}/tests/share/vulkan/explicit_layer.d/recorder.json COPYONLY)
+
+add_library(layer_fixture STATIC fixture.c tour.c ${headers})
+target_include_directories(layer_fixture SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(layer_fixture PUBLIC _GNU_SOURCE)
+target_link_libraries(layer_fixture PUBLIC layer_recorder shadermend_layer shadermend_runner test_support ${CMOCKA_LIBRARY})
+add_dependencies(layer_fixture VkLayer_shadermend)
+
+# Through the real loader.
+foreach(name caches calls devices doors host memory stacking threads)
+    add_executable(layer_${name}_test ${name}_test.c)
+    target_link_libraries(layer_${name}_test PRIVATE layer_fixture)
+endforeach()
+foreach(name caches calls devices doors stacking threads)
+    shadermend_stack_test(layer/${name} COMMAND layer_${name}_test)
+endforeach()
+# No shader of these reaches the driver, and Debian's creates a device ten times as fast.
+foreach(name host memory)
+    shadermend_stack_test(layer/${name} STACKS debian COMMAND layer_${name}_test)
+endforeach()
+
+foreach(name device_request dispatch)
+    add_executable(layer_${name}_test ${name}_test.c)
+    target_link_libraries(layer_${name}_test PRIVATE shadermend_layer ${CMOCKA_LIBRARY})
+    add_test(NAME layer/${name} COMMAND layer_${name}_test)
+endforeach()
+
+shadermend_test(layer/library ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/library_test.py)

@@ -1,0 +1,223 @@
+/* memory_test [CYCLES]
+ *
+ * This program takes the place of glibc's allocator, to count and to fail the allocations of the
+ * layer and of cJSON. The loader and the driver are left alone. */
+#include "base/hash.h"
+#include "tests/layer/tour.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#if defined(ARENA_POISONED) || defined(__SANITIZE_THREAD__)
+
+int main(void)
+{
+    test_skip("a sanitizer has taken the place of the allocator");
+}
+
+#else
+
+enum { LIVE_LIMIT = 8192 };
+
+/* The driver's threads call free() too, but never with one of these. */
+static void *_Atomic live[LIVE_LIMIT];
+static atomic_uint live_end;
+
+static unsigned allocation_count, fail_from, fail_to;
+static unsigned cycle_count = 50;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier, readability-inconsistent-declaration-parameter-name) */
+void *__libc_malloc(size_t size);
+void __libc_free(void *block);
+
+static bool is_ours(void *caller)
+{
+    struct dl_find_object found;
+
+    if (_dl_find_object(caller, &found) != 0)
+        return false;
+    const char *name = found.dlfo_link_map->l_name;
+    return strstr(name, "libVkLayer_shadermend") || strstr(name, "libcjson");
+}
+
+static void *allocate(size_t size, void *caller)
+{
+    if (!is_ours(caller))
+        return __libc_malloc(size);
+    allocation_count++;
+    if (allocation_count >= fail_from && allocation_count <= fail_to)
+        return NULL;
+
+    unsigned slot = 0;
+    while (slot < live_end && live[slot])
+        slot++;
+    if (slot == LIVE_LIMIT)
+        abort();
+    live_end = MAX(live_end, slot + 1);
+
+    void *block = __libc_malloc(size);
+    live[slot] = block;
+    return block;
+}
+
+EXPORTED void *malloc(size_t size)
+{
+    return allocate(size, __builtin_return_address(0));
+}
+
+EXPORTED void *calloc(size_t count, size_t size)
+{
+    void *block = allocate(count * size, __builtin_return_address(0));
+    return block ? memset(block, 0, count * size) : NULL;
+}
+
+EXPORTED void free(void *block)
+{
+    for (unsigned i = live_end; block && i-- > 0;) {
+        if (live[i] == block) {
+            live[i] = NULL;
+            break;
+        }
+    }
+    __libc_free(block);
+}
+/* NOLINTEND(bugprone-reserved-identifier, readability-inconsistent-declaration-parameter-name) */
+
+static unsigned live_count(void)
+{
+    while (live_end > 0 && !live[live_end - 1])
+        live_end--;
+    return live_end;
+}
+
+/* Open files, and mappings of files under the home folder. */
+static size_t held_files(void)
+{
+    struct arena arena = {0};
+    struct os_listing open;
+    const char *maps = test_read_file(&arena, "/proc/self/maps").bytes;
+
+    assert_int_equal(os_list_folder(&arena, "/proc/self/fd", &open), 0);
+    size_t count = open.count;
+    while ((maps = strstr(maps + 1, os_variable("HOME"))))
+        count++;
+    arena_free(&arena);
+    return count;
+}
+
+/* It keeps the driver loaded, whose start would otherwise take most of the time. */
+static struct runner anchor;
+
+static int set_up_group(void **state)
+{
+    (void)state;
+    return !runner_open_instance(&anchor, &(struct runner_options){0});
+}
+
+static int tear_down_group(void **state)
+{
+    (void)state;
+    runner_close(&anchor);
+    return 0;
+}
+
+/* Returns how many shaders went down as they came. */
+static unsigned assert_failed_open(VkResult result, uint64_t mended)
+{
+    uint64_t original = hash_bytes(negate_comp.words, negate_comp.size);
+    unsigned originals = 0;
+
+    assert_int_equal(live_count(), 0);
+    assert_int_equal(recorder.live_modules, 0);
+
+    /* Without its few bytes for an instance or a device, the layer could not even call down. */
+    if (result == VK_ERROR_OUT_OF_HOST_MEMORY && recorder.shader_count == 0)
+        return 0;
+    assert_int_equal(result, VK_SUCCESS);
+    assert_int_equal(recorder.shader_count, TOUR_SHADER_COUNT);
+    for (size_t i = 0; i < TOUR_SHADER_COUNT; i++) {
+        assert_true(recorder.shaders[i].hash == original || recorder.shaders[i].hash == mended);
+        originals += recorder.shaders[i].hash == original;
+    }
+    return originals;
+}
+
+TEST(each_allocation_may_fail)
+{
+    set_variable("SHADERMEND_DUMP", in_home("dump"));
+    use_rules("{\"id\": \"r\", \"passes\": [\"float-negate-bits\"], \"hide\": [\"wideLines\"]}");
+    allocation_count = 0;
+    assert_int_equal(take_tour(), VK_SUCCESS);
+    assert_mended(TOUR_SHADER_COUNT);
+
+    uint64_t mended = recorder.shaders[0].hash;
+    unsigned total = allocation_count, refusals = 0, originals = 0;
+    size_t files = held_files();
+
+    for (unsigned n = 1; n <= total; n++) {
+        for (int lasting = 0; lasting <= 1; lasting++) {
+            allocation_count = 0;
+            fail_from = n;
+            fail_to = lasting ? UINT32_MAX : n;
+            VkResult result = take_tour();
+            fail_to = 0;
+            originals += assert_failed_open(result, mended);
+            refusals += !lasting && result != VK_SUCCESS;
+        }
+    }
+    print_message("%u allocations\n", total);
+    assert_true(originals > 0);
+    assert_in_range(refusals, 0, 2);
+    assert_int_equal(held_files(), files);
+}
+
+TEST(cycles_leave_nothing_behind)
+{
+    set_variable("SHADERMEND_DUMP", in_home("dump"));
+    assert_int_equal(take_tour(), VK_SUCCESS);
+    size_t files = held_files();
+
+    for (unsigned i = 0; i < cycle_count; i++) {
+        allocation_count = 0;
+        assert_int_equal(take_tour(), VK_SUCCESS);
+        assert_true(allocation_count > 0);
+        assert_int_equal(live_count(), 0);
+    }
+    assert_int_equal(held_files(), files);
+}
+
+TEST(a_shader_costs_no_allocation_or_keeps_none)
+{
+    VkComputePipelineCreateInfo plain = compute_info(module_info(double_comp), 1);
+    VkPipeline pipeline;
+
+    open_on_recorder();
+    unsigned held = live_count();
+
+    allocation_count = 0;
+    runner_create_stage(&runner, &(struct runner_shader){double_comp.words, double_comp.size});
+    vkCreateComputePipelines(runner.device, VK_NULL_HANDLE, 1, &plain, NULL, &pipeline);
+    assert_int_equal(allocation_count, 0);
+
+    runner_create_stage(&runner, &(struct runner_shader){negate_comp.words, negate_comp.size});
+    assert_true(allocation_count > 0);
+    assert_int_equal(live_count(), held);
+}
+
+int main(int count, char **arguments)
+{
+    const struct CMUnitTest tests[] = {
+        LAYER_TEST(each_allocation_may_fail),
+        LAYER_TEST(cycles_leave_nothing_behind),
+        LAYER_TEST(a_shader_costs_no_allocation_or_keeps_none),
+    };
+
+    if (count > 1)
+        cycle_count = strtoul(arguments[1], NULL, 10);
+    return cmocka_run_group_tests(tests, set_up_group, tear_down_group);
+}
+
+#endif

@@ -1,0 +1,38 @@
+/* What the tests use, beyond layer/vulkan.h, of the extensions that Debian's headers lack. */
+#ifndef TESTS_LAYER_NEWER_H
+#define TESTS_LAYER_NEWER_H
+
+#include "layer/vulkan.h"
+
+#ifndef VK_EXT_shader_object
+#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_FEATURES_EXT ((VkStructureType)1000482000)
+
+typedef void(VKAPI_PTR *PFN_vkCmdBindShadersEXT)(VkCommandBuffer, uint32_t,
+                                                 const VkShaderStageFlagBits *,
+                                                 const VkShaderEXT *);
+typedef void(VKAPI_PTR *PFN_vkDestroyShaderEXT)(VkDevice, VkShaderEXT,
+                                                const VkAllocationCallbacks *);
+#endif
+
+#ifndef VK_KHR_maintenance5
+#define VK_KHR_MAINTENANCE_5_EXTENSION_NAME "VK_KHR_maintenance5"
+#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_5_FEATURES_KHR ((VkStructureType)1000470000)
+#endif
+
+#ifndef VK_KHR_pipeline_binary
+#define VK_KHR_PIPELINE_BINARY_EXTENSION_NAME "VK_KHR_pipeline_binary"
+#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_BINARY_FEATURES_KHR ((VkStructureType)1000483000)
+#define VK_PIPELINE_CREATE_2_CAPTURE_DATA_BIT_KHR 0x80000000ULL
+
+typedef void(VKAPI_PTR *PFN_vkDestroyPipelineBinaryKHR)(VkDevice, VkPipelineBinaryKHR,
+                                                        const VkAllocationCallbacks *);
+#endif
+
+/* The shape of each extension's structure that has a single feature. */
+struct one_feature {
+    VkStructureType sType;
+    void *pNext;
+    VkBool32 value;
+};
+
+#endif

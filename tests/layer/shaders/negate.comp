@@ -1,0 +1,7 @@
+#version 450
+layout(binding = 0) buffer Data { float value; };
+
+void main()
+{
+    value = -value;
+}

@@ -1,0 +1,8 @@
+#version 450
+layout(location = 0) in flat float value;
+layout(location = 0) out float color;
+
+void main()
+{
+    color = -(value + 1);
+}

@@ -1,0 +1,130 @@
+/* Many threads at once, on the real driver. scripts/stress runs this under ThreadSanitizer. */
+#include "tests/layer/fixture.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { THREADS = 16, DEVICES = 4, ROUNDS = 4 };
+
+static struct one_feature libraries = {
+    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GRAPHICS_PIPELINE_LIBRARY_FEATURES_EXT, .value = VK_TRUE};
+static const struct runner_options options = {
+    .device_extensions = {VK_KHR_PIPELINE_LIBRARY_EXTENSION_NAME,
+                          VK_EXT_GRAPHICS_PIPELINE_LIBRARY_EXTENSION_NAME},
+    .device_next = &libraries,
+};
+
+/* All are made from one instance, each by the first thread that uses it. */
+static struct runner shared[DEVICES];
+static VkPipelineLayout layouts[DEVICES];
+static pthread_barrier_t all_threads;
+
+static VkPipelineLayout make_layout(struct runner *owner)
+{
+    float value = 0;
+    struct runner_resources resources = {
+        &(struct runner_binding){.bytes = &value, .size = sizeof value}, 1};
+
+    runner_begin(owner);
+    return runner_bind(owner, VK_PIPELINE_BIND_POINT_COMPUTE, &resources).pipeline;
+}
+
+/* Sends two shaders. */
+static bool create_module_and_pipeline(VkDevice device, VkPipelineLayout layout)
+{
+    VkShaderModuleCreateInfo code = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                     .codeSize = negate_comp.size, .pCode = negate_comp.words};
+    VkComputePipelineCreateInfo info = compute_info(&code, (uint64_t)layout);
+    VkShaderModule module;
+    VkPipeline pipeline;
+
+    if (vkCreateShaderModule(device, &code, NULL, &module) != VK_SUCCESS ||
+        vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline) != VK_SUCCESS)
+        return false;
+    vkDestroyShaderModule(device, module, NULL);
+    vkDestroyPipeline(device, pipeline, NULL);
+    return true;
+}
+
+static bool use_own_instance(void)
+{
+    struct runner *own = malloc(sizeof *own);
+    bool done =
+        runner_open(own, &options) && create_module_and_pipeline(own->device, make_layout(own));
+
+    runner_close(own);
+    free(own);
+    return done;
+}
+
+struct worker {
+    pthread_t thread;
+    unsigned index;
+    bool done;
+};
+
+static void *work(void *data)
+{
+    struct worker *worker = data;
+    unsigned device = worker->index % DEVICES;
+
+    pthread_barrier_wait(&all_threads);
+    if (worker->index < DEVICES && runner_open_device(&shared[device]))
+        layouts[device] = make_layout(&shared[device]);
+    pthread_barrier_wait(&all_threads);
+
+    /* In each round a quarter of the threads create and destroy instances under the others' feet.
+     */
+    worker->done = layouts[device] != VK_NULL_HANDLE;
+    for (unsigned round = 0; round < ROUNDS && worker->done; round++) {
+        worker->done = round == worker->index / DEVICES
+                           ? use_own_instance()
+                           : create_module_and_pipeline(shared[device].device, layouts[device]);
+    }
+    return NULL;
+}
+
+static unsigned count_in_log(const char *phrase)
+{
+    unsigned count = 0;
+
+    for (const char *text = log_text(); (text = strstr(text, phrase)); text++)
+        count++;
+    return count;
+}
+
+TEST(threads_share_devices_while_instances_come_and_go)
+{
+    struct worker workers[THREADS];
+
+    set_variable("SHADERMEND_LOG", "info");
+    set_variable("SHADERMEND_DUMP", in_home("dump"));
+    assert_true(runner_open_instance(&runner, &options));
+    for (size_t i = 0; i < DEVICES; i++) {
+        shared[i] = runner;
+        shared[i].instance = VK_NULL_HANDLE;
+        shared[i].messenger = VK_NULL_HANDLE;
+    }
+
+    pthread_barrier_init(&all_threads, NULL, THREADS);
+    for (unsigned i = 0; i < THREADS; i++) {
+        workers[i].index = i;
+        assert_int_equal(pthread_create(&workers[i].thread, NULL, work, &workers[i]), 0);
+    }
+    for (size_t i = 0; i < THREADS; i++) {
+        pthread_join(workers[i].thread, NULL);
+        assert_true(workers[i].done);
+    }
+    pthread_barrier_destroy(&all_threads);
+    for (size_t i = 0; i < DEVICES; i++)
+        runner_close(&shared[i]);
+    assert_int_equal(count_in_log("mended by float-negate-bits"), THREADS * ROUNDS * 2);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        LAYER_TEST(threads_share_devices_while_instances_come_and_go)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
