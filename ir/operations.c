@@ -137,6 +137,8 @@ ir_id ir_convert(struct ir_builder *b, enum ir_scalar scalar, ir_id value)
     enum ir_scalar from = ir_scalar_of(b, value);
     ir_op op = conversion(from, scalar);
 
+    if (from == IR_OTHER)
+        job_fail(b->job, FAILURE_UNSUPPORTED, "%%%u is no number that can be converted", value);
     if (from == scalar)
         return value;
     if (scalar == IR_BOOL)

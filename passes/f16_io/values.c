@@ -88,16 +88,20 @@ static ir_id extend(struct ir_builder *b, ir_id value, bool is_signed)
 }
 
 /* What `conversion` does, to another value and into another type. */
-static ir_id convert_like(struct ir_builder *b, const struct ir_inst *conversion,
-                          enum ir_scalar scalar, ir_id value)
+static ir_id convert_like(struct ir_builder *b, const struct ir_inst *conversion, ir_id type,
+                          ir_id value)
 {
-    enum ir_scalar from = ir_scalar_of(b, value);
+    enum ir_scalar from = ir_scalar_of(b, value), to = ir_scalar_of(b, type);
 
-    if (ir_is_float(scalar) || ir_width(scalar) <= ir_width(from))
-        return ir_convert(b, scalar, value);
-    enum ir_scalar extended = ir_integer(ir_width(scalar), conversion->op == IR_OP(SConvert));
+    if (conversion->op == IR_OP(FConvert))
+        return ir_type_of(b, value)->result == type
+                   ? value
+                   : ir_build(b, conversion->op, type, IR_LIST(value));
+    if (ir_width(to) <= ir_width(from))
+        return ir_convert(b, to, value);
+    enum ir_scalar extended = ir_integer(ir_width(to), conversion->op == IR_OP(SConvert));
     return ir_bitcast(
-        b, scalar, ir_build(b, conversion->op, ir_type_like(b, extended, value), IR_LIST(value)));
+        b, to, ir_build(b, conversion->op, ir_type_like(b, extended, value), IR_LIST(value)));
 }
 
 static bool is_conversion(const struct ir_inst *inst)
@@ -110,8 +114,9 @@ static bool is_conversion(const struct ir_inst *inst)
 static ir_id widen_conversion(struct widening *w, const struct ir_inst *conversion)
 {
     struct ir_builder *b = w->b;
-    enum ir_scalar scalar = ir_scalar_of(b, wide_type(w, conversion->type));
-    ir_id value = convert_like(b, conversion, scalar, conversion->arguments[0]);
+    ir_id value =
+        convert_like(b, conversion, wide_type(w, conversion->type), conversion->arguments[0]);
+    enum ir_scalar scalar = ir_scalar_of(b, value);
 
     if (scalar != IR_F32)
         return extend(b, value, ir_is_signed(scalar));
@@ -205,8 +210,7 @@ void bypass_narrow_operand(struct widening *w, const struct ir_inst *conversion)
     bool extends_sign = conversion->op == IR_OP(SConvert);
     if (conversion->op != IR_OP(FConvert) && extends_sign != ir_is_signed(ir_scalar_of(b, operand)))
         value = extend(b, value, extends_sign);
-    pass_replace(b, above, conversion,
-                 convert_like(b, conversion, ir_scalar_of(b, conversion->type), value));
+    pass_replace(b, above, conversion, convert_like(b, conversion, conversion->type, value));
 }
 
 void store_by_columns(struct widening *w, const struct ir_inst *store)

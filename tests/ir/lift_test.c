@@ -1,0 +1,175 @@
+#include "ir/decorations.h"
+#include "ir/scan.h"
+#include "ir/uses.h"
+#include "tests/ir/fixture.h"
+
+/* The comments give each instruction's offset in words. */
+static const char sample[] = COMPUTE_PREAMBLE /* 5, 7, 10, 15 */
+    "%2 = OpTypeVoid\n"                       /* 21 */
+    "%3 = OpTypeFunction %2\n"                /* 23 */
+    "%4 = OpTypeFloat 32\n"                   /* 26 */
+    "%5 = OpConstant %4 1\n"                  /* 29 */
+    "%1 = OpFunction %2 None %3\n"            /* 33 */
+    "%6 = OpLabel\n"                          /* 38 */
+    "%7 = OpFNegate %4 %5\n"                  /* 40 */
+    "OpReturn\n"                              /* 44 */
+    "OpFunctionEnd\n";                        /* 45 */
+
+enum { SAMPLE_WORDS = 46, UNKNOWN_OPCODE = 0x7777 };
+
+#define FIRST_WORD(count, opcode) ((uint32_t)(count) << SpvWordCountShift | (opcode))
+
+static uint32_t *assemble_sample(struct fixture *fixture)
+{
+    assemble(fixture, sample);
+    assert_int_equal(fixture->code.size, SAMPLE_WORDS * sizeof(uint32_t));
+    return (uint32_t *)fixture->code.words;
+}
+
+static void assert_round_trip(struct fixture *fixture)
+{
+    assert_true(try_edit(fixture));
+    assert_int_equal(fixture->result.count * sizeof(uint32_t), fixture->code.size);
+    assert_memory_equal(fixture->result.words, fixture->code.words, fixture->code.size);
+}
+
+TEST(a_fault_is_named_with_its_word)
+{
+    static const struct {
+        uint32_t offset, word;
+        const char *message;
+    } faults[] = {
+        {0, 0x03022307, "word 0: the module is in the other byte order"},
+        {0, 0x6D6F6340, "word 0: 0x6d6f6340 is not SPIR-V's magic number"},
+        {1, 0x00020000, "word 1: 0x00020000 is no version of SPIR-V 1"},
+        {3, 4194304, "word 3: the id bound 4194304 is past the limit of 4194303"},
+        {3, 7, "word 40: OpFNegate has an id outside the bound of 7"},
+        {40, FIRST_WORD(0, SpvOpFNegate),
+         "word 40: OpFNegate has a word count of 0, too few for it"},
+        {40, FIRST_WORD(3, SpvOpFNegate),
+         "word 40: OpFNegate has a word count of 3, too few for it"},
+        {40, FIRST_WORD(9, SpvOpFNegate),
+         "word 40: OpFNegate takes 9 words, but the module ends after 6"},
+        {42, 5, "word 40: OpFNegate defines %5 a second time"},
+        {44, FIRST_WORD(1, SpvOpNop),
+         "word 45: OpFunctionEnd follows a block without a terminator"},
+        {14, 0x41414141, "word 10: OpEntryPoint has a string without an end"},
+        {12, 6, "word 46: the module ends without function %6, which OpEntryPoint names"},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        struct fixture fixture = {0};
+
+        assemble_sample(&fixture)[faults[i].offset] = faults[i].word;
+        assert_false(try_edit(&fixture));
+        assert_string_equal(fixture.job.failure.message, faults[i].message);
+        job_free(&fixture.job);
+    }
+}
+
+TEST(every_truncation_is_noticed_by_the_scan_and_refused)
+{
+    static const struct ir_watch nothing;
+    struct fixture fixture = {0};
+
+    assemble_sample(&fixture);
+    assert_false(ir_scan(&nothing, fixture.code.words, fixture.code.size));
+    while (fixture.code.size--) {
+        assert_true(ir_scan(&nothing, fixture.code.words, fixture.code.size));
+        assert_false(try_edit(&fixture));
+        assert_memory_equal(fixture.job.failure.message, "word ", 5);
+    }
+    job_free(&fixture.job);
+}
+
+TEST(the_scan_finds_what_is_watched_and_nothing_else)
+{
+    static struct ir_watch others, op, capability;
+    struct fixture fixture = {0};
+
+    assemble_sample(&fixture);
+    ir_watch_op(&others, IR_OP(FAdd));
+    ir_watch_op(&others, IR_GLSL(FAbs));
+    ir_watch_capability(&others, SpvCapabilityFloat16);
+    ir_watch_op(&op, IR_OP(FNegate));
+    ir_watch_capability(&capability, SpvCapabilityShader);
+    assert_false(ir_scan(&others, fixture.code.words, fixture.code.size));
+    assert_true(ir_scan(&op, fixture.code.words, fixture.code.size));
+    assert_true(ir_scan(&capability, fixture.code.words, fixture.code.size));
+    job_free(&fixture.job);
+}
+
+static void check_unknown_is_a_possible_use(struct ir_module *module, void *data)
+{
+    const struct ir_use *use = ir_first_use(module, 5);
+
+    (void)data;
+    assert_non_null(use);
+    assert_int_equal(use->inst->op, IR_UNKNOWN);
+    assert_false(use->certain);
+    assert_ptr_equal(ir_def(module, 7), &ir_opaque);
+}
+
+TEST(an_unknown_instruction_is_carried_through)
+{
+    struct fixture fixture = {.edit = check_unknown_is_a_possible_use};
+
+    assemble_sample(&fixture)[40] = FIRST_WORD(4, UNKNOWN_OPCODE);
+    assert_round_trip(&fixture);
+    job_free(&fixture.job);
+}
+
+static void decorate_constant(struct ir_module *module, void *data)
+{
+    (void)data;
+    ir_decorate(module, 5, SpvDecorationRelaxedPrecision, IR_NONE);
+}
+
+TEST(a_new_decoration_goes_above_an_unknown_first_type)
+{
+    struct fixture fixture = {.edit = decorate_constant};
+
+    assemble_sample(&fixture)[21] = FIRST_WORD(2, UNKNOWN_OPCODE);
+    assert_true(try_edit(&fixture));
+    assert_int_equal(fixture.result.words[21], FIRST_WORD(3, SpvOpDecorate));
+    assert_int_equal(fixture.result.words[24], FIRST_WORD(2, UNKNOWN_OPCODE));
+    job_free(&fixture.job);
+}
+
+TEST(whatever_lifts_comes_back_word_for_word)
+{
+    struct fixture original = {0};
+    const uint32_t *words = assemble_sample(&original);
+    uint32_t random = 1, lifted = 0;
+
+    for (int round = 0; round < 20000; round++) {
+        uint32_t changed[SAMPLE_WORDS];
+        struct fixture fixture = {.code = {changed, sizeof changed}};
+
+        memcpy(changed, words, sizeof changed);
+        for (int i = 0; i < 2; i++) {
+            random = random * 1664525 + 1013904223;
+            changed[(random >> 8) % SAMPLE_WORDS] ^= 1u << (random >> 27);
+        }
+        if (try_edit(&fixture)) {
+            assert_round_trip(&fixture);
+            lifted++;
+        }
+        job_free(&fixture.job);
+    }
+    assert_true(lifted > 0);
+    job_free(&original.job);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_fault_is_named_with_its_word),
+        cmocka_unit_test(every_truncation_is_noticed_by_the_scan_and_refused),
+        cmocka_unit_test(the_scan_finds_what_is_watched_and_nothing_else),
+        cmocka_unit_test(an_unknown_instruction_is_carried_through),
+        cmocka_unit_test(a_new_decoration_goes_above_an_unknown_first_type),
+        cmocka_unit_test(whatever_lifts_comes_back_word_for_word),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
