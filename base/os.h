@@ -31,8 +31,8 @@ struct os_file {
 /* Reads a whole file or pipe into `arena`; EFBIG past `limit` bytes. */
 os_error os_read_file(struct arena *arena, const char *path, size_t limit, struct os_file *file);
 
-/* Replaces a file atomically: a reader, or a crash, finds the old contents or the new. A device or
- * pipe is written in place. */
+/* Replaces a file atomically: a reader, or a crash, finds the old contents or the new. A device,
+ * pipe or link is written in place. */
 os_error os_write_file(const char *path, const void *bytes, size_t size);
 
 /* Writes a file that must not exist yet: OS_EXISTS if it does. Quicker than os_write_file(), but a
@@ -101,6 +101,9 @@ struct os_listing os_command_line(struct arena *arena);
 
 /* Bytes that tell this build of our code from any other; none if the linker has left none. */
 const void *os_build_id(size_t *size);
+
+/* Stops free() from handing memory back to the system. Not for the layer: it is a guest. */
+void os_keep_freed_memory(void);
 
 /* A shared library, or NULL with the reason in `*why` until this thread's next such call. */
 void *os_library_open(const char *path, const char **why);

@@ -129,6 +129,9 @@ enum exit_status batch_convert(struct invocation *call, batch_converter *convert
     }
     find_rivals(&batch);
 
+    /* Otherwise each input faults in the pages that the last one gave back. */
+    os_keep_freed_memory();
+
     enum exit_status status = EXIT_DONE;
     for (size_t i = 0; i < batch.count; i++)
         if (!convert_item(&batch, &batch.items[i], convert, data))

@@ -146,8 +146,11 @@ static os_error replace_file(const char *path, const void *bytes, size_t size, v
 
 os_error os_write_file(const char *path, const void *bytes, size_t size)
 {
-    if (os_path_kind(path) == OS_PATH_OTHER)
-        return open_and_write(path, 0, bytes, size, NULL);
+    struct stat status;
+
+    /* A rename would put a file in place of the link, and /dev/stdout is one. */
+    if (!lstat(path, &status) && !S_ISREG(status.st_mode))
+        return open_and_write(path, O_TRUNC, bytes, size, NULL);
     return replace_file(path, bytes, size, NULL);
 }
 

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <malloc.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -90,6 +91,14 @@ const void *os_build_id(size_t *size)
     dl_iterate_phdr(find_build_id, &id);
     *size = id.size;
     return id.bytes;
+}
+
+void os_keep_freed_memory(void)
+{
+    enum { LARGEST_THRESHOLD = (4 << 20) * sizeof(long) };
+
+    mallopt(M_MMAP_THRESHOLD, LARGEST_THRESHOLD);
+    mallopt(M_TRIM_THRESHOLD, 4 * LARGEST_THRESHOLD);
 }
 
 void *os_library_open(const char *path, const char **why)

@@ -80,8 +80,14 @@ bool validate_result(struct mending *mending)
     const struct spirv_tools *tools = mending->mender->tools;
     struct spirv_complaint result, original;
 
-    if (!mending->mender->settings->validate || !tools || !mending_changed(mending) ||
-        tools->validate(mending->code, &result) == SPIRV_VALID)
+    if (!mending->mender->settings->validate || !mending_changed(mending))
+        return true;
+    if (!tools) {
+        /* companion_open() has warned. The driver gets all its cures, but a check has not run. */
+        mending->incomplete |= mending->mender->offline;
+        return true;
+    }
+    if (tools->validate(mending->code, &result) == SPIRV_VALID)
         return true;
 
     enum spirv_verdict verdict = tools->validate(mending->input->code, &original);

@@ -77,7 +77,7 @@ static void count(struct mending *mending, const struct mend_result *result)
         return;
     if (result->status == MEND_CHANGED)
         atomic_fetch_add_explicit(&record->changed, 1, memory_order_relaxed);
-    else if (result->incomplete)
+    if (result->incomplete)
         atomic_fetch_add_explicit(&record->given_up, 1, memory_order_relaxed);
     mending->selection.passes = mending->applied;
     mending->selection.replacement = mending->replacement;

@@ -101,7 +101,9 @@ class Doctor(support.TestCase):
 
     def test_broken_rule_file(self):
         self.install()
-        rules = self.write(".config/shadermend/rules.d/my rules.json", '{"format": 1,\n"rules": [,]}')
+        rules = self.write(
+            ".config/shadermend/rules.d/my rules.json", '{"format": 1,\n"rules": [,]}'
+        )
         self.assert_says(1, f"broken rule file {rules}:2", f"shadermend check '{rules}'")
 
 
@@ -141,7 +143,10 @@ class LastRun(shaders.TestCase):
         self.assertIn("0 changed, 1 given up", self.last())
 
     def test_survives_a_crash(self):
-        env = {"SHADERMEND_PASSES": shaders.NEGATE_PASS, "SHADERMEND_DUMP": str(self.folder / "dump")}
+        env = {
+            "SHADERMEND_PASSES": shaders.NEGATE_PASS,
+            "SHADERMEND_DUMP": str(self.folder / "dump"),
+        }
         run(support.BUILD / "tests/bin/mend_and_crash", self.module, env=self.env | env, status=-9)
         self.assertIn("1 changed", self.last())
         self.assertEqual(len(list((self.folder / "dump").iterdir())), 3)

@@ -12,7 +12,9 @@ class Frame(shaders.TestCase):
     def test_each_command_has_help_whose_example_uses_its_own_flags(self):
         listed = run(SHADERMEND, "--help").stdout.split("Commands:")[1]
         commands = re.findall(r"^  (\w+) ", listed, re.MULTILINE)
-        self.assertLessEqual({"run", "rewrite", "diff", "passes", "report", "doctor"}, set(commands))
+        self.assertLessEqual(
+            {"run", "rewrite", "diff", "passes", "report", "doctor"}, set(commands)
+        )
         manual = (support.SOURCE / "docs/cli.md").read_text()
         for command in commands:
             with self.subTest(command):
@@ -48,7 +50,14 @@ class Frame(shaders.TestCase):
     def test_spellings_of_a_flag_agree(self):
         self.rewrite("--passes", shaders.NEGATE_PASS)
         other = self.folder / "other.spv"
-        run(SHADERMEND, "rewrite", f"-o{other}", f"--passes={shaders.NEGATE_PASS}", "--", self.module)
+        run(
+            SHADERMEND,
+            "rewrite",
+            f"-o{other}",
+            f"--passes={shaders.NEGATE_PASS}",
+            "--",
+            self.module,
+        )
         self.assertEqual(other.read_bytes(), self.out.read_bytes())
 
     def test_a_flag_replaces_its_variable(self):

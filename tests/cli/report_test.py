@@ -17,7 +17,9 @@ class Report(shaders.TestCase):
         run(SHADERMEND, "run", "--dump", self.dump, *flags, "--", *command)
 
     def write_report(self, name=None, status=0):
-        return run(SHADERMEND, "report", self.dump, name or self.hash, "-o", self.report, status=status)
+        return run(
+            SHADERMEND, "report", self.dump, name or self.hash, "-o", self.report, status=status
+        )
 
     def text(self, name):
         return (self.report / name).read_text()
@@ -64,7 +66,8 @@ class Report(shaders.TestCase):
         syntax = f"'\"$(touch {marker})`touch {marker}`\n"
         self.dump_a_run("--passes", shaders.NEGATE_PASS, application=syntax)
         self.write_report()
-        driver = '[ "$0" = "$SYNTAX" ] && ! shadermend rewrite "$1" -o /dev/stdout | spirv-dis | grep -q FNegate'
+        driver = """[ "$0" = "$SYNTAX" ] &&
+            ! shadermend rewrite "$1" -o /dev/stdout | spirv-dis | grep -q FNegate"""
         env = {"PATH": f"{SHADERMEND.parent}:{os.environ['PATH']}", "SYNTAX": syntax}
         run(self.report / "reduce.sh", "sh", "-c", driver, syntax, self.module, env=env)
 

@@ -41,12 +41,20 @@ class Rewrite(shaders.TestCase):
 
     def test_one_input_goes_into_a_folder_too(self):
         run(SHADERMEND, "rewrite", self.module, "-o", f"{self.folder}/new/")
-        self.assertEqual((self.folder / "new/negate.comp.spv").read_bytes(), self.module.read_bytes())
+        self.assertEqual(
+            (self.folder / "new/negate.comp.spv").read_bytes(), self.module.read_bytes()
+        )
 
     def test_an_old_output_is_replaced(self):
         self.out.write_bytes(bytes(100_000))
         self.rewrite()
         self.assertEqual(self.out.read_bytes(), self.module.read_bytes())
+
+    def test_an_output_that_is_a_link_stays_one(self):
+        target = self.write("target.spv", bytes(100_000))
+        self.out.symlink_to(target)
+        self.rewrite()
+        self.assertEqual(target.read_bytes(), self.module.read_bytes())
 
     def test_two_inputs_with_one_stem_do_not_overwrite_each_other(self):
         twin = self.glsl("other/negate.comp", shaders.compute("x + x"))

@@ -15,7 +15,9 @@ class Run(shaders.TestCase):
         self.env = {"XDG_DATA_DIRS": os.environ["XDG_DATA_DIRS"].split(":")[-1]}
 
     def assert_mends(self):
-        result = run(SHADERMEND, "run", *NEGATE, "--", *shaders.run_command(self.module), env=self.env)
+        result = run(
+            SHADERMEND, "run", *NEGATE, "--", *shaders.run_command(self.module), env=self.env
+        )
         self.assertEqual(float(result.stdout), -2)
         self.assertIn(f"shader {self.hash_of(self.module)}: mended by", result.stderr)
 

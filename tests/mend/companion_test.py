@@ -37,7 +37,9 @@ class Companion(shaders.TestCase):
         self.assertNotIn("OpFNegate", support.disassemble(self.out))
 
     def test_the_optimiser_gets_no_invalid_module(self):
-        text = self.write("bad.spvasm", run("spirv-dis", self.module).stdout.replace("FNeg", "SNeg"))
+        text = self.write(
+            "bad.spvasm", run("spirv-dis", self.module).stdout.replace("FNeg", "SNeg")
+        )
         run("spirv-as", "--target-env", "vulkan1.1", text, "-o", self.module)
         self.assertIn("SNegate", self.rewrite("--passes", "spirv-opt=-O", status=1).stderr)
         self.assertEqual(self.out.read_bytes(), self.module.read_bytes())

@@ -14,9 +14,9 @@ class Dump(shaders.TestCase):
         self.dump = self.folder / "a dump/папка"
         self.hash = self.hash_of(self.module)
 
-    def run_layer(self, *options, before=()):
+    def run_layer(self, *options):
         command = shaders.run_command(self.module, *options)
-        result = run(*before, SHADERMEND, "run", *NEGATE, "--dump", self.dump, "--", *command)
+        result = run(SHADERMEND, "run", *NEGATE, "--dump", self.dump, "--", *command)
         self.assertEqual(float(result.stdout), -2)
         return [line for line in result.stderr.splitlines() if line.startswith("shadermend")]
 
@@ -24,7 +24,9 @@ class Dump(shaders.TestCase):
         self.assertEqual(self.run_layer("--application", "game", "--engine", "motor"), [])
         self.rewrite(*NEGATE)
         self.assertEqual((self.dump / f"{self.hash}.spv").read_bytes(), self.module.read_bytes())
-        self.assertEqual((self.dump / f"{self.hash}.mended.spv").read_bytes(), self.out.read_bytes())
+        self.assertEqual(
+            (self.dump / f"{self.hash}.mended.spv").read_bytes(), self.out.read_bytes()
+        )
         [entry] = shaders.index_of(self.dump)
         self.assertEqual(entry["hash"], self.hash)
         self.assertEqual(entry["mended"], self.hash_of(self.out))
@@ -65,7 +67,9 @@ class Dump(shaders.TestCase):
     def test_a_folder_that_cannot_be_written_costs_one_warning(self):
         self.dump.mkdir(0o555, parents=True)
         # Permissions do not bind root, but nobody can write to /proc or under a file.
-        for self.dump in ["/proc/self", self.module / "dump"] + [self.dump] * (os.getuid() != 0):
+        folders = ["/proc/self", self.module / "dump"] + ([self.dump] if os.getuid() else [])
+        for folder in folders:
+            self.dump = folder
             [warning] = self.run_layer()
             self.assertIn(f"cannot dump it to {self.dump}", warning)
 
@@ -88,7 +92,9 @@ class Dump(shaders.TestCase):
         command = [SHADERMEND, "rewrite", *NEGATE, "--dump", self.dump, *inputs, "-o"]
         processes = [subprocess.Popen([*command, self.folder / f"out{i}"]) for i in range(3)]
         self.assertEqual([process.wait() for process in processes], [0, 0, 0])
-        self.assertEqual([entry["hash"] for entry in shaders.index_of(self.dump)], [self.hash] * 300)
+        self.assertEqual(
+            [entry["hash"] for entry in shaders.index_of(self.dump)], [self.hash] * 300
+        )
         self.assertEqual(len(list(self.dump.iterdir())), 3)
         mended = (self.dump / f"{self.hash}.mended.spv").read_bytes()
         self.assertEqual(mended, (self.folder / "out0/0.spv").read_bytes())

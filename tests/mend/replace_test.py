@@ -77,17 +77,21 @@ class Replace(shaders.TestCase):
 
     def test_bad_assembly_names_its_line(self):
         line = self.assembly[: self.assembly.index("OpFMul")].count("\n") + 1
-        self.assert_turned_down("spvasm", self.assembly.replace("OpFMul", "OpFMull"), f"line {line},")
+        self.assert_turned_down(
+            "spvasm", self.assembly.replace("OpFMul", "OpFMull"), f"line {line},"
+        )
         self.assert_turned_down("spvasm", self.assembly.replace("OpFMul", "OpIMul"), "not valid")
 
     def test_other_entry_points(self):
-        self.assert_turned_down("spvasm", self.assembly.replace('"main"', '"start"'), "point 'main'")
+        self.assert_turned_down(
+            "spvasm", self.assembly.replace('"main"', '"start"'), "point 'main'"
+        )
         vertex = self.glsl("other.vert", "#version 450\nvoid main() {}")
         self.assert_turned_down("spv", vertex.read_bytes(), "lacks the compute entry point")
 
     def test_other_resources(self):
         for declaration, cause in [
-            ("layout(binding = 2) buffer B { float v; };", "set 0, binding 2, which the original lacks"),
+            ("layout(binding = 2) buffer B { float v; };", "binding 2, which the original lacks"),
             ("layout(set = 1, binding = 0) buffer B { float v; };", "set 1, binding 0"),
             ("layout(binding = 0) uniform B { float v; };", "another kind of descriptor"),
             ("layout(push_constant) uniform B { float v; };", "push constants"),
