@@ -1,6 +1,9 @@
 foreach(name frame rewrite diff)
     shadermend_stack_test(cli/${name} STACKS debian COMMAND ${name}_test.py)
 endforeach()
+shadermend_stack_test(cli/report STACKS debian COMMAND report_test.py)
+shadermend_stack_test(cli/run COMMAND run_test.py)
+shadermend_stack_test(cli/doctor COMMAND doctor_test.py)
 
 # Makes the real loader look old, for the doctor.
 find_package(Vulkan REQUIRED)

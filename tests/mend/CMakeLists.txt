@@ -5,3 +5,6 @@ endif()
 shadermend_unit_tests(shadermend_mend shadermend_spirv_tools)
 target_link_options(mend_mend_test PRIVATE LINKER:--wrap=malloc,--wrap=pass_walk,--wrap=hash_bytes)
 
+foreach(name dump replace companion)
+    shadermend_stack_test(mend/${name} STACKS debian COMMAND ${name}_test.py)
+endforeach()

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import support
 
@@ -32,6 +32,15 @@ def index_of(dump: Path) -> list[dict[str, Any]]:
 
 class TestCase(support.TestCase):
     """A test that starts with a module that negates its input."""
+
+    compiled: ClassVar[dict[tuple[str, ...], bytes]] = {}
+
+    def glsl(self, name: str, source: str, *flags: str) -> Path:
+        """Compiles each source once: starting glslang would be most of these tests' time."""
+        key = (name, source, *flags)
+        if key not in self.compiled:
+            self.compiled[key] = super().glsl(name, source, *flags).read_bytes()
+        return self.write(f"{name}.spv", self.compiled[key])
 
     def setUp(self) -> None:
         super().setUp()
