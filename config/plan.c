@@ -7,26 +7,31 @@
 
 /* --- Passes --- */
 
-static const char *missing_feature(const struct plan *plan, const struct pass *pass)
+static const char *missing_feature(const struct plan *plan, const struct pass *pass,
+                                   const struct pass_value *value)
 {
-    for (unsigned i = 0; plan->has_device && i < PASS_FEATURE_LIMIT && pass->features[i]; i++) {
-        if (!feature_set_has_named(&plan->device.features, pass->features[i]))
+    for (unsigned i = 0; plan->has_device && i < PASS_FEATURE_LIMIT; i++) {
+        if (pass_needs_feature(pass, value, i) &&
+            !feature_set_has_named(&plan->device.features, pass->features[i]))
             return pass->features[i];
     }
     return NULL;
 }
 
 /* False if the device cannot run the pass's output. */
-static bool admit_pass(struct plan *plan, unsigned index)
+static bool admit_pass(struct plan *plan, const struct pass_choice *choice)
 {
+    unsigned index = choice->index;
     const struct pass *pass = pass_registry[index];
-    const char *missing = missing_feature(plan, pass);
+    const char *missing = missing_feature(plan, pass, &choice->value);
 
     if (missing && !pass_set_has(&plan->unsupported, index))
         PLAN_WARN(plan, "the pass %s is left out: the device lacks %s", pass->name, missing);
     pass_set_add(missing ? &plan->unsupported : &plan->passes, index);
-    for (unsigned i = 0; !missing && i < PASS_FEATURE_LIMIT && pass->features[i]; i++)
-        feature_set_add(&plan->needed, spelling_require_feature(&plan->job, pass->features[i]));
+    for (unsigned i = 0; !missing && i < PASS_FEATURE_LIMIT; i++) {
+        if (pass_needs_feature(pass, &choice->value, i))
+            feature_set_add(&plan->needed, spelling_require_feature(&plan->job, pass->features[i]));
+    }
     return !missing;
 }
 
@@ -36,8 +41,7 @@ static void add_passes(struct plan *plan, struct action *action, const pass_choi
     VECTOR_FOR_EACH(const struct pass_choice, choice, choices) {
         bool withheld = cautious && pass_registry[choice->index]->class == PASS_ALTERING;
 
-        if (!withheld && !pass_set_has(&plan->skipped, choice->index) &&
-            admit_pass(plan, choice->index))
+        if (!withheld && !pass_set_has(&plan->skipped, choice->index) && admit_pass(plan, choice))
             VECTOR_PUSH(&plan->job, &action->passes, *choice);
     }
 }

@@ -63,7 +63,8 @@ void pass_choices_add(struct job *job, pass_choices *choices, const char *item)
 
     if (!add_named(&passes, name))
         fail_unknown_pass(job, name);
-    if (value && pass_find(name) < 0)
+    bool is_group = pass_find(name) < 0;
+    if (value && is_group)
         job_fail(job, FAILURE_MALFORMED, "the group \"%s\" takes no value", name);
 
     for (unsigned i = 0; i < pass_count; i++) {
@@ -72,6 +73,8 @@ void pass_choices_add(struct job *job, pass_choices *choices, const char *item)
 
         if (!pass_set_has(&passes, i))
             continue;
+        if (is_group)
+            value = pass_registry[i]->parameter.in_safe;
         if (!pass_parse_value(pass_registry[i], value, &choice.value, why, sizeof why))
             job_fail(job, FAILURE_MALFORMED, "%s", why);
         VECTOR_PUSH(job, choices, choice);

@@ -21,6 +21,12 @@ void ir_watch_capability(struct ir_watch *watch, uint32_t capability)
     watch->capabilities[capability / 8] |= 1 << capability % 8;
 }
 
+void ir_watch_stages(struct ir_watch *watch, uint32_t stages)
+{
+    watch->ops[IR_OP(EntryPoint)] |= LOOK_CLOSER;
+    watch->stages |= stages;
+}
+
 /* `*other_set` remembers an import that is not GLSL.std.450: debug information would otherwise look
  * like a module full of GLSL instructions. */
 static bool is_watched(const struct ir_watch *watch, const uint32_t *inst, ir_id *other_set)
@@ -34,6 +40,8 @@ static bool is_watched(const struct ir_watch *watch, const uint32_t *inst, ir_id
         uint32_t capability = inst[count - 1] % IR_CAPABILITY_LIMIT;
         return watch->capabilities[capability / 8] >> capability % 8 & 1;
     }
+    if (opcode == SpvOpEntryPoint)
+        return count < 2 || watch->stages & ir_stage_of_model(inst[1]);
     if (opcode == SpvOpExtInst)
         return count < 5 || (inst[3] != *other_set && watch->ops[ir_op_of_glsl(inst[4])] & WATCHED);
     if (count * sizeof *inst > 8 + sizeof debug_set &&

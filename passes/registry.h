@@ -31,8 +31,10 @@ struct pass_parameter {
     } kind;
     const char *summary;
     const char *fallback; /* stands in for a missing value; NULL if the pass needs one */
+    const char *in_safe;  /* what a group gives, where the fallback could harm a working program */
     uint32_t least, most;
     const char *choices[12];
+    bool features_follow_choices; /* the pass's features[i] is needed only for choices[i] */
 };
 
 enum { PASS_TRIGGER_LIMIT = 40, PASS_FEATURE_LIMIT = 8 };
@@ -42,10 +44,12 @@ struct pass {
     const char *summary;
     enum pass_class class;
 
-    /* The pass looks only at modules that hold one of these instructions, and this capability if it
-     * names one. `rewrite` is offered exactly these instructions. */
+    /* The pass looks only at modules that hold one of these instructions, this capability and an
+     * entry point of one of these stages, as far as it names any. `rewrite` is offered exactly
+     * these instructions. */
     ir_op triggers[PASS_TRIGGER_LIMIT];
     SpvCapability capability;
+    uint32_t stages; /* enum ir_stage */
 
     struct pass_parameter parameter;
 
@@ -83,6 +87,14 @@ struct pass_value {
  * holds a sentence that says what the pass takes. */
 bool pass_parse_value(const struct pass *pass, const char *text, struct pass_value *value,
                       char *why, size_t why_size);
+
+/* Whether the pass's output needs pass->features[index] when it runs with this value. */
+static inline bool pass_needs_feature(const struct pass *pass, const struct pass_value *value,
+                                      unsigned index)
+{
+    return pass->features[index] &&
+           (!pass->parameter.features_follow_choices || value->number >> index & 1);
+}
 
 /* Passes by their indices in the registry. All zeros is the empty set. */
 struct pass_set {

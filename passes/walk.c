@@ -79,10 +79,14 @@ void pass_watch_triggers(struct ir_watch *watch, const struct pass_set *passes)
 
         if (!pass_set_has(passes, i))
             continue;
-        if (pass->capability)
+        if (pass->capability) {
             ir_watch_capability(watch, pass->capability);
-        for (unsigned t = 0; !pass->capability && t < count_triggers(pass); t++)
-            ir_watch_op(watch, pass->triggers[t]);
+        } else if (pass->stages) {
+            ir_watch_stages(watch, pass->stages);
+        } else {
+            for (unsigned t = 0; t < count_triggers(pass); t++)
+                ir_watch_op(watch, pass->triggers[t]);
+        }
     }
 }
 
@@ -104,6 +108,7 @@ static bool is_eligible(const struct walk *walk, unsigned index)
 
     return pass_set_has(&walk->request->passes, index) &&
            (!pass->capability || ir_has_capability(module, pass->capability)) &&
+           (!pass->stages || ir_stages(module) & pass->stages) &&
            !(pass->class == PASS_ALTERING && ir_has_mark(module, pass->name));
 }
 

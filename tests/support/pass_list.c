@@ -24,7 +24,7 @@ static const char *add_name(struct arena *arena, struct pass_list *list, char *n
     if (strcmp(name, "safe") == 0) {
         for (unsigned i = 0; i < pass_count; i++) {
             if (pass_is_safe(pass_registry[i]))
-                add_pass(arena, list, (int)i, NULL);
+                add_pass(arena, list, (int)i, pass_registry[i]->parameter.in_safe);
         }
         return NULL;
     }

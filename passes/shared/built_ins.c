@@ -1,0 +1,63 @@
+#include "passes/shared/built_ins.h"
+
+#include "passes/shared/pointers.h"
+
+static SpvBuiltIn named_built_in(const struct ir_builder *b, const struct ir_decoration *decoration)
+{
+    return decoration ? (SpvBuiltIn)ir_decoration_value(b->module, decoration) : NOT_BUILT_IN;
+}
+
+struct stage_io built_in_of_variable(struct ir_builder *b, ir_id variable, SpvBuiltIn built_in)
+{
+    const struct ir_decoration *own = ir_find_decoration(b->module, variable, SpvDecorationBuiltIn);
+    bool is_block = false;
+
+    IR_FOR_EACH_DECORATION(decoration, b->module, ir_pointee(b, variable)) {
+        if (decoration->kind != SpvDecorationBuiltIn)
+            continue;
+        if (named_built_in(b, decoration) == built_in)
+            return (struct stage_io){variable, decoration->member};
+        is_block = true;
+    }
+    return (struct stage_io){!is_block && named_built_in(b, own) == built_in ? variable : 0,
+                             IR_WHOLE};
+}
+
+struct stage_io built_in_of_entry(struct ir_builder *b, const struct ir_entry *entry,
+                                  SpvStorageClass storage, SpvBuiltIn built_in)
+{
+    struct stage_io io = {0};
+
+    for (uint32_t i = entry->first_variable; i < entry->inst->argument_count && !io.variable; i++) {
+        if (ir_storage_of(b, entry->inst->arguments[i]) == storage)
+            io = built_in_of_variable(b, entry->inst->arguments[i], built_in);
+    }
+    return io;
+}
+
+struct stage_io built_in_require(struct ir_builder *b, const struct ir_entry *entry,
+                                 SpvStorageClass storage, SpvBuiltIn built_in, ir_id type)
+{
+    struct stage_io io = built_in_of_entry(b, entry, storage, built_in);
+
+    if (!io.variable) {
+        io = (struct stage_io){ir_global_variable(b, storage, type, 0), IR_WHOLE};
+        ir_decorate(b->module, io.variable, SpvDecorationBuiltIn, IR_LIST(built_in));
+        ir_entry_list(b->module, entry, io.variable);
+    }
+    return io;
+}
+
+SpvBuiltIn built_in_at(struct ir_builder *b, ir_id pointer)
+{
+    struct access_path path;
+
+    trace_pointer(b, pointer, &path);
+    return named_built_in(b, path_decoration(b, &path, SpvDecorationBuiltIn));
+}
+
+ir_id stage_io_pointer(struct ir_builder *b, struct stage_io io)
+{
+    return io.member == IR_WHOLE ? io.variable
+                                 : ir_access(b, io.variable, IR_LIST(ir_u32(b, io.member)));
+}

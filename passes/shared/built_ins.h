@@ -1,0 +1,32 @@
+/* Built-in inputs and outputs, which are variables of their own or members of a block. */
+#ifndef PASSES_SHARED_BUILT_INS_H
+#define PASSES_SHARED_BUILT_INS_H
+
+#include "ir/builder.h"
+#include "ir/decorations.h"
+#include "ir/preamble.h"
+
+/* Stands for the inputs and outputs that are no built-in. */
+#define NOT_BUILT_IN SpvBuiltInMax
+
+struct stage_io {
+    ir_id variable;  /* 0 if there is none */
+    uint32_t member; /* or IR_WHOLE */
+};
+
+/* Where a variable holds the built-in, if it does. Arrays of blocks are not searched. */
+struct stage_io built_in_of_variable(struct ir_builder *b, ir_id variable, SpvBuiltIn built_in);
+
+struct stage_io built_in_of_entry(struct ir_builder *b, const struct ir_entry *entry,
+                                  SpvStorageClass storage, SpvBuiltIn built_in);
+
+/* The same, but an entry point that lacks the built-in gets a variable of this type for it. */
+struct stage_io built_in_require(struct ir_builder *b, const struct ir_entry *entry,
+                                 SpvStorageClass storage, SpvBuiltIn built_in, ir_id type);
+
+/* The built-in that a pointer leads into, or NOT_BUILT_IN. */
+SpvBuiltIn built_in_at(struct ir_builder *b, ir_id pointer);
+
+ir_id stage_io_pointer(struct ir_builder *b, struct stage_io io);
+
+#endif
