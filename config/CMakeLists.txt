@@ -9,6 +9,6 @@ string(HEX "${rules}" rules)
 string(REGEX REPLACE ".." "'\\\\x\\0'," rules "${rules}")
 file(CONFIGURE OUTPUT drivers.inc CONTENT "/* Generated from drivers.json. */\n@rules@\n" @ONLY)
 
-shadermend_folder(config shadermend_base shadermend_passes ${CJSON_LIBRARY})
+shadermend_folder(config shadermend_passes ${CJSON_LIBRARY})
 target_include_directories(shadermend_config SYSTEM PRIVATE ${CJSON_INCLUDE_DIR})
 target_include_directories(shadermend_config PRIVATE ${PROJECT_BINARY_DIR})

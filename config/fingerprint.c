@@ -84,5 +84,5 @@ void plan_take_fingerprint(struct plan *plan)
 
     /* Validation can put an original back, and a cached shader would never reach the dump. */
     add_number(digest, plan->settings->validate);
-    add_text(digest, plan->settings->values[SETTING_DUMP]);
+    add_text(digest, plan->dump_folder);
 }

@@ -215,11 +215,6 @@ static const struct condition *single_hashes(const struct action *action)
     return single ? first : NULL;
 }
 
-static bool sets_options(const struct action *action)
-{
-    return memchr(action->compiler.given, true, sizeof action->compiler.given) != NULL;
-}
-
 static void index_action(struct plan *plan, struct action *action)
 {
     const struct condition *hashes = single_hashes(action);
@@ -228,7 +223,7 @@ static void index_action(struct plan *plan, struct action *action)
         for (uint32_t i = 0; i < hashes->count; i++)
             index_under(plan, hashes->alternatives[i].first, action);
     } else if (action->passes.count || action->polyfill_count || action->skips ||
-               sets_options(action)) {
+               compiler_options_any_given(&action->compiler)) {
         VECTOR_PUSH(&plan->job, &plan->actions->general, action);
     } else {
         for (uint32_t i = 0; i < action->replacement_count; i++)
@@ -270,13 +265,23 @@ static void make(struct job *job, void *data)
     add_emulation_passes(plan);
     VECTOR_FOR_EACH(struct action *, action, &plan->actions->all) {
         index_action(plan, *action);
-        has_options |= sets_options(*action);
+        has_options |= compiler_options_any_given(&(*action)->compiler);
     }
     pass_watch_triggers(&plan->watch, &plan->passes);
     plan->is_empty = pass_set_is_empty(&plan->passes) && !plan->polyfills.count &&
                      !plan->replacements.count && !has_options &&
-                     feature_set_is_empty(&plan->hidden) && !plan->hidden_extensions.count &&
-                     !plan->settings->values[SETTING_DUMP];
+                     feature_set_is_empty(&plan->hidden) && !plan->hidden_extensions.count;
+}
+
+/* A rule dumps what a running program creates, and not what the command line is given. */
+static void choose_dump_folder(struct plan *plan, bool has_real_device)
+{
+    plan->dump_folder = plan->settings->values[SETTING_DUMP];
+    for (uint32_t i = plan->rule_count; has_real_device && !plan->dump_folder && i-- > 0;) {
+        if (plan->rules[i].verdict == VERDICT_APPLIES && plan->rules[i].rule->dump)
+            plan->dump_folder = rule_dump_folder(&plan->job.arena, plan->rules[i].rule->dump);
+    }
+    plan->is_empty &= !plan->dump_folder;
 }
 
 /* Listed once, so that a shader without a replacement costs no call to the system. */
@@ -355,6 +360,7 @@ struct plan *plan_make(const struct database *database, const struct settings *s
         plan_free(plan);
         return NULL;
     }
+    choose_dump_folder(plan, device != NULL);
     plan_take_fingerprint(plan);
     log_plan(plan);
     return plan;

@@ -61,6 +61,8 @@ struct plan {
     struct feature_set emulated, hidden;
     string_list hidden_extensions;
 
+    const char *dump_folder; /* SETTING_DUMP, or else a rule's; NULL for none */
+
     /* No shader is changed or dumped, and the device looks as it is. */
     bool is_empty;
 

@@ -1,5 +1,6 @@
 #include "config/rule.h"
 
+#include "base/os.h"
 #include "base/text.h"
 #include "config/spelling.h"
 
@@ -15,6 +16,16 @@ struct place_text place_text(struct place place)
 
     snprintf(text.string, sizeof text.string, place.line ? "%s:%u" : "%s", place.file, place.line);
     return text;
+}
+
+const char *rule_dump_folder(struct arena *arena, const char *name)
+{
+    const char *state = os_user_folder(arena, OS_USER_STATE);
+    struct text path = {.arena = arena};
+
+    if (state)
+        text_format(&path, "%s/shadermend/dumps/%s", state, name);
+    return path.bytes;
 }
 
 #define CLASS(name) (1u << PASS_##name)

@@ -85,6 +85,11 @@ struct compiler_options {
     bool given[COMPILER_OPTION_COUNT];
 };
 
+static inline bool compiler_options_any_given(const struct compiler_options *options)
+{
+    return memchr(options->given, true, sizeof options->given) != NULL;
+}
+
 struct rule {
     const char *id;
     const char *why; /* NULL if the rule does not say */
@@ -104,7 +109,12 @@ struct rule {
     VECTOR(struct replacement) replacements;
     VECTOR(struct polyfill) polyfills;
     struct compiler_options compiler;
+    const char *dump; /* a name for rule_dump_folder(), or NULL */
 };
+
+/* Where the action `dump` saves shaders: under the user's state folder, since a rule file may come
+ * from anybody. NULL for a user without a home. */
+const char *rule_dump_folder(struct arena *arena, const char *name);
 
 /* In `skip` and SHADERMEND_ONLY, this stands for every rule that is compiled in. */
 #define RULES_BUILT_IN "built-in"

@@ -145,6 +145,13 @@ static void read_compiler_options(struct reader *r, const struct json *object, s
             "\"wgsl\" applies before a shader is compiled, so only \"shader\" can select it");
 }
 
+static void read_dump(struct reader *r, const struct json *value, struct rule *rule)
+{
+    rule->dump = reader_string(r, value);
+    if (!*rule->dump || rule->dump[strspn(rule->dump, "abcdefghijklmnopqrstuvwxyz0123456789-_")])
+        reader_fail(r, value, "\"dump\" takes no path, but a name made of a-z, 0-9, - and _");
+}
+
 enum { ID, ENABLED, WHY, LINKS, EVIDENCE, MATCH, FIRST_ACTION };
 
 static const struct {
@@ -164,6 +171,7 @@ static const struct {
     {"replace", read_replace},
     {"polyfills", read_polyfills},
     {"wgsl", read_compiler_options},
+    {"dump", read_dump},
 };
 
 /* An id must be able to stand in SHADERMEND_SKIP and SHADERMEND_ONLY. */
@@ -211,8 +219,6 @@ bool reader_rule(struct reader *r, const struct json *object, struct rule *rule)
         has_action |= members[key] != NULL;
     }
     if (!has_action && (!members[ENABLED] || members[MATCH]))
-        reader_fail(
-            r, members[ID],
-            "a rule needs an action: passes, skip, emulate, hide, replace, polyfills or wgsl");
+        reader_fail(r, members[ID], "a rule needs an action, such as \"passes\" or \"skip\"");
     return has_action;
 }

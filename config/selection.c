@@ -1,98 +1,20 @@
 /* Choosing within a plan for one shader. This runs for modules that turn out to need nothing, so it
  * reads their words as they are and allocates nothing. */
 #include "config/actions.h"
-#include "config/glob.h"
-
-enum { HEADER_WORDS = 5 };
-
-/* What selectors ask of a module. It is gathered once, when the first of them does. */
-struct contents {
-    uint32_t stages;
-    uint8_t capabilities[IR_CAPABILITY_LIMIT / 8];
-    uint8_t ops[IR_OP_LIMIT / 8 + 1];
-    const uint32_t *first_string, *strings_end;
-};
+#include "config/contents.h"
 
 struct candidate {
     const struct shader *shader;
-    bool is_gathered;
+    bool is_gathered; /* not before a selector asks */
     struct contents contents;
 };
 
-static void set_bit(uint8_t *bits, uint32_t index)
-{
-    bits[index / 8] |= (uint8_t)(1u << index % 8);
-}
-
-static bool has_bit(const uint8_t *bits, uint64_t index)
-{
-    return bits[index / 8] >> index % 8 & 1;
-}
-
-static uint32_t length_of(const uint32_t *inst)
-{
-    return *inst >> SpvWordCountShift;
-}
-
-/* The text of an instruction that is a result id and a string, or "". */
-static const char *string_of(const uint32_t *inst)
-{
-    bool ends = length_of(inst) > 2 && ((const char *)(inst + length_of(inst)))[-1] == '\0';
-    return ends ? (const char *)(inst + 2) : "";
-}
-
-/* It stops where the module is malformed; lifting it will say so. */
-static void gather(struct contents *contents, const uint32_t *words, size_t count)
-{
-    const uint32_t *end = words + count;
-    ir_id glsl = 0;
-
-    for (const uint32_t *inst = words + HEADER_WORDS; inst < end; inst += length_of(inst)) {
-        uint32_t opcode = *inst & SpvOpCodeMask, length = length_of(inst);
-
-        if (!length || length > (size_t)(end - inst))
-            return;
-        if (opcode < IR_GLSL_BASE)
-            set_bit(contents->ops, opcode);
-
-        if (opcode == SpvOpExtInst && length > 4 && inst[3] == glsl &&
-            inst[4] < IR_UNKNOWN - IR_GLSL_BASE) {
-            set_bit(contents->ops, IR_GLSL_BASE + inst[4]);
-        } else if (opcode == SpvOpCapability && length > 1 && inst[1] < IR_CAPABILITY_LIMIT) {
-            set_bit(contents->capabilities, inst[1]);
-        } else if (opcode == SpvOpEntryPoint && length > 1) {
-            contents->stages |= ir_stage_of_model(inst[1]);
-        } else if (opcode == SpvOpExtInstImport && strcmp(string_of(inst), "GLSL.std.450") == 0) {
-            glsl = inst[1];
-        } else if (opcode == SpvOpString) {
-            contents->first_string = contents->first_string ? contents->first_string : inst;
-            contents->strings_end = inst + length;
-        }
-    }
-}
-
 static const struct contents *contents_of(struct candidate *candidate)
 {
-    const struct shader *shader = candidate->shader;
-    size_t count = shader->words ? shader->size / sizeof *shader->words : 0;
-
-    if (!candidate->is_gathered) {
-        candidate->is_gathered = true;
-        candidate->contents = (struct contents){0};
-        if (count > HEADER_WORDS && shader->words[0] == SpvMagicNumber)
-            gather(&candidate->contents, shader->words, count);
-    }
+    if (!candidate->is_gathered)
+        contents_gather(&candidate->contents, candidate->shader->words, candidate->shader->size);
+    candidate->is_gathered = true;
     return &candidate->contents;
-}
-
-static bool has_string(const struct contents *contents, const char *glob)
-{
-    for (const uint32_t *inst = contents->first_string; inst != contents->strings_end;
-         inst += length_of(inst)) {
-        if ((*inst & SpvOpCodeMask) == SpvOpString && glob_matches(glob, string_of(inst)))
-            return true;
-    }
-    return false;
 }
 
 static bool accepts(enum match_key key, const struct alternative *alternative,
@@ -104,11 +26,11 @@ static bool accepts(enum match_key key, const struct alternative *alternative,
     case MATCH_STAGE:
         return contents_of(candidate)->stages & alternative->first;
     case MATCH_CAPABILITY:
-        return has_bit(contents_of(candidate)->capabilities, alternative->first);
+        return contents_has_capability(contents_of(candidate), (uint32_t)alternative->first);
     case MATCH_INSTRUCTION:
-        return has_bit(contents_of(candidate)->ops, alternative->first);
+        return contents_has_op(contents_of(candidate), (ir_op)alternative->first);
     default:
-        return has_string(contents_of(candidate), alternative->text);
+        return contents_has_string(contents_of(candidate), alternative->text);
     }
 }
 

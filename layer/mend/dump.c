@@ -17,7 +17,7 @@ static const char *const status_names[] = {
 
 static const char *dump_folder(const struct mending *mending)
 {
-    return mending->input->is_query ? NULL : mending->mender->settings->values[SETTING_DUMP];
+    return mending->input->is_query ? NULL : mending->mender->plan->dump_folder;
 }
 
 /* A full disk would otherwise cost a warning for each of a game's shaders. */

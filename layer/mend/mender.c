@@ -24,8 +24,8 @@ struct mender *mender_create(const struct mender_setup *setup)
         .plan = setup->plan,
         .settings = settings,
         .offline = setup->offline,
-        .sees_all = setup->offline || settings->values[SETTING_DUMP] ||
-                    log_enabled(&settings->log, LOG_DEBUG),
+        .sees_all =
+            setup->offline || setup->plan->dump_folder || log_enabled(&settings->log, LOG_DEBUG),
         .selects_by_hash = selects_by_hash(setup->plan),
         .tools = setup->tools,
         .optimiser = (unsigned)pass_find("spirv-opt"),
@@ -52,7 +52,7 @@ bool mender_is_idle(const struct mender *mender)
     const struct plan *plan = mender->plan;
 
     return pass_set_is_empty(&plan->passes) && !plan->polyfills.count &&
-           !plan->replacements.count && !mender->settings->values[SETTING_DUMP] && !mender->offline;
+           !plan->replacements.count && !plan->dump_folder && !mender->offline;
 }
 
 struct digest mender_fingerprint(const struct mender *mender)
