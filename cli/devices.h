@@ -1,0 +1,24 @@
+/* The Vulkan devices of this machine, as the layer would see them. */
+#ifndef CLI_DEVICES_H
+#define CLI_DEVICES_H
+
+#include "cli/command.h"
+#include "config/device.h"
+
+struct device_list {
+    struct device *items; /* in the loader's order */
+    uint32_t count;
+    const char *why_none; /* a phrase, if there are none */
+};
+
+/* Asks the drivers themselves: our own layer stays off meanwhile. */
+struct device_list devices_list(struct arena *arena);
+
+/* One line, without its end: the name, driver, version, ids and platform. */
+void devices_describe(struct text *text, const struct device *device);
+
+/* Their names, or their numbers where they have none. */
+const char *devices_vendor(struct arena *arena, const struct device *device);
+const char *devices_driver(struct arena *arena, const struct device *device);
+
+#endif
