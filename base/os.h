@@ -39,7 +39,7 @@ os_error os_write_file(const char *path, const void *bytes, size_t size);
  * reader may see it half written. */
 os_error os_create_file(const char *path, const void *bytes, size_t size);
 
-/* Replaces a file as os_write_file() does, and maps it. What is stored at `*mapping` reaches the
+/* Puts a new file in place of any old one, and maps it. What is stored at `*mapping` reaches the
  * file even if the process then crashes. */
 os_error os_write_mapped_file(const char *path, const void *bytes, size_t size, void **mapping);
 void os_unmap(void *mapping, size_t size);

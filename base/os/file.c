@@ -122,7 +122,7 @@ static os_error open_and_write(const char *path, int flags, const void *bytes, s
     return error;
 }
 
-static os_error replace_file(const char *path, const void *bytes, size_t size, void **mapping)
+static os_error replace_file(const char *path, const void *bytes, size_t size)
 {
     static atomic_uint serial;
     char temporary[PATH_MAX];
@@ -134,7 +134,7 @@ static os_error replace_file(const char *path, const void *bytes, size_t size, v
                               atomic_fetch_add(&serial, 1));
         if (length < 0 || (size_t)length >= sizeof temporary)
             return ENAMETOOLONG;
-        error = open_and_write(temporary, O_EXCL, bytes, size, mapping);
+        error = os_create_file(temporary, bytes, size);
     } while (error == EEXIST);
 
     if (!error && rename(temporary, path)) {
@@ -151,7 +151,7 @@ os_error os_write_file(const char *path, const void *bytes, size_t size)
     /* A rename would put a file in place of the link, and /dev/stdout is one. */
     if (!lstat(path, &status) && !S_ISREG(status.st_mode))
         return open_and_write(path, O_TRUNC, bytes, size, NULL);
-    return replace_file(path, bytes, size, NULL);
+    return replace_file(path, bytes, size);
 }
 
 os_error os_create_file(const char *path, const void *bytes, size_t size)
@@ -161,8 +161,12 @@ os_error os_create_file(const char *path, const void *bytes, size_t size)
 
 os_error os_write_mapped_file(const char *path, const void *bytes, size_t size, void **mapping)
 {
+    /* An earlier process may still have the old file mapped, so it must not be truncated. Nor is it
+     * renamed over, which makes ext4 start writing to the disk there and then. */
+    unlink(path);
     *mapping = NULL;
-    os_error error = replace_file(path, bytes, size, mapping);
+
+    os_error error = open_and_write(path, O_EXCL, bytes, size, mapping);
     if (error && *mapping) {
         os_unmap(*mapping, size);
         *mapping = NULL;

@@ -74,6 +74,7 @@ class Report(shaders.TestCase):
         reduced = self.report / "reduced.spv"
         self.assertLess(reduced.stat().st_size, self.module.stat().st_size / 2)
         self.assertIn("OpFNegate", support.disassemble(reduced))
+        run("spirv-val", "--target-env", "vulkan1.1", reduced)
         self.assertFalse(marker.exists())
 
     def test_a_pass_in_the_index_stays_one_word_of_the_script(self):
