@@ -1,6 +1,5 @@
 /* An ordinary Vulkan program, which knows nothing of the layer: it runs one shader and prints what
  * that wrote. */
-#include "base/float_bits.h"
 #include "cli/runner/runner.h"
 #include "tests/support/support.h"
 
@@ -24,6 +23,12 @@ static const char usage[] =
     "\n"
     "Exits 1 if a Vulkan call fails or a validation layer speaks.\n";
 
+/* Not base/float_bits.h, which would bring libm into the build that must lack it. */
+union word {
+    uint32_t bits;
+    float value;
+};
+
 struct request {
     struct runner_options options;
     const char *shader, *vertex, *format;
@@ -34,11 +39,15 @@ struct request {
 static uint32_t parse_word(const char *text)
 {
     char *end;
-    uint32_t word = strchr(text, '.') ? (uint32_t)float_to_bits(strtod(text, &end), 32)
-                                      : (uint32_t)strtoll(text, &end, 0);
+    union word word;
+
+    if (strchr(text, '.'))
+        word.value = strtof(text, &end);
+    else
+        word.bits = (uint32_t)strtoll(text, &end, 0);
     if (end == text || *end)
         test_fail("'%s' is not a number", text);
-    return word;
+    return word.bits;
 }
 
 static void parse_option(struct request *request, const char *name, const char *value)
@@ -130,7 +139,7 @@ static void print_outputs(const struct request *request)
     for (uint32_t i = 0; i < request->output_count; i++) {
         uint32_t word = request->outputs[i];
         if (strcmp(request->format, "float") == 0)
-            printf("%.9g", float_from_bits(word, 32));
+            printf("%.9g", (union word){word}.value);
         else if (strcmp(request->format, "int") == 0)
             printf("%" PRId32, (int32_t)word);
         else

@@ -1,0 +1,45 @@
+"""The variables that turn the layer on and off, judged by a real fault.
+
+The current lavapipe is free of it, so both stacks' loaders get Debian's.
+"""
+
+import os
+import platform
+import unittest
+
+import support
+from reproducers import ALL, output_of
+
+REPRODUCER = ALL["unpack-half-constant"]
+FAULTY = support.words("1.0 0.0 1.0 0.5")
+SWITCHES = [{"SHADERMEND": "1"}, {"VK_INSTANCE_LAYERS": support.LAYER}]
+
+
+class Switches(support.TestCase):
+    def setUp(self):
+        super().setUp()
+        self.command = REPRODUCER.build(self.folder)
+
+    def test_the_fault_shows_while_the_layer_is_only_installed(self):
+        self.assertEqual(output_of(self.command), FAULTY)
+
+    def test_each_switch_alone_cures_it(self):
+        for switch in SWITCHES:
+            with self.subTest(switch):
+                self.assertEqual(output_of(self.command, **switch), REPRODUCER.expected)
+
+    def test_the_off_switch_brings_it_back(self):
+        for switch in [*SWITCHES, SWITCHES[0] | SWITCHES[1]]:
+            with self.subTest(switch):
+                self.assertEqual(output_of(self.command, SHADERMEND_DISABLE="1", **switch), FAULTY)
+
+    def test_skipping_the_pass_brings_it_back(self):
+        output = output_of(self.command, SHADERMEND="1", SHADERMEND_SKIP="scalarize-unpack-half")
+        self.assertEqual(output, FAULTY)
+
+
+if __name__ == "__main__":
+    os.environ["VK_DRIVER_FILES"] = f"/usr/share/vulkan/icd.d/lvp_icd.{platform.machine()}.json"
+    if "22.3.6" not in support.run(support.SHADERMEND, "explain", status=None).stdout:
+        support.skip("the system's lavapipe is not 22.3.6")
+    unittest.main()
