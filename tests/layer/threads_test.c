@@ -64,7 +64,23 @@ struct worker {
     bool done;
 };
 
-static void *work(void *data)
+static void run_workers(void *(*work)(void *))
+{
+    struct worker workers[THREADS];
+
+    pthread_barrier_init(&all_threads, NULL, THREADS);
+    for (unsigned i = 0; i < THREADS; i++) {
+        workers[i].index = i;
+        assert_int_equal(pthread_create(&workers[i].thread, NULL, work, &workers[i]), 0);
+    }
+    for (size_t i = 0; i < THREADS; i++) {
+        pthread_join(workers[i].thread, NULL);
+        assert_true(workers[i].done);
+    }
+    pthread_barrier_destroy(&all_threads);
+}
+
+static void *share_devices(void *data)
 {
     struct worker *worker = data;
     unsigned device = worker->index % DEVICES;
@@ -96,8 +112,6 @@ static unsigned count_in_log(const char *phrase)
 
 TEST(threads_share_devices_while_instances_come_and_go)
 {
-    struct worker workers[THREADS];
-
     set_variable("SHADERMEND_LOG", "info");
     set_variable("SHADERMEND_DUMP", in_home("dump"));
     assert_true(runner_open_instance(&runner, &options));
@@ -107,24 +121,42 @@ TEST(threads_share_devices_while_instances_come_and_go)
         shared[i].messenger = VK_NULL_HANDLE;
     }
 
-    pthread_barrier_init(&all_threads, NULL, THREADS);
-    for (unsigned i = 0; i < THREADS; i++) {
-        workers[i].index = i;
-        assert_int_equal(pthread_create(&workers[i].thread, NULL, work, &workers[i]), 0);
-    }
-    for (size_t i = 0; i < THREADS; i++) {
-        pthread_join(workers[i].thread, NULL);
-        assert_true(workers[i].done);
-    }
-    pthread_barrier_destroy(&all_threads);
+    run_workers(share_devices);
     for (size_t i = 0; i < DEVICES; i++)
         runner_close(&shared[i]);
     assert_int_equal(count_in_log("mended by float-negate-bits"), THREADS * ROUNDS * 2);
 }
 
+static void *ask_for_features(void *data)
+{
+    VkPhysicalDeviceVulkan11Features v11 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES};
+    VkPhysicalDeviceFeatures2 features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &v11};
+    struct worker *worker = data;
+
+    pthread_barrier_wait(&all_threads);
+    vkGetPhysicalDeviceFeatures2(runner.physical_device, &features);
+    worker->done = v11.storageInputOutput16;
+    return NULL;
+}
+
+/* The runner would ask for the features, and so have the plan made, before the threads start. */
+TEST(threads_race_to_make_the_plan)
+{
+    VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                     .apiVersion = VK_API_VERSION_1_2};
+    VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                 .pApplicationInfo = &application};
+
+    assert_int_equal(vkCreateInstance(&info, NULL, &runner.instance), VK_SUCCESS);
+    vkEnumeratePhysicalDevices(runner.instance, &(uint32_t){1}, &runner.physical_device);
+    run_workers(ask_for_features);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        LAYER_TEST(threads_share_devices_while_instances_come_and_go)};
+        LAYER_TEST(threads_share_devices_while_instances_come_and_go),
+        LAYER_TEST(threads_race_to_make_the_plan),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
