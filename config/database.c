@@ -204,7 +204,7 @@ static void read_head(struct job *job, void *data)
     /* First, since another format may have other keys. */
     if (format && format->kind != JSON_NUMBER)
         reader_fail_kind(r, format, "the number 1");
-    if (format && strcmp(format->text, "1") != 0)
+    if (format && strcmp(reader_word(r, format), "1") != 0)
         reader_fail(r, format, "the format is %.20s, but this Shadermend reads format 1",
                     format->text);
     if (root->kind != JSON_OBJECT || json_member(root, "id") || !root->first)

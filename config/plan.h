@@ -102,7 +102,7 @@ struct shader {
 /* What the plan holds for one shader. */
 struct selection {
     struct pass_set passes;
-    struct pass_value values[PASS_LIMIT]; /* by registry index */
+    struct pass_value values[PASS_LIMIT]; /* by registry index; choices are in `number` alone */
     uint32_t polyfill_count;
     /* In the order of plan->polyfills. Where two fit one instruction, the later is meant. */
     const struct polyfill *polyfills[PLAN_POLYFILL_LIMIT];

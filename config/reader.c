@@ -66,7 +66,12 @@ char *reader_word(struct reader *r, const struct json *value)
     note(r, value);
     if (value->kind != JSON_STRING && value->kind != JSON_NUMBER)
         reader_fail_kind(r, value, "a string or a number");
-    return job_copy(r->job, value->text, strlen(value->text) + 1, 1);
+
+    char *word = job_copy(r->job, value->text, strlen(value->text) + 1, 1);
+    /* To JSON, and so to the schema, 1.0 is the whole number 1. */
+    if (value->kind == JSON_NUMBER && spelling_ends_with(word, ".0"))
+        word[strlen(word) - 2] = '\0';
+    return word;
 }
 
 char *reader_string(struct reader *r, const struct json *value)

@@ -109,8 +109,13 @@ static const struct replacement *replacement_for(const struct action *action, ui
 static void add_passes(struct selection *selection, const pass_choices *choices)
 {
     VECTOR_FOR_EACH(const struct pass_choice, choice, choices) {
+        struct pass_value *value = &selection->values[choice->index];
+        /* Two rules that want different parts of one pass each get theirs. */
+        bool adds = pass_registry[choice->index]->parameter.kind == PASS_PARAMETER_CHOICES;
+
         pass_set_add(&selection->passes, choice->index);
-        selection->values[choice->index] = choice->value;
+        *value = (struct pass_value){choice->value.number | (adds ? value->number : 0),
+                                     choice->value.text};
     }
 }
 

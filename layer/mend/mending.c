@@ -73,6 +73,14 @@ void mending_select(struct mending *mending)
 
 void mending_append_pass(const struct mending *mending, unsigned index, struct text *text)
 {
-    const char *value = mending->selection.values[index].text;
-    text_format(text, "%s%s%s", pass_registry[index]->name, value ? "=" : "", value ? value : "");
+    const struct pass_parameter *parameter = &pass_registry[index]->parameter;
+    const struct pass_value *value = &mending->selection.values[index];
+
+    text_format(text, "%s", pass_registry[index]->name);
+    if (value->text && parameter->kind != PASS_PARAMETER_CHOICES)
+        text_format(text, "=%s", value->text);
+    for (unsigned i = 0, listed = 0; i < COUNT_OF(parameter->choices); i++) {
+        if (parameter->choices[i] && value->number >> i & 1)
+            text_format(text, "%c%s", listed++ ? '+' : '=', parameter->choices[i]);
+    }
 }

@@ -40,6 +40,7 @@ class Files(TestCase):
                 changed("\n", "\r\n"),
                 changed("\n", "\r"),
                 changed("  ", "\t"),
+                changed('"format": 1', '"format": 1.0'),
                 changed('"amd"', '"AMD"'),
                 changed('"amd"', '"0x1002"'),
                 changed('"amd"', "0x1002"),

@@ -1,6 +1,8 @@
 """What the tests of rule files share."""
 
 import json
+from pathlib import Path
+from typing import Any
 
 import support
 
@@ -9,7 +11,7 @@ NEGATE = "float-negate-bits"
 NO_SUCH_DEVICE = "vendor=0x1234"
 
 
-def explain(*flags, driver=NO_SUCH_DEVICE, env=None):
+def explain(*flags: object, driver: str = NO_SUCH_DEVICE, env: dict[str, str] | None = None) -> Any:
     result = support.run(
         support.SHADERMEND, "explain", "--json", "--as-driver", driver, *flags, env=env
     )
@@ -17,5 +19,5 @@ def explain(*flags, driver=NO_SUCH_DEVICE, env=None):
 
 
 class TestCase(support.TestCase):
-    def rules(self, *rules, name="rules.json"):
+    def rules(self, *rules: object, name: str = "rules.json") -> Path:
         return self.write(name, json.dumps({"format": 1, "rules": rules}, indent=2))
