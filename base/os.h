@@ -48,6 +48,9 @@ void os_unmap(void *mapping, size_t size);
 os_error os_append_file(const char *path, const void *bytes, size_t size);
 void os_write_standard_error(const void *bytes, size_t size);
 
+/* Gives a file another name in the same file system, replacing what has that name. */
+os_error os_rename(const char *from, const char *to);
+
 /* Removes a file or an empty folder. */
 os_error os_remove(const char *path);
 
@@ -62,6 +65,9 @@ os_error os_make_executable(const char *path);
 
 /* Makes a folder and its missing parents. */
 os_error os_make_folder(const char *path);
+
+/* Makes an empty folder that only this user can enter. The caller removes it. */
+os_error os_make_temporary_folder(struct arena *arena, const char **path);
 
 struct os_listing {
     const char **names; /* in byte order, without hidden ones */

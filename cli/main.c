@@ -11,13 +11,14 @@ extern const struct command command_explain;
 extern const struct command command_check;
 extern const struct command command_passes;
 extern const struct command command_probe;
+extern const struct command command_bisect;
 extern const struct command command_report;
 extern const struct command command_doctor;
 
 /* In the order of --help. */
 static const struct command *const commands[] = {
     &command_run,    &command_rewrite, &command_diff,   &command_explain, &command_check,
-    &command_passes, &command_probe,   &command_report, &command_doctor,
+    &command_passes, &command_probe,   &command_bisect, &command_report,  &command_doctor,
 };
 
 static void print_overview(FILE *stream)

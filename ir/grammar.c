@@ -87,6 +87,15 @@ int32_t ir_capability_named(const char *name)
     return -1;
 }
 
+const char *ir_capability_name(uint32_t capability)
+{
+    for (size_t i = 0; i < COUNT_OF(capabilities); i++) {
+        if (capabilities[i].value == capability)
+            return capabilities[i].name;
+    }
+    return NULL;
+}
+
 enum ir_stage ir_stage_of_model(uint32_t execution_model)
 {
     static const struct {

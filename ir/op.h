@@ -33,6 +33,9 @@ ir_op ir_op_named(const char *name);
 /* The capability of this name ("Float16"), in any letter case, or -1. */
 int32_t ir_capability_named(const char *name);
 
+/* The reverse; NULL for a number that the grammar lacks. */
+const char *ir_capability_name(uint32_t capability);
+
 /* Execution models as bits. Those that exist for NV and EXT share one. */
 enum ir_stage {
     IR_STAGE_VERTEX = 1 << 0,

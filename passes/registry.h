@@ -128,6 +128,11 @@ static inline void pass_set_remove_all(struct pass_set *set, const struct pass_s
     set->bits[1] &= ~others->bits[1];
 }
 
+static inline bool pass_set_overlaps(const struct pass_set *a, const struct pass_set *b)
+{
+    return (a->bits[0] & b->bits[0]) | (a->bits[1] & b->bits[1]);
+}
+
 static inline bool pass_set_is_empty(const struct pass_set *set)
 {
     return !(set->bits[0] | set->bits[1]);

@@ -189,6 +189,11 @@ void os_write_standard_error(const void *bytes, size_t size)
     write_all(STDERR_FILENO, bytes, size);
 }
 
+os_error os_rename(const char *from, const char *to)
+{
+    return rename(from, to) ? errno : 0;
+}
+
 os_error os_remove(const char *path)
 {
     return remove(path) ? errno : 0;

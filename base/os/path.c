@@ -63,6 +63,21 @@ os_error os_make_folder(const char *path)
     return os_path_kind(path) == OS_PATH_FOLDER ? 0 : ENOTDIR;
 }
 
+os_error os_make_temporary_folder(struct arena *arena, const char **path)
+{
+    const char *parent = os_variable("TMPDIR");
+    struct text name = {.arena = arena};
+
+    /* The path must hold in another working folder, and in a list of paths. */
+    if (!parent || *parent != '/' || strchr(parent, OS_PATH_LIST_SEPARATOR))
+        parent = "/tmp";
+    text_format(&name, "%s/shadermend-XXXXXX", parent);
+    if (name.failed)
+        return ENOMEM;
+    *path = mkdtemp(name.bytes);
+    return *path ? 0 : errno;
+}
+
 static int is_visible(const struct dirent *entry)
 {
     return entry->d_name[0] != '.';

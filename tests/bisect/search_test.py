@@ -1,0 +1,161 @@
+"""The search and its judges, on made-up faults: a shell script reads in the dump's index what the
+layer has done to which shader, and fails unless that is what the test has asked for."""
+
+import os
+import signal
+import subprocess
+import unittest
+
+import support
+from bisecting import GAME, TestCase, count_runs, hash_of, rule_of
+
+ABS, NEGATE = "float-abs-bits", "float-negate-bits"
+BOTH = "-abs(float(a[i] % mark))"
+
+
+def ran(name, shader=None):
+    """A condition of the script: the pass has changed this shader, or any."""
+    start = f'"hash": "{hash_of(shader)}"' if shader else ""
+    return f"""grep -q '{start}.*"{name}"' "$SHADERMEND_DUMP/index.jsonl" """
+
+
+def game(shaders, verdict):
+    return "--", "sh", "-c", f'"$@"; {verdict}', "sh", GAME, *shaders
+
+
+class Search(TestCase):
+    def test_two_passes_on_two_shaders(self):
+        shaders = self.family(12, BOTH)
+        verdict = f"{ran(ABS, shaders[2])} && {ran(NEGATE, shaders[9])}"
+        rule = rule_of(self.bisect(*game(shaders, verdict)))
+        self.assertEqual(set(rule["passes"]), {ABS, NEGATE})
+        self.assertEqual(set(rule["match"]["shader"]), {hash_of(shaders[2]), hash_of(shaders[9])})
+
+    def test_a_fault_in_every_shader_gets_a_rule_for_the_program(self):
+        shaders = self.family(9, BOTH)
+        result = self.bisect(*game(shaders, " && ".join(ran(ABS, each) for each in shaders)))
+        match = {"driver": "mesa_llvmpipe", "application": "Sky [[][*]] Game"}
+        self.assertEqual(rule_of(result)["match"], match)
+        self.assertEqual(len(self.mend(result.stdout, GAME, *shaders)), 9)
+
+    def test_a_cure_that_another_safe_pass_spoils(self):
+        shaders = self.family(1, "-abs(unpackHalf2x16(a[i] % mark).y)")
+        for cure in "scalarize-unpack-half", NEGATE:
+            result = self.bisect(
+                "--skip", "built-in", *game(shaders, f"{ran(cure)} && ! {ran(ABS)}")
+            )
+            self.assertEqual(rule_of(result)["passes"], [cure])
+
+    def test_the_optimiser_comes_last(self):
+        result = self.bisect(*game(self.family(1, BOTH), ran("spirv-opt=-O")))
+        self.assertEqual(rule_of(result)["passes"], ["spirv-opt=-O"])
+
+    def test_a_forced_pass_that_breaks_one_shader(self):
+        shaders = self.family(6, BOTH)
+        rule = rule_of(self.bisect("--passes", "safe", *game(shaders, f"! {ran(ABS, shaders[4])}")))
+        self.assertEqual((rule["skip"], rule["match"]["shader"]), ([ABS], [hash_of(shaders[4])]))
+
+    def test_what_has_no_answer(self):
+        shaders = self.family(1, "float(a[i] % mark)")
+        for arguments, cause in (
+            (game(shaders, "true"), "nothing to find"),
+            (game(shaders, "false"), "no pass makes the program succeed"),
+            (("--", "false"), "before any shader reached the layer"),
+            (("--", self.folder / "missing"), "cannot run"),
+        ):
+            self.assertIn(cause, self.bisect(*arguments, status=1).stderr)
+
+    def test_wrong_usage(self):
+        for arguments in (
+            ("vkcube",),
+            ("--timeout", "soon", "--", "true"),
+            ("--repeat", "0", "--", "true"),
+            ("--skip", "safe", "start"),
+            ("start", "now"),
+        ):
+            self.bisect(*arguments, status=2)
+
+
+class Selectors(TestCase):
+    def selector(self, guilty, *others):
+        result = self.bisect(*game([guilty, *others], ran(ABS, guilty)))
+        self.assertIn(hash_of(guilty), rule_of(result)["why"])
+        self.assertEqual(self.mend(result.stdout, GAME, guilty, *others), [hash_of(guilty)])
+        match = rule_of(result)["match"]
+        return {key: match[key] for key in match.keys() - {"driver", "application"}}
+
+    def test_an_instruction(self):
+        guilty, other = self.shader("a", "abs(float(a[i]))"), self.shader("b", "float(a[i])")
+        self.assertEqual(self.selector(guilty, other), {"instruction": "GLSL.std.450.FAbs"})
+
+    def test_a_capability(self):
+        guilty = self.shader("a", "abs(float(double(a[i]) / 3.0lf))")
+        self.assertEqual(self.selector(guilty, *self.family(2, BOTH)), {"capability": "Float64"})
+
+    def test_a_stage(self):
+        source = "#version 450\nlayout(location = 0) out float o; void main() { o = abs(o); }"
+        guilty = self.glsl("a.frag", source)
+        self.assertEqual(self.selector(guilty, *self.family(2, BOTH)), {"stage": "fragment"})
+
+    def test_a_source_name(self):
+        guilty, other = (self.shader(name, "abs(float(a[i]))", "-g") for name in ('s"k*y', 's"key'))
+        self.assertEqual(self.selector(guilty, other), {"source": f'{self.folder}/s"k[*]y.comp'})
+
+
+class Judges(TestCase):
+    def test_a_hang_is_a_failure(self):
+        result = self.bisect(
+            "--timeout",
+            "2",
+            *game(self.family(1, "abs(float(a[i] % mark))"), f"{ran(ABS)} || sleep 600"),
+        )
+        self.assertIn("run 1 is bad (timed out)", result.stderr)
+        self.assertEqual(rule_of(result)["passes"], [ABS])
+
+    def test_a_fault_that_comes_and_goes(self):
+        """Uncured, only every third run fails."""
+        tally = self.folder / "tally"
+        verdict = f"echo >> {tally}; {ran(ABS)} || [ $(($(wc -l < {tally}) % 3)) != 0 ]"
+        result = self.bisect("--repeat", "3", *game(self.family(1, BOTH), verdict))
+        self.assertEqual(rule_of(result)["passes"], [ABS])
+
+    def test_the_commands_output_stays_off_standard_output(self):
+        result = self.bisect(*game(self.family(1, BOTH), f"echo noise; {ran(ABS)}"))
+        self.assertEqual(result.stderr.count("noise\n"), count_runs(result))
+        self.assertEqual(rule_of(result)["passes"], [ABS])
+
+    def start(self, *arguments):
+        command = [str(word) for word in (support.SHADERMEND, "bisect", *arguments)]
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        return self.enterContext(subprocess.Popen(command, text=True, bufsize=1, **pipes))
+
+    def test_a_person(self):
+        """The exit status says nothing; the person sees the picture."""
+        shaders = self.family(4, BOTH)
+        look = f"{ran(NEGATE, shaders[1])} && echo PICTURE Good || echo PICTURE n"
+        process = self.start("--ask", *game(shaders, look))
+        hesitations = ["what?\nagain"]
+        for line in process.stderr:
+            if "PICTURE" in line:
+                print(hesitations.pop() if hesitations else line.split()[-1], file=process.stdin)
+        result = subprocess.CompletedProcess([], process.wait(), process.stdout.read())
+        self.assertEqual(rule_of(result)["passes"], [NEGATE])
+        self.assertEqual(rule_of(result)["match"]["shader"], [hash_of(shaders[1])])
+
+    def test_a_person_who_leaves(self):
+        for answers in "bad\nquit\n", "bad\n":
+            arguments = "--ask", *game(self.family(1, BOTH), "true")
+            self.assertIn("stopped", self.bisect(*arguments, stdin=answers, status=1).stderr)
+
+    def test_an_interrupt_leaves_nothing(self):
+        process = self.start(*game(self.family(1, BOTH), "echo WAITING $$; exec sleep 600"))
+        child = next(int(line.split()[1]) for line in process.stderr if "WAITING" in line)
+        process.send_signal(signal.SIGINT)
+        self.assertEqual((process.wait(), process.stdout.read()), (1, ""))
+        self.assertRaises(ProcessLookupError, os.kill, child, 0)
+        self.assertEqual(list(self.temporary.iterdir()), [])
+        self.assertEqual(list(self.folder.glob("home/**/*.json")), [])
+
+
+if __name__ == "__main__":
+    unittest.main()
