@@ -184,4 +184,7 @@ struct os_lock {
 void os_lock_acquire(struct os_lock *lock);
 void os_lock_release(struct os_lock *lock);
 
+/* Never 0, and no other running thread's. */
+uintptr_t os_thread_id(void);
+
 #endif

@@ -52,15 +52,18 @@ static struct adapter *add_adapter(struct instance *instance, VkPhysicalDevice h
 
 const struct adapter *adapter_of(struct instance *instance, VkPhysicalDevice handle)
 {
-    if (!instance->has_rules)
+    /* While it answers the questions of planning, a layer below may ask the top of the chain. */
+    if (!instance->has_rules || instance->lock_holder == os_thread_id())
         return NULL;
 
     os_lock_acquire(&instance->lock);
+    instance->lock_holder = os_thread_id();
     struct adapter *adapter = instance->adapters;
     while (adapter && adapter->physical.handle != handle)
         adapter = adapter->next;
     if (!adapter && !instance->stopped_planning)
         adapter = add_adapter(instance, handle);
+    instance->lock_holder = 0;
     os_lock_release(&instance->lock);
     return adapter;
 }

@@ -54,13 +54,15 @@ static struct slot *add_block(void)
 bool dispatch_add(const void *handle, void *state)
 {
     os_lock_acquire(&writer);
-    struct slot *slot = find_slot(NULL);
+    struct slot *slot = find_slot(key_of(handle));
+    if (!slot)
+        slot = find_slot(NULL);
     if (!slot)
         slot = add_block();
     if (slot) {
+        handle_count += !slot->key;
         slot->state = state;
         slot->key = key_of(handle);
-        handle_count++;
     }
     os_lock_release(&writer);
     return slot;

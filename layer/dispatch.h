@@ -5,7 +5,8 @@
 
 #include <stdbool.h>
 
-/* False if memory runs out. */
+/* False if memory runs out. It takes the place of a handle that was never removed and whose table
+ * had the same address, as when a program destroys an instance but not its device. */
 bool dispatch_add(const void *handle, void *state);
 
 /* NULL for a null handle, and for one that was never added. Other handles may come and go on other

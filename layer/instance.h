@@ -26,6 +26,7 @@ struct instance {
     struct os_lock lock; /* guards what follows */
     struct adapter *adapters;
     bool stopped_planning;
+    _Atomic uintptr_t lock_holder; /* its os_thread_id(), which any thread may read */
 };
 
 /* From an instance or one of its physical devices. */

@@ -9,3 +9,8 @@ void os_lock_release(struct os_lock *lock)
 {
     pthread_mutex_unlock(&lock->mutex);
 }
+
+uintptr_t os_thread_id(void)
+{
+    return (uintptr_t)pthread_self();
+}

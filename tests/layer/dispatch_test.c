@@ -57,11 +57,24 @@ TEST(there_is_no_limit_and_a_removed_handle_is_gone)
     assert_null(dispatch_find(NULL));
 }
 
+TEST(a_new_handle_outranks_a_leaked_one)
+{
+    int table, old_state, new_state;
+    const void *leaked = &table, *fresh = &table;
+
+    assert_true(dispatch_add(&leaked, &old_state));
+    assert_true(dispatch_add(&fresh, &new_state));
+    assert_ptr_equal(dispatch_find(&fresh), &new_state);
+    dispatch_remove(&fresh);
+    assert_null(dispatch_find(&fresh));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(handles_are_found_while_others_come_and_go),
         cmocka_unit_test(there_is_no_limit_and_a_removed_handle_is_gone),
+        cmocka_unit_test(a_new_handle_outranks_a_leaked_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -79,6 +79,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL list_extensions(VkPhysicalDevice physical,
         {VK_KHR_PIPELINE_BINARY_EXTENSION_NAME, 1},
     };
 
+    if (recorder.on_list_extensions)
+        recorder.on_list_extensions();
     if (!recorder.is_driver || layer)
         return next_list_extensions(physical, layer, count, extensions);
     *count = extensions ? MIN(*count, COUNT_OF(offered)) : COUNT_OF(offered);

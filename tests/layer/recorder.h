@@ -33,6 +33,7 @@ struct recorder {
 
     /* Optional. */
     void (*on_instance)(const VkInstanceCreateInfo *info);
+    void (*on_list_extensions)(void);
     void (*on_device)(const VkDeviceCreateInfo *info);
     void (*on_pipelines)(const void *infos);
 

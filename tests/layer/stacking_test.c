@@ -1,4 +1,4 @@
-/* Above and below the layers that players and developers run. None is switched on by a variable, so
+/* Above and below the layers that players and developers run. Where no variable switches them on,
  * the loader stacks them in the order in which the program names them. */
 #include "tests/layer/fixture.h"
 
@@ -69,6 +69,22 @@ TEST(gfxreconstruct)
     assert_stacks_with("VK_LAYER_LUNARG_gfxreconstruct");
 }
 
+static unsigned questions;
+
+static void ask_the_top_of_the_chain(void)
+{
+    vkGetPhysicalDeviceFeatures(runner.physical_device, &(VkPhysicalDeviceFeatures){0});
+    questions++;
+}
+
+TEST(a_layer_below_may_call_through_the_loader)
+{
+    recorder.on_list_extensions = ask_the_top_of_the_chain;
+    open_instance(NULL);
+    assert_true(questions > 0);
+    assert_true(runner.features.v11.storageInputOutput16);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -76,6 +92,7 @@ int main(void)
         LAYER_TEST(device_select),
         LAYER_TEST(mangohud),
         LAYER_TEST(gfxreconstruct),
+        LAYER_TEST(a_layer_below_may_call_through_the_loader),
     };
     struct arena arena = {0};
 
