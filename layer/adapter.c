@@ -12,8 +12,9 @@ static struct feature_set features_of_interest(const struct database *database)
     for (unsigned i = 0; i < pass_count; i++) {
         const char *const *names = pass_registry[i]->features;
 
-        for (size_t j = 0; j < PASS_FEATURE_LIMIT && names[j]; j++) {
-            int feature = vulkan_feature_find(names[j]);
+        for (size_t j = 0; j < PASS_FEATURE_LIMIT; j++) {
+            int feature = names[j] ? vulkan_feature_find(names[j]) : -1;
+
             if (feature >= 0)
                 feature_set_add(&features, feature);
         }

@@ -33,17 +33,21 @@ void queries_load(struct queries *queries, PFN_vkGetInstanceProcAddr get, VkInst
     };
 }
 
+/* It starts with room for any driver of today, since the loader takes longer to count extensions
+ * than to list them. */
 static bool list_extensions(struct physical_device *physical, struct arena *arena)
 {
-    PFN_vkEnumerateDeviceExtensionProperties list =
-        physical->queries->EnumerateDeviceExtensionProperties;
-    uint32_t *count = &physical->extension_count;
+    VkResult result = VK_INCOMPLETE;
 
-    if (list(physical->handle, NULL, count, NULL) != VK_SUCCESS)
-        return false;
-    physical->extensions = arena_allocate(arena, *count * sizeof *physical->extensions);
-    return physical->extensions &&
-           list(physical->handle, NULL, count, physical->extensions) >= VK_SUCCESS;
+    for (uint32_t room = 384; result == VK_INCOMPLETE; room *= 2) {
+        physical->extension_count = room;
+        physical->extensions = arena_allocate(arena, room * sizeof *physical->extensions);
+        if (!physical->extensions)
+            return false;
+        result = physical->queries->EnumerateDeviceExtensionProperties(
+            physical->handle, NULL, &physical->extension_count, physical->extensions);
+    }
+    return result == VK_SUCCESS;
 }
 
 bool physical_device_open(struct physical_device *physical, const struct queries *queries,
@@ -159,13 +163,16 @@ static void read_features(const struct physical_device *physical, const struct s
     structure_collect_features(structure, link.values, features);
 }
 
-static bool holds_any(const struct structure *structure, const struct feature_set *wanted)
+static void ask_for_feature(const struct physical_device *physical, unsigned feature,
+                            struct feature_set *features)
 {
-    for (uint32_t i = 0; i < structure->feature_count; i++) {
-        if (!wanted || feature_set_has_named(wanted, structure->features[i]))
-            return true;
+    for (size_t i = 0; i < structure_count && !feature_set_has(features, feature); i++) {
+        const struct structure *structure = &structure_table[i];
+
+        if (structure_feature_index(structure, vulkan_feature_names[feature]) >= 0 &&
+            physical_device_has_structure(physical, structure))
+            read_features(physical, structure, features);
     }
-    return false;
 }
 
 void physical_device_describe(const struct physical_device *physical,
@@ -173,11 +180,9 @@ void physical_device_describe(const struct physical_device *physical,
 {
     describe_identity(physical, device);
     describe_float_controls(physical, &device->for_passes);
-    for (size_t i = 0; i < structure_count; i++) {
-        const struct structure *structure = &structure_table[i];
-
-        if (holds_any(structure, wanted) && physical_device_has_structure(physical, structure))
-            read_features(physical, structure, &device->features);
+    for (unsigned i = 0; i < vulkan_feature_count; i++) {
+        if (!wanted || feature_set_has(wanted, i))
+            ask_for_feature(physical, i, &device->features);
     }
     device_identify(device);
 }
