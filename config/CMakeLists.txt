@@ -1,13 +1,22 @@
 find_path(CJSON_INCLUDE_DIR cjson/cJSON.h REQUIRED)
 find_library(CJSON_LIBRARY NAMES libcjson.a cjson REQUIRED)
 
-# drivers.json as the bytes of an array. Its indentation would only cost time at every start.
+# embed(FILE TEXT): the text as the bytes of an array.
+function(embed file text)
+    string(HEX "${text}" bytes)
+    string(REGEX REPLACE ".." "'\\\\x\\0'," bytes "${bytes}")
+    file(CONFIGURE OUTPUT ${file} CONTENT "/* Generated from drivers.json. */\n@bytes@\n" @ONLY)
+endfunction()
+
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS drivers.json)
 file(READ drivers.json rules)
-string(REGEX REPLACE "\n +" "\n" rules "${rules}")
-string(HEX "${rules}" rules)
-string(REGEX REPLACE ".." "'\\\\x\\0'," rules "${rules}")
-file(CONFIGURE OUTPUT drivers.inc CONTENT "/* Generated from drivers.json. */\n@rules@\n" @ONLY)
+embed(drivers.inc "${rules}")
+
+# The layer reads the rules at every start of every program, and prose is most of their size.
+set(prose "\"(why|evidence)\": \"([^\"\\\\]|\\\\.)*\",|\"links\": \\[[^]]*\\],")
+string(REGEX REPLACE "${prose}" "" terse "${rules}")
+string(REGEX REPLACE "\n +" "\n" terse "${terse}")
+embed(drivers_terse.inc "${terse}")
 
 shadermend_folder(config shadermend_passes ${CJSON_LIBRARY})
 target_include_directories(shadermend_config SYSTEM PRIVATE ${CJSON_INCLUDE_DIR})

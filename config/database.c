@@ -13,6 +13,10 @@ static const char built_in_rules[] = {
 #include "config/drivers.inc"
     '\0'};
 
+static const char terse_built_in_rules[] = {
+#include "config/drivers_terse.inc"
+    '\0'};
+
 /* Reading files and running jobs take turns here, since no file may be touched inside a job. */
 
 /* --- Ids --- */
@@ -259,14 +263,13 @@ bool database_add_built_in(struct database *database)
 {
     struct job scratch = {0};
     struct loading loading;
-    char *copy = arena_allocate(&scratch.arena, sizeof built_in_rules);
-    bool done = copy && begin_file(&loading, database, DATABASE_BUILT_IN_NAME);
+    const char *rules = database->is_terse ? terse_built_in_rules : built_in_rules;
+    struct text copy = {.arena = &scratch.arena};
 
-    if (done) {
-        loading.built_in = true;
-        memcpy(copy, built_in_rules, sizeof built_in_rules);
-        done = add_text(&loading, &scratch, copy, sizeof built_in_rules - 1);
-    }
+    text_append(&copy, rules, strlen(rules));
+    bool done = !copy.failed && begin_file(&loading, database, DATABASE_BUILT_IN_NAME);
+    loading.built_in = true;
+    done = done && add_text(&loading, &scratch, copy.bytes, copy.length);
     job_free(&scratch);
     return done;
 }

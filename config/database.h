@@ -16,6 +16,8 @@ struct problem {
 
 /* All zeros is an empty database. */
 struct database {
+    bool is_terse; /* set before loading: built-in rules come without why, links and evidence */
+
     VECTOR(struct rule *) rules; /* a rule that replaces another takes its position */
     string_list files;           /* all that were opened, or should have been */
     VECTOR(struct problem) problems;

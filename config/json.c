@@ -57,11 +57,18 @@ static void check_escape(struct parser *p)
         FAIL(p, "a backslash in a string must be doubled: write \\\\");
 }
 
+static char *skip_plain(char *at)
+{
+    while (*at >= ' ' && *at <= '~' && *at != '"' && *at != '\\')
+        at++;
+    return at;
+}
+
 static void scan_string(struct parser *p)
 {
-    for (p->at++; *p->at != '"';) {
+    for (p->at = skip_plain(p->at + 1); *p->at != '"'; p->at = skip_plain(p->at)) {
         unsigned char byte = (unsigned char)*p->at;
-        size_t length = byte < 0x80 ? 1 : text_character_length(p->at);
+        size_t length = text_character_length(p->at);
 
         if (p->at == p->end || byte == '\n' || byte == '\r')
             FAIL(p, "a string has no closing quote on its line; write a line break as \\n");

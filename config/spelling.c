@@ -116,8 +116,12 @@ const char *names_at(struct names names, size_t index)
 
 int names_find(struct names names, const char *name)
 {
+    char first = text_lower(*name);
+
     for (size_t i = 0; i < names.count; i++) {
-        if (names_at(names, i) && text_equal_ignoring_case(names_at(names, i), name))
+        const char *known = names_at(names, i);
+
+        if (known && text_lower(*known) == first && text_equal_ignoring_case(known, name))
             return (int)i;
     }
     return -1;

@@ -103,7 +103,9 @@ void plan_judge_rules(struct plan *plan)
     skip_as_set(plan, settings[SETTING_SKIP]);
 
     /* The last rule has the first say, so that a user can skip a rule that skips. */
-    for (struct plan_rule *entry = plan->rules + plan->rule_count; entry-- > plan->rules;) {
+    for (uint32_t i = plan->rule_count; i-- > 0;) {
+        const struct plan_rule *entry = &plan->rules[i];
+
         if (plan_rule_applies(entry) && !entry->selects)
             skip_everywhere(plan, &entry->rule->skip, entry);
     }

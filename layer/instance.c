@@ -35,6 +35,7 @@ static void configure(struct instance *instance, const VkApplicationInfo *applic
     program_describe(&instance->program, application->pApplicationName,
                      application->applicationVersion, application->pEngineName,
                      application->engineVersion);
+    instance->database.is_terse = true;
     instance->has_rules = database_load(&instance->database, &instance->settings);
     if (!instance->has_rules)
         log_write(&instance->settings.log, LOG_ERROR,
