@@ -1,11 +1,14 @@
 """Rules against a real driver and a real process."""
 
 import json
+import os
 import re
+import shutil
+import subprocess
 import unittest
 
 import support
-from rule_files import TestCase
+from rule_files import ABS, TestCase
 
 
 class Device(TestCase):
@@ -21,6 +24,40 @@ class Device(TestCase):
 
     def test_the_layer_does_not_hide_what_the_driver_lacks(self):
         self.assertEqual(self.explain({"SHADERMEND": "1"})["emulate"], ["storageInputOutput16"])
+
+
+class Process(TestCase):
+    def applies(self, match, image, *words, **variables):
+        """Whether the layer applies a rule in a process with this image and command line."""
+        shader = self.glsl("empty.comp", "#version 450\nvoid main() {}")
+        rules = self.rules({"id": "mine", "match": match, "passes": ABS})
+        env = {"SHADERMEND": "1", "SHADERMEND_LOG": "info", "SHADERMEND_DATABASE": str(rules)}
+        result = subprocess.run(
+            [*words, shader],
+            executable=shutil.copy(support.RUN_SPIRV, self.folder / image),
+            env=os.environ | env | variables,
+            capture_output=True,
+            text=True,
+            check=True,
+        )
+        return "the rule mine applies" in result.stderr
+
+    def test_a_native_program_has_its_own_name_and_its_links(self):
+        for name, expected in ("game.x86_64", True), ("play", True), ("a.exe", False):
+            command = "game.x86_64", "bin/play", "--engine", "a.exe"
+            self.assertEqual(self.applies({"executable": name}, *command), expected, name)
+
+    def test_under_wine_the_exe_counts(self):
+        exe = r"Z:\games\My Game\GAME.EXE"
+        for words in [exe], ["wine64-preloader", "--engine", exe]:
+            self.assertTrue(self.applies({"executable": "game.exe"}, "wine64-preloader", *words))
+        self.assertFalse(self.applies({"executable": "wine*"}, "wine64-preloader", exe))
+
+    def test_steam_and_the_applications_own_names(self):
+        match = {"steam_app_id": 620, "engine": "vkd3d", "application": "Por*"}
+        command = "game", "game", "--engine", "vkd3d", "--application", "Portal"
+        self.assertTrue(self.applies(match, *command, SteamAppId="620"))
+        self.assertFalse(self.applies(match, *command, SteamAppId="621"))
 
 
 if __name__ == "__main__":
