@@ -17,6 +17,7 @@ struct wgsl_reporter {
     const char *text; /* past any byte-order mark */
     uint32_t size;
     struct wgsl_diagnostics *diagnostics;
+    uint32_t warnings_shown;
     bool errors_only;
     bool dropped;       /* the last message was left out, so its notes are too */
     size_t error_start; /* where the error begins in the diagnostics' text */

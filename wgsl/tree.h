@@ -15,7 +15,7 @@ struct wgsl_name {
     struct wgsl_declaration *global; /* the module-scope declaration of this name, if any */
     struct wgsl_declaration *local;  /* while parsing, the innermost one in scope */
     uint32_t id; /* an enum wgsl_word for the words that the language knows; else a higher number */
-    uint32_t mentioned_by; /* while parsing, 1 + the id of the last global that used it */
+    uint32_t mentioned_by; /* while parsing, 1 + the index of the last global to use it */
     uint32_t hash, length;
     char text[]; /* ends in a NUL */
 };
@@ -49,6 +49,8 @@ enum wgsl_operator {
     WGSL_COMPLEMENT,
     WGSL_OPERATOR_COUNT,
 };
+
+extern const char wgsl_operator_texts[WGSL_OPERATOR_COUNT][3];
 
 /* Each comment gives the operands, and the member of the union that holds once checked. */
 enum wgsl_expression_kind {
@@ -272,10 +274,25 @@ struct wgsl_declaration {
     };
 };
 
+/* Whether a checked var has a group and a binding. */
+static inline bool wgsl_is_resource(const struct wgsl_declaration *var)
+{
+    return var->space == WGSL_SPACE_UNIFORM || var->space == WGSL_SPACE_STORAGE ||
+           var->space == WGSL_SPACE_HANDLE;
+}
+
 /* The first use of a name in a module-scope declaration. */
 struct wgsl_mention {
     const struct wgsl_name *name;
     struct wgsl_span span;
+    uint8_t access; /* checked; what a function itself does to a mutable variable */
+};
+
+/* Where wgsl_reached() stands in one global. */
+struct wgsl_visit {
+    uint32_t walk, next_mention;
+    struct wgsl_declaration *user;
+    bool is_finished;
 };
 
 /* What a module-scope declaration has beyond a local one. */
@@ -283,6 +300,7 @@ struct wgsl_global {
     struct wgsl_mention *mentions; /* those whose name has a `global` are its dependencies */
     uint32_t mention_count;
     uint32_t index; /* in the module's `globals` */
+    struct wgsl_visit visit;
 };
 
 enum wgsl_extension {
@@ -304,9 +322,11 @@ struct wgsl_module {
     struct wgsl_types types;
     uint32_t extensions; /* those that it enables */
     uint32_t declaration_count;
+    uint32_t walk_count;              /* for wgsl_reached() */
     struct wgsl_declarations globals; /* in source order */
 
     /* Checked. */
+    bool needs_pipeline; /* it has overrides or other rules that wgsl_check_pipeline() applies */
     struct wgsl_declarations ordered;      /* the checked globals, each after all that it uses */
     struct wgsl_declarations entry_points; /* in source order; for a pipeline, its own */
     struct wgsl_declarations overrides;    /* in source order; an unchecked one has no type */

@@ -28,7 +28,8 @@ struct wgsl_diagnostics {
     uint32_t warning_count;
 };
 
-/* A value for an override. One that names no override is ignored, as in Vulkan. */
+/* A value for an override. An unknown id is ignored, as in Vulkan, but an unknown name is an error.
+ */
 struct wgsl_override_value {
     const char *name; /* the override's name, or its id in decimal; NULL to go by `id` */
     uint32_t id;
@@ -44,7 +45,7 @@ struct wgsl_pipeline {
 };
 
 /* Parses and checks the whole module, as WebGPU does at shader creation. Overrides have no values
- * here, so the result can be lowered only if it declares none. */
+ * here, so the result can be lowered only if its `needs_pipeline` is false. */
 const struct wgsl_module *wgsl_check(struct job *job, const struct wgsl_source *source,
                                      struct wgsl_diagnostics *diagnostics);
 

@@ -34,7 +34,7 @@ enum wgsl_pattern {
     WGSL_PATTERN_VEC4U,
     WGSL_PATTERN_T_BOOL, /* bool in T's shape */
     WGSL_PATTERN_T_U32,
-    WGSL_PATTERN_T_EXPONENT, /* i32 in T's shape; abstract if S is */
+    WGSL_PATTERN_T_EXPONENT, /* i32 or abstract integers in T's shape */
 
     WGSL_PATTERN_ATOMIC_POINTER, /* to atomic<S> */
     WGSL_PATTERN_ARRAY_POINTER,  /* to a runtime-sized array */
@@ -143,10 +143,10 @@ struct wgsl_overload {
 
     /* A row with one of these three is a const-function. */
     double (*math)(double);
-    union wgsl_part (*each)(struct wgsl_fold *, const union wgsl_part *arguments);
-    void (*whole)(struct wgsl_fold *, union wgsl_part *result);
+    union wgsl_part (*each)(const struct wgsl_fold *, const union wgsl_part *arguments);
+    void (*whole)(const struct wgsl_fold *, union wgsl_part *result);
     /* Rules for the arguments that are known, whether or not all are. */
-    void (*check)(struct wgsl_fold *);
+    void (*check)(const struct wgsl_fold *);
 };
 
 /* 0 if the row has none. For a pointer to an atomic, pass the atomic's scalar. */

@@ -33,6 +33,15 @@ static inline bool wgsl_constant_is_null(const struct wgsl_constant *constant)
 const struct wgsl_constant *wgsl_constant_part(struct job *job, const struct wgsl_constant *whole,
                                                uint32_t index);
 
+/* Whether the value lies within an integer type's range. */
+bool wgsl_fit_integer(enum wgsl_scalar scalar, int64_t value);
+
+/* Rounds to the nearest value of a float type, which may be an infinity. */
+double wgsl_round_float(enum wgsl_scalar scalar, double value);
+
+/* The same, and whether the value lay within the type's finite range. */
+bool wgsl_fit_float(enum wgsl_scalar scalar, double value, double *rounded);
+
 /* The encoding of a number of a concrete type. An f16 takes the low half. */
 uint32_t wgsl_number_bits(enum wgsl_scalar scalar, union wgsl_part number);
 

@@ -44,15 +44,17 @@ GROUPS = {
         rg16sint rg16float r32uint r32sint r32float rg32uint rg32sint rg32float rgba32uint
         rgba32sint rgba32float bgra8unorm r8unorm r8snorm r8uint r8sint r16unorm r16snorm r16uint
         r16sint r16float rgb10a2unorm rgb10a2uint rg11b10ufloat""",
-    "NUMERIC_FUNCTION": """abs acos acosh all any asin asinh atan atan2 atanh ceil clamp cos cosh
-        countLeadingZeros countOneBits countTrailingZeros cross degrees determinant distance dot
-        dot4I8Packed dot4U8Packed exp exp2 extractBits faceForward firstLeadingBit firstTrailingBit
-        floor fma fract frexp insertBits inverseSqrt ldexp length log log2 max min mix modf
-        normalize pack2x16float pack2x16snorm pack2x16unorm pack4x8snorm pack4x8unorm pack4xI8
-        pack4xI8Clamp pack4xU8 pack4xU8Clamp pow quantizeToF16 radians reflect refract reverseBits
-        round saturate select sign sin sinh smoothstep sqrt step tan tanh transpose trunc
-        unpack2x16float unpack2x16snorm unpack2x16unorm unpack4x8snorm unpack4x8unorm unpack4xI8
-        unpack4xU8""",
+    "MATH_FUNCTION": """abs acos acosh all any asin asinh atan atan2 atanh ceil clamp cos cosh
+        degrees exp exp2 floor fma fract frexp inverseSqrt ldexp log log2 max min mix modf pow
+        quantizeToF16 radians round saturate select sign sin sinh smoothstep sqrt step tan tanh
+        trunc""",
+    "GEOMETRY_FUNCTION": """cross determinant distance dot faceForward length normalize reflect
+        refract transpose""",
+    "BIT_FUNCTION": """countLeadingZeros countOneBits countTrailingZeros dot4I8Packed dot4U8Packed
+        extractBits firstLeadingBit firstTrailingBit insertBits pack2x16float pack2x16snorm
+        pack2x16unorm pack4x8snorm pack4x8unorm pack4xI8 pack4xI8Clamp pack4xU8 pack4xU8Clamp
+        reverseBits unpack2x16float unpack2x16snorm unpack2x16unorm unpack4x8snorm unpack4x8unorm
+        unpack4xI8 unpack4xU8""",
     "TEXTURE_FUNCTION": """textureDimensions textureGather textureGatherCompare textureLoad
         textureNumLayers textureNumLevels textureNumSamples textureSample
         textureSampleBaseClampToEdge textureSampleBias textureSampleCompare

@@ -78,23 +78,24 @@ enum wgsl_word {
     WGSL_WORD_rgb10a2unorm, WGSL_WORD_rgb10a2uint, WGSL_WORD_rg11b10ufloat,
     WGSL_WORD_abs, WGSL_WORD_acos, WGSL_WORD_acosh, WGSL_WORD_all, WGSL_WORD_any, WGSL_WORD_asin,
     WGSL_WORD_asinh, WGSL_WORD_atan, WGSL_WORD_atan2, WGSL_WORD_atanh, WGSL_WORD_ceil,
-    WGSL_WORD_clamp, WGSL_WORD_cos, WGSL_WORD_cosh, WGSL_WORD_countLeadingZeros,
-    WGSL_WORD_countOneBits, WGSL_WORD_countTrailingZeros, WGSL_WORD_cross, WGSL_WORD_degrees,
-    WGSL_WORD_determinant, WGSL_WORD_distance, WGSL_WORD_dot, WGSL_WORD_dot4I8Packed,
-    WGSL_WORD_dot4U8Packed, WGSL_WORD_exp, WGSL_WORD_exp2, WGSL_WORD_extractBits,
-    WGSL_WORD_faceForward, WGSL_WORD_firstLeadingBit, WGSL_WORD_firstTrailingBit, WGSL_WORD_floor,
-    WGSL_WORD_fma, WGSL_WORD_fract, WGSL_WORD_frexp, WGSL_WORD_insertBits, WGSL_WORD_inverseSqrt,
-    WGSL_WORD_ldexp, WGSL_WORD_length, WGSL_WORD_log, WGSL_WORD_log2, WGSL_WORD_max, WGSL_WORD_min,
-    WGSL_WORD_mix, WGSL_WORD_modf, WGSL_WORD_normalize, WGSL_WORD_pack2x16float,
-    WGSL_WORD_pack2x16snorm, WGSL_WORD_pack2x16unorm, WGSL_WORD_pack4x8snorm,
-    WGSL_WORD_pack4x8unorm, WGSL_WORD_pack4xI8, WGSL_WORD_pack4xI8Clamp, WGSL_WORD_pack4xU8,
-    WGSL_WORD_pack4xU8Clamp, WGSL_WORD_pow, WGSL_WORD_quantizeToF16, WGSL_WORD_radians,
-    WGSL_WORD_reflect, WGSL_WORD_refract, WGSL_WORD_reverseBits, WGSL_WORD_round,
-    WGSL_WORD_saturate, WGSL_WORD_select, WGSL_WORD_sign, WGSL_WORD_sin, WGSL_WORD_sinh,
-    WGSL_WORD_smoothstep, WGSL_WORD_sqrt, WGSL_WORD_step, WGSL_WORD_tan, WGSL_WORD_tanh,
-    WGSL_WORD_transpose, WGSL_WORD_trunc, WGSL_WORD_unpack2x16float, WGSL_WORD_unpack2x16snorm,
-    WGSL_WORD_unpack2x16unorm, WGSL_WORD_unpack4x8snorm, WGSL_WORD_unpack4x8unorm,
-    WGSL_WORD_unpack4xI8, WGSL_WORD_unpack4xU8,
+    WGSL_WORD_clamp, WGSL_WORD_cos, WGSL_WORD_cosh, WGSL_WORD_degrees, WGSL_WORD_exp,
+    WGSL_WORD_exp2, WGSL_WORD_floor, WGSL_WORD_fma, WGSL_WORD_fract, WGSL_WORD_frexp,
+    WGSL_WORD_inverseSqrt, WGSL_WORD_ldexp, WGSL_WORD_log, WGSL_WORD_log2, WGSL_WORD_max,
+    WGSL_WORD_min, WGSL_WORD_mix, WGSL_WORD_modf, WGSL_WORD_pow, WGSL_WORD_quantizeToF16,
+    WGSL_WORD_radians, WGSL_WORD_round, WGSL_WORD_saturate, WGSL_WORD_select, WGSL_WORD_sign,
+    WGSL_WORD_sin, WGSL_WORD_sinh, WGSL_WORD_smoothstep, WGSL_WORD_sqrt, WGSL_WORD_step,
+    WGSL_WORD_tan, WGSL_WORD_tanh, WGSL_WORD_trunc,
+    WGSL_WORD_cross, WGSL_WORD_determinant, WGSL_WORD_distance, WGSL_WORD_dot,
+    WGSL_WORD_faceForward, WGSL_WORD_length, WGSL_WORD_normalize, WGSL_WORD_reflect,
+    WGSL_WORD_refract, WGSL_WORD_transpose,
+    WGSL_WORD_countLeadingZeros, WGSL_WORD_countOneBits, WGSL_WORD_countTrailingZeros,
+    WGSL_WORD_dot4I8Packed, WGSL_WORD_dot4U8Packed, WGSL_WORD_extractBits,
+    WGSL_WORD_firstLeadingBit, WGSL_WORD_firstTrailingBit, WGSL_WORD_insertBits,
+    WGSL_WORD_pack2x16float, WGSL_WORD_pack2x16snorm, WGSL_WORD_pack2x16unorm,
+    WGSL_WORD_pack4x8snorm, WGSL_WORD_pack4x8unorm, WGSL_WORD_pack4xI8, WGSL_WORD_pack4xI8Clamp,
+    WGSL_WORD_pack4xU8, WGSL_WORD_pack4xU8Clamp, WGSL_WORD_reverseBits, WGSL_WORD_unpack2x16float,
+    WGSL_WORD_unpack2x16snorm, WGSL_WORD_unpack2x16unorm, WGSL_WORD_unpack4x8snorm,
+    WGSL_WORD_unpack4x8unorm, WGSL_WORD_unpack4xI8, WGSL_WORD_unpack4xU8,
     WGSL_WORD_textureDimensions, WGSL_WORD_textureGather, WGSL_WORD_textureGatherCompare,
     WGSL_WORD_textureLoad, WGSL_WORD_textureNumLayers, WGSL_WORD_textureNumLevels,
     WGSL_WORD_textureNumSamples, WGSL_WORD_textureSample, WGSL_WORD_textureSampleBaseClampToEdge,
@@ -164,8 +165,12 @@ enum wgsl_word {
 #define WGSL_LAST_ACCESS WGSL_WORD_read_write
 #define WGSL_FIRST_FORMAT WGSL_WORD_rgba8unorm
 #define WGSL_LAST_FORMAT WGSL_WORD_rg11b10ufloat
-#define WGSL_FIRST_NUMERIC_FUNCTION WGSL_WORD_abs
-#define WGSL_LAST_NUMERIC_FUNCTION WGSL_WORD_unpack4xU8
+#define WGSL_FIRST_MATH_FUNCTION WGSL_WORD_abs
+#define WGSL_LAST_MATH_FUNCTION WGSL_WORD_trunc
+#define WGSL_FIRST_GEOMETRY_FUNCTION WGSL_WORD_cross
+#define WGSL_LAST_GEOMETRY_FUNCTION WGSL_WORD_transpose
+#define WGSL_FIRST_BIT_FUNCTION WGSL_WORD_countLeadingZeros
+#define WGSL_LAST_BIT_FUNCTION WGSL_WORD_unpack4xU8
 #define WGSL_FIRST_TEXTURE_FUNCTION WGSL_WORD_textureDimensions
 #define WGSL_LAST_TEXTURE_FUNCTION WGSL_WORD_textureStore
 #define WGSL_FIRST_RUNTIME_FUNCTION WGSL_WORD_arrayLength

@@ -20,6 +20,17 @@ enum wgsl_scalar {
     WGSL_NO_SCALAR = WGSL_SCALAR_COUNT,
 };
 
+/* Sets of scalars are bits. */
+#define WGSL_ONLY(scalar) (1 << WGSL_##scalar)
+
+enum {
+    WGSL_ABSTRACTS = WGSL_ONLY(ABSTRACT_INT) | WGSL_ONLY(ABSTRACT_FLOAT),
+    WGSL_CONCRETE_INTS = WGSL_ONLY(I32) | WGSL_ONLY(U32),
+    WGSL_FLOATS = WGSL_ONLY(ABSTRACT_FLOAT) | WGSL_ONLY(F32) | WGSL_ONLY(F16),
+    WGSL_NUMBERS = WGSL_ONLY(ABSTRACT_INT) | WGSL_CONCRETE_INTS | WGSL_FLOATS,
+    WGSL_SCALARS = WGSL_NUMBERS | WGSL_ONLY(BOOL),
+};
+
 enum wgsl_type_kind {
     WGSL_TYPE_SCALAR,
     WGSL_TYPE_VECTOR,
@@ -153,6 +164,13 @@ static inline bool wgsl_is_constructible(const struct wgsl_type *type)
            !(type->flags & (WGSL_HAS_ATOMIC | WGSL_HAS_RUNTIME_SIZE | WGSL_HAS_OVERRIDE_SIZE));
 }
 
+/* Whether an array can hold it: a plain type with a creation-fixed footprint. */
+static inline bool wgsl_is_element(const struct wgsl_type *type)
+{
+    return type->kind <= WGSL_TYPE_ATOMIC &&
+           !(type->flags & (WGSL_HAS_RUNTIME_SIZE | WGSL_HAS_OVERRIDE_SIZE));
+}
+
 static inline bool wgsl_is_integer(enum wgsl_scalar scalar)
 {
     return scalar <= WGSL_U32;
@@ -214,10 +232,20 @@ extern const char *const wgsl_access_names[WGSL_READ_WRITE + 1];
 static inline unsigned wgsl_conversions(enum wgsl_scalar scalar)
 {
     if (scalar == WGSL_ABSTRACT_INT)
-        return (1u << WGSL_BOOL) - 1;
+        return WGSL_NUMBERS;
     if (scalar == WGSL_ABSTRACT_FLOAT)
-        return 1u << WGSL_ABSTRACT_FLOAT | 1u << WGSL_F32 | 1u << WGSL_F16;
+        return WGSL_FLOATS;
     return 1u << scalar;
+}
+
+/* The best of a set that is not empty. */
+static inline enum wgsl_scalar wgsl_best_scalar(unsigned scalars)
+{
+    enum wgsl_scalar scalar = 0;
+
+    while (!(scalars >> scalar & 1))
+        scalar++;
+    return scalar;
 }
 
 bool wgsl_converts(const struct wgsl_type *from, const struct wgsl_type *to);
@@ -225,7 +253,15 @@ bool wgsl_converts(const struct wgsl_type *from, const struct wgsl_type *to);
 /* The type that an abstract one becomes when nothing asks for another. */
 const struct wgsl_type *wgsl_concrete_type(struct wgsl_types *types, const struct wgsl_type *type);
 
-/* --- Texel formats --- */
+/* --- Textures --- */
+
+/* What the word for a texture or sampler says of its type. */
+struct wgsl_handle {
+    uint8_t dimension;
+    uint16_t flags;
+};
+
+const struct wgsl_handle *wgsl_handle(enum wgsl_word word);
 
 struct wgsl_format {
     uint8_t scalar;       /* what its channels read as */

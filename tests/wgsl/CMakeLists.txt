@@ -1,0 +1,16 @@
+find_path(CJSON_INCLUDE_DIR cjson/cJSON.h REQUIRED)
+find_library(CJSON_LIBRARY cjson REQUIRED)
+
+add_library(wgsl_test_support STATIC support/suite.c support/verdict.c)
+target_link_libraries(wgsl_test_support PUBLIC test_support shadermend_wgsl ${CJSON_LIBRARY})
+target_include_directories(wgsl_test_support SYSTEM PUBLIC ${CJSON_INCLUDE_DIR})
+target_compile_definitions(wgsl_test_support
+                           PRIVATE WGSL_EXPECTATIONS="${CMAKE_CURRENT_SOURCE_DIR}/expectations.txt")
+
+shadermend_unit_tests(wgsl_test_support)
+
+foreach(suite cts_validation accept_valid)
+    add_executable(wgsl_${suite} ${suite}.c)
+    target_link_libraries(wgsl_${suite} PRIVATE wgsl_test_support)
+endforeach()
+shadermend_test(wgsl/accept_valid $<TARGET_FILE:wgsl_accept_valid>)

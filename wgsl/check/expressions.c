@@ -1,0 +1,312 @@
+/* Expressions other than calls: each gets its type, its phase and, where it can, its value. */
+#include "wgsl/check/checker.h"
+
+void wgsl_require_phase(struct wgsl_checker *checker, const struct wgsl_expression *expression,
+                        enum wgsl_phase latest, const char *what)
+{
+    if (expression->phase > latest)
+        wgsl_fail(checker->reporter, expression->span, "%s must be a const-expression%s", what,
+                  latest == WGSL_PHASE_OVERRIDE ? " or an override-expression" : "");
+}
+
+uint32_t wgsl_require_count(struct wgsl_checker *checker, struct wgsl_expression *expression,
+                            enum wgsl_phase latest, int64_t least, const char *what)
+{
+    wgsl_require_phase(checker, expression, latest, what);
+    wgsl_unify_integers(checker, &expression, 1, what);
+    if (!expression->value)
+        return 0;
+    int64_t count = expression->value->parts[0].integer;
+    if (count < least)
+        wgsl_fail(checker->reporter, expression->span, "%s must be at least %lld, but is %lld",
+                  what, (long long)least, (long long)count);
+    return (uint32_t)count;
+}
+
+uint32_t wgsl_check_attribute_number(struct wgsl_checker *checker,
+                                     const struct wgsl_attribute *attribute, int64_t least)
+{
+    wgsl_check_value(checker, attribute->arguments[0]);
+    return wgsl_require_count(checker, attribute->arguments[0], WGSL_PHASE_CONST, least,
+                              "this attribute's argument");
+}
+
+/* --- Identifiers --- */
+
+static void check_identifier(struct wgsl_expression *identifier)
+{
+    const struct wgsl_declaration *declaration = identifier->declaration;
+
+    identifier->type = declaration->type;
+    identifier->space = declaration->space;
+    identifier->access = declaration->access;
+    identifier->phase = WGSL_PHASE_RUNTIME;
+    if (declaration->kind <= WGSL_DECLARATION_OVERRIDE) {
+        identifier->phase =
+            declaration->kind == WGSL_DECLARATION_CONST ? WGSL_PHASE_CONST : WGSL_PHASE_OVERRIDE;
+        identifier->value = declaration->value;
+    }
+}
+
+static void check_name(struct wgsl_checker *checker, struct wgsl_expression *name)
+{
+    struct wgsl_declaration *global = name->name->global;
+
+    if (!global || global->kind > WGSL_DECLARATION_VAR)
+        wgsl_fail_name(checker, name, "a value");
+    wgsl_check_template_count(checker, name, 0, 0);
+    name->kind = WGSL_EXPRESSION_IDENTIFIER;
+    name->declaration = global;
+    check_identifier(name);
+}
+
+/* --- Operators --- */
+
+void wgsl_apply_operator(struct wgsl_checker *checker, struct wgsl_expression *expression)
+{
+    wgsl_inherit_phase(expression);
+    wgsl_apply_builtin(checker, expression, &wgsl_operators[expression->op],
+                       wgsl_operator_texts[expression->op], NULL);
+}
+
+static bool short_circuits(const struct wgsl_checker *checker, const struct wgsl_expression *link)
+{
+    const struct wgsl_expression *left = link->operands[0];
+
+    return (link->op == WGSL_SHORT_AND || link->op == WGSL_SHORT_OR) && left->value &&
+           !checker->is_skipped && left->type == wgsl_scalar_type(WGSL_BOOL) &&
+           left->value->parts[0].integer == (link->op == WGSL_SHORT_OR);
+}
+
+static void check_chain(struct wgsl_checker *checker, struct wgsl_expression *last)
+{
+    struct wgsl_expression *link = wgsl_chain_start(last);
+    bool was_skipped = checker->is_skipped;
+
+    wgsl_check_value(checker, link->operands[0]);
+    for (; link; link = wgsl_chain_next(link, last)) {
+        bool is_settled = short_circuits(checker, link);
+
+        checker->is_skipped |= is_settled;
+        wgsl_check_value(checker, link->operands[1]);
+        wgsl_apply_operator(checker, link);
+        checker->is_skipped = was_skipped;
+        if (is_settled && (checker->pipeline || link->phase != WGSL_PHASE_OVERRIDE))
+            link->value = link->operands[0]->value;
+    }
+}
+
+/* --- Pointers --- */
+
+static void check_address(struct wgsl_checker *checker, struct wgsl_expression *address)
+{
+    struct wgsl_expression *reference = address->operands[0];
+
+    wgsl_check_expression(checker, reference);
+    bool is_component =
+        (reference->kind == WGSL_EXPRESSION_INDEX || reference->kind == WGSL_EXPRESSION_SWIZZLE) &&
+        reference->operands[0]->type->kind == WGSL_TYPE_VECTOR;
+    const char *problem = !reference->space                       ? "a value that is not in memory"
+                          : reference->space == WGSL_SPACE_HANDLE ? "a texture or sampler"
+                          : is_component                          ? "a vector's component"
+                                                                  : NULL;
+    if (problem)
+        wgsl_fail(checker->reporter, address->span, "cannot take the address of %s", problem);
+    address->type =
+        wgsl_pointer_type(checker->types, reference->space, reference->type, reference->access);
+    address->phase = WGSL_PHASE_RUNTIME;
+}
+
+static void follow_pointer(struct wgsl_expression *indirection)
+{
+    const struct wgsl_type *pointer = indirection->operands[0]->type;
+
+    indirection->type = pointer->element;
+    indirection->space = pointer->space;
+    indirection->access = pointer->access;
+    indirection->phase = WGSL_PHASE_RUNTIME;
+}
+
+static void check_indirection(struct wgsl_checker *checker, struct wgsl_expression *indirection)
+{
+    const struct wgsl_type *type = wgsl_check_value(checker, indirection->operands[0]);
+
+    if (type->kind != WGSL_TYPE_POINTER)
+        wgsl_fail(checker->reporter, indirection->span, "'*' needs a pointer, not '%s'",
+                  wgsl_spell(checker, type));
+    follow_pointer(indirection);
+}
+
+/* --- Parts of composites --- */
+
+/* Checks the composite. A part of a reference, or of what a pointer points to, is a reference. */
+static struct wgsl_expression *check_base(struct wgsl_checker *checker,
+                                          struct wgsl_expression *access)
+{
+    struct wgsl_expression *base = access->operands[0];
+
+    wgsl_check_expression(checker, base);
+    if (base->type->kind == WGSL_TYPE_POINTER) {
+        struct wgsl_expression *pointer = base;
+
+        base = access->operands[0] = job_allocate(checker->job, 1, sizeof *base + sizeof pointer);
+        *base = (struct wgsl_expression){WGSL_EXPRESSION_INDIRECTION, .count = 1,
+                                         .span = pointer->span};
+        base->operands[0] = pointer;
+        follow_pointer(base);
+    }
+    access->space = base->space;
+    access->access = base->access;
+    access->phase = base->phase;
+    return base;
+}
+
+static void check_index(struct wgsl_checker *checker, struct wgsl_expression *access)
+{
+    struct wgsl_expression *base = check_base(checker, access), *index = access->operands[1];
+    uint32_t count = base->type->count;
+
+    if (base->type->kind < WGSL_TYPE_VECTOR || base->type->kind > WGSL_TYPE_ARRAY)
+        wgsl_fail(checker->reporter, base->span, "'%s' cannot be indexed",
+                  wgsl_spell(checker, base->type));
+    wgsl_check_value(checker, index);
+    wgsl_unify_integers(checker, &index, 1, "an index");
+    if (index->phase != WGSL_PHASE_CONST)
+        wgsl_concretize(checker, base);
+    wgsl_inherit_phase(access);
+    access->type = base->type->element;
+    if (!wgsl_can_fold(checker, index))
+        return;
+
+    int64_t position = index->value->parts[0].integer;
+    if (position < 0 || (count && position >= count))
+        wgsl_fail(checker->reporter, index->span, "the index %lld is out of bounds for '%s'",
+                  (long long)position, wgsl_spell(checker, base->type));
+    if (wgsl_can_fold(checker, access))
+        access->value = wgsl_constant_part(checker->job, base->value, (uint32_t)position);
+}
+
+/* Whether every letter is among the first `size` of the set. */
+static bool read_swizzle(const struct wgsl_name *name, const char *letters, unsigned size,
+                         uint8_t components[4])
+{
+    for (uint32_t i = 0; i < name->length; i++) {
+        uint8_t component = 0;
+
+        while (component < size && letters[component] != name->text[i])
+            component++;
+        if (component == size || i == 4)
+            return false;
+        components[i] = component;
+    }
+    return true;
+}
+
+static void check_swizzle(struct wgsl_checker *checker, struct wgsl_expression *swizzle)
+{
+    const struct wgsl_expression *vector = swizzle->operands[0];
+    const struct wgsl_name *name = swizzle->name;
+
+    if (!read_swizzle(name, "xyzw", vector->type->rows, swizzle->components) &&
+        !read_swizzle(name, "rgba", vector->type->rows, swizzle->components))
+        wgsl_fail(checker->reporter, swizzle->span,
+                  "'%s' is not a swizzle of '%s', which takes up to four of '%.*s' or of '%.*s'",
+                  name->text, wgsl_spell(checker, vector->type), vector->type->rows, "xyzw",
+                  vector->type->rows, "rgba");
+    swizzle->kind = WGSL_EXPRESSION_SWIZZLE;
+    swizzle->type = wgsl_shaped_type(vector->type->scalar, 1, name->length);
+    if (name->length > 1) {
+        wgsl_load(checker, vector);
+        swizzle->space = swizzle->access = 0;
+    }
+    if (wgsl_can_fold(checker, swizzle)) {
+        struct wgsl_constant *value = wgsl_constant_new(checker->job, swizzle->type);
+
+        for (uint32_t i = 0; i < name->length; i++)
+            value->parts[i] = vector->value->parts[swizzle->components[i]];
+        swizzle->value = value;
+    }
+}
+
+static void check_dot(struct wgsl_checker *checker, struct wgsl_expression *access)
+{
+    const struct wgsl_expression *base = check_base(checker, access);
+    const struct wgsl_type *type = base->type;
+
+    if (type->kind == WGSL_TYPE_VECTOR) {
+        check_swizzle(checker, access);
+        return;
+    }
+    int32_t member = wgsl_find_member(checker->types, type, access->name->id);
+    if (member < 0) {
+        wgsl_report(checker->reporter, WGSL_ERROR, access->span, "'%s' has no member '%s'",
+                    wgsl_spell(checker, type), access->name->text);
+        if (type->kind == WGSL_TYPE_STRUCT && !type->word)
+            wgsl_note(checker->reporter, type->members[0].span, "its members start here");
+        wgsl_stop(checker->reporter);
+    }
+    access->kind = WGSL_EXPRESSION_MEMBER;
+    access->member = (uint32_t)member;
+    access->type = type->members[member].type;
+    if (wgsl_can_fold(checker, access))
+        access->value = wgsl_constant_part(checker->job, base->value, access->member);
+}
+
+void wgsl_check_expression(struct wgsl_checker *checker, struct wgsl_expression *expression)
+{
+    switch (expression->kind) {
+    case WGSL_EXPRESSION_IDENTIFIER:
+        check_identifier(expression);
+        break;
+    case WGSL_EXPRESSION_NAME:
+        check_name(checker, expression);
+        break;
+    case WGSL_EXPRESSION_UNARY:
+        wgsl_check_value(checker, expression->operands[0]);
+        wgsl_apply_operator(checker, expression);
+        break;
+    case WGSL_EXPRESSION_BINARY:
+        check_chain(checker, expression);
+        break;
+    case WGSL_EXPRESSION_ADDRESS:
+        check_address(checker, expression);
+        break;
+    case WGSL_EXPRESSION_INDIRECTION:
+        check_indirection(checker, expression);
+        break;
+    case WGSL_EXPRESSION_INDEX:
+        check_index(checker, expression);
+        break;
+    case WGSL_EXPRESSION_DOT:
+        check_dot(checker, expression);
+        break;
+    case WGSL_EXPRESSION_INVOKE:
+        wgsl_check_call(checker, expression);
+        if (!expression->type)
+            wgsl_fail(checker->reporter, expression->span, "this call returns no value");
+        break;
+    default: /* a literal has its type from the parser */
+        break;
+    }
+}
+
+void wgsl_load(struct wgsl_checker *checker, const struct wgsl_expression *expression)
+{
+    const struct wgsl_type *type = expression->type;
+
+    if (!expression->space || expression->space == WGSL_SPACE_HANDLE)
+        return;
+    if (!wgsl_is_constructible(type))
+        wgsl_fail(checker->reporter, expression->span, "'%s' cannot be used as a value%s",
+                  wgsl_spell(checker, type),
+                  type->kind == WGSL_TYPE_ATOMIC ? "; read it with 'atomicLoad'" : "");
+    wgsl_record_access(checker, expression, WGSL_READ);
+}
+
+const struct wgsl_type *wgsl_check_value(struct wgsl_checker *checker,
+                                         struct wgsl_expression *expression)
+{
+    wgsl_check_expression(checker, expression);
+    wgsl_load(checker, expression);
+    return expression->type;
+}

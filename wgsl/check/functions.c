@@ -1,0 +1,246 @@
+/* Functions, and what each stage's entry points may reach. */
+#include "wgsl/check/checker.h"
+
+/* --- Attributes --- */
+
+static void check_workgroup_size(struct wgsl_checker *checker, struct wgsl_function *function,
+                                 const struct wgsl_attribute *attribute)
+{
+    uint64_t total = 1;
+
+    for (unsigned i = 0; i < attribute->count; i++)
+        wgsl_check_value(checker, attribute->arguments[i]);
+    wgsl_unify_integers(checker, attribute->arguments, attribute->count, "a workgroup's sizes");
+    for (unsigned i = 0; i < COUNT_OF(function->workgroup_size); i++) {
+        struct wgsl_expression *size = attribute->arguments[i];
+
+        function->workgroup_size[i] =
+            size ? wgsl_require_count(checker, size, WGSL_PHASE_OVERRIDE, 1, "a workgroup's size")
+                 : 1;
+        total *= MAX(function->workgroup_size[i], 1);
+        if (total > UINT32_MAX)
+            wgsl_fail_limit(checker->reporter, attribute->span,
+                            "the number of invocations in a workgroup", UINT32_MAX);
+    }
+}
+
+static void check_subgroup_size(struct wgsl_checker *checker, struct wgsl_function *function,
+                                const struct wgsl_attribute *attribute)
+{
+    struct wgsl_expression *argument = attribute->arguments[0];
+
+    wgsl_check_value(checker, argument);
+    uint32_t size =
+        wgsl_require_count(checker, argument, WGSL_PHASE_OVERRIDE, 1, "a subgroup's size");
+    if (size & (size - 1))
+        wgsl_fail(checker->reporter, argument->span, "a subgroup's size must be a power of two");
+    function->subgroup_size = size;
+    if (!size || !(function->workgroup_size[0] % size))
+        return;
+    if (checker->pipeline)
+        wgsl_fail(checker->reporter, attribute->span,
+                  "the workgroup's x size, %u, must be a multiple of the subgroup's size, %u",
+                  function->workgroup_size[0], size);
+    checker->module->needs_pipeline = true;
+}
+
+static void check_stage(struct wgsl_checker *checker, const struct wgsl_declaration *declaration)
+{
+    static const uint16_t words[] = {WGSL_WORD_vertex, WGSL_WORD_fragment, WGSL_WORD_compute};
+    struct wgsl_function *function = declaration->function;
+
+    for (enum wgsl_stage stage = 0; stage < WGSL_STAGE_COUNT; stage++) {
+        const struct wgsl_attribute *attribute =
+            wgsl_attribute(declaration->attributes, words[stage]);
+
+        if (attribute && function->is_entry_point)
+            wgsl_fail(checker->reporter, attribute->span, "a function can have only one stage");
+        if (attribute) {
+            function->is_entry_point = true;
+            function->stage = stage;
+        }
+    }
+}
+
+static void check_attributes(struct wgsl_checker *checker,
+                             const struct wgsl_declaration *declaration)
+{
+    const struct wgsl_attribute *list = declaration->attributes;
+    const struct wgsl_attribute *must_use = wgsl_attribute(list, WGSL_WORD_must_use);
+    const struct wgsl_attribute *workgroup = wgsl_attribute(list, WGSL_WORD_workgroup_size);
+    const struct wgsl_attribute *subgroup = wgsl_attribute(list, WGSL_WORD_subgroup_size);
+    const struct wgsl_attribute *sizing = workgroup ? workgroup : subgroup;
+    struct wgsl_function *function = declaration->function;
+
+    check_stage(checker, declaration);
+    function->must_use = must_use;
+    if (must_use && !declaration->type)
+        wgsl_fail(checker->reporter, must_use->span, "@must_use needs a return type");
+    if (function->stage != WGSL_COMPUTE && sizing)
+        wgsl_fail(checker->reporter, sizing->span, "only a @compute function can have @%s",
+                  wgsl_word_text(sizing->word));
+    if (function->stage == WGSL_COMPUTE && !workgroup)
+        wgsl_fail(checker->reporter, declaration->span,
+                  "a @compute function needs @workgroup_size");
+    if (workgroup)
+        check_workgroup_size(checker, function, workgroup);
+    if (subgroup)
+        check_subgroup_size(checker, function, subgroup);
+}
+
+static void refuse_io(struct wgsl_checker *checker, const struct wgsl_attribute *attributes)
+{
+    if (attributes)
+        wgsl_fail(checker->reporter, attributes->span,
+                  "only an entry point's parameters and result can have @%s",
+                  wgsl_word_text(attributes->word));
+}
+
+static void check_signature(struct wgsl_checker *checker, struct wgsl_declaration *declaration)
+{
+    struct wgsl_function *function = declaration->function;
+
+    for (uint32_t i = 0; i < function->parameter_count; i++) {
+        struct wgsl_declaration *parameter = function->parameters[i];
+
+        parameter->type = wgsl_check_type(checker, parameter->type_expression);
+        if (!wgsl_is_constructible(parameter->type) && parameter->type->kind < WGSL_TYPE_POINTER)
+            wgsl_fail(checker->reporter, parameter->type_expression->span,
+                      "'%s' cannot be passed by value; pass a pointer to it",
+                      wgsl_spell(checker, parameter->type));
+    }
+    if (declaration->type_expression) {
+        declaration->type = wgsl_check_type(checker, declaration->type_expression);
+        if (!wgsl_is_constructible(declaration->type))
+            wgsl_fail(checker->reporter, declaration->type_expression->span,
+                      "a function cannot return '%s'", wgsl_spell(checker, declaration->type));
+    }
+
+    check_attributes(checker, declaration);
+    if (function->is_entry_point) {
+        wgsl_check_interface(checker, declaration);
+        return;
+    }
+    for (uint32_t i = 0; i < function->parameter_count; i++)
+        refuse_io(checker, function->parameters[i]->attributes);
+    refuse_io(checker, function->result_attributes);
+}
+
+/* --- Stages --- */
+
+void wgsl_restrict_stages(struct wgsl_checker *checker, unsigned stages, struct wgsl_span span,
+                          const char *what)
+{
+    struct wgsl_restriction *barred = wgsl_usage(checker, checker->global)->barred;
+
+    for (unsigned stage = 0; stage < WGSL_STAGE_COUNT; stage++) {
+        if (!(stages >> stage & 1) && !barred[stage].what)
+            barred[stage] = (struct wgsl_restriction){what, span};
+    }
+}
+
+static void use_variable(struct wgsl_checker *checker, struct wgsl_mention *mention)
+{
+    const struct wgsl_declaration *var = mention->name->global;
+    unsigned access = var->space == WGSL_SPACE_HANDLE ? var->type->access : var->access;
+
+    mention->access = checker->accesses[var->id];
+    checker->accesses[var->id] = 0;
+    if (var->space == WGSL_SPACE_WORKGROUP)
+        wgsl_restrict_stages(checker, 1 << WGSL_COMPUTE, mention->span, var->name->text);
+    else if (wgsl_is_resource(var) && access & WGSL_WRITE)
+        wgsl_restrict_stages(checker, ~(1u << WGSL_VERTEX), mention->span, var->name->text);
+}
+
+static void use_function(struct wgsl_checker *checker, const struct wgsl_declaration *callee)
+{
+    const struct wgsl_usage *usage = wgsl_usage(checker, callee);
+
+    checker->global->function->discards |= callee->function->discards;
+    wgsl_usage(checker, checker->global)->scopes |= usage->scopes;
+    for (unsigned stage = 0; stage < WGSL_STAGE_COUNT; stage++)
+        wgsl_restrict_stages(checker, ~(1u << stage), usage->barred[stage].span,
+                             usage->barred[stage].what);
+}
+
+static void check_usage(struct wgsl_checker *checker, const struct wgsl_declaration *declaration)
+{
+    for (uint32_t i = 0; i < declaration->global->mention_count; i++) {
+        struct wgsl_mention *mention = &declaration->global->mentions[i];
+        const struct wgsl_declaration *used = mention->name->global;
+
+        if (used && used->kind == WGSL_DECLARATION_VAR)
+            use_variable(checker, mention);
+        else if (used && used->kind == WGSL_DECLARATION_FUNCTION)
+            use_function(checker, used);
+    }
+
+    enum wgsl_stage stage = declaration->function->stage;
+    const struct wgsl_restriction *barred = &wgsl_usage(checker, declaration)->barred[stage];
+    if (declaration->function->is_entry_point && barred->what) {
+        wgsl_report(checker->reporter, WGSL_ERROR, barred->span,
+                    "a %s shader cannot use '%s', but '%s' reaches it", wgsl_stage_names[stage],
+                    barred->what, declaration->name->text);
+        wgsl_stop_at(checker, declaration);
+    }
+}
+
+void wgsl_check_function(struct wgsl_checker *checker, struct wgsl_declaration *declaration)
+{
+    struct wgsl_statement *body = declaration->function->body;
+
+    check_signature(checker, declaration);
+    if (wgsl_check_statement(checker, body) & WGSL_BEHAVIOR_NEXT && declaration->type) {
+        wgsl_report(checker->reporter, WGSL_ERROR, body->span, "'%s' can end without a 'return'",
+                    declaration->name->text);
+        wgsl_stop_at(checker, declaration);
+    }
+    check_usage(checker, declaration);
+}
+
+/* --- Bindings --- */
+
+/* Two variables in one place. */
+struct clash {
+    const struct wgsl_declaration *first, *second;
+};
+
+static struct clash find_clash(struct job *job, const struct wgsl_declarations *globals)
+{
+    struct map bound = {0};
+
+    VECTOR_FOR_EACH(struct wgsl_declaration *, global, globals) {
+        struct wgsl_declaration *var = *global;
+        bool is_immediate = var->space == WGSL_SPACE_IMMEDIATE;
+
+        if (!is_immediate && !wgsl_is_resource(var))
+            continue;
+        uint64_t place = is_immediate ? UINT64_MAX : (uint64_t)var->group << 32 | var->binding;
+        union map_value *slot = map_at(job, &bound, place);
+        if (slot->pointer)
+            return (struct clash){slot->pointer, var};
+        slot->pointer = var;
+    }
+    return (struct clash){0};
+}
+
+void wgsl_check_bindings(struct wgsl_checker *checker)
+{
+    const struct wgsl_module *module = checker->module;
+
+    if (!find_clash(checker->job, &module->globals).first)
+        return;
+    VECTOR_FOR_EACH(struct wgsl_declaration *, entry_point, &module->entry_points) {
+        struct wgsl_declarations reached = wgsl_reached(module, entry_point, 1);
+        struct clash clash = find_clash(checker->job, &reached);
+
+        if (!clash.first)
+            continue;
+        wgsl_report(checker->reporter, WGSL_ERROR, clash.second->span,
+                    "'%s' uses both '%s' and '%s', %s", (*entry_point)->name->text,
+                    clash.first->name->text, clash.second->name->text,
+                    wgsl_is_resource(clash.first) ? "which have the same @group and @binding"
+                                                  : "but may use only one 'immediate' variable");
+        wgsl_stop_at(checker, clash.first);
+    }
+}

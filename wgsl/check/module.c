@@ -1,0 +1,102 @@
+/* The two ways to check a module. */
+#include "wgsl/check/checker.h"
+
+void wgsl_stop_at(struct wgsl_checker *checker, const struct wgsl_declaration *declaration)
+{
+    wgsl_note(checker->reporter, declaration->span, "'%s' is declared here",
+              declaration->name->text);
+    wgsl_stop(checker->reporter);
+}
+
+void wgsl_claim(struct wgsl_checker *checker, uint32_t group, uint32_t number,
+                const struct wgsl_span *span, const char *what)
+{
+    union map_value *slot = map_at(checker->job, &checker->claims, (uint64_t)group << 32 | number);
+
+    if (slot->pointer) {
+        wgsl_report(checker->reporter, WGSL_ERROR, *span, "this %s is used twice", what);
+        wgsl_note(checker->reporter, *(const struct wgsl_span *)slot->pointer,
+                  "the first use is here");
+        wgsl_stop(checker->reporter);
+    }
+    slot->pointer = (void *)span;
+}
+
+static bool is_entry_point(const struct wgsl_declaration *declaration)
+{
+    return declaration->kind == WGSL_DECLARATION_FUNCTION &&
+           (wgsl_attribute(declaration->attributes, WGSL_WORD_vertex) ||
+            wgsl_attribute(declaration->attributes, WGSL_WORD_fragment) ||
+            wgsl_attribute(declaration->attributes, WGSL_WORD_compute));
+}
+
+static struct wgsl_checker start(struct job *job, const struct wgsl_source *source,
+                                 const struct wgsl_pipeline *pipeline,
+                                 struct wgsl_diagnostics *diagnostics)
+{
+    struct wgsl_module *module = wgsl_parse(job, source, diagnostics, pipeline != NULL);
+    const char *wanted = pipeline ? pipeline->entry_point : NULL;
+    struct wgsl_checker checker = {job, module, &module->reporter, &module->types, pipeline};
+
+    VECTOR_FOR_EACH(struct wgsl_declaration *, global, &module->globals) {
+        if ((*global)->kind == WGSL_DECLARATION_OVERRIDE)
+            VECTOR_PUSH(job, &module->overrides, *global);
+        if (is_entry_point(*global) && (!wanted || !strcmp(wanted, (*global)->name->text)))
+            VECTOR_PUSH(job, &module->entry_points, *global);
+    }
+    if (wanted && !module->entry_points.count)
+        wgsl_fail_module(checker.reporter, "there is no entry point '%s'", wanted);
+
+    module->needs_pipeline = !pipeline && module->overrides.count;
+    checker.usages = JOB_NEW_ARRAY(job, struct wgsl_usage, module->globals.count);
+    checker.accesses = JOB_NEW_ARRAY(job, uint8_t, module->declaration_count);
+    return checker;
+}
+
+static void check_global(struct wgsl_checker *checker, struct wgsl_declaration *global)
+{
+    checker->global = global;
+    if (!global->type)
+        wgsl_check_declaration(checker, global);
+}
+
+static void check_reached(struct wgsl_checker *checker, const struct wgsl_declarations *roots)
+{
+    struct wgsl_module *module = checker->module;
+
+    module->ordered = wgsl_reached(module, roots->items, roots->count);
+    VECTOR_FOR_EACH(struct wgsl_declaration *, global, &module->ordered)
+        check_global(checker, *global);
+}
+
+const struct wgsl_module *wgsl_check(struct job *job, const struct wgsl_source *source,
+                                     struct wgsl_diagnostics *diagnostics)
+{
+    struct wgsl_checker checker = start(job, source, NULL, diagnostics);
+
+    check_reached(&checker, &checker.module->globals);
+    wgsl_assign_override_ids(&checker);
+    wgsl_check_bindings(&checker);
+    wgsl_check_aliasing(&checker);
+    wgsl_check_uniformity(&checker);
+    return checker.module;
+}
+
+const struct wgsl_module *wgsl_check_pipeline(struct job *job, const struct wgsl_source *source,
+                                              const struct wgsl_pipeline *pipeline,
+                                              struct wgsl_diagnostics *diagnostics)
+{
+    struct wgsl_checker checker = start(job, source, pipeline, diagnostics);
+    struct wgsl_module *module = checker.module;
+
+    /* An override's id depends on every other's, whether or not the entry points reach them. */
+    struct wgsl_declarations used =
+        wgsl_reached(module, module->overrides.items, module->overrides.count);
+    VECTOR_FOR_EACH(struct wgsl_declaration *, global, &used) {
+        if ((*global)->kind != WGSL_DECLARATION_OVERRIDE)
+            check_global(&checker, *global);
+    }
+    wgsl_assign_override_ids(&checker);
+    check_reached(&checker, &module->entry_points);
+    return module;
+}

@@ -1,0 +1,283 @@
+#include "wgsl/parse/lexer.h"
+
+#include "wgsl/unicode.h"
+
+enum { BATCH = 128 };
+
+#define OPERATOR(name) (WGSL_TOKEN_OPERATOR + WGSL_##name)
+#define UPDATE(name) (WGSL_TOKEN_UPDATE + WGSL_##name)
+
+/* The tokens that start with a character: alone, before `=`, twice, and twice before `=`. */
+static const struct symbol {
+    uint8_t alone, with_equal, doubled, doubled_with_equal;
+} symbols[128] = {
+    ['('] = {WGSL_TOKEN_OPEN_PARENTHESIS},
+    [')'] = {WGSL_TOKEN_CLOSE_PARENTHESIS},
+    ['['] = {WGSL_TOKEN_OPEN_BRACKET},
+    [']'] = {WGSL_TOKEN_CLOSE_BRACKET},
+    ['{'] = {WGSL_TOKEN_OPEN_BRACE},
+    ['}'] = {WGSL_TOKEN_CLOSE_BRACE},
+    [','] = {WGSL_TOKEN_COMMA},
+    [':'] = {WGSL_TOKEN_COLON},
+    [';'] = {WGSL_TOKEN_SEMICOLON},
+    ['.'] = {WGSL_TOKEN_DOT},
+    ['@'] = {WGSL_TOKEN_AT},
+    ['~'] = {OPERATOR(COMPLEMENT)},
+    ['='] = {WGSL_TOKEN_ASSIGN, OPERATOR(EQUAL)},
+    ['!'] = {OPERATOR(NOT), OPERATOR(NOT_EQUAL)},
+    ['+'] = {OPERATOR(ADD), UPDATE(ADD), WGSL_TOKEN_INCREMENT},
+    ['-'] = {OPERATOR(SUBTRACT), UPDATE(SUBTRACT), WGSL_TOKEN_DECREMENT},
+    ['*'] = {OPERATOR(MULTIPLY), UPDATE(MULTIPLY)},
+    ['/'] = {OPERATOR(DIVIDE), UPDATE(DIVIDE)},
+    ['%'] = {OPERATOR(REMAINDER), UPDATE(REMAINDER)},
+    ['^'] = {OPERATOR(XOR), UPDATE(XOR)},
+    ['&'] = {OPERATOR(AND), UPDATE(AND), OPERATOR(SHORT_AND)},
+    ['|'] = {OPERATOR(OR), UPDATE(OR), OPERATOR(SHORT_OR)},
+    ['<'] = {OPERATOR(LESS), OPERATOR(LESS_EQUAL), OPERATOR(SHIFT_LEFT), UPDATE(SHIFT_LEFT)},
+    ['>'] = {OPERATOR(GREATER), OPERATOR(GREATER_EQUAL), OPERATOR(SHIFT_RIGHT),
+             UPDATE(SHIFT_RIGHT)},
+};
+
+/* For each byte: # for a blank, 0 for a digit, a for what else a name may hold in ASCII. */
+static const char classes[256] = ".........#####.................."
+                                 "#...............0000000000......"
+                                 ".aaaaaaaaaaaaaaaaaaaaaaaaaa....a"
+                                 ".aaaaaaaaaaaaaaaaaaaaaaaaaa.....";
+
+static char class_of(char c)
+{
+    return classes[(uint8_t)c];
+}
+
+static struct wgsl_span span_of(const struct wgsl_lexer *lexer, const char *start, size_t length)
+{
+    uint32_t offset = (uint32_t)(start - lexer->text);
+    return (struct wgsl_span){offset, offset + (uint32_t)length};
+}
+
+/* The text is valid and ends in a NUL, so a code point is never cut short. */
+static unsigned decode(const char *at, uint32_t *code_point)
+{
+    return wgsl_decode(at, 4, code_point);
+}
+
+void wgsl_lexer_start(struct wgsl_lexer *lexer, struct wgsl_reporter *reporter)
+{
+    const char *text = reporter->text;
+    uint32_t size = reporter->size;
+
+    if (size >= 2 && (!memcmp(text, "\xFF\xFE", 2) || !memcmp(text, "\xFE\xFF", 2)))
+        wgsl_fail_module(reporter, "the text is UTF-16; save it as UTF-8");
+    uint32_t valid = (uint32_t)wgsl_valid_length(text, size);
+    if (valid < size)
+        wgsl_fail(reporter, (struct wgsl_span){valid, valid + 1},
+                  "invalid UTF-8 (byte 0x%02X); save the text as UTF-8", (uint8_t)text[valid]);
+
+    char *copy = job_allocate(reporter->job, (size_t)size + 1, 1);
+    memcpy(copy, text, size);
+    copy[size] = '\0';
+    *lexer = (struct wgsl_lexer){.reporter = reporter, .text = copy, .next = copy};
+    size_t length = strlen(copy);
+    if (length < size)
+        wgsl_fail(reporter, span_of(lexer, copy + length, 1), "WGSL cannot hold a NUL character");
+}
+
+static const char *skip_line_comment(const char *at)
+{
+    for (;; at++) {
+        uint32_t code_point;
+
+        at += strcspn(at, "\n\v\f\r\xC2\xE2"); /* the first bytes of every line break */
+        decode(at, &code_point);
+        if (!code_point || wgsl_is_line_break(code_point))
+            return at;
+    }
+}
+
+static const char *skip_block_comment(struct wgsl_lexer *lexer, const char *start)
+{
+    const char *at = start + 2;
+
+    for (uint32_t depth = 1; depth;) {
+        at += strcspn(at, "/*");
+        if (!*at)
+            wgsl_fail(lexer->reporter, span_of(lexer, start, 2), "this comment is never closed");
+        bool opens = at[0] == '/' && at[1] == '*', closes = at[0] == '*' && at[1] == '/';
+        depth = depth + opens - closes;
+        at += opens || closes ? 2 : 1;
+    }
+    return at;
+}
+
+static const char *skip_blanks(struct wgsl_lexer *lexer, const char *at)
+{
+    for (;;) {
+        uint32_t code_point;
+        unsigned length;
+
+        while (class_of(*at) == '#')
+            at++;
+        if (at[0] == '/' && at[1] == '/')
+            at = skip_line_comment(at);
+        else if (at[0] == '/' && at[1] == '*')
+            at = skip_block_comment(lexer, at);
+        else if (*at & 0x80 && (length = decode(at, &code_point)) && wgsl_is_blank(code_point))
+            at += length;
+        else
+            return at;
+    }
+}
+
+static _Noreturn void fail_character(struct wgsl_lexer *lexer, const char *at)
+{
+    uint32_t code_point;
+    struct wgsl_span span = span_of(lexer, at, decode(at, &code_point));
+
+    if (code_point > ' ' && code_point < 0x7F)
+        wgsl_fail(lexer->reporter, span, "'%c' has no meaning in WGSL", *at);
+    wgsl_fail(lexer->reporter, span, "the character U+%04X has no meaning here", code_point);
+}
+
+static const char *lex_word(struct wgsl_lexer *lexer, const char *start, struct wgsl_token *token)
+{
+    const char *at = start;
+    uint32_t hash = WGSL_HASH_START, code_point;
+
+    for (;;) {
+        while (class_of(*at) >= '0')
+            hash = wgsl_hash_byte(hash, *at++);
+        if (!(*at & 0x80))
+            break;
+        const char *end = at + decode(at, &code_point);
+        if (wgsl_xid_of(code_point) < (at == start ? WGSL_XID_START : WGSL_XID_CONTINUE))
+            break;
+        while (at < end)
+            hash = wgsl_hash_byte(hash, *at++);
+    }
+
+    uint32_t length = (uint32_t)(at - start);
+    if (!length)
+        fail_character(lexer, start);
+    token->name = wgsl_intern(lexer, start, length, hash);
+    token->kind = token->name->id <= WGSL_LAST_KEYWORD ? token->name->id : WGSL_TOKEN_IDENTIFIER;
+    if (WGSL_WORD_IS(RESERVED, token->name->id))
+        wgsl_fail(lexer->reporter, span_of(lexer, start, length), "'%s' is a reserved word",
+                  token->name->text);
+    if (start[0] == '_' && start[1] == '_')
+        wgsl_fail(lexer->reporter, span_of(lexer, start, length),
+                  "a name cannot start with two underscores");
+    if (start[0] == '_' && length == 1)
+        token->kind = WGSL_TOKEN_UNDERSCORE;
+    return at;
+}
+
+static const char *lex_symbol(struct wgsl_lexer *lexer, const char *at, struct wgsl_token *token)
+{
+    const struct symbol *symbol = &symbols[(uint8_t)*at];
+
+    if (symbol->with_equal) {
+        if (at[1] == '=') {
+            token->kind = symbol->with_equal;
+            return at + 2;
+        }
+        if (at[1] == at[0] && symbol->doubled) {
+            bool has_equal = at[2] == '=' && symbol->doubled_with_equal;
+            token->kind = has_equal ? symbol->doubled_with_equal : symbol->doubled;
+            return at + 2 + has_equal;
+        }
+        if (at[0] == '-' && at[1] == '>') {
+            token->kind = WGSL_TOKEN_ARROW;
+            return at + 2;
+        }
+    }
+    if (!symbol->alone)
+        fail_character(lexer, at);
+    token->kind = symbol->alone;
+    return at + 1;
+}
+
+/* --- Template list discovery --- */
+
+static bool has_candidate_here(const struct wgsl_lexer *lexer)
+{
+    uint32_t count = lexer->candidates.count;
+    return count && lexer->candidates.items[count - 1].nesting == lexer->nesting;
+}
+
+static void drop_candidates_here(struct wgsl_lexer *lexer)
+{
+    while (has_candidate_here(lexer))
+        lexer->candidates.count--;
+}
+
+static void track_candidates(struct wgsl_lexer *lexer, uint32_t kind, bool after_word)
+{
+    switch (kind) {
+    case OPERATOR(LESS):
+        if (after_word)
+            VECTOR_PUSH(lexer->reporter->job, &lexer->candidates,
+                        (struct wgsl_candidate){lexer->tokens.count, lexer->nesting});
+        break;
+    case WGSL_TOKEN_OPEN_PARENTHESIS:
+    case WGSL_TOKEN_OPEN_BRACKET:
+        lexer->nesting++;
+        break;
+    case WGSL_TOKEN_CLOSE_PARENTHESIS:
+    case WGSL_TOKEN_CLOSE_BRACKET:
+        drop_candidates_here(lexer);
+        lexer->nesting -= lexer->nesting > 0;
+        break;
+    case OPERATOR(SHORT_AND):
+    case OPERATOR(SHORT_OR):
+        drop_candidates_here(lexer);
+        break;
+    default:
+        /* No expression holds one of these. */
+        if (kind == WGSL_TOKEN_SEMICOLON || kind == WGSL_TOKEN_OPEN_BRACE ||
+            kind == WGSL_TOKEN_COLON || kind == WGSL_TOKEN_ASSIGN || kind >= WGSL_TOKEN_UPDATE)
+            lexer->nesting = lexer->candidates.count = 0;
+    }
+}
+
+static const char *close_template(struct wgsl_lexer *lexer, const char *at,
+                                  struct wgsl_token *token)
+{
+    uint32_t opener = lexer->candidates.items[--lexer->candidates.count].token;
+
+    lexer->tokens.items[opener].kind = WGSL_TOKEN_OPEN_TEMPLATE;
+    token->kind = WGSL_TOKEN_CLOSE_TEMPLATE;
+    return at + 1;
+}
+
+void wgsl_lex(struct wgsl_lexer *lexer)
+{
+    const char *at = lexer->next;
+    bool after_word = false;
+
+    /* A batch ends only where the kinds of all its tokens are settled. */
+    lexer->tokens.count = 0;
+    while (lexer->tokens.count < BATCH || lexer->candidates.count || after_word) {
+        const char *start = skip_blanks(lexer, at);
+        struct wgsl_token token = {WGSL_TOKEN_END, span_of(lexer, start, 0)};
+        bool is_word = class_of(*start) == 'a' || *start & 0x80;
+
+        if (is_word) {
+            at = lex_word(lexer, start, &token);
+        } else if (class_of(*start) == '0' || (*start == '.' && class_of(start[1]) == '0')) {
+            at = wgsl_lex_number(lexer, start, &token);
+        } else if (*start == '>' && has_candidate_here(lexer)) {
+            at = close_template(lexer, start, &token);
+        } else if (*start) {
+            at = lex_symbol(lexer, start, &token);
+            track_candidates(lexer, token.kind, after_word);
+        } else {
+            VECTOR_PUSH(lexer->reporter->job, &lexer->tokens, token);
+            lexer->candidates.count = 0;
+            break;
+        }
+        token.span.end = (uint32_t)(at - lexer->text);
+        VECTOR_PUSH(lexer->reporter->job, &lexer->tokens, token);
+        after_word = is_word && token.kind != WGSL_WORD_true && token.kind != WGSL_WORD_false;
+    }
+    lexer->next = at;
+}

@@ -1,0 +1,142 @@
+/* What the parser's files share. */
+#ifndef WGSL_PARSE_PARSER_H
+#define WGSL_PARSE_PARSER_H
+
+#include "wgsl/limits.h"
+#include "wgsl/parse/lexer.h"
+#include "wgsl/parse/parse.h"
+
+/* Where attributes can stand. */
+enum wgsl_place {
+    WGSL_PLACE_NOWHERE = 0,
+    WGSL_PLACE_FUNCTION = 1 << 0,
+    WGSL_PLACE_PARAMETER = 1 << 1, /* or a return type */
+    WGSL_PLACE_MEMBER = 1 << 2,
+    WGSL_PLACE_VAR = 1 << 3,
+    WGSL_PLACE_OVERRIDE = 1 << 4,
+    WGSL_PLACE_STATEMENT = 1 << 5, /* one with braces */
+};
+
+/* Which jumps the current statement may make. */
+struct wgsl_jumps {
+    bool can_break;
+    bool in_continuing;       /* at any depth */
+    uint32_t *first_continue; /* where the loop's first `continue` is; NULL if none is allowed */
+};
+
+struct wgsl_shadow {
+    struct wgsl_name *name;
+    struct wgsl_declaration *hidden;
+};
+
+/* What closing a scope restores. */
+struct wgsl_scope {
+    uint32_t first_id, shadow_count;
+};
+
+struct wgsl_parser {
+    struct job *job;
+    struct wgsl_module *module;
+    struct wgsl_reporter *reporter;
+    struct wgsl_lexer lexer;
+    struct wgsl_token *token, *last_token; /* valid until the next wgsl_advance() */
+    uint32_t previous_end;
+
+    VECTOR(void *) stack; /* the items of the lists that are open */
+    VECTOR(struct wgsl_mention) mentions;
+    VECTOR(struct wgsl_shadow) shadows;
+    uint32_t scope_first_id;
+    uint32_t expression_depth, brace_depth;
+    struct wgsl_jumps jumps;
+
+    uint8_t severities; /* as wgsl_call_severity() reads them */
+    struct map filters; /* for each rule's name, the last filter on it */
+};
+
+/* --- Tokens (parser.c) --- */
+
+static inline void wgsl_advance(struct wgsl_parser *parser)
+{
+    parser->previous_end = parser->token->span.end;
+    if (parser->token++ == parser->last_token) {
+        wgsl_lex(&parser->lexer);
+        parser->token = parser->lexer.tokens.items;
+        parser->last_token = parser->token + parser->lexer.tokens.count - 1;
+    }
+}
+
+static inline bool wgsl_accept(struct wgsl_parser *parser, uint32_t kind)
+{
+    if (parser->token->kind != kind)
+        return false;
+    wgsl_advance(parser);
+    return true;
+}
+
+_Noreturn void wgsl_fail_expected(struct wgsl_parser *parser, const char *what);
+_Noreturn void wgsl_fail_expected_token(struct wgsl_parser *parser, enum wgsl_token_kind kind);
+
+static inline void wgsl_expect(struct wgsl_parser *parser, enum wgsl_token_kind kind)
+{
+    if (!wgsl_accept(parser, kind))
+        wgsl_fail_expected_token(parser, kind);
+}
+
+struct wgsl_token wgsl_expect_identifier(struct wgsl_parser *parser, const char *what);
+
+/* After a list's item: whether another follows. Takes the comma, and the closing token if not. */
+bool wgsl_list_continues(struct wgsl_parser *parser, enum wgsl_token_kind closer);
+
+/* Moves the top of the stack, from `first` on, into an array. */
+void *wgsl_pop_list(struct wgsl_parser *parser, uint32_t first);
+
+/* --- Scopes (parser.c) --- */
+
+struct wgsl_scope wgsl_open_scope(struct wgsl_parser *parser);
+void wgsl_close_scope(struct wgsl_parser *parser, struct wgsl_scope outer);
+
+/* Brings a declaration into the open scope, or into the module's if it has a `global`. */
+void wgsl_declare(struct wgsl_parser *parser, struct wgsl_declaration *declaration);
+
+/* --- directives.c --- */
+
+void wgsl_parse_directives(struct wgsl_parser *parser);
+
+/* Parses and applies "(severity, rule)". `list_start` is where its attribute list starts; it is
+ * UINT32_MAX for a directive. */
+void wgsl_parse_filter(struct wgsl_parser *parser, uint32_t list_start);
+
+/* --- attributes.c --- */
+
+/* NULL if there are none. Filters take effect at once; the caller restores `severities`. */
+struct wgsl_attribute *wgsl_parse_attributes(struct wgsl_parser *parser);
+void wgsl_place_attributes(struct wgsl_parser *parser, const struct wgsl_attribute *list,
+                           enum wgsl_place place);
+
+/* --- expressions.c --- */
+
+struct wgsl_expression *wgsl_parse_expression(struct wgsl_parser *parser);
+struct wgsl_expression *wgsl_parse_unary(struct wgsl_parser *parser);
+struct wgsl_expression *wgsl_parse_type(struct wgsl_parser *parser);
+
+/* At `<`: a NAME without a name, whose operands are the list's. */
+struct wgsl_expression *wgsl_parse_template_list(struct wgsl_parser *parser, uint32_t start);
+
+/* These two end at the last token taken. */
+struct wgsl_expression *wgsl_new_literal(struct wgsl_parser *parser, uint32_t start,
+                                         const struct wgsl_constant *value);
+struct wgsl_expression *wgsl_new_binary(struct wgsl_parser *parser, uint32_t start,
+                                        enum wgsl_operator op, struct wgsl_expression *left,
+                                        struct wgsl_expression *right);
+
+/* --- statements.c --- */
+
+/* The caller has opened the scope, which the body shares with the parameters. */
+struct wgsl_statement *wgsl_parse_function_body(struct wgsl_parser *parser);
+
+/* --- declarations.c --- */
+
+/* At `const`, `override`, `let`, `var` or `const_assert`; leaves the semicolon. */
+struct wgsl_declaration *wgsl_parse_value_declaration(struct wgsl_parser *parser);
+
+#endif

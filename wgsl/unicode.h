@@ -1,0 +1,22 @@
+/* UTF-8, and the Unicode properties that WGSL's grammar names. */
+#ifndef WGSL_UNICODE_H
+#define WGSL_UNICODE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The length of the code point that starts these `size` bytes, or 0 if they are not UTF-8. */
+unsigned wgsl_decode(const char *text, size_t size, uint32_t *code_point);
+
+/* How many leading bytes are UTF-8. */
+size_t wgsl_valid_length(const char *text, size_t size);
+
+bool wgsl_is_line_break(uint32_t code_point);
+bool wgsl_is_blank(uint32_t code_point);
+
+enum wgsl_xid { WGSL_XID_NONE, WGSL_XID_CONTINUE, WGSL_XID_START };
+
+enum wgsl_xid wgsl_xid_of(uint32_t code_point);
+
+#endif
