@@ -14,3 +14,5 @@ foreach(suite cts_validation accept_valid)
     target_link_libraries(wgsl_${suite} PRIVATE wgsl_test_support)
 endforeach()
 shadermend_test(wgsl/accept_valid $<TARGET_FILE:wgsl_accept_valid>)
+
+add_subdirectory(lower)

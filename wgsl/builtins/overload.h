@@ -110,6 +110,7 @@ enum wgsl_lowering {
     WGSL_LOWER_COMPARE_EXCHANGE,
     WGSL_LOWER_BARRIER, /* `detail` is the memory's SpvMemorySemanticsMask */
     WGSL_LOWER_UNIFORM_LOAD,
+    WGSL_LOWER_DERIVATIVE,
     WGSL_LOWER_SUBGROUP,            /* `op` on the subgroup scope and the operands */
     WGSL_LOWER_SUBGROUP_ARITHMETIC, /* `detail` is the SpvGroupOperation */
     WGSL_LOWER_QUAD_SWAP,           /* `detail` is the direction */

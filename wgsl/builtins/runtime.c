@@ -81,7 +81,7 @@ static void check_view(const struct wgsl_fold *fold)
     {{ATOMIC_POINTER, S}, S, INTS_32, {0, IR_OP(Atomic##i32), IR_OP(Atomic##u32)}, LOWER(ATOMIC), \
      ATOMIC(READ_WRITE)})
 #define DERIVATIVE(word, op) FUNCTION(word, \
-    {{T}, T, ONLY(F32), OP(op), .collective = WGSL_COLLECTIVE_DERIVATIVE})
+    {{T}, T, ONLY(F32), OP(op), LOWER(DERIVATIVE), .collective = WGSL_COLLECTIVE_DERIVATIVE})
 #define BARRIER(word, memory) FUNCTION(word, \
     {{NOTHING}, NOTHING, SCALARS, OP(ControlBarrier), LOWER(BARRIER), \
      SpvMemorySemantics##memory##MemoryMask, .collective = WGSL_COLLECTIVE_BARRIER})

@@ -1,0 +1,18 @@
+add_library(wgsl_lower_support STATIC compiled.c)
+target_link_libraries(wgsl_lower_support PUBLIC wgsl_test_support)
+
+shadermend_unit_tests(wgsl_lower_support)
+
+add_executable(wgsl_cts_execution cts_execution.c)
+target_link_libraries(wgsl_cts_execution PRIVATE wgsl_lower_support shadermend_runner m)
+shadermend_stack_test(wgsl/cts_execution STACKS current COMMAND wgsl_cts_execution --sample 12)
+
+if(TARGET test_judge)
+    add_executable(wgsl_valid_spirv valid_spirv.c)
+    target_link_libraries(wgsl_valid_spirv PRIVATE wgsl_lower_support test_judge)
+    shadermend_stack_test(wgsl/valid_spirv STACKS current COMMAND wgsl_valid_spirv)
+
+    add_executable(wgsl_executed executed.c)
+    target_link_libraries(wgsl_executed PRIVATE wgsl_lower_support shadermend_runner test_judge m)
+    shadermend_stack_test(wgsl/executed COMMAND wgsl_executed ${CMAKE_CURRENT_SOURCE_DIR}/executed)
+endif()

@@ -1,0 +1,28 @@
+#include "tests/wgsl/lower/compiled.h"
+
+struct ir_target oldest_target(void)
+{
+    uint32_t substituted = 1u << IR_FEATURE_DEMOTE | 1u << IR_FEATURE_INPUT_OUTPUT_16BIT |
+                           1u << IR_FEATURE_INTEGER_DOT_PRODUCT |
+                           1u << IR_FEATURE_UNIFORM_STANDARD_LAYOUT;
+
+    return (struct ir_target){
+        .version = IR_VERSION(1, 0),
+        .features = ((1u << IR_FEATURE_SUBGROUP_EXTENDED_TYPES) - 1) & ~substituted,
+    };
+}
+
+static void work(struct job *job, void *data)
+{
+    struct compiled *c = data;
+
+    c->output =
+        wgsl_compile(job, &c->source, &c->pipeline, &c->target, &c->options, &c->diagnostics);
+    struct ir_words words = ir_emit(c->output.module);
+    c->code = (struct code){words.words, words.count * sizeof *words.words};
+}
+
+const char *compile(struct compiled *compiled)
+{
+    return job_run(&compiled->job, work, compiled) ? NULL : compiled->job.failure.message;
+}

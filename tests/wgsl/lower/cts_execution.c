@@ -1,0 +1,210 @@
+/* The WebGPU conformance suite's compute shaders, run on the device.
+ *
+ *     wgsl_cts_execution [--sample N] [PART-OF-A-NAME]
+ *
+ * A sample is about one case in N, chosen by the hash of its name. */
+#include "base/float_bits.h"
+#include "base/hash.h"
+#include "cli/runner/runner.h"
+#include "tests/wgsl/lower/compiled.h"
+#include "tests/wgsl/support/suite.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+struct run {
+    struct runner runner;
+    unsigned long sample;
+    unsigned other_subgroup_size;
+};
+
+static const char *string_at(const cJSON *object, const char *key)
+{
+    return cJSON_GetStringValue(cJSON_GetObjectItem(object, key));
+}
+
+static uint32_t number_at(const cJSON *object, const char *key)
+{
+    return (uint32_t)cJSON_GetNumberValue(cJSON_GetObjectItem(object, key));
+}
+
+static double item_of(const cJSON *array, int index)
+{
+    return cJSON_GetNumberValue(cJSON_GetArrayItem(array, index));
+}
+
+static struct os_file decode_base64(struct arena *arena, const char *text)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    struct os_file decoded = {.bytes = test_format(arena, "%s", text)};
+    uint32_t bits = 0, count = 0;
+
+    for (; *text && *text != '='; text++) {
+        bits = bits << 6 | (uint32_t)(strchr(digits, *text) - digits);
+        count += 6;
+        if (count >= 8)
+            decoded.bytes[decoded.size++] = (char)(bits >> (count -= 8));
+    }
+    return decoded;
+}
+
+static struct runner_resources read_buffers(struct arena *arena, const cJSON *test,
+                                            struct runner_binding *bindings)
+{
+    struct runner_resources resources = {bindings};
+    const cJSON *buffer;
+
+    cJSON_ArrayForEach(buffer, cJSON_GetObjectItem(test, "buffers")) {
+        struct os_file input = decode_base64(arena, string_at(buffer, "input"));
+        const cJSON *range = cJSON_GetObjectItem(buffer, "range");
+
+        bindings[resources.binding_count++] = (struct runner_binding){
+            number_at(buffer, "group"),
+            number_at(buffer, "binding"),
+            strcmp(string_at(buffer, "type"), "uniform") ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER
+                                                         : VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+            input.bytes,
+            input.size,
+            .offset = range ? (size_t)item_of(range, 0) : 0,
+            .range = range ? (size_t)item_of(range, 1) : 0,
+        };
+    }
+    return resources;
+}
+
+/* --- Checks --- */
+
+static double read_number(const char *bytes, const char *type)
+{
+    unsigned width = (unsigned)strtoul(type + 1, NULL, 10);
+    uint64_t bits = 0;
+
+    memcpy(&bits, bytes, width / 8);
+    return type[0] == 'f'   ? float_from_bits(bits, width)
+           : type[0] == 'i' ? (double)(int32_t)bits
+                            : (double)bits;
+}
+
+static const char *apply_check(struct arena *arena, const cJSON *check, const char *buffer)
+{
+    const char *type = string_at(check, "type");
+    uint32_t offset = number_at(check, "offset");
+    const cJSON *intervals = cJSON_GetObjectItem(check, "any_of"), *interval;
+
+    if (!strcmp(type, "bytes")) {
+        struct os_file expected = decode_base64(arena, string_at(check, "equals"));
+
+        for (size_t i = 0; i < expected.size; i++) {
+            if (buffer[offset + i] != expected.bytes[i])
+                return test_format(arena, "byte %zu is %u, not %u", offset + i,
+                                   (uint8_t)buffer[offset + i], (uint8_t)expected.bytes[i]);
+        }
+        return NULL;
+    }
+    double value = read_number(buffer + offset, type);
+    cJSON_ArrayForEach(interval, intervals) {
+        if (item_of(interval, 0) <= value && value <= item_of(interval, 1))
+            return NULL;
+    }
+    return test_format(arena, "the %s at byte %u is %.17g, not in [%.17g, %.17g]", type, offset,
+                       value, item_of(intervals->child, 0), item_of(intervals->child, 1));
+}
+
+static const char *apply_checks(struct arena *arena, const cJSON *test,
+                                const struct runner_resources *resources)
+{
+    const cJSON *check;
+
+    cJSON_ArrayForEach(check, cJSON_GetObjectItem(test, "checks")) {
+        const struct runner_binding *binding = resources->bindings;
+
+        while (binding->set != number_at(check, "group") ||
+               binding->binding != number_at(check, "binding"))
+            binding++;
+        const char *failure = apply_check(arena, check, binding->bytes);
+        if (failure)
+            return failure;
+    }
+    return NULL;
+}
+
+/* --- Running --- */
+
+static const char *make_shader(struct arena *arena, const cJSON *test, struct runner_shader *shader)
+{
+    const cJSON *constants = cJSON_GetObjectItem(test, "constants"), *constant;
+    const char *text = string_at(test, "source");
+    struct wgsl_override_value *values =
+        arena_allocate(arena, (size_t)cJSON_GetArraySize(constants) * sizeof *values);
+    struct compiled compiled = {
+        {"case.wgsl", text, strlen(text)}, {string_at(test, "entry"), values}, ir_offline_target};
+
+    if (!values)
+        test_fail("out of memory");
+    cJSON_ArrayForEach(constant, constants) {
+        values[compiled.pipeline.value_count++] =
+            (struct wgsl_override_value){constant->string, .number = constant->valuedouble};
+    }
+    const char *failure = compile(&compiled);
+    if (failure)
+        failure = test_format(arena, "%s", failure);
+    else
+        *shader = (struct runner_shader){test_copy(arena, compiled.code.words, compiled.code.size),
+                                         compiled.code.size, .entry = string_at(test, "entry")};
+    job_free(&compiled.job);
+    return failure;
+}
+
+static const char *execute(struct arena *arena, struct runner *runner, const cJSON *test)
+{
+    struct runner_binding bindings[RUNNER_BINDING_LIMIT];
+    struct runner_dispatch dispatch = {.resources = read_buffers(arena, test, bindings)};
+    const char *failure = make_shader(arena, test, &dispatch.shader);
+
+    if (failure)
+        return failure;
+    for (int i = 0; i < 3; i++)
+        dispatch.groups[i] = (uint32_t)item_of(cJSON_GetObjectItem(test, "workgroups"), i);
+    if (!runner_dispatch(runner, &dispatch))
+        return test_format(arena, "%s gave %d", runner->failed_step, runner->result);
+    return apply_checks(arena, test, &dispatch.resources);
+}
+
+static void run_case(struct suite *suite, const cJSON *test, void *data)
+{
+    struct run *run = data;
+    const char *name = string_at(test, "name");
+    struct arena arena = {0};
+
+    if (hash_bytes(name, strlen(name)) % run->sample)
+        return;
+    if (cJSON_HasObjectItem(test, "subgroup_size") &&
+        number_at(test, "subgroup_size") != run->runner.properties11.subgroupSize) {
+        run->other_subgroup_size++;
+        return;
+    }
+    suite_record(suite, name, execute(&arena, &run->runner, test));
+    runner_release(&run->runner);
+    arena_free(&arena);
+}
+
+int main(int argc, char **argv)
+{
+    static struct run run = {.sample = 1};
+    struct suite *suite = suite_open("cts-execution");
+
+    if (argc > 2 && !strcmp(argv[1], "--sample")) {
+        run.sample = MAX(strtoul(argv[2], NULL, 10), 1);
+        argc -= 2;
+        argv += 2;
+    }
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    if (!runner_open(&run.runner, &(struct runner_options){0}))
+        test_fail("%s gave %d", run.runner.failed_step, run.runner.result);
+    suite_for_each_case(suite, argc > 1 ? argv[1] : NULL, run_case, &run);
+    runner_close(&run.runner);
+    if (run.other_subgroup_size)
+        printf("skipped %u cases that hold only for another subgroup size\n",
+               run.other_subgroup_size);
+    return suite_close(suite, run.sample == 1 && argc == 1 && !run.other_subgroup_size);
+}

@@ -1,0 +1,275 @@
+/* What the files of the lowering share. It walks only reachable code of a checked module, so its
+ * only errors are limits and what the target lacks. */
+#ifndef WGSL_LOWER_LOWERING_H
+#define WGSL_LOWER_LOWERING_H
+
+#include "ir/flow.h"
+#include "wgsl/builtins/overload.h"
+
+/* --- Places --- */
+
+/* How a variable is stored. */
+struct memory {
+    uint8_t space;
+    /* It is an array of words, whatever WGSL calls its type. Such are buffers, and uniform
+     * variables with a layout that the target forbids. */
+    bool by_bytes;
+    bool is_buffer;
+    SpvStorageClass storage;
+    uint32_t word_count;    /* by bytes; 0 if it is known only at run time */
+    uint32_t length_member; /* the member of the block that is a runtime-sized array */
+};
+
+struct step {
+    const struct step *previous;
+    ir_id index; /* in range */
+    bool is_member;
+};
+
+/* What a reference or a pointer stands for: a variable, and a path that becomes an access chain
+ * only when it is accessed. Without `memory` it is a value, so that one walk serves both. */
+struct place {
+    const struct wgsl_type *type;
+    const struct memory *memory;
+    const struct step *last;
+    ir_id id;          /* the variable, or the value */
+    ir_id offset, end; /* by bytes: where it starts, and where its view ends; both u32 */
+};
+
+/* --- The state --- */
+
+/* What a declaration has become. The instances of a function take turns with its locals. */
+struct binding {
+    const struct place *place; /* of a global variable or a pointer */
+    ir_id id;                  /* else the value, or the function's variable */
+    uint32_t limit;            /* if not 0, a loop's counter that is below this at present */
+};
+
+struct lowered_type {
+    ir_id plain, laid_out;
+    uint8_t weight;         /* see memory.c; 0 until it is asked for */
+    uint8_t uniform_layout; /* see types.c; likewise */
+};
+
+struct lowering {
+    struct ir_builder b; /* in the function at hand */
+    struct job *job;
+    struct ir_module *ir;
+    const struct wgsl_module *module;
+    const struct ir_target *target;
+    bool is_polyfill; /* the IR is another's module, whose entry points cannot list new variables */
+    bool has_workgroup_memory;
+
+    struct wgsl_reporter reporter;
+    struct wgsl_span span; /* what is being lowered */
+
+    uint32_t declared;       /* a bit for each enum ir_feature */
+    uint32_t stage;          /* enum ir_stage: of the entry point at hand, or 0 */
+    uint32_t allowed_stages; /* those that may run all the code so far */
+    uint32_t barriers;       /* the SpvMemorySemanticsMask of all barriers so far */
+    ir_id discarded;         /* on a target that cannot demote, the variable that says so */
+
+    struct lowered_type *types; /* by the type's id */
+    struct binding *bindings;   /* by the declaration's id */
+    struct map constants, spills, limits, instances;
+    VECTOR(struct instance *) pending;
+
+    /* Stacks, which their users leave as they found them. */
+    VECTOR(uint32_t) words;
+    VECTOR(struct place) arguments;
+    VECTOR(struct ir_if) open_ifs;
+};
+
+void lower_start(struct lowering *l, const struct wgsl_module *module, struct ir_module *ir,
+                 const struct ir_target *target);
+
+/* Declares a feature, or fails with a message that starts with `what`. */
+void lower_require(struct lowering *l, enum ir_feature feature, const char *what);
+
+void lower_name(struct lowering *l, ir_id id, const struct wgsl_name *name);
+
+/* Pops the words from `base` on. They hold until the next push. */
+static inline struct ir_list lower_pop_words(struct lowering *l, uint32_t base)
+{
+    uint32_t count = l->words.count - base;
+
+    l->words.count = base;
+    return count ? ir_list(l->words.items + base, count) : IR_NONE;
+}
+
+static inline void lower_push_word(struct lowering *l, uint32_t word)
+{
+    VECTOR_PUSH(l->job, &l->words, word);
+}
+
+/* --- types.c --- */
+
+enum ir_scalar lower_scalar(enum wgsl_scalar scalar);
+
+/* The plain form, which values have. A texture or sampler is what its variable points at. */
+ir_id lower_type(struct lowering *l, const struct wgsl_type *type);
+
+/* The form with offsets and strides, which memory has if the host sees it. */
+ir_id lower_laid_out_type(struct lowering *l, const struct wgsl_type *type);
+
+static inline bool lower_is_laid_out(enum wgsl_space space)
+{
+    return space >= WGSL_SPACE_UNIFORM && space <= WGSL_SPACE_IMMEDIATE;
+}
+
+/* The type of a buffer's variable. It holds `type` as member 0, unless lower_is_block(). */
+ir_id lower_block_type(struct lowering *l, const struct wgsl_type *type, enum wgsl_space space);
+ir_id lower_word_block_type(struct lowering *l, const struct memory *memory);
+
+static inline bool lower_is_block(const struct wgsl_type *type)
+{
+    return type->kind == WGSL_TYPE_STRUCT && type->flags & WGSL_HAS_RUNTIME_SIZE;
+}
+
+bool lower_allows_uniform_layout(struct lowering *l, const struct wgsl_type *type);
+
+ir_id lower_constant(struct lowering *l, const struct wgsl_constant *constant);
+
+/* --- variables.c --- */
+
+/* The whole of a variable, which a global becomes when it is first asked for. */
+struct place lower_variable(struct lowering *l, const struct wgsl_declaration *variable);
+
+/* A new variable of the function at hand. */
+struct place lower_temporary(struct lowering *l, const struct wgsl_type *type);
+
+/* A variable that holds the value, so that it can be indexed at run time. */
+struct place lower_spill(struct lowering *l, const struct place *value);
+
+/* How a shader may use a storage buffer or a storage texture; 0 for any other declaration. */
+enum wgsl_access lower_storage_access(const struct wgsl_declaration *variable);
+
+/* Once all code is lowered: makes coherent the variables whose accesses a barrier orders. */
+void lower_finish_variables(struct lowering *l);
+
+/* --- places.c --- */
+
+/* Evaluates a reference, a pointer or a value, and loads nothing from it. */
+struct place lower_place(struct lowering *l, const struct wgsl_expression *expression);
+
+/* A member, element, column or component. Either index is in range. */
+struct place lower_part(struct lowering *l, const struct place *whole, uint32_t index);
+struct place lower_element(struct lowering *l, const struct place *whole, ir_id index);
+
+const struct step *lower_step(struct lowering *l, const struct step *previous, ir_id index,
+                              bool is_member);
+ir_id lower_array_length(struct lowering *l, const struct place *array);
+
+/* --- memory.c --- */
+
+/* Not for memory by bytes. */
+ir_id lower_pointer(struct lowering *l, const struct place *place);
+
+/* A texture or sampler gives its variable. */
+ir_id lower_load(struct lowering *l, const struct place *place);
+void lower_store(struct lowering *l, const struct place *place, ir_id value);
+
+/* --- bytes.c --- */
+
+/* An operation on two u32, which is folded where they are constants. */
+ir_id lower_fold(struct lowering *l, ir_op op, ir_id x, ir_id y);
+
+/* An i32 or u32, or a vector of them, as unsigned. A scalar constant stays one. */
+ir_id lower_unsigned(struct lowering *l, ir_id value);
+
+ir_id lower_word_count(struct lowering *l, const struct place *place);
+
+/* For a scalar, or a vector that fills whole words. */
+ir_id lower_load_bytes(struct lowering *l, const struct place *place);
+void lower_store_bytes(struct lowering *l, const struct place *place, ir_id value);
+
+struct place lower_view(struct lowering *l, const struct wgsl_expression *call);
+
+/* --- ranges.c --- */
+
+/* What a 32-bit integer scalar, read as unsigned, is sure not to exceed. */
+uint32_t lower_greatest(const struct lowering *l, ir_id value);
+
+/* Notes that a component of a load or of a parameter is below `limit`. */
+void lower_note_limit(struct lowering *l, ir_id value, uint32_t component, uint32_t limit);
+
+/* The binding of the loop's counter, with its `limit` set for the body, or NULL. `condition` is the
+ * loop's, and `previous` is the statement before the loop, if any. */
+struct binding *lower_limit_counter(struct lowering *l, const struct wgsl_statement *previous,
+                                    const struct wgsl_statement *loop, ir_id condition);
+
+/* --- calls.c --- */
+
+/* Something to call. It becomes one function for each shape of its arguments' places. */
+struct callee {
+    void (*body)(struct lowering *l, const struct callee *callee, const struct place *parameters);
+    const struct wgsl_declaration *function; /* NULL for one of the lowering's own */
+    const struct wgsl_type *result;          /* or NULL */
+};
+
+struct callee lower_callee(const struct wgsl_declaration *function);
+
+/* Both pop the arguments from `base` on. The body waits for lower_pending(). */
+ir_id lower_instantiate(struct lowering *l, const struct callee *callee, uint32_t base);
+ir_id lower_invoke(struct lowering *l, const struct callee *callee, uint32_t base);
+
+ir_id lower_call(struct lowering *l, const struct wgsl_expression *call);
+
+/* Lowers the bodies of all that has been called. No function may be open. */
+void lower_pending(struct lowering *l);
+
+/* --- statements.c --- */
+
+void lower_statement(struct lowering *l, const struct wgsl_statement *statement);
+
+/* These stand around a write that others could see, which an invocation that has discarded must not
+ * make. The second takes and gives the write's result, or 0. */
+struct ir_if lower_begin_write(struct lowering *l);
+ir_id lower_end_write(struct lowering *l, struct ir_if *guard, ir_id result);
+
+/* --- expressions.c --- */
+
+ir_id lower_value(struct lowering *l, const struct wgsl_expression *expression);
+
+/* A binary expression whose left operand has been evaluated. */
+ir_id lower_binary(struct lowering *l, const struct wgsl_expression *binary, ir_id left);
+
+/* --- operations.c, and the files with their kinds of row --- */
+
+/* An operator or a builtin, with its operands evaluated. */
+struct operation {
+    const struct wgsl_expression *call;
+    ir_op op;   /* the row's, or 0 */
+    ir_id type; /* of the result, or 0 */
+    ir_id operands[WGSL_MAX_PATTERNS];
+    const struct place *pointer; /* in place of operand 0, if that is a pointer */
+};
+
+/* Sets `op` and `type`, and gives the result or 0. */
+ir_id lower_operation(struct lowering *l, struct operation *operation);
+
+typedef ir_id lower_row(struct lowering *l, const struct operation *o);
+
+lower_row lower_leading_zeros, lower_trailing_zeros, lower_bit_field, lower_packed_dot,
+    lower_pack_bytes, lower_unpack_bytes;
+lower_row lower_atomic, lower_compare_exchange, lower_barrier, lower_uniform_load, lower_derivative,
+    lower_subgroup;
+lower_row lower_texture_sample, lower_texture_clamped, lower_texture_load, lower_texture_store,
+    lower_texture_dimensions, lower_texture_layers, lower_texture_query;
+
+ir_id lower_integer_dot(struct ir_builder *b, ir_id x, ir_id y);
+ir_id lower_atomic_scope(struct lowering *l, const struct place *place);
+void lower_require_subgroups(struct lowering *l, enum ir_feature feature);
+ir_id lower_handle_type(struct lowering *l, const struct wgsl_type *type);
+
+/* --- entry_points.c --- */
+
+struct wgsl_entry lower_entry_point(struct lowering *l, const struct wgsl_declaration *function,
+                                    const struct wgsl_options *options);
+
+/* Adds OpEntryPoint and the modes that its stage always has. */
+void lower_declare_entry_point(struct ir_module *ir, const char *name, enum wgsl_stage stage,
+                               const uint32_t workgroup_size[3], ir_id function,
+                               struct ir_list interface);
+
+#endif

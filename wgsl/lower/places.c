@@ -1,0 +1,122 @@
+/* From a variable or a value to its parts. Every index is brought into range here. */
+#include "wgsl/lower/lowering.h"
+
+#include "ir/guards.h"
+
+const struct step *lower_step(struct lowering *l, const struct step *previous, ir_id index,
+                              bool is_member)
+{
+    return job_copy(l->job, &(struct step){previous, index, is_member}, 1, sizeof(struct step));
+}
+
+struct place lower_part(struct lowering *l, const struct place *whole, uint32_t index)
+{
+    const struct wgsl_type *type = whole->type;
+    bool is_member = type->kind == WGSL_TYPE_STRUCT;
+    struct place part = *whole;
+
+    part.type = wgsl_part_type(type, index);
+    if (!whole->memory) {
+        part.id = ir_build(&l->b, IR_OP(CompositeExtract), lower_type(l, part.type),
+                           IR_LIST(whole->id, index));
+    } else if (whole->memory->by_bytes) {
+        uint32_t offset = is_member ? type->members[index].offset : index * type->stride;
+        part.offset = lower_fold(l, IR_OP(IAdd), whole->offset, ir_u32(&l->b, offset));
+    } else {
+        part.last = lower_step(l, whole->last, ir_u32(&l->b, index), is_member);
+    }
+    return part;
+}
+
+struct place lower_element(struct lowering *l, const struct place *whole, ir_id index)
+{
+    const struct wgsl_type *type = whole->type;
+
+    if (!whole->memory && type->kind == WGSL_TYPE_VECTOR)
+        return (struct place){type->element, .id = ir_build(&l->b, IR_OP(VectorExtractDynamic),
+                                                            lower_type(l, type->element),
+                                                            IR_LIST(whole->id, index))};
+
+    struct place element = whole->memory ? *whole : lower_spill(l, whole);
+    element.type = type->element;
+    if (element.memory->by_bytes) {
+        ir_id stride = ir_u32(&l->b, type->stride);
+        ir_id offset = lower_fold(l, IR_OP(IMul), lower_unsigned(l, index), stride);
+        element.offset = lower_fold(l, IR_OP(IAdd), offset, element.offset);
+    } else {
+        element.last = lower_step(l, element.last, index, false);
+    }
+    return element;
+}
+
+ir_id lower_array_length(struct lowering *l, const struct place *array)
+{
+    if (!array->memory->by_bytes)
+        return ir_build(&l->b, IR_OP(ArrayLength), lower_type(l, wgsl_scalar_type(WGSL_U32)),
+                        IR_LIST(array->id, array->memory->length_member));
+
+    ir_id start = lower_fold(l, IR_GLSL(UMin), array->offset, array->end);
+    ir_id size = lower_fold(l, IR_OP(ISub), array->end, start);
+    return lower_fold(l, IR_OP(UDiv), size, ir_u32(&l->b, array->type->stride));
+}
+
+static struct place indexed(struct lowering *l, const struct place *whole,
+                            const struct wgsl_expression *subscript)
+{
+    uint32_t count = whole->type->count;
+
+    if (subscript->value && count)
+        return lower_part(l, whole, (uint32_t)subscript->value->parts[0].integer);
+
+    /* A runtime-sized array has at least one element. */
+    ir_id index =
+        subscript->value
+            ? ir_u32(&l->b, (uint32_t)MIN(subscript->value->parts[0].integer, (int64_t)UINT32_MAX))
+            : lower_value(l, subscript);
+    if (lower_greatest(l, index) >= MAX(count, 1))
+        index = ir_clamp_index(&l->b, index,
+                               count ? ir_u32(&l->b, count) : lower_array_length(l, whole));
+    return lower_element(l, whole, index);
+}
+
+static struct place named(struct lowering *l, const struct wgsl_declaration *declaration)
+{
+    const struct binding *binding = &l->bindings[declaration->id];
+
+    if (declaration->kind == WGSL_DECLARATION_VAR)
+        return lower_variable(l, declaration);
+    if (declaration->type->kind == WGSL_TYPE_POINTER)
+        return *binding->place;
+    return (struct place){declaration->type, .id = binding->id};
+}
+
+struct place lower_place(struct lowering *l, const struct wgsl_expression *expression)
+{
+    struct place whole;
+
+    switch (expression->value ? WGSL_EXPRESSION_LITERAL : expression->kind) {
+    case WGSL_EXPRESSION_IDENTIFIER:
+        return named(l, expression->declaration);
+    case WGSL_EXPRESSION_ADDRESS:
+    case WGSL_EXPRESSION_INDIRECTION:
+        return lower_place(l, expression->operands[0]);
+    case WGSL_EXPRESSION_INDEX:
+        whole = lower_place(l, expression->operands[0]);
+        return indexed(l, &whole, expression->operands[1]);
+    case WGSL_EXPRESSION_MEMBER:
+        whole = lower_place(l, expression->operands[0]);
+        return lower_part(l, &whole, expression->member);
+    case WGSL_EXPRESSION_SWIZZLE:
+        if (expression->type->rows > 1)
+            break;
+        whole = lower_place(l, expression->operands[0]);
+        return lower_part(l, &whole, expression->components[0]);
+    case WGSL_EXPRESSION_BUILTIN:
+        if (expression->overload->lowering == WGSL_LOWER_BUFFER_VIEW)
+            return lower_view(l, expression);
+        break;
+    default:
+        break;
+    }
+    return (struct place){expression->type, .id = lower_value(l, expression)};
+}
