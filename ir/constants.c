@@ -86,6 +86,17 @@ ir_id ir_u32(struct ir_builder *b, uint32_t value)
     return ir_constant(b, IR_U32, value);
 }
 
+ir_id ir_u32_vector(struct ir_builder *b, struct ir_list values)
+{
+    uint32_t count = (uint32_t)MIN(values.count, IR_COMPONENT_LIMIT);
+    ir_id components[IR_COMPONENT_LIMIT];
+
+    for (uint32_t i = 0; i < count; i++)
+        components[i] = ir_u32(b, values.words[i]);
+    return ir_intern(b, IR_OP(ConstantComposite), ir_type(b, IR_U32, count),
+                     ir_list(components, count));
+}
+
 ir_id ir_f32(struct ir_builder *b, float value)
 {
     return ir_constant(b, IR_F32, float_to_bits(value, 32));

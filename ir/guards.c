@@ -119,8 +119,13 @@ static ir_id difference(struct ir_builder *b, ir_id x, ir_id y)
 
 void ir_clamp_bitfield(struct ir_builder *b, ir_id base, ir_id *offset, ir_id *count)
 {
-    ir_id width = ir_constant_like(b, *offset, ir_width(ir_scalar_of(b, base)));
+    unsigned bits = ir_width(ir_scalar_of(b, base));
+    uint64_t first;
 
+    if (ir_read_constant(b, *offset, 0, &first) && first <= bits &&
+        always_below(b, *count, bits - first + 1))
+        return;
+    ir_id width = ir_constant_like(b, *offset, bits);
     *offset = at_most(b, *offset, width);
     *count = at_most(b, *count, difference(b, width, *offset));
 }

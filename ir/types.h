@@ -110,6 +110,7 @@ ir_id ir_number_like(struct ir_builder *b, ir_id like, double number);
 
 ir_id ir_constant(struct ir_builder *b, enum ir_scalar scalar, uint64_t bits);
 ir_id ir_u32(struct ir_builder *b, uint32_t value);
+ir_id ir_u32_vector(struct ir_builder *b, struct ir_list values); /* of two to four numbers */
 ir_id ir_f32(struct ir_builder *b, float value);
 ir_id ir_bool(struct ir_builder *b, bool value);
 ir_id ir_null(struct ir_builder *b, ir_id type);

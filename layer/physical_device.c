@@ -145,6 +145,17 @@ static void describe_float_controls(const struct physical_device *physical,
     device->denorm_independence = (enum pass_independence)controls.denormBehaviorIndependence;
 }
 
+static bool has_subgroup_shuffle(const struct physical_device *physical)
+{
+    VkPhysicalDeviceSubgroupProperties subgroups = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+    VkPhysicalDeviceProperties2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &subgroups};
+
+    if (physical->api_version >= VK_API_VERSION_1_1 && physical->get_properties2)
+        physical->get_properties2(physical->handle, &all);
+    return subgroups.supportedOperations & VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
+}
+
 static void read_features(const struct physical_device *physical, const struct structure *structure,
                           struct feature_set *features)
 {
@@ -180,6 +191,7 @@ void physical_device_describe(const struct physical_device *physical,
 {
     describe_identity(physical, device);
     describe_float_controls(physical, &device->for_passes);
+    device->for_passes.has_subgroup_shuffle = has_subgroup_shuffle(physical);
     for (unsigned i = 0; i < vulkan_feature_count; i++) {
         if (!wanted || feature_set_has(wanted, i))
             ask_for_feature(physical, i, &device->features);

@@ -28,6 +28,14 @@ const struct pass_device *pass_device(const struct ir_builder *b);
 /* Memory that starts as zeros and stays with this pass for this module. */
 void *pass_state(struct ir_builder *b, size_t size);
 
+/* A rewrite that changes one operand: PASS_EDITED, or PASS_KEEP if it is that value already. */
+ir_id pass_set_operand(struct ir_builder *b, const struct ir_inst *inst, uint32_t index,
+                       ir_id value);
+
+/* Builds the instruction again, with this result type and `value` as the operand at `index`. */
+ir_id pass_repeat(struct ir_builder *b, const struct ir_inst *inst, ir_id type, uint32_t index,
+                  ir_id value);
+
 /* A vector instruction, done one component at a time. Scalar operands serve every component.
  * Returns PASS_KEEP for any other instruction. All its arguments must be ids. */
 ir_id pass_scalarize(struct ir_builder *b, const struct ir_inst *inst);

@@ -12,6 +12,7 @@ enum { PASS_WIDTH_16 = 16, PASS_WIDTH_32 = 32, PASS_WIDTH_64 = 64 };
 /* The limits and properties of the device that passes must respect. */
 struct pass_device {
     float point_size_range[2];
+    bool has_subgroup_shuffle;
     uint8_t round_to_even_widths, denorm_preserve_widths;
     /* VkShaderFloatControlsIndependence */
     enum pass_independence {
@@ -22,8 +23,8 @@ struct pass_device {
         denorm_independence;
 };
 
-/* Stands in where there is no device: every float control, and Vulkan's least range of point sizes
- * for large points. */
+/* Stands in where there is no device: every optional operation and float control, and Vulkan's
+ * least range of point sizes for large points. */
 extern const struct pass_device pass_offline_device;
 
 /* What to run. */

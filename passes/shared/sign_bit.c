@@ -1,6 +1,7 @@
 #include "passes/shared/sign_bit.h"
 
 #include "ir/reach.h"
+#include "passes/shared/f16_pairs.h"
 
 #define SIGN UINT32_C(0x80000000)
 #define PAIR_OF_F16_SIGNS UINT32_C(0x80008000)
@@ -53,15 +54,10 @@ static ir_id change_f64(struct ir_builder *b, ir_id value, enum sign_change chan
     return ir_vector(b, ir_list(components, count));
 }
 
-/* Two to a word, which keeps every bit. An odd count is padded with the first component. */
 static ir_id change_f16_in_pairs(struct ir_builder *b, ir_id value, enum sign_change change)
 {
-    uint32_t count = ir_components(b, value);
-
-    if (count % 2)
-        value = ir_vector(b, IR_LIST(value, ir_extract(b, value, 0)));
-    ir_id words = change_bits(b, ir_bitcast(b, IR_U32, value), PAIR_OF_F16_SIGNS, change);
-    return ir_slice(b, ir_bitcast(b, IR_F16, words), 0, count);
+    ir_id words = change_bits(b, pass_pack_f16(b, value), PAIR_OF_F16_SIGNS, change);
+    return pass_unpack_f16(b, words, ir_components(b, value));
 }
 
 ir_id pass_change_sign(struct ir_builder *b, const struct ir_inst *inst, enum sign_change change)

@@ -1,0 +1,27 @@
+/* Vulkan lets Tanh be sinh / cosh, which overflow: SwiftShader's tanh(100) is NaN. */
+#include "passes/pass.h"
+
+static ir_id rewrite_tanh(struct ir_builder *b, const struct ir_inst *tanh)
+{
+    ir_id x = ir_argument(b, tanh, 0);
+    enum ir_scalar scalar = ir_scalar_of(b, x);
+
+    if (!ir_is_float(scalar))
+        return PASS_KEEP;
+
+    /* Beyond it the result rounds to 1, and within it not even exp(2x) overflows. A choice, unlike
+     * a clamp, lets a NaN through. */
+    double limit = scalar == IR_F16 ? 5 : 10;
+    ir_id magnitude = ir_unary(b, IR_GLSL(FAbs), x);
+    ir_id is_saturated = ir_with_number(b, IR_OP(FOrdGreaterThan), magnitude, limit);
+    ir_id sign = ir_unary(b, IR_GLSL(FSign), x);
+    return ir_select(b, is_saturated, sign, ir_unary(b, IR_GLSL(Tanh), x));
+}
+
+const struct pass pass_saturate_tanh = {
+    .name = "saturate-tanh",
+    .summary = "Gives 1 or -1 for the tanh of a large argument.",
+    .class = PASS_PRECISE,
+    .triggers = {IR_GLSL(Tanh)},
+    .rewrite = rewrite_tanh,
+};

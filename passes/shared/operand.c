@@ -1,0 +1,19 @@
+#include "passes/pass.h"
+
+ir_id pass_set_operand(struct ir_builder *b, const struct ir_inst *inst, uint32_t index,
+                       ir_id value)
+{
+    if (ir_argument(b, inst, index) == value)
+        return PASS_KEEP;
+    ir_set_argument(b->module, inst, index, value);
+    return PASS_EDITED;
+}
+
+ir_id pass_repeat(struct ir_builder *b, const struct ir_inst *inst, ir_id type, uint32_t index,
+                  ir_id value)
+{
+    struct ir_list head = ir_join(b->module, ir_list(inst->arguments, index), IR_LIST(value));
+
+    return ir_build(b, inst->op, type,
+                    ir_join(b->module, head, ir_arguments_from(inst, index + 1)));
+}

@@ -1,0 +1,11 @@
+/* Computing in 32 bits what the shader asks for in 8 or 16. */
+#ifndef PASSES_SHARED_WIDEN_H
+#define PASSES_SHARED_WIDEN_H
+
+#include "passes/pass.h"
+
+/* A rewrite of `inst`, whose `count` operands from `first` on are widened; integers by their sign.
+ * A result of their kind is narrowed again. Returns PASS_KEEP unless they are narrow. */
+ir_id pass_widen(struct ir_builder *b, const struct ir_inst *inst, uint32_t first, uint32_t count);
+
+#endif

@@ -1,0 +1,28 @@
+/* Vulkan promises a precise sine and cosine only from -pi to pi. Some games count on more, which
+ * Intel's hardware does not give. The price is the precision of small negative angles. */
+#include "passes/pass.h"
+
+#define TURN 6.28318530717958647692
+
+static ir_id rewrite_function(struct ir_builder *b, const struct ir_inst *function)
+{
+    ir_id angle = ir_argument(b, function, 0);
+    enum ir_scalar scalar = ir_scalar_of(b, angle);
+    uint64_t bits;
+
+    /* The compiler folds a constant angle with full precision. */
+    if (!ir_is_float(scalar) || ir_read_constant(b, angle, 0, &bits))
+        return PASS_KEEP;
+
+    /* A 16-bit turn is off by 0.002, and every period would add that again. */
+    ir_id reduced = ir_with_number(b, IR_OP(FMod), ir_convert(b, IR_F32, angle), TURN);
+    return ir_unary(b, function->op, ir_convert(b, scalar, reduced));
+}
+
+const struct pass pass_trig_range_reduce = {
+    .name = "trig-range-reduce",
+    .summary = "Reduces the angle of sin and cos to one turn.",
+    .class = PASS_ALTERING,
+    .triggers = {IR_GLSL(Sin), IR_GLSL(Cos)},
+    .rewrite = rewrite_function,
+};

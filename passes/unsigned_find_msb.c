@@ -1,0 +1,20 @@
+/* Lavapipe 26.2 takes an integer that was converted from a float for its magnitude when it looks
+ * for the highest bit, which is one too high for minus a power of two. */
+#include "passes/shared/expansions.h"
+
+static ir_id rewrite_find(struct ir_builder *b, const struct ir_inst *find)
+{
+    ir_id value = ir_argument(b, find, 0);
+
+    if (!ir_is_integer(ir_scalar_of(b, value)))
+        return PASS_KEEP;
+    return ir_build(b, IR_GLSL(FindUMsb), find->type, IR_LIST(pass_bits_unlike_sign(b, value)));
+}
+
+const struct pass pass_unsigned_find_msb = {
+    .name = "unsigned-find-msb",
+    .summary = "Finds a signed integer's most significant bit with the unsigned instruction.",
+    .class = PASS_EXACT,
+    .triggers = {IR_GLSL(FindSMsb)},
+    .rewrite = rewrite_find,
+};

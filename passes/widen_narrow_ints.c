@@ -1,0 +1,22 @@
+/* NVIDIA 580 loses the sign of 8-bit and 16-bit integers: a maximum with zero compares wrongly, and
+ * a negation that wraps counts as positive. So every operation that reads a sign is widened. */
+#include "passes/shared/widen.h"
+
+static ir_id rewrite_signed(struct ir_builder *b, const struct ir_inst *inst)
+{
+    /* A shift's count has a width of its own, and no sign. */
+    bool is_shift = inst->op == IR_OP(ShiftRightArithmetic);
+
+    return pass_widen(b, inst, 0, is_shift ? 1 : inst->argument_count);
+}
+
+const struct pass pass_widen_narrow_ints = {
+    .name = "widen-narrow-ints",
+    .summary = "Computes signed operations on 8-bit and 16-bit integers in 32 bits.",
+    .class = PASS_EXACT,
+    .triggers = {IR_OP(SDiv), IR_OP(SRem), IR_OP(SMod), IR_OP(ShiftRightArithmetic),
+                 IR_OP(SLessThan), IR_OP(SLessThanEqual), IR_OP(SGreaterThan),
+                 IR_OP(SGreaterThanEqual), IR_OP(ConvertSToF), IR_GLSL(SAbs), IR_GLSL(SSign),
+                 IR_GLSL(SMin), IR_GLSL(SMax), IR_GLSL(SClamp)},
+    .rewrite = rewrite_signed,
+};
