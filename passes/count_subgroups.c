@@ -41,6 +41,7 @@ static ir_id rewrite_load(struct ir_builder *b, const struct ir_inst *load)
     ir_id pointer = ir_argument(b, load, 0);
 
     if (ir_storage_of(b, pointer) != SpvStorageClassInput ||
+        ir_type_of(b, load->type)->op != IR_OP(TypeInt) ||
         built_in_at(b, pointer) != SpvBuiltInNumSubgroups)
         return PASS_KEEP;
 
