@@ -57,5 +57,10 @@ const struct pass pass_count_subgroups = {
     .summary = "Makes NumSubgroups count a last, partly filled subgroup.",
     .class = PASS_EXACT,
     .triggers = {IR_OP(Load)},
+    .capabilities = {SpvCapabilityGroupNonUniform, SpvCapabilityGroupNonUniformVote,
+                     SpvCapabilityGroupNonUniformArithmetic, SpvCapabilityGroupNonUniformBallot,
+                     SpvCapabilityGroupNonUniformShuffle,
+                     SpvCapabilityGroupNonUniformShuffleRelative,
+                     SpvCapabilityGroupNonUniformClustered, SpvCapabilityGroupNonUniformQuad},
     .rewrite = rewrite_load,
 };

@@ -107,7 +107,7 @@ const struct pass pass_f16_io = {
     .name = "f16-io",
     .summary = "Passes 16-bit stage inputs and outputs as 32-bit ones.",
     .class = PASS_PRECISE,
-    .capability = SpvCapabilityStorageInputOutput16,
+    .capabilities = {SpvCapabilityStorageInputOutput16},
     .changes_interface = true,
     .run = widen_interface,
 };

@@ -37,18 +37,18 @@ struct pass_parameter {
     bool features_follow_choices; /* the pass's features[i] is needed only for choices[i] */
 };
 
-enum { PASS_TRIGGER_LIMIT = 40, PASS_FEATURE_LIMIT = 8 };
+enum { PASS_TRIGGER_LIMIT = 40, PASS_CAPABILITY_LIMIT = 8, PASS_FEATURE_LIMIT = 8 };
 
 struct pass {
     const char *name;
     const char *summary;
     enum pass_class class;
 
-    /* The pass looks only at modules that hold one of these instructions, this capability and an
-     * entry point of one of these stages, as far as it names any. `rewrite` is offered exactly
-     * these instructions. */
+    /* The pass looks only at modules that hold one of these instructions, one of these capabilities
+     * and an entry point of one of these stages, as far as it names any. `rewrite` is offered
+     * exactly these instructions. */
     ir_op triggers[PASS_TRIGGER_LIMIT];
-    SpvCapability capability;
+    SpvCapability capabilities[PASS_CAPABILITY_LIMIT];
     uint32_t stages; /* enum ir_stage */
 
     struct pass_parameter parameter;

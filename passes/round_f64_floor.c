@@ -29,6 +29,6 @@ const struct pass pass_round_f64_floor = {
     .summary = "Rounds a double by choosing between its floor and its ceiling.",
     .class = PASS_PRECISE, /* Round may send halves either way. */
     .triggers = {IR_GLSL(RoundEven), IR_GLSL(Round)},
-    .capability = SpvCapabilityFloat64,
+    .capabilities = {SpvCapabilityFloat64},
     .rewrite = rewrite_round,
 };

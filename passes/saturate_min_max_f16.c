@@ -31,6 +31,6 @@ const struct pass pass_saturate_min_max_f16 = {
     .summary = "Clamps a 16-bit float vector to [0, 1] as max(min(x, 1), 0).",
     .class = PASS_EXACT,
     .triggers = {IR_GLSL(FClamp), IR_GLSL(NClamp)},
-    .capability = SpvCapabilityFloat16,
+    .capabilities = {SpvCapabilityFloat16},
     .rewrite = rewrite_clamp,
 };

@@ -18,5 +18,6 @@ const struct pass pass_split_wide_bitcast = {
     .summary = "Casts 64 bits to four 16-bit values by way of two 32-bit words.",
     .class = PASS_EXACT,
     .triggers = {IR_OP(Bitcast)},
+    .capabilities = {SpvCapabilityInt64, SpvCapabilityInt64Atomics, SpvCapabilityFloat64},
     .rewrite = rewrite_bitcast,
 };

@@ -37,6 +37,6 @@ const struct pass pass_trunc_f64_floor = {
     .summary = "Truncates a double with its floor or ceiling, also in remainders and conversions.",
     .class = PASS_PRECISE,
     .triggers = {IR_GLSL(Trunc), IR_OP(FRem), IR_OP(ConvertFToS), IR_OP(ConvertFToU)},
-    .capability = SpvCapabilityFloat64,
+    .capabilities = {SpvCapabilityFloat64},
     .rewrite = rewrite_truncation,
 };

@@ -80,8 +80,9 @@ void pass_watch_triggers(struct ir_watch *watch, const struct pass_set *passes)
 
         if (!pass_set_has(passes, i))
             continue;
-        if (pass->capability) {
-            ir_watch_capability(watch, pass->capability);
+        if (pass->capabilities[0]) {
+            for (unsigned c = 0; c < PASS_CAPABILITY_LIMIT && pass->capabilities[c]; c++)
+                ir_watch_capability(watch, pass->capabilities[c]);
         } else if (pass->stages) {
             ir_watch_stages(watch, pass->stages);
         } else {
@@ -102,13 +103,21 @@ static bool is_triggered(const struct ir_module *module, const struct pass *pass
     return !count;
 }
 
+static bool has_capability_for(const struct ir_module *module, const struct pass *pass)
+{
+    for (unsigned c = 0; c < PASS_CAPABILITY_LIMIT && pass->capabilities[c]; c++) {
+        if (ir_has_capability(module, pass->capabilities[c]))
+            return true;
+    }
+    return !pass->capabilities[0];
+}
+
 static bool is_eligible(const struct walk *walk, unsigned index)
 {
     const struct ir_module *module = walk->builder.module;
     const struct pass *pass = pass_registry[index];
 
-    return pass_set_has(&walk->request->passes, index) &&
-           (!pass->capability || ir_has_capability(module, pass->capability)) &&
+    return pass_set_has(&walk->request->passes, index) && has_capability_for(module, pass) &&
            (!pass->stages || ir_stages(module) & pass->stages) &&
            !(pass->class == PASS_ALTERING && ir_has_mark(module, pass->name));
 }

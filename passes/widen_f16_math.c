@@ -15,6 +15,6 @@ const struct pass pass_widen_f16_math = {
                  IR_GLSL(Atan), IR_GLSL(Atan2), IR_GLSL(Sinh), IR_GLSL(Cosh), IR_GLSL(Tanh),
                  IR_GLSL(Asinh), IR_GLSL(Acosh), IR_GLSL(Atanh), IR_GLSL(Pow), IR_GLSL(Exp),
                  IR_GLSL(Exp2), IR_GLSL(Log), IR_GLSL(Log2)},
-    .capability = SpvCapabilityFloat16,
+    .capabilities = {SpvCapabilityFloat16},
     .rewrite = rewrite_function,
 };

@@ -18,5 +18,6 @@ const struct pass pass_widen_narrow_ints = {
                  IR_OP(SLessThan), IR_OP(SLessThanEqual), IR_OP(SGreaterThan),
                  IR_OP(SGreaterThanEqual), IR_OP(ConvertSToF), IR_GLSL(SAbs), IR_GLSL(SSign),
                  IR_GLSL(SMin), IR_GLSL(SMax), IR_GLSL(SClamp)},
+    .capabilities = {SpvCapabilityInt8, SpvCapabilityInt16},
     .rewrite = rewrite_signed,
 };

@@ -10,7 +10,7 @@ static bool needs_emulation(const struct mending *mending)
 {
     for (unsigned i = 0; i < pass_count; i++)
         if (pass_set_has(&mending->mender->plan->mandatory, i) &&
-            glance_has_capability(mending->input->code, pass_registry[i]->capability))
+            glance_has_capability(mending->input->code, pass_registry[i]->capabilities[0]))
             return true;
     return false;
 }
