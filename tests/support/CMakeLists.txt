@@ -9,9 +9,9 @@ add_library(test_pass_list STATIC pass_list.c)
 target_link_libraries(test_pass_list PUBLIC test_support shadermend_passes)
 
 if(SHADERMEND_SPIRV_TOOLS)
-    find_package(SPIRV-Tools REQUIRED)
+    find_package(SPIRV-Tools-opt REQUIRED)
     add_library(test_judge STATIC judge.c)
-    target_link_libraries(test_judge PUBLIC test_support PRIVATE SPIRV-Tools-static stdc++)
+    target_link_libraries(test_judge PUBLIC test_support PRIVATE SPIRV-Tools-opt)
 endif()
 
 add_executable(run_spirv run_spirv.c)
