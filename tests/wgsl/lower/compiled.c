@@ -26,3 +26,17 @@ const char *compile(struct compiled *compiled)
 {
     return job_run(&compiled->job, work, compiled) ? NULL : compiled->job.failure.message;
 }
+
+struct wgsl_source source_of(const char *text)
+{
+    return (struct wgsl_source){"test.wgsl", text, strlen(text)};
+}
+
+unsigned count_of(const struct ir_module *module, ir_op op)
+{
+    unsigned count = 0;
+
+    IR_FOR_EACH(inst, &module->markers[0], &module->markers[IR_SECTION_COUNT])
+        count += inst->op == op;
+    return count;
+}

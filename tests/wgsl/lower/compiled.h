@@ -25,4 +25,10 @@ struct compiled {
 /* NULL, or the first line of the error. */
 const char *compile(struct compiled *compiled);
 
+/* A source named test.wgsl. */
+struct wgsl_source source_of(const char *text);
+
+/* How many such instructions a module has. */
+unsigned count_of(const struct ir_module *module, ir_op op);
+
 #endif

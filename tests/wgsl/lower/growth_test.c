@@ -1,0 +1,152 @@
+/* The lowering of large and deep sources: its memory, its stack and its limits. */
+#include "tests/unit.h"
+#include "tests/wgsl/lower/compiled.h"
+#include "wgsl/limits.h"
+
+#include <pthread.h>
+
+#define MAIN "@compute @workgroup_size(1) fn main() {"
+#define STORAGE "@group(0) @binding(0) var<storage, read_write> "
+
+/* In a piece, `#` stands for the number of the repetition, from 1, and `$` for the one before. */
+struct shape {
+    struct piece {
+        const char *text;
+        unsigned times; /* 0 is once */
+    } pieces[12];
+};
+
+static const char *expand(struct arena *arena, const struct shape *shape)
+{
+    struct text text = {arena};
+
+    for (const struct piece *piece = shape->pieces; piece->text; piece++) {
+        for (unsigned i = 1; i <= MAX(piece->times, 1); i++) {
+            for (const char *c = piece->text; *c; c++) {
+                if (*c == '#' || *c == '$')
+                    text_format(&text, "%u", i - (*c == '$'));
+                else
+                    text_append(&text, c, 1);
+            }
+        }
+    }
+    return text_string(&text);
+}
+
+static void *compile_here(void *compiled)
+{
+    return (void *)compile(compiled);
+}
+
+/* On the smallest stack that the layer promises to fit, unless a sanitizer makes frames larger. */
+static const char *compile_shape(struct compiled *c, const struct shape *shape)
+{
+    pthread_attr_t attributes;
+    pthread_t thread;
+    void *failure;
+
+    *c = (struct compiled){.target = ir_offline_target};
+    c->source = source_of(expand(&c->job.arena, shape));
+    pthread_attr_init(&attributes);
+#ifndef ARENA_POISONED
+    pthread_attr_setstacksize(&attributes, (size_t)256 << 10);
+#endif
+    assert_int_equal(pthread_create(&thread, &attributes, compile_here, c), 0);
+    pthread_join(thread, &failure);
+    pthread_attr_destroy(&attributes);
+    return failure;
+}
+
+static const struct shape long_shapes[] = {
+    {{{"fn f0() {}"}, {"fn f#() { f$(); }", 20000}, {MAIN "f20000(); }"}}},
+    {{{MAIN "var number = 0; number = number"}, {" + number", 50000}, {"; }"}}},
+    {{{MAIN "var number = 0;"}, {"if number == # { number = $; } else ", 20000}, {"{} }"}}},
+    {{{"@compute @workgroup_size(1) fn main#() {}", 10000}}},
+    /* Each copy of a large structure, and each index into a large value, is small. */
+    {{{"struct S {"},
+      {"member#: vec3f,", 2000},
+      {"}" STORAGE "stored: S;" MAIN "var local: S;"},
+      {"local = stored; stored = local;", 2000},
+      {"}"}}},
+    {{{"const table = array(0u"},
+      {", #", 10000},
+      {");" MAIN "var index = 0u;"},
+      {"index = table[index];", 10000},
+      {"}"}}},
+};
+
+TEST(memory_is_in_proportion_to_the_source)
+{
+    for (size_t i = 0; i < COUNT_OF(long_shapes); i++) {
+        struct compiled c;
+
+        if (compile_shape(&c, &long_shapes[i]))
+            fail_msg("shape %zu: %s", i, c.job.failure.message);
+#ifndef ARENA_POISONED
+        if (c.job.arena.reserved > 60 * c.source.size + 1000000)
+            fail_msg("shape %zu: %zu bytes for %zu", i, c.job.arena.reserved, c.source.size);
+#endif
+        job_free(&c.job);
+    }
+}
+
+enum {
+    BRACES = WGSL_MAX_BRACE_DEPTH - 2,
+    OPERANDS = WGSL_MAX_EXPRESSION_DEPTH - 4,
+    TYPES = WGSL_MAX_TYPE_DEPTH - 2,
+};
+
+#define DEEP(statement, operand, closing)                                                          \
+    {                                                                                              \
+        {                                                                                          \
+            {"fn f(x: u32) -> u32 { return x; }" MAIN "var x: u32; var a: array<u32, 2>;"},        \
+                {statement, BRACES}, {"x = "}, {operand, OPERANDS}, {"x"}, {closing, OPERANDS},    \
+                {";"}, {"}", BRACES}, {"}"},                                                       \
+        }                                                                                          \
+    }
+
+static const struct shape deep_shapes[] = {
+    DEEP("if x > 0 {", "abs(", ")"),
+    DEEP("for (; x > 0; x++) {", "a[", "]"),
+    DEEP("if x > 0 {} else if x > 1 {", "f(", ")"),
+    DEEP("{", "u32(", ")"),
+    {{{"alias T0 = u32;"},
+      {"struct T# { member: T$ }", TYPES},
+      {STORAGE "stored: T62;" MAIN "let copy = stored; stored = copy; }"}}},
+};
+
+TEST(the_deepest_nesting_fits_a_small_stack)
+{
+    for (size_t i = 0; i < COUNT_OF(deep_shapes); i++) {
+        struct compiled c;
+
+        if (compile_shape(&c, &deep_shapes[i]))
+            fail_msg("shape %zu: %s", i, c.job.failure.message);
+        job_free(&c.job);
+    }
+}
+
+TEST(instances_that_multiply_meet_a_limit)
+{
+    static const struct shape doubling = {{
+        {"alias T0 = u32; fn f0(p: ptr<function, T0>) {}"},
+        {"struct T# { a: T$, b: T$ } fn f#(p: ptr<function, T#>) { f$(&p.a); f$(&p.b); }", 24},
+        {MAIN "var root: T24; f24(&root); }"},
+    }};
+    struct compiled c;
+
+    assert_non_null(compile_shape(&c, &doubling));
+    assert_int_equal(c.job.failure.kind, FAILURE_LIMIT);
+    assert_non_null(strstr(c.job.failure.message, "copies of functions"));
+    job_free(&c.job);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(memory_is_in_proportion_to_the_source),
+        cmocka_unit_test(the_deepest_nesting_fits_a_small_stack),
+        cmocka_unit_test(instances_that_multiply_meet_a_limit),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
