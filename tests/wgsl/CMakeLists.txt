@@ -12,7 +12,7 @@ shadermend_unit_tests(wgsl_test_support)
 foreach(suite cts_validation accept_valid)
     add_executable(wgsl_${suite} ${suite}.c)
     target_link_libraries(wgsl_${suite} PRIVATE wgsl_test_support)
+    shadermend_test(wgsl/${suite} $<TARGET_FILE:wgsl_${suite}>)
 endforeach()
-shadermend_test(wgsl/accept_valid $<TARGET_FILE:wgsl_accept_valid>)
 
 add_subdirectory(lower)

@@ -57,9 +57,11 @@ static union wgsl_part divide(const struct wgsl_fold *fold, const union wgsl_par
 
 static union wgsl_part remainder_of(const struct wgsl_fold *fold, const union wgsl_part *x)
 {
+    union wgsl_part quotient = divide(fold, x);
+
     if (wgsl_is_float(fold->scalar))
-        return wgsl_real(fold, fmod(x[0].real, x[1].real));
-    return integer(x[0].integer - x[1].integer * divide(fold, x).integer);
+        quotient.real = trunc(quotient.real);
+    return wgsl_subtract(fold, x[0], wgsl_multiply(fold, x[1], quotient));
 }
 
 static union wgsl_part negate(const struct wgsl_fold *fold, const union wgsl_part *x)

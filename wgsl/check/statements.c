@@ -70,6 +70,14 @@ static void check_update(struct wgsl_checker *checker, struct wgsl_statement *st
     }
 }
 
+/* A constant, which may be abstract, leaves nothing to run. */
+static void check_phony(struct wgsl_checker *checker, struct wgsl_statement *statement)
+{
+    wgsl_check_value(checker, statement->expression);
+    if (statement->expression->phase == WGSL_PHASE_CONST)
+        statement->kind = WGSL_STATEMENT_BLOCK;
+}
+
 static void check_call(struct wgsl_checker *checker, struct wgsl_expression *call)
 {
     const struct wgsl_expression *callee = call->callee;
@@ -194,8 +202,7 @@ static unsigned behaviors_of(struct wgsl_checker *checker, struct wgsl_statement
         check_update(checker, statement);
         return NEXT;
     case WGSL_STATEMENT_PHONY:
-        wgsl_check_value(checker, statement->expression);
-        wgsl_concretize(checker, statement->expression);
+        check_phony(checker, statement);
         return NEXT;
     case WGSL_STATEMENT_CALL:
         check_call(checker, statement->expression);

@@ -1,4 +1,5 @@
-#include "wgsl/check/checker.h"
+/* From a function's graph to its diagnostics and its summary. */
+#include "wgsl/check/uniformity/analysis.h"
 
 enum wgsl_severity wgsl_uniformity_severity(const struct wgsl_expression *call,
                                             enum wgsl_uniformity_scope scope)
@@ -14,7 +15,198 @@ enum wgsl_severity wgsl_uniformity_severity(const struct wgsl_expression *call,
     return collective == WGSL_COLLECTIVE_BARRIER ? WGSL_ERROR : WGSL_OFF;
 }
 
+/* --- Inputs --- */
+
+static bool is_uniform_io(const struct wgsl_analysis *analysis, const struct wgsl_io *io)
+{
+    switch (io->builtin) {
+    case WGSL_WORD_workgroup_id:
+    case WGSL_WORD_num_workgroups:
+    case WGSL_WORD_num_subgroups:
+        return true;
+    case WGSL_WORD_subgroup_size:
+        return analysis->function->stage == WGSL_COMPUTE;
+    case WGSL_WORD_subgroup_id:
+        return analysis->scope == WGSL_SCOPE_SUBGROUP;
+    default:
+        return false;
+    }
+}
+
+static bool is_uniform_input(const struct wgsl_analysis *analysis,
+                             const struct wgsl_declaration *parameter)
+{
+    const struct wgsl_type *type = parameter->type;
+
+    if (type->kind != WGSL_TYPE_STRUCT)
+        return is_uniform_io(analysis, &parameter->io);
+    for (uint32_t i = 0; i < type->count; i++) {
+        if (!is_uniform_io(analysis, &type->members[i].io))
+            return false;
+    }
+    return true;
+}
+
+static void build_graph(struct wgsl_analysis *analysis, const struct wgsl_function *function)
+{
+    struct wgsl_graph *graph = &analysis->graph;
+
+    wgsl_graph_reset(graph, function->local_count);
+    analysis->function = function;
+    analysis->declared = function->parameter_count;
+    analysis->demands.count = 0;
+    analysis->control = wgsl_new_node(graph, NULL);
+    for (uint32_t i = 0; i < function->parameter_count; i++) {
+        const struct wgsl_declaration *parameter = function->parameters[i];
+        bool varies = function->is_entry_point && !is_uniform_input(analysis, parameter);
+
+        graph->locals.items[i].value = wgsl_new_node(graph, varies ? &parameter->span : NULL);
+        graph->locals.items[i].contents = wgsl_new_node(graph, NULL);
+    }
+    analysis->result = wgsl_new_node(graph, NULL);
+    analysis->on_return = wgsl_open_join(graph, function->parameter_count);
+
+    wgsl_walk_statement(analysis, function->body);
+    if (function->body->behaviors & WGSL_BEHAVIOR_NEXT)
+        wgsl_reach_join(graph, &analysis->on_return);
+    wgsl_close_join(graph, &analysis->on_return);
+}
+
+/* The result's node is the first after the inputs'. */
+static bool is_input(const struct wgsl_analysis *analysis, wgsl_node node)
+{
+    return node != WGSL_UNIFORM && node < analysis->result;
+}
+
+/* --- Demands --- */
+
+static void report(struct wgsl_analysis *analysis, const struct wgsl_demand *demand,
+                   enum wgsl_severity severity, struct wgsl_span cause)
+{
+    struct wgsl_reporter *reporter = analysis->checker->reporter;
+    const struct wgsl_expression *builtin = demand->need.builtin;
+    const char *name = reporter->text + builtin->span.start;
+    int length = 0;
+
+    while (text_lower(name[length]) >= 'a' && text_lower(name[length]) <= 'z')
+        length++;
+    if (demand->need.is_for_argument)
+        wgsl_report(reporter, severity, builtin->operands[builtin->count - 1]->span,
+                    "this argument of '%.*s' must be uniform", length, name);
+    else
+        wgsl_report(reporter, severity, builtin->span,
+                    "'%.*s' must be called in uniform control flow", length, name);
+    if (demand->call != builtin)
+        wgsl_note(reporter, demand->call->span, "it is reached through this call");
+    wgsl_note(reporter, cause, "that depends on this, which may differ between invocations");
+    if (builtin->overload->collective != WGSL_COLLECTIVE_BARRIER)
+        wgsl_remark(reporter, "to allow it, add 'diagnostic(off, %s);' at the top of the module",
+                    wgsl_word_text(analysis->scope == WGSL_SCOPE_SUBGROUP
+                                       ? WGSL_WORD_subgroup_uniformity
+                                       : WGSL_WORD_derivative_uniformity));
+    if (severity == WGSL_ERROR)
+        wgsl_stop(reporter);
+}
+
+/* Reports a demand that cannot be met, and passes to the callers what depends on them. */
+static void meet(struct wgsl_analysis *analysis, const struct wgsl_demand *demand,
+                 enum wgsl_severity severity, struct wgsl_need *needs)
+{
+    const struct wgsl_span *cause = NULL;
+
+    wgsl_search(&analysis->graph, demand->node);
+    VECTOR_FOR_EACH(wgsl_node, node, &analysis->graph.found) {
+        cause = cause ? cause : analysis->graph.nodes.items[*node].cause;
+        if (is_input(analysis, *node))
+            needs[*node - 1] = demand->need;
+    }
+    if (cause)
+        report(analysis, demand, severity, *cause);
+}
+
+static struct wgsl_need *meet_demands(struct wgsl_analysis *analysis)
+{
+    struct wgsl_need *needs =
+        JOB_NEW_ARRAY(analysis->graph.job, struct wgsl_need, analysis->result - 1);
+
+    /* The gravest demand on a node is the one that finds it. */
+    analysis->graph.search_count++;
+    for (enum wgsl_severity severity = WGSL_ERROR; severity > WGSL_OFF; severity--) {
+        VECTOR_FOR_EACH(struct wgsl_demand, demand, &analysis->demands) {
+            if (wgsl_uniformity_severity(demand->need.builtin, analysis->scope) == severity)
+                meet(analysis, demand, severity, needs);
+        }
+    }
+    return needs;
+}
+
+/* --- Summaries --- */
+
+static struct wgsl_dependence dependence_of(struct wgsl_analysis *analysis, wgsl_node output)
+{
+    struct wgsl_dependence dependence = {0};
+
+    analysis->graph.search_count++;
+    wgsl_search(&analysis->graph, output);
+    VECTOR_FOR_EACH(wgsl_node, node, &analysis->graph.found) {
+        dependence.varies |= analysis->graph.nodes.items[*node].cause != NULL;
+        if (is_input(analysis, *node))
+            VECTOR_PUSH(analysis->graph.job, &dependence.inputs, (uint16_t)(*node - 1));
+    }
+    return dependence;
+}
+
+static void summarize(struct wgsl_analysis *analysis, const struct wgsl_function *function,
+                      struct wgsl_summary *summary)
+{
+    build_graph(analysis, function);
+    summary->needs = meet_demands(analysis);
+    if (function->is_entry_point)
+        return;
+    summary->result = dependence_of(analysis, analysis->result);
+    summary->contents =
+        JOB_NEW_ARRAY(analysis->graph.job, struct wgsl_dependence, function->parameter_count);
+    for (uint32_t i = 0; i < function->parameter_count; i++) {
+        if (wgsl_is_output(analysis, function->parameters[i]))
+            summary->contents[i] =
+                dependence_of(analysis, analysis->graph.locals.items[i].contents);
+    }
+}
+
+/* Gives an empty summary to each function that demands something, and to all that those call. */
+static struct wgsl_summary **choose_functions(struct wgsl_checker *checker,
+                                              enum wgsl_uniformity_scope scope)
+{
+    const struct wgsl_declarations *ordered = &checker->module->ordered;
+    struct wgsl_summary **summaries =
+        JOB_NEW_ARRAY(checker->job, struct wgsl_summary *, ordered->count);
+
+    for (uint32_t i = ordered->count; i > 0; i--) {
+        const struct wgsl_global *global = ordered->items[i - 1]->global;
+
+        if (!summaries[global->index] && checker->usages[global->index].scopes >> scope & 1)
+            summaries[global->index] = JOB_NEW(checker->job, struct wgsl_summary);
+        for (uint32_t k = 0; summaries[global->index] && k < global->mention_count; k++) {
+            const struct wgsl_declaration *used = global->mentions[k].name->global;
+
+            if (used && used->kind == WGSL_DECLARATION_FUNCTION && !summaries[used->global->index])
+                summaries[used->global->index] = JOB_NEW(checker->job, struct wgsl_summary);
+        }
+    }
+    return summaries;
+}
+
 void wgsl_check_uniformity(struct wgsl_checker *checker)
 {
-    (void)checker;
+    struct wgsl_analysis analysis = {checker, .graph.job = checker->job};
+
+    for (; analysis.scope < WGSL_SCOPE_COUNT; analysis.scope++) {
+        analysis.summaries = choose_functions(checker, analysis.scope);
+        VECTOR_FOR_EACH(struct wgsl_declaration *, global, &checker->module->ordered) {
+            struct wgsl_summary *summary = analysis.summaries[(*global)->global->index];
+
+            if (summary)
+                summarize(&analysis, (*global)->function, summary);
+        }
+    }
 }

@@ -1,0 +1,92 @@
+/* One function's uniformity graph. A node stands for a value or a point of control flow, and is
+ * uniform if every node that it has an edge to is. */
+#ifndef WGSL_CHECK_UNIFORMITY_GRAPH_H
+#define WGSL_CHECK_UNIFORMITY_GRAPH_H
+
+#include "wgsl/tree.h"
+
+typedef uint32_t wgsl_node;
+
+enum { WGSL_UNIFORM = 0 }; /* the node that depends on nothing */
+
+/* Edges and phis are linked by index, and index 0 is unused. */
+struct wgsl_graph_node {
+    uint32_t first_edge;
+    uint32_t search;               /* the last one to find it */
+    const struct wgsl_span *cause; /* set if this very value may differ between invocations */
+};
+
+struct wgsl_edge {
+    wgsl_node to;
+    uint32_t next;
+};
+
+/* A parameter or a local declaration, at the current point of the walk. */
+struct wgsl_local {
+    wgsl_node value;    /* of a let or a parameter; of a pointer, where it points */
+    wgsl_node contents; /* of a var, or behind a parameter that points into function memory */
+    bool is_partial;    /* a pointer to only a part of its variable */
+    uint32_t pass;      /* the last pass over changes to have met it */
+};
+
+struct wgsl_change {
+    uint32_t local;
+    wgsl_node previous;
+};
+
+struct wgsl_phi {
+    uint32_t local, next;
+    wgsl_node node;
+};
+
+/* A place where paths meet. Only the variables that change on the way cost anything there. */
+struct wgsl_join {
+    uint32_t id;
+    uint32_t local_count; /* later locals are out of scope at the join */
+    uint32_t start, seen; /* positions in the graph's changes */
+    uint32_t first_phi;
+    bool is_reached;
+};
+
+/* All zeros but for `job` is ready for wgsl_graph_reset(). */
+struct wgsl_graph {
+    struct job *job;
+    VECTOR(struct wgsl_graph_node) nodes;
+    VECTOR(struct wgsl_edge) edges;
+    VECTOR(struct wgsl_local) locals;
+    VECTOR(struct wgsl_change) changes; /* to `contents`, in the order of the walk */
+    VECTOR(struct wgsl_phi) phis;
+    VECTOR(wgsl_node) found;
+    struct map phi_nodes; /* by join and local */
+    uint32_t join_count, pass_count, search_count;
+};
+
+void wgsl_graph_reset(struct wgsl_graph *graph, uint32_t local_count);
+
+/* `cause` may be NULL. */
+wgsl_node wgsl_new_node(struct wgsl_graph *graph, const struct wgsl_span *cause);
+void wgsl_add_edge(struct wgsl_graph *graph, wgsl_node from, wgsl_node to);
+
+/* A node that is uniform if both are. */
+wgsl_node wgsl_both(struct wgsl_graph *graph, wgsl_node a, wgsl_node b);
+
+/* Sets `found` to what the node depends on, itself included, without what has been found since
+ * `search_count` last grew. */
+void wgsl_search(struct wgsl_graph *graph, wgsl_node start);
+
+/* --- The contents of variables --- */
+
+void wgsl_set_contents(struct wgsl_graph *graph, uint32_t local, wgsl_node contents);
+
+/* Gives every variable the contents that it had at this position of `changes`. */
+void wgsl_rewind(struct wgsl_graph *graph, uint32_t position);
+
+struct wgsl_join wgsl_open_join(struct wgsl_graph *graph, uint32_t local_count);
+
+/* The current path leads to the join. */
+void wgsl_reach_join(struct wgsl_graph *graph, struct wgsl_join *join);
+
+/* The walk goes on from the join. */
+void wgsl_close_join(struct wgsl_graph *graph, const struct wgsl_join *join);
+
+#endif
