@@ -111,7 +111,7 @@ struct wgsl_output wgsl_lower(const struct wgsl_module *module, const struct ir_
 
 bool wgsl_has_overrides(const struct wgsl_module *module)
 {
-    return module->overrides.count;
+    return module->needs_pipeline;
 }
 
 struct wgsl_output wgsl_compile(struct job *job, const struct wgsl_source *source,
