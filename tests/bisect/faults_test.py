@@ -27,6 +27,15 @@ class Faults(TestCase):
         self.assertLessEqual(count_runs(result), 25)
         self.assertEqual(self.mend(result.stdout, *command), [hash_of(guilty)])
 
+    def test_a_driver_abort(self):
+        guilty = self.shader("abort", "2.0 * subgroupBroadcastFirst(float(a[i]))")
+        command = GAME, *self.family(3, "-float(a[i] % mark)"), f"{guilty}={bits(20)}"
+
+        result = self.bisect(*UNAIDED, *command)
+        self.assertIn("run 1 is bad (Aborted)", result.stderr)
+        self.assertEqual(rule_of(result)["passes"], ["broadcast-first-shuffle"])
+        self.assertEqual(self.mend(result.stdout, *command), [hash_of(guilty)])
+
     def test_only_lets_the_trial_through(self):
         command = GAME, f"{self.wrong_value()}={bits(0.5)}"
         result = self.bisect("--", *command, env={"SHADERMEND_ONLY": "none"})

@@ -19,8 +19,10 @@ def ran(name, shader=None):
     return f"""grep -q '{start}.*"{name}"' "$SHADERMEND_DUMP/index.jsonl" """
 
 
-def game(shaders, verdict):
-    return "--", "sh", "-c", f'"$@"; {verdict}', "sh", GAME, *shaders
+def game(shaders, verdict, program=None):
+    """`rewrite` stands in for a program, since it mends alike and needs no driver to start."""
+    program = program or (support.SHADERMEND, "rewrite", "-o", shaders[0].parent / "mended")
+    return "--", "sh", "-c", f'"$@"; {verdict}', "sh", *program, *shaders
 
 
 class Search(TestCase):
@@ -33,10 +35,18 @@ class Search(TestCase):
 
     def test_a_fault_in_every_shader_gets_a_rule_for_the_program(self):
         shaders = self.family(9, BOTH)
-        result = self.bisect(*game(shaders, " && ".join(ran(ABS, each) for each in shaders)))
+        verdict = " && ".join(ran(ABS, each) for each in shaders)
+        result = self.bisect(*game(shaders, verdict, [GAME]))
         match = {"driver": "mesa_llvmpipe", "application": "Sky [[][*]] Game"}
         self.assertEqual(rule_of(result)["match"], match)
         self.assertEqual(len(self.mend(result.stdout, GAME, *shaders)), 9)
+
+    def test_a_pass_outside_safe(self):
+        shaders = [self.shader("sine", "sin(float(a[i]))")]
+        result = self.bisect(*game(shaders, ran("trig-range-reduce")))
+        self.assertEqual(rule_of(result)["passes"], ["trig-range-reduce"])
+        self.assertIn("changes what a shader means", result.stderr)
+        self.assertNotIn("f16-io", result.stderr)
 
     def test_a_cure_that_another_safe_pass_spoils(self):
         shaders = self.family(1, "-abs(unpackHalf2x16(a[i] % mark).y)")

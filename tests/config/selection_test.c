@@ -180,6 +180,17 @@ TEST(the_later_rule_wins)
     assert_null(select_for(plan, &(struct shader){1})->replacement);
 }
 
+TEST(choices_of_one_pass_add_up)
+{
+    int index = pass_find("scalarize-bitwise");
+    const struct plan *plan = plan_of("{'id': 'both', 'passes': 'scalarize-bitwise=or+xor'}");
+    uint32_t both = select_for(plan, &shader)->values[index].number;
+
+    plan = plan_of("{'id': 'a', 'passes': 'scalarize-bitwise=or'},"
+                   "{'id': 'b', 'passes': 'scalarize-bitwise=xor'}");
+    assert_int_equal(select_for(plan, &shader)->values[index].number, both);
+}
+
 TEST(the_quick_way_out_knows_triggers_and_replacements)
 {
     char rule[128];
@@ -285,6 +296,7 @@ int main(void)
         cmocka_unit_test(a_skip_wins_for_the_shaders_that_it_selects),
         cmocka_unit_test(nothing_narrows_emulation),
         cmocka_unit_test(the_later_rule_wins),
+        cmocka_unit_test(choices_of_one_pass_add_up),
         cmocka_unit_test(the_quick_way_out_knows_triggers_and_replacements),
         cmocka_unit_test(a_hit_goes_to_the_rules_behind_a_change),
         cmocka_unit_test(the_fingerprint_follows_what_changes_shaders),
