@@ -1,5 +1,7 @@
 #include "base/os.h"
+#include "cli/check_polyfill.h"
 #include "cli/command.h"
+#include "cli/wgsl_files.h"
 #include "config/database.h"
 
 #include <stdio.h>
@@ -14,8 +16,12 @@ static unsigned check_rule(const struct rule *rule)
             cli_error("%s:%u: the replacement %s is no file", rule->place.file, replacement->line,
                       replacement->path);
             faults++;
+        } else if (replacement->format == REPLACEMENT_WGSL) {
+            faults += !wgsl_file_check(replacement->path);
         }
     }
+    VECTOR_FOR_EACH(const struct polyfill, polyfill, &rule->polyfills)
+        faults += !check_polyfill(polyfill, rule);
     return faults;
 }
 
@@ -53,13 +59,24 @@ static bool check_rules(struct arena *arena, struct database *database, const ch
     for (uint32_t i = first_file; i < database->files.count; i++)
         faults += check_rules_of(database, database->files.items[i], &rules);
 
-    if (!faults) {
-        struct text line = {.arena = arena};
-
-        text_append_printable(&line, path, strlen(path));
-        printf("%s: ok, %u rule%s\n", cli_string(&line), rules, rules == 1 ? "" : "s");
-    }
+    if (!faults)
+        printf("%s: ok, %u rule%s\n", cli_printable(arena, path), rules, rules == 1 ? "" : "s");
     return !faults;
+}
+
+static bool is_wgsl(const char *path)
+{
+    enum replacement_format format;
+    return replacement_format_of(path, &format) && format == REPLACEMENT_WGSL;
+}
+
+static bool check_wgsl(struct arena *arena, const char *path)
+{
+    bool good = wgsl_file_check(path);
+
+    if (good)
+        printf("%s: ok\n", cli_printable(arena, path));
+    return good;
 }
 
 static enum exit_status check(struct invocation *call)
@@ -74,17 +91,22 @@ static enum exit_status check(struct invocation *call)
         database_free(&database);
         return cli_error("out of memory");
     }
-    for (size_t i = 0; i < call->operand_count; i++)
-        good &= check_rules(call->arena, &database, call->operands[i]);
+    for (size_t i = 0; i < call->operand_count; i++) {
+        const char *path = call->operands[i];
+        good &= is_wgsl(path) ? check_wgsl(call->arena, path)
+                              : check_rules(call->arena, &database, path);
+    }
     database_free(&database);
     return good ? EXIT_DONE : EXIT_FAILED;
 }
 
 const struct command command_check = {
     .name = "check",
-    .summary = "find the mistakes in rule files",
+    .summary = "find the mistakes in rule files and WGSL",
     .operands = "FILE...",
-    .details = "A folder stands for its *.json. Each mistake is reported with its file and line.",
+    .details =
+        "A file whose name ends in .wgsl is WGSL, and a folder stands for its *.json. A rule's\n"
+        "polyfills are compiled too. Each mistake is reported with its file and line.",
     .example = "check ~/.config/shadermend/rules.d/my-game.json",
     .least_operands = 1,
     .most_operands = OPERANDS_UNLIMITED,

@@ -6,6 +6,7 @@
 
 extern const struct command command_run;
 extern const struct command command_rewrite;
+extern const struct command command_compile;
 extern const struct command command_diff;
 extern const struct command command_explain;
 extern const struct command command_check;
@@ -17,8 +18,9 @@ extern const struct command command_doctor;
 
 /* In the order of --help. */
 static const struct command *const commands[] = {
-    &command_run,    &command_rewrite, &command_diff,   &command_explain, &command_check,
-    &command_passes, &command_probe,   &command_bisect, &command_report,  &command_doctor,
+    &command_run,     &command_rewrite, &command_compile, &command_diff,
+    &command_explain, &command_check,   &command_passes,  &command_probe,
+    &command_bisect,  &command_report,  &command_doctor,
 };
 
 static void print_overview(FILE *stream)

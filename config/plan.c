@@ -256,7 +256,6 @@ static void make(struct job *job, void *data)
 {
     const struct making *making = data;
     struct plan *plan = making->plan;
-    bool has_options = false;
 
     plan->actions = JOB_NEW(job, struct actions);
     plan_judge_rules(plan);
@@ -265,11 +264,11 @@ static void make(struct job *job, void *data)
     add_emulation_passes(plan);
     VECTOR_FOR_EACH(struct action *, action, &plan->actions->all) {
         index_action(plan, *action);
-        has_options |= compiler_options_any_given(&(*action)->compiler);
+        plan->has_compiler_options |= compiler_options_any_given(&(*action)->compiler);
     }
     pass_watch_triggers(&plan->watch, &plan->passes);
     plan->is_empty = pass_set_is_empty(&plan->passes) && !plan->polyfills.count &&
-                     !plan->replacements.count && !has_options &&
+                     !plan->replacements.count && !plan->has_compiler_options &&
                      feature_set_is_empty(&plan->hidden) && !plan->hidden_extensions.count;
 }
 

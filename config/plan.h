@@ -63,6 +63,8 @@ struct plan {
 
     const char *dump_folder; /* SETTING_DUMP, or else a rule's; NULL for none */
 
+    bool has_compiler_options; /* for some shader in WGSL */
+
     /* No shader is changed or dumped, and the device looks as it is. */
     bool is_empty;
 

@@ -34,7 +34,7 @@ static bool list_without_ours(const struct instance *instance, VkPhysicalDevice 
     bool opened = physical_device_open(&physical, &instance->next, handle, &arena);
 
     for (uint32_t i = 0; opened && i < physical.extension_count; i++) {
-        if (strcmp(physical.extensions[i].extensionName, LAYER_EXTENSION_NAME) != 0)
+        if (strcmp(physical.extensions[i].extensionName, VK_SHADERMEND_WGSL_EXTENSION_NAME) != 0)
             list(listing, &physical.extensions[i]);
     }
     arena_free(&arena);
@@ -54,13 +54,14 @@ static void list_without_hidden(const struct adapter *adapter, struct listing *l
 VKAPI_ATTR VkResult VKAPI_CALL hook_EnumerateDeviceExtensionProperties(
     VkPhysicalDevice handle, const char *layer, uint32_t *count, VkExtensionProperties *extensions)
 {
-    static const VkExtensionProperties ours = {LAYER_EXTENSION_NAME, LAYER_EXTENSION_VERSION};
+    static const VkExtensionProperties ours = {VK_SHADERMEND_WGSL_EXTENSION_NAME,
+                                               VK_SHADERMEND_WGSL_SPEC_VERSION};
     struct instance *instance = instance_of(handle);
     const struct adapter *adapter = adapter_of(instance, handle);
     struct listing listing = {extensions, extensions ? *count : 0};
     bool of_driver = !layer || !*layer;
 
-    if (!of_driver && strcmp(layer, LAYER_NAME) == 0) {
+    if (!of_driver && strcmp(layer, SHADERMEND_LAYER_NAME) == 0) {
         if (adapter && !adapter_hides_extension(adapter, ours.extensionName))
             list(&listing, &ours);
     } else if (of_driver && adapter && adapter->treatment.plan->hidden_extensions.count > 0) {

@@ -43,3 +43,20 @@ void *chain_edit(struct arena *arena, const void **chain, const void *target)
     }
     return NULL;
 }
+
+bool chain_remove(struct arena *arena, const void **chain, const void *target)
+{
+    const void *rest = ((const VkBaseInStructure *)target)->pNext;
+
+    CHAIN_FOR_EACH(link, *chain) {
+        if (link->pNext == target) {
+            VkBaseInStructure *copy = chain_edit(arena, chain, link);
+
+            if (copy)
+                copy->pNext = rest;
+            return copy;
+        }
+    }
+    *chain = rest;
+    return true;
+}

@@ -22,4 +22,8 @@ bool chain_can_edit(const void *chain, const void *target);
  * stays. A further edit copies again, so finish with the result first. */
 void *chain_edit(struct arena *arena, const void **chain, const void *target);
 
+/* Makes `*chain` one without `target`, by copying what stands in front of it. False, and no change,
+ * as for chain_edit(). */
+bool chain_remove(struct arena *arena, const void **chain, const void *target);
+
 #endif

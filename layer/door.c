@@ -1,20 +1,22 @@
 #include "layer/door.h"
 
-#include "layer/chain.h"
+#include "layer/attached.h"
 
-/* A module that is made for one call, in place of code that is chained out of reach. */
 struct stand_in {
     VkShaderModule module;
     struct stand_in *next;
 };
 
-enum fate door_mend(struct door *door, struct code *code)
+enum fate door_mend_input(struct door *door, struct mend_input input, struct code *code,
+                          struct origin *origin)
 {
-    if (!logical_device_sees_shaders(door->device))
-        return FATE_KEPT;
+    input.is_query = door->is_query;
+    input.target = &door->device->target;
 
-    struct mend_input input = {.code = *code, .is_query = door->is_query};
     struct mend_result result = mend_shader(door->device->treatment->mender, &input, &door->arena);
+    *origin = (struct origin){input.wgsl.text, result.entries, result.awaits_pipeline, input};
+    if (origin->is_wgsl)
+        attached_report(door, &result);
 
     switch (result.status) {
     case MEND_CHANGED:
@@ -29,61 +31,35 @@ enum fate door_mend(struct door *door, struct code *code)
     }
 }
 
-enum fate door_mend_module(struct door *door, VkShaderModuleCreateInfo *module)
+enum fate door_mend(struct door *door, const void **chain, struct code *code, struct origin *origin)
 {
-    struct code code = {module->pCode, module->codeSize};
-    enum fate fate = door_mend(door, &code);
+    struct mend_input input = {.code = *code};
+    bool is_taken = attached_take(door, chain, &input);
 
-    module->pCode = code.words;
-    module->codeSize = code.size;
-    return fate;
+    *origin = (struct origin){.is_wgsl = input.wgsl.text, .input = input};
+    if (!is_taken)
+        return FATE_REFUSED;
+    if (!origin->is_wgsl && !logical_device_sees_shaders(door->device))
+        return FATE_KEPT;
+    return door_mend_input(door, input, code, origin);
 }
 
-/* A stage's module outranks the code in its chain, which can therefore stay as it is. */
-static bool use_stand_in(struct door *door, VkPipelineShaderStageCreateInfo *stage,
-                         VkShaderModuleCreateInfo module)
+void door_make_stand_in(struct door *door, VkShaderModuleCreateFlags flags, struct code code,
+                        VkShaderModule *module)
 {
     const struct logical_device *device = door->device;
+    VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, NULL, flags,
+                                     code.size, code.words};
     struct stand_in *stand_in = door_allocate(door, 1, sizeof *stand_in);
 
-    module.pNext = NULL;
-    if (!stand_in || device->next.CreateShaderModule(device->handle, &module, NULL,
-                                                     &stand_in->module) != VK_SUCCESS)
-        return false;
+    if (!stand_in || device->next.CreateShaderModule(device->handle, &info, NULL,
+                                                     &stand_in->module) != VK_SUCCESS) {
+        door->starved = true;
+        return;
+    }
     stand_in->next = door->stand_ins;
     door->stand_ins = stand_in;
-    stage->module = stand_in->module;
-    return true;
-}
-
-static bool replace_chained(struct door *door, VkPipelineShaderStageCreateInfo *stage,
-                            const void *chained, const VkShaderModuleCreateInfo *module)
-{
-    if (!chain_can_edit(stage->pNext, chained))
-        return use_stand_in(door, stage, *module);
-
-    VkShaderModuleCreateInfo *copy = chain_edit(&door->arena, &stage->pNext, chained);
-    if (copy)
-        *copy = *module;
-    return copy;
-}
-
-enum fate door_mend_stage(struct door *door, VkPipelineShaderStageCreateInfo *stage)
-{
-    /* A module was mended when it was made, and code that is chained beside it is ignored. */
-    if (stage->module != VK_NULL_HANDLE)
-        return FATE_KEPT;
-
-    const VkShaderModuleCreateInfo *chained =
-        chain_find(stage->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
-    if (!chained)
-        return FATE_KEPT;
-
-    VkShaderModuleCreateInfo module = *chained;
-    enum fate fate = door_mend_module(door, &module);
-    if (fate == FATE_CHANGED && !replace_chained(door, stage, chained, &module))
-        door->starved = true;
-    return fate;
+    *module = stand_in->module;
 }
 
 void *door_allocate(struct door *door, size_t count, size_t size)

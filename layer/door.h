@@ -28,12 +28,18 @@ struct door {
     struct arena arena;
 };
 
-/* Replaces `*code` if the fate is FATE_CHANGED. */
-enum fate door_mend(struct door *door, struct code *code);
+/* Takes a create-info's code and its chain, in either of which there may be WGSL. It replaces them
+ * if the fate is FATE_CHANGED, and sets `origin` in any case. */
+enum fate door_mend(struct door *door, const void **chain, struct code *code,
+                    struct origin *origin);
 
-/* These two edit a structure of the caller's own, and nothing that it points to. */
-enum fate door_mend_module(struct door *door, VkShaderModuleCreateInfo *module);
-enum fate door_mend_stage(struct door *door, VkPipelineShaderStageCreateInfo *stage);
+/* The same for a shader that is out of its create-info. */
+enum fate door_mend_input(struct door *door, struct mend_input input, struct code *code,
+                          struct origin *origin);
+
+/* Sets `*module` to one that lasts for this call, or else starves the door. */
+void door_make_stand_in(struct door *door, VkShaderModuleCreateFlags flags, struct code code,
+                        VkShaderModule *module);
 
 /* NULL if memory runs out, which starves the door. */
 void *door_allocate(struct door *door, size_t count, size_t size);

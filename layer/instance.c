@@ -75,6 +75,10 @@ static VkResult create_below(struct instance *instance, const VkInstanceCreateIn
     instance->handle = *handle;
     instance->destroy_next = (PFN_vkDestroyInstance)get(*handle, "vkDestroyInstance");
     queries_load(&instance->next, get, *handle, info);
+    if (names_contain(info->ppEnabledExtensionNames, info->enabledExtensionCount,
+                      VK_EXT_DEBUG_UTILS_EXTENSION_NAME))
+        instance->submit_message =
+            (PFN_vkSubmitDebugUtilsMessageEXT)get(*handle, "vkSubmitDebugUtilsMessageEXT");
 
     if (!dispatch_add(*handle, instance)) {
         instance->destroy_next(*handle, allocator);

@@ -6,15 +6,12 @@
 #include "config/program.h"
 #include "layer/physical_device.h"
 
-#define LAYER_NAME "VK_LAYER_SHADERMEND_polyfill"
-#define LAYER_EXTENSION_NAME "VK_SHADERMEND_wgsl"
-#define LAYER_EXTENSION_VERSION 1
-
 /* Read-only once vkCreateInstance has returned, but for what the lock guards. */
 struct instance {
     VkInstance handle;
     PFN_vkGetInstanceProcAddr get_next;
     PFN_vkDestroyInstance destroy_next;
+    PFN_vkSubmitDebugUtilsMessageEXT submit_message; /* NULL without VK_EXT_debug_utils */
     struct queries next;
 
     bool disabled;  /* by the off switch; there are then no settings and no rules */

@@ -6,6 +6,7 @@
 #include "layer/dispatch.h"
 #include "layer/hooks.h"
 #include "layer/names.h"
+#include "layer/target.h"
 
 #include <stdlib.h>
 
@@ -92,6 +93,25 @@ static const struct treatment *settle_treatment(struct logical_device *device,
     return treatment_prepare(&device->reduced, device->instance, &able) ? &device->reduced : NULL;
 }
 
+static bool may_meet_wgsl(const struct logical_device *device, const struct plan *plan)
+{
+    VECTOR_FOR_EACH(const struct replacement *const, replacement, &plan->replacements) {
+        if ((*replacement)->format == REPLACEMENT_WGSL)
+            return true;
+    }
+    return device->takes_wgsl;
+}
+
+/* Before the passes add their features, so that what compiles does not depend on the plan. */
+static bool prepare_for_wgsl(struct logical_device *device, const struct adapter *adapter,
+                             struct device_request *request)
+{
+    if (!may_meet_wgsl(device, adapter->treatment.plan))
+        return true;
+    device->origins = origins_create();
+    return device->origins && target_prepare(&device->target, &adapter->physical, request);
+}
+
 static VkResult prepare_request(struct logical_device *device, const struct adapter *adapter,
                                 struct device_request *request)
 {
@@ -99,17 +119,20 @@ static VkResult prepare_request(struct logical_device *device, const struct adap
     VkDeviceCreateInfo *info = &request->info;
 
     device->takes_wgsl = names_contain(info->ppEnabledExtensionNames, info->enabledExtensionCount,
-                                       LAYER_EXTENSION_NAME);
+                                       VK_SHADERMEND_WGSL_EXTENSION_NAME);
     if (!adapter)
         return device->takes_wgsl ? VK_ERROR_EXTENSION_NOT_PRESENT : VK_SUCCESS;
 
     VkResult result = refuse_hidden(adapter, request, log);
     if (result != VK_SUCCESS)
         return result;
-    if (device->takes_wgsl && !names_remove(&request->arena, &info->ppEnabledExtensionNames,
-                                            &info->enabledExtensionCount, LAYER_EXTENSION_NAME))
+    if (device->takes_wgsl &&
+        !names_remove(&request->arena, &info->ppEnabledExtensionNames, &info->enabledExtensionCount,
+                      VK_SHADERMEND_WGSL_EXTENSION_NAME))
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     withhold_emulated(adapter->treatment.plan, request, log);
+    if (!prepare_for_wgsl(device, adapter, request))
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
     device->treatment = settle_treatment(device, adapter, request);
     return device->treatment ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY;
 }
@@ -155,6 +178,7 @@ static VkResult create_below(struct logical_device *device, const VkLayerDeviceL
 
 static void free_device(struct logical_device *device)
 {
+    origins_destroy(device->origins);
     treatment_free(&device->reduced);
     free(device);
 }

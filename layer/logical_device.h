@@ -1,6 +1,7 @@
 #ifndef LAYER_LOGICAL_DEVICE_H
 #define LAYER_LOGICAL_DEVICE_H
 
+#include "layer/origins.h"
 #include "layer/treatment.h"
 
 /* The next layer's. Those that the device has not enabled are NULL. */
@@ -31,6 +32,10 @@ struct logical_device {
     struct treatment reduced;
 
     bool takes_wgsl; /* the layer's own extension is enabled */
+
+    /* Only where WGSL may come, that way or as a replacement. */
+    struct ir_target target;
+    struct origins *origins;
 };
 
 const struct logical_device *logical_device_of(VkDevice handle);

@@ -8,6 +8,7 @@
 enum scope {
     SCOPE_DEVICE,         /* any device */
     SCOPE_MENDING_DEVICE, /* a device whose shaders the layer looks at */
+    SCOPE_WGSL_DEVICE,    /* one that may also meet WGSL */
     SCOPE_INSTANCE,
 };
 
@@ -34,6 +35,7 @@ static const struct hook hooks[] = {
     ROW(CreateShadersEXT, SCOPE_MENDING_DEVICE),
     ROW(DestroyDevice, SCOPE_DEVICE),
     ROW(DestroyInstance, SCOPE_INSTANCE),
+    ROW(DestroyShaderModule, SCOPE_WGSL_DEVICE),
     ROW(EnumerateDeviceExtensionProperties, SCOPE_INSTANCE),
     ROW(GetDeviceProcAddr, SCOPE_DEVICE),
     ROW(GetInstanceProcAddr, SCOPE_INSTANCE),
@@ -77,6 +79,13 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetInstanceProcAddr(VkInstance han
     return hook && next ? hook : next;
 }
 
+static enum scope scope_of(const struct logical_device *device)
+{
+    if (device->origins)
+        return SCOPE_WGSL_DEVICE;
+    return logical_device_sees_shaders(device) ? SCOPE_MENDING_DEVICE : SCOPE_DEVICE;
+}
+
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetDeviceProcAddr(VkDevice handle, const char *name)
 {
     const struct logical_device *device = logical_device_of(handle);
@@ -84,8 +93,7 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetDeviceProcAddr(VkDevice handle,
     if (!device)
         return NULL;
 
-    bool mending = logical_device_sees_shaders(device) || device->takes_wgsl;
-    PFN_vkVoidFunction hook = find_hook(name, mending ? SCOPE_MENDING_DEVICE : SCOPE_DEVICE);
+    PFN_vkVoidFunction hook = find_hook(name, scope_of(device));
     PFN_vkVoidFunction next = device->next.GetDeviceProcAddr(handle, name);
     return hook && next ? hook : next;
 }

@@ -1,6 +1,7 @@
 #include "layer/pipeline_info.h"
 
 #include "layer/chain.h"
+#include "layer/stage.h"
 
 bool pipeline_info_read(union pipeline_info *pipeline, const void *info)
 {
@@ -57,7 +58,7 @@ static enum fate mend_stages(struct door *door, const VkPipelineShaderStageCreat
 
     for (uint32_t i = 0; i < count; i++) {
         VkPipelineShaderStageCreateInfo stage = (*stages)[i];
-        enum fate fate = door_mend_stage(door, &stage);
+        enum fate fate = stage_mend(door, &stage);
 
         if (fate == FATE_CHANGED && !copies)
             copies = door_copy(door, *stages, count, sizeof stage);
@@ -77,7 +78,7 @@ enum fate pipeline_info_mend(struct door *door, union pipeline_info *pipeline)
 
     switch (pipeline->common.sType) {
     case VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO:
-        return door_mend_stage(door, &pipeline->compute.stage);
+        return stage_mend(door, &pipeline->compute.stage);
     case VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO:
         if (!has_shader_state(pipeline))
             return FATE_KEPT;

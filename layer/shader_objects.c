@@ -2,6 +2,7 @@
  * that it was compiled under, since a program need not compare shaderBinaryUUID. */
 #include "layer/batch.h"
 #include "layer/hooks.h"
+#include "layer/stage.h"
 
 /* It keeps the alignment of 16 bytes that binaries need. */
 enum { PREFIX_SIZE = sizeof(struct digest) };
@@ -24,11 +25,29 @@ static enum fate strip_prefix(struct door *door, struct code *binary)
     return FATE_CHANGED;
 }
 
+static enum fate mend_source(struct door *door, VkShaderCreateInfoEXT *info, struct code *code)
+{
+    struct stage stage = {
+        info->stage,
+        info->pName,
+        info->pSpecializationInfo,
+        &info->pNext,
+        &info->flags,
+        VK_SHADER_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT_EXT,
+        VK_SHADER_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT,
+    };
+    struct origin origin;
+    enum fate fate = door_mend(door, &info->pNext, code, &origin);
+
+    return fate == FATE_REFUSED ? fate : fate_of_both(fate, stage_fit(door, &stage, &origin, code));
+}
+
 static void mend_item(struct batch *batch, uint32_t index, VkShaderCreateInfoEXT info)
 {
     bool is_binary = info.codeType == VK_SHADER_CODE_TYPE_BINARY_EXT;
     struct code code = {info.pCode, info.codeSize};
-    enum fate fate = is_binary ? strip_prefix(&batch->door, &code) : door_mend(&batch->door, &code);
+    enum fate fate =
+        is_binary ? strip_prefix(&batch->door, &code) : mend_source(&batch->door, &info, &code);
 
     if (fate == FATE_CHANGED) {
         info.pCode = code.words;

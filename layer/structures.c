@@ -39,6 +39,9 @@ const size_t structure_count = COUNT_OF(structure_table);
 static const struct structure loader_link = {VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO,
                                              sizeof(VkLayerDeviceCreateInfo)};
 
+static const struct structure attached_wgsl = {VK_STRUCTURE_TYPE_SHADER_WGSL_CREATE_INFO_SHADERMEND,
+                                               sizeof(VkShaderWgslCreateInfoSHADERMEND)};
+
 static int compare_types(const void *key, const void *entry)
 {
     uint32_t a = *(const VkStructureType *)key;
@@ -50,6 +53,8 @@ const struct structure *structure_find(VkStructureType type)
 {
     if (type == loader_link.type)
         return &loader_link;
+    if (type == attached_wgsl.type)
+        return &attached_wgsl;
     return bsearch(&type, structure_table, structure_count, sizeof *structure_table, compare_types);
 }
 

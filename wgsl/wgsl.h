@@ -106,6 +106,16 @@ const struct wgsl_type *wgsl_type_for(const struct ir_builder *b, ir_id type);
 const struct wgsl_module *wgsl_check_polyfill(struct job *job, const struct wgsl_source *source,
                                               struct wgsl_diagnostics *diagnostics);
 
+struct wgsl_signature {
+    const struct wgsl_type *result;
+    uint32_t parameter_count;
+};
+
+struct wgsl_signature wgsl_polyfill_signature(const struct wgsl_module *polyfill);
+
+/* Whether a call passes a value of one type for the other: they differ at most in signedness. */
+bool wgsl_polyfill_takes_as(const struct wgsl_type *wanted, const struct wgsl_type *given);
+
 /* Whether the function takes the instruction's operands and gives its result, signedness aside. */
 bool wgsl_polyfill_fits(const struct wgsl_module *polyfill, const struct ir_builder *b,
                         const struct ir_inst *inst);

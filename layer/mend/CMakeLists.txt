@@ -1,6 +1,6 @@
 set(companion shadermend-spirv-tools)
 
-shadermend_folder(mend shadermend_config)
+shadermend_folder(mend shadermend_config shadermend_wgsl)
 target_compile_definitions(shadermend_mend PRIVATE
     SHADERMEND_COMPANION="${CMAKE_SHARED_MODULE_PREFIX}${companion}${CMAKE_SHARED_MODULE_SUFFIX}")
 

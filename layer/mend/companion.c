@@ -41,7 +41,7 @@ void companion_open(struct mender *mender)
     const char *needed_by = who_needs_tools(mender);
     struct arena arena = {0};
 
-    if (mender_is_idle(mender) || (!needed_by && !mender->plan->replacements.count))
+    if (!needed_by && !mender->plan->replacements.count)
         return;
     const char *why = open_beside_us(mender, &arena);
     if (why)
@@ -80,7 +80,8 @@ bool validate_result(struct mending *mending)
     const struct spirv_tools *tools = mending->mender->tools;
     struct spirv_complaint result, original;
 
-    if (!mending->mender->settings->validate || !mending_changed(mending))
+    if (!mending->mender->settings->validate ||
+        !(mending_changed(mending) || mending_is_wgsl(mending)))
         return true;
     if (!tools) {
         /* companion_open() has warned. The driver gets all its cures, but a check has not run. */
@@ -90,10 +91,15 @@ bool validate_result(struct mending *mending)
     if (tools->validate(mending->code, &result) == SPIRV_VALID)
         return true;
 
-    enum spirv_verdict verdict = tools->validate(mending->input->code, &original);
+    enum spirv_verdict verdict = tools->validate(mending->original, &original);
     if (verdict == SPIRV_VALID)
         return mending_fail(mending, FAILURE_UNSUPPORTED, "the result is not valid: %s",
                             result.message);
+    if (verdict == SPIRV_INVALID && mending_is_wgsl(mending)) {
+        mending->original = (struct code){0};
+        return mending_fail(mending, FAILURE_UNSUPPORTED, "the compiler's result is not valid: %s",
+                            original.message);
+    }
     mending_log(mending, LOG_WARN, "SPIRV-Tools %s %s (%s); the result goes on unchecked",
                 tools->version(),
                 verdict == SPIRV_UNREADABLE ? "is too old to read the original"

@@ -32,7 +32,8 @@ static void check(struct mending *mending, os_error error)
     mending->incomplete |= mending->mender->offline;
 }
 
-static os_error save(struct mending *mending, const char *suffix, struct code code, bool replace)
+static os_error save(struct mending *mending, const char *suffix, const void *bytes, size_t size,
+                     bool replace)
 {
     struct text path = {.arena = mending->arena};
 
@@ -43,18 +44,21 @@ static os_error save(struct mending *mending, const char *suffix, struct code co
         return 0;
 
     /* The folder may also have been removed since the last shader. */
-    os_error error = os_write_file(path.bytes, code.words, code.size);
+    os_error error = os_write_file(path.bytes, bytes, size);
     if (error != OS_MISSING)
         return error;
     error = os_make_folder(dump_folder(mending));
-    return error ? error : os_write_file(path.bytes, code.words, code.size);
+    return error ? error : os_write_file(path.bytes, bytes, size);
 }
 
 /* A file that is there has these bytes, or else is somebody's edit of them, which must stay. */
 void dump_original(struct mending *mending)
 {
+    struct received received = mending_received(mending);
+    const char *suffix = mending_is_wgsl(mending) ? ".wgsl" : ".spv";
+
     if (dump_folder(mending))
-        check(mending, save(mending, ".spv", mending->input->code, false));
+        check(mending, save(mending, suffix, received.bytes, received.size, false));
 }
 
 static void append_entry_points(struct text *line, struct code code)
@@ -86,6 +90,13 @@ static void append_means(struct text *line, const struct mending *mending)
         text_append_json_string(line, text_string(&pass));
         line->failed |= pass.failed;
     }
+    text_format(line, "], \"polyfills\": [");
+    for (uint32_t i = 0; i < mending->polyfill_count; i++) {
+        text_format(line, "%s{\"instruction\": \"%s\", \"rule\": ", i ? ", " : "",
+                    ir_op_name(mending->polyfills[i]->op));
+        text_append_json_string(line, mending->polyfills[i]->rule_id);
+        text_format(line, "}");
+    }
     text_format(line, "], \"replacement\": ");
     text_append_json_string(line, mending->replacement ? mending->replacement->path : NULL);
 }
@@ -95,7 +106,8 @@ static os_error add_to_index(struct mending *mending, const struct mend_result *
     struct text path = {.arena = mending->arena}, line = {.arena = mending->arena};
 
     text_format(&line, "{\"hash\": \"%016" PRIx64 "\", \"size\": %zu, \"status\": \"%s\"",
-                mending_hash(mending), mending->input->code.size, status_names[result->status]);
+                mending_hash(mending), mending_received(mending).size,
+                status_names[result->status]);
     if (result->status == MEND_CHANGED)
         text_format(&line, ", \"mended\": \"%016" PRIx64 "\"",
                     hash_bytes(result->code.words, result->code.size));
@@ -120,6 +132,6 @@ void dump_result(struct mending *mending, const struct mend_result *result)
     if (!dump_folder(mending))
         return;
     if (result->status == MEND_CHANGED)
-        check(mending, save(mending, ".mended.spv", result->code, true));
+        check(mending, save(mending, ".mended.spv", result->code.words, result->code.size, true));
     check(mending, add_to_index(mending, result));
 }

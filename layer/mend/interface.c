@@ -119,20 +119,22 @@ static uint64_t hash_of_name(struct ir_entry entry)
 }
 
 static void check_entry_points(struct job *job, const struct ir_module *original,
-                               const struct ir_module *replacement)
+                               const struct ir_module *replacement, const char *only)
 {
     struct map stages_by_name = {0};
 
     IR_FOR_EACH_ENTRY(entry, replacement)
         map_at(job, &stages_by_name, hash_of_name(entry))->number |= entry.stage;
     IR_FOR_EACH_ENTRY(entry, original)
-        if (!(map_get(&stages_by_name, hash_of_name(entry)).number & entry.stage))
+        if ((!only || !strcmp(entry.name, only)) &&
+            !(map_get(&stages_by_name, hash_of_name(entry)).number & entry.stage))
             job_fail(job, FAILURE_UNSUPPORTED, "it lacks the %s entry point '%s'",
                      ir_stage_name(entry.stage), entry.name);
 }
 
 struct comparison {
     struct code original, replacement;
+    const char *entry_point;
     bool blames_original;
 };
 
@@ -146,15 +148,16 @@ static void compare(struct job *job, void *data)
     struct ir_builder original = ir_builder_for(ir_lift(job, c->original.words, c->original.size));
     c->blames_original = false;
 
-    check_entry_points(job, original.module, replacement.module);
+    check_entry_points(job, original.module, replacement.module, c->entry_point);
     check_bindings(job, &original, &replacement);
     if (has_push_constants(&replacement) && !has_push_constants(&original))
         job_fail(job, FAILURE_UNSUPPORTED, "it uses push constants, which the original lacks");
 }
 
-bool interface_fits(struct code original, struct code replacement, struct failure *why)
+bool interface_fits(struct code original, struct code replacement, const char *entry_point,
+                    struct failure *why)
 {
-    struct comparison comparison = {original, replacement};
+    struct comparison comparison = {original, replacement, entry_point};
     struct job job = {0};
     bool fits = job_run(&job, compare, &comparison);
 

@@ -15,47 +15,78 @@ static bool needs_emulation(const struct mending *mending)
     return false;
 }
 
+/* What is left when a step has failed. */
+static enum mend_status fallback(const struct mending *mending)
+{
+    if (mending_is_wgsl(mending))
+        return mending->original.words ? MEND_CHANGED : MEND_REFUSED;
+
+    /* A malformed module is of no use either way, and goes on as it would without us. */
+    return mending->failure.kind == FAILURE_MALFORMED || !needs_emulation(mending) ? MEND_GAVE_UP
+                                                                                   : MEND_REFUSED;
+}
+
+static const char *consequence(const struct mending *mending, enum mend_status status)
+{
+    if (status != MEND_REFUSED)
+        return status == MEND_CHANGED ? "the driver gets it compiled but not mended"
+                                      : "the driver gets the original";
+    return mending_is_wgsl(mending) ? "the call fails"
+                                    : "the original needs an emulated feature, so the call fails";
+}
+
 static struct mend_result give_up(struct mending *mending)
 {
     const char *message = mending->failure.message;
     struct text why = {.arena = mending->arena};
-    /* A malformed module is of no use either way, and goes on as it would without us. */
-    bool usable = mending->failure.kind == FAILURE_MALFORMED || !needs_emulation(mending);
+    enum mend_status status = fallback(mending);
+    bool is_logged = mending->diagnostics && strstr(mending->diagnostics, message);
 
     mending->replacement = NULL;
     mending->applied = (struct pass_set){0};
-    if (!mending->mender->offline)
-        mending_log(mending, usable ? LOG_WARN : LOG_ERROR, "%s; %s", message,
-                    usable ? "the driver gets the original"
-                           : "the original needs an emulated feature, so the call fails");
+    mending->polyfill_count = 0;
+    if (!mending->mender->offline && !is_logged)
+        mending_log(mending, status == MEND_REFUSED ? LOG_ERROR : LOG_WARN, "%s; %s", message,
+                    consequence(mending, status));
     text_append(&why, message, strlen(message));
     return (struct mend_result){
-        .status = usable ? MEND_GAVE_UP : MEND_REFUSED,
-        .code = mending->input->code,
+        .status = status,
+        .code = mending->original,
+        .required = status == MEND_CHANGED,
         .incomplete = true,
         .why = why.failed ? "out of memory" : why.bytes,
+        .diagnostics = mending->diagnostics,
+        .entries = mending->original_entries,
     };
 }
 
 static void log_changes(struct mending *mending)
 {
     struct text means = {.arena = mending->arena};
+    unsigned listed = 0;
 
+    if (mending_is_wgsl(mending))
+        text_format(&means, "%s from WGSL", mending->awaits_pipeline ? "checked" : "compiled");
     if (mending->replacement)
-        text_format(&means, "replaced by %s%s", mending->replacement->path,
-                    pass_set_is_empty(&mending->applied) ? "" : ", then ");
-    for (unsigned i = 0, listed = 0; i < pass_count; i++) {
+        text_format(&means, "%sreplaced by %s", means.length ? ", then " : "",
+                    mending->replacement->path);
+
+    const char *opening = means.length ? ", then mended by " : "mended by ";
+    for (unsigned i = 0; i < pass_count; i++) {
         if (pass_set_has(&mending->applied, i)) {
-            text_format(&means, "%s", listed++ ? ", " : "mended by ");
+            text_format(&means, "%s", listed++ ? ", " : opening);
             mending_append_pass(mending, i, &means);
         }
     }
+    for (uint32_t i = 0; i < mending->polyfill_count; i++)
+        text_format(&means, "%sthe %s of %s", listed++ ? ", " : opening,
+                    ir_op_name(mending->polyfills[i]->op), mending->polyfills[i]->rule_id);
     mending_log(mending, LOG_INFO, "%s", text_string(&means));
 }
 
 static struct mend_result finish(struct mending *mending)
 {
-    bool changed = mending_changed(mending);
+    bool changed = mending_is_wgsl(mending) || mending_changed(mending);
 
     if (!changed && !mending->incomplete)
         mending_log(mending, LOG_DEBUG, "nothing to mend");
@@ -64,14 +95,18 @@ static struct mend_result finish(struct mending *mending)
     return (struct mend_result){
         .status = changed ? MEND_CHANGED : MEND_UNCHANGED,
         .code = mending->code,
-        .required = changed && needs_emulation(mending),
+        .required = changed && (mending_is_wgsl(mending) || needs_emulation(mending)),
         .incomplete = mending->incomplete,
+        .diagnostics = mending->diagnostics,
+        .entries = mending->entries,
+        .awaits_pipeline = mending->awaits_pipeline,
     };
 }
 
 static void count(struct mending *mending, const struct mend_result *result)
 {
     struct record *record = mending->mender->state->record;
+    struct selection *done = &mending->selection;
 
     if (!record || mending->input->is_query)
         return;
@@ -79,12 +114,39 @@ static void count(struct mending *mending, const struct mend_result *result)
         atomic_fetch_add_explicit(&record->changed, 1, memory_order_relaxed);
     if (result->incomplete)
         atomic_fetch_add_explicit(&record->given_up, 1, memory_order_relaxed);
-    mending->selection.passes = mending->applied;
-    mending->selection.replacement = mending->replacement;
-    plan_count_hits(mending->mender->plan, &mending->shader, &mending->selection, record->hits);
+    done->passes = mending->applied;
+    done->replacement = mending->replacement;
+    done->polyfill_count = mending->polyfill_count;
+    memcpy(done->polyfills, mending->polyfills, sizeof done->polyfills);
+    if (!result->entries.count)
+        done->compiler = (struct compiler_options){0};
+    plan_count_hits(mending->mender->plan, &mending->shader, done, record->hits);
 }
 
-/* `is_wanted` says whether the plan may change the shader. */
+static bool follow_plan(struct mending *mending)
+{
+    mending_select(mending);
+    replace_code(mending);
+    optimise_code(mending);
+    return apply_passes(mending);
+}
+
+static bool mend_wgsl(struct mending *mending)
+{
+    const struct plan *plan = mending->mender->plan;
+
+    if (!compile_original(mending))
+        return false;
+    if (mending->awaits_pipeline)
+        return true;
+
+    /* A replacement goes by the source's hash, which a look at the words cannot tell. */
+    bool is_wanted =
+        plan->replacements.count || plan_may_change(plan, mending->code.words, mending->code.size);
+    return !is_wanted || follow_plan(mending);
+}
+
+/* `is_wanted` says whether the shader may change. */
 static struct mend_result take_steps(const struct mender *mender, const struct mend_input *input,
                                      struct arena *arena, bool is_wanted)
 {
@@ -93,16 +155,17 @@ static struct mend_result take_steps(const struct mender *mender, const struct m
         .input = input,
         .arena = arena,
         .log = &mender->settings->log,
+        .original = input->code,
         .code = input->code,
     };
+    bool done;
 
     dump_original(&mending);
-    if (is_wanted) {
-        mending_select(&mending);
-        replace_code(&mending);
-        optimise_code(&mending);
-    }
-    bool done = apply_passes(&mending) && validate_result(&mending);
+    if (mending_is_wgsl(&mending))
+        done = mend_wgsl(&mending);
+    else
+        done = is_wanted ? follow_plan(&mending) : apply_passes(&mending);
+    done = done && validate_result(&mending);
 
     struct mend_result result = done ? finish(&mending) : give_up(&mending);
     dump_result(&mending, &result);
@@ -114,7 +177,8 @@ static struct mend_result take_steps(const struct mender *mender, const struct m
 struct mend_result mend_shader(const struct mender *mender, const struct mend_input *input,
                                struct arena *arena)
 {
-    bool is_wanted = plan_may_change(mender->plan, input->code.words, input->code.size);
+    bool is_wanted =
+        input->wgsl.text || plan_may_change(mender->plan, input->code.words, input->code.size);
     fenv_t callers_mode;
 
     if (!is_wanted && !mender->sees_all)

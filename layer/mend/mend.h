@@ -6,6 +6,7 @@
 #include "base/arena.h"
 #include "base/hash.h"
 #include "layer/mend/code.h"
+#include "wgsl/wgsl.h"
 
 #include <stdbool.h>
 
@@ -33,7 +34,8 @@ struct mender;
 struct mender *mender_create(const struct mender_setup *setup);
 void mender_destroy(struct mender *mender);
 
-/* Whether mend_shader() would leave every shader alone and record none, so need not be called. */
+/* Whether mend_shader() would leave all SPIR-V alone and record none, so that only WGSL needs it.
+ */
 bool mender_is_idle(const struct mender *mender);
 
 /* Differs between two menders that may give the driver different code, or dump it elsewhere. */
@@ -46,6 +48,21 @@ struct mend_input {
     struct code code;
     const char *name; /* what the log calls it; NULL for "shader HASH" */
     bool is_query;    /* it will not be compiled, so do not dump it, count it or log about it */
+
+    /* If it has text, this is the shader, and there is no `code`. The path may be NULL. */
+    struct wgsl_source wgsl;
+
+    /* The rest bears on WGSL, which may also be a replacement's. */
+    const struct ir_target *target; /* NULL for ir_offline_target */
+
+    /* NULL while no stage is known. Offline, overrides then have their defaults. */
+    const struct wgsl_pipeline *pipeline;
+    bool is_checked; /* an earlier call has taken this shader, and awaits the pipeline */
+};
+
+struct mend_entries {
+    const struct wgsl_entry *items;
+    uint32_t count;
 };
 
 enum mend_status {
@@ -61,6 +78,16 @@ struct mend_result {
     bool required;    /* it is changed, and the original must not reach the driver instead */
     bool incomplete;  /* something that was asked for was not done, and the log says what */
     const char *why;  /* it could not be mended; lasts as long as the arena */
+
+    /* The compiler's errors and warnings for a shader that came as WGSL, in lines; or NULL. */
+    const char *diagnostics;
+
+    /* Of code that was compiled from WGSL. */
+    struct mend_entries entries;
+
+    /* There are overrides, so the code will do for a shader module but for no pipeline. Each stage
+     * takes another call, with `pipeline` and `is_checked`. */
+    bool awaits_pipeline;
 };
 
 /* New code goes into `arena`. Whatever happened is logged and dumped by the time this returns. A

@@ -52,7 +52,8 @@ bool mender_is_idle(const struct mender *mender)
     const struct plan *plan = mender->plan;
 
     return pass_set_is_empty(&plan->passes) && !plan->polyfills.count &&
-           !plan->replacements.count && !plan->dump_folder && !mender->offline;
+           !plan->replacements.count && !plan->has_compiler_options && !plan->dump_folder &&
+           !mender->offline;
 }
 
 struct digest mender_fingerprint(const struct mender *mender)

@@ -48,16 +48,26 @@ bool mending_fail(struct mending *mending, enum failure_kind kind, const char *f
     return false;
 }
 
+struct received mending_received(const struct mending *mending)
+{
+    const struct mend_input *input = mending->input;
+
+    return mending_is_wgsl(mending) ? (struct received){input->wgsl.text, input->wgsl.size}
+                                    : (struct received){input->code.words, input->code.size};
+}
+
 uint64_t mending_hash(struct mending *mending)
 {
+    struct received received = mending_received(mending);
+
     if (!mending->shader.hash)
-        mending->shader.hash = hash_bytes(mending->input->code.words, mending->input->code.size);
+        mending->shader.hash = hash_bytes(received.bytes, received.size);
     return mending->shader.hash;
 }
 
 bool mending_changed(const struct mending *mending)
 {
-    return mending->replacement || !pass_set_is_empty(&mending->applied);
+    return mending->replacement || !pass_set_is_empty(&mending->applied) || mending->polyfill_count;
 }
 
 void mending_select(struct mending *mending)

@@ -6,13 +6,13 @@
 #include "layer/mend/glance.h"
 #include "layer/mend/interface.h"
 
-/* Like a step, each returns false after mending_fail(). */
-typedef bool reader(struct mending *mending, struct os_file file, struct code *code);
+/* Each sets the candidate's code. Like a step, it returns false after mending_fail(). */
+typedef bool reader(struct mending *mending, struct os_file file, struct compilation *candidate);
 
-static bool read_spirv(struct mending *mending, struct os_file file, struct code *code)
+static bool read_spirv(struct mending *mending, struct os_file file, struct compilation *candidate)
 {
     (void)mending;
-    *code = (struct code){(const uint32_t *)file.bytes, file.size};
+    candidate->code = (struct code){(const uint32_t *)file.bytes, file.size};
     return true;
 }
 
@@ -31,7 +31,8 @@ static uint32_t version_of_assembly(const char *text, uint32_t fallback)
     return fallback;
 }
 
-static bool read_assembly(struct mending *mending, struct os_file file, struct code *code)
+static bool read_assembly(struct mending *mending, struct os_file file,
+                          struct compilation *candidate)
 {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
     const struct spirv_tools *tools = mending->mender->tools;
@@ -48,15 +49,18 @@ static bool read_assembly(struct mending *mending, struct os_file file, struct c
         text += strlen(byte_order_mark);
 
     uint32_t version = version_of_assembly(text, glance_version(mending->code));
-    return tools->assemble(mending->arena, text, strlen(text), version, code, &why) ||
+    return tools->assemble(mending->arena, text, strlen(text), version, &candidate->code, &why) ||
            mending_fail(mending, FAILURE_MALFORMED, "line %u, column %u: %s", why.line, why.column,
                         why.message);
 }
 
-static bool read_wgsl(struct mending *mending, struct os_file file, struct code *code)
+static bool read_wgsl(struct mending *mending, struct os_file file, struct compilation *candidate)
 {
-    (void)file, (void)code;
-    return mending_fail(mending, FAILURE_UNSUPPORTED, "this build does not compile WGSL");
+    const char *path = mending->selection.replacement->path, *slash = strrchr(path, '/');
+
+    /* The warning has the whole path, and an error's first line has little room. */
+    candidate->source = (struct wgsl_source){slash ? slash + 1 : path, file.bytes, file.size};
+    return compile_wgsl(mending, candidate);
 }
 
 static reader *const readers[] = {
@@ -76,33 +80,50 @@ static bool passes_validation(struct mending *mending, struct code code)
            mending_fail(mending, FAILURE_MALFORMED, "it is not valid: %s", why.message);
 }
 
-static bool load(struct mending *mending, const struct replacement *replacement, struct code *code)
+/* As where the dump folder serves for replacements too. */
+static bool is_the_shader_itself(const struct mending *mending, struct os_file file)
 {
+    struct received received = mending_received(mending);
+    return file.size == received.size && !memcmp(file.bytes, received.bytes, file.size);
+}
+
+static bool load(struct mending *mending, const struct replacement *replacement,
+                 struct compilation *candidate)
+{
+    const struct wgsl_pipeline *pipeline = mending->input->pipeline;
     struct os_file file;
     os_error error = os_read_file(mending->arena, replacement->path, CODE_FILE_LIMIT, &file);
 
     if (error)
         return mending_fail(mending, FAILURE_UNSUPPORTED, "%s", os_error_text(error));
-    if (!readers[replacement->format](mending, file, code))
+    if (is_the_shader_itself(mending, file))
+        return true;
+    if (!readers[replacement->format](mending, file, candidate))
         return false;
-    return code_equal(*code, mending->code) ||
-           (interface_fits(mending->code, *code, &mending->failure) &&
-            passes_validation(mending, *code));
+    return code_equal(candidate->code, mending->code) ||
+           (interface_fits(mending->code, candidate->code, pipeline ? pipeline->entry_point : NULL,
+                           &mending->failure) &&
+            passes_validation(mending, candidate->code));
 }
 
 void replace_code(struct mending *mending)
 {
     const struct replacement *replacement = mending->selection.replacement;
-    struct code code = {0};
+    struct compilation candidate = {.code = mending->code};
 
     if (!replacement)
         return;
-    if (!load(mending, replacement, &code)) {
+    if (!load(mending, replacement, &candidate)) {
         mending_warn(mending, "cannot replace it by %s: %s; the original is used",
                      replacement->path, mending->failure.message);
-    } else if (!code_equal(code, mending->code)) {
-        mending->code = code;
+    } else if (candidate.is_placeholder) {
+        /* The original stays in the module, for any stage at which the replacement then fails. */
+        mending->awaits_pipeline = true;
+    } else if (!code_equal(candidate.code, mending->code)) {
+        mending->code = candidate.code;
         mending->replacement = replacement;
+        if (candidate.entries.count)
+            mending->entries = candidate.entries;
         /* The driver has the same faults with the new code, which may hold other instructions. */
         mending_select(mending);
     }

@@ -16,18 +16,18 @@ add_library(layer_recorder SHARED recorder.c recorder_doors.c)
 target_link_libraries(layer_recorder PRIVATE shadermend_layer)
 configure_file(recorder.json ${PROJECT_BINARY_DIR}/tests/share/vulkan/explicit_layer.d/recorder.json COPYONLY)
 
-add_library(layer_fixture STATIC fixture.c tour.c ${headers})
+add_library(layer_fixture STATIC attaching.c fixture.c tour.c ${headers})
 target_include_directories(layer_fixture SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(layer_fixture PUBLIC _GNU_SOURCE)
 target_link_libraries(layer_fixture PUBLIC layer_recorder shadermend_layer shadermend_runner test_support ${CMOCKA_LIBRARY})
 add_dependencies(layer_fixture VkLayer_shadermend)
 
 # Through the real loader.
-foreach(name caches calls devices doors host memory stacking threads)
+foreach(name caches calls devices doors host memory stacking threads wgsl)
     add_executable(layer_${name}_test ${name}_test.c)
     target_link_libraries(layer_${name}_test PRIVATE layer_fixture)
 endforeach()
-foreach(name caches calls devices doors stacking threads)
+foreach(name caches calls devices doors stacking threads wgsl)
     shadermend_stack_test(layer/${name} COMMAND layer_${name}_test)
 endforeach()
 # No shader of these reaches the driver, and Debian's creates a device ten times as fast.

@@ -66,12 +66,22 @@ const struct wgsl_module *wgsl_check_polyfill(struct job *job, const struct wgsl
     return module;
 }
 
+struct wgsl_signature wgsl_polyfill_signature(const struct wgsl_module *polyfill)
+{
+    const struct wgsl_declaration *function = find_function(polyfill);
+    return (struct wgsl_signature){function->type, function->function->parameter_count};
+}
+
+bool wgsl_polyfill_takes_as(const struct wgsl_type *wanted, const struct wgsl_type *given)
+{
+    return given == wanted || (given->rows == wanted->rows && wgsl_is_integer(given->scalar) &&
+                               wgsl_is_integer(wanted->scalar));
+}
+
 static bool fits(const struct ir_builder *b, const struct wgsl_type *wanted, ir_id type)
 {
     const struct wgsl_type *given = wgsl_type_for(b, type);
-
-    return given == wanted || (given && given->rows == wanted->rows &&
-                               wgsl_is_integer(given->scalar) && wgsl_is_integer(wanted->scalar));
+    return given && wgsl_polyfill_takes_as(wanted, given);
 }
 
 bool wgsl_polyfill_fits(const struct wgsl_module *polyfill, const struct ir_builder *b,
