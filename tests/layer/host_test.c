@@ -12,12 +12,15 @@
 #include <xmmintrin.h>
 #endif
 
+/* The polyfill gives the layer decimal points to read, a quotient to round and a denormal. */
 static uint64_t mend_in_a_plain_process(void)
 {
     set_variable("SHADERMEND_PASSES", "safe");
+    set_variable("SHADERMEND_SKIP", "float-negate-bits");
     set_variable("SHADERMEND_DUMP", in_home("dump"));
-    use_rules("{\"id\": \"r\", \"match\": {\"driver_version\": {\"from\": \"0.5\"}}, \"passes\": "
-              "[\"float-negate-bits\"]}");
+    use_rules(
+        "{\"id\": \"r\", \"polyfills\": [{\"instruction\": \"OpFNegate\", \"wgsl\": "
+        "\"fn polyfill(x: f32) -> f32 { return x * (0.1f / 3.0f) + f32(1e-310 * 1e300); }\"}]}");
     assert_int_equal(take_tour(), VK_SUCCESS);
     assert_mended(TOUR_SHADER_COUNT);
     return recorder.shaders[0].hash;
@@ -67,7 +70,7 @@ TEST(the_locale_does_not_matter)
     set_variable("LOCPATH", in_home(""));
     assert_non_null(setlocale(LC_ALL, "tr_TR"));
 
-    set_variable("SHADERMEND_PASSES", "SAFE,FLOAT-NEGATE-BITS");
+    set_variable("SHADERMEND_SKIP", "FLOAT-NEGATE-BITS");
     VkResult result = take_tour();
     char point = *localeconv()->decimal_point;
     setlocale(LC_ALL, "C");
