@@ -19,7 +19,7 @@ void ir_place_after(struct ir_builder *b, const struct ir_inst *inst)
             below->op == IR_OP(UntypedVariableKHR))
             inst = below;
         else if (below->op != IR_OP(Line) && below->op != IR_OP(NoLine) &&
-                 !ir_is_non_semantic(b->module, below))
+                 below->op != IR_OP(ExtInst) && below->op != IR_OP(ExtInstWithForwardRefsKHR))
             break;
     }
     ir_place_before(b, ir_next(inst));

@@ -68,6 +68,11 @@ static void apply_group(struct ir_module *module, const struct ir_inst *applicat
         ir_op op = form_of(decoration->inst)[step - 1].op;
         for (uint32_t i = 1; i + step <= application->argument_count; i += step) {
             struct ir_list target = ir_list(application->arguments + i, step);
+            uint32_t member = step == 2 ? target.words[1] : IR_WHOLE;
+
+            /* Groups may give a target the same decoration twice, and plain decorations may not. */
+            if (ir_find_member_decoration(module, target.words[0], member, decoration->kind))
+                continue;
             ir_insert(module, application, op, 0, 0,
                       ir_join(module, target, ir_arguments_from(decoration->inst, 1)));
         }

@@ -55,6 +55,12 @@ enum ir_stage {
     IR_STAGE_OTHER = 1 << 14,
 };
 
+enum {
+    IR_STAGES_BEFORE_RASTERIZATION = IR_STAGE_VERTEX | IR_STAGE_TESSELLATION_CONTROL |
+                                     IR_STAGE_TESSELLATION_EVALUATION | IR_STAGE_GEOMETRY |
+                                     IR_STAGE_MESH,
+};
+
 enum ir_stage ir_stage_of_model(uint32_t execution_model);
 
 enum { IR_STAGE_COUNT = 15 };

@@ -12,6 +12,7 @@
 #define SpvOpTypeUntypedPointerKHR 4417
 #define SpvOpUntypedVariableKHR 4418
 #define SpvOpConstantCompositeReplicateEXT 4461
+#define SpvOpSpecConstantCompositeReplicateEXT 4462
 #define SpvOpMemberDecorateIdEXT 5127
 
 #define SpvCapabilityFloatControls2 6029

@@ -48,9 +48,11 @@ static ir_id product(struct ir_builder *b, ir_id x, ir_id y)
 {
     uint64_t x_bits, y_bits;
 
-    if (ir_read_constant(b, x, 0, &x_bits) && ir_read_constant(b, y, 0, &y_bits))
+    if (!ir_read_constant(b, x, 0, &x_bits))
+        return ir_multiply(b, x, y);
+    if (ir_read_constant(b, y, 0, &y_bits))
         return ir_u32(b, (uint32_t)(x_bits * y_bits));
-    return ir_multiply(b, x, y);
+    return x_bits == 1 ? y : ir_multiply(b, x, y);
 }
 
 static void zero_leaf(struct zeroing *z, ir_id type)

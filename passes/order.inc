@@ -4,10 +4,32 @@
 /* Not part of the walk. It comes first, because it would fold some cures away. */
 PASS(spirv_opt)
 
+/* The others have less to index once the names are gone, and may take constants at their word. */
+PASS(strip_names)
+PASS(spec_composite_fix)
+
 /* Whole-module passes that change functions, interfaces and storage. */
 PASS(f16_io)
+PASS(interpolate_whole_location)
+PASS(handle_args_inline)
+PASS(matrix_args_by_pointer)
+PASS(zero_init_workgroup)
+PASS(kill_to_demote)
+PASS(write_point_size)
+PASS(clamp_point_size)
+PASS(clamp_frag_depth)
+PASS(nan_output_zero)
 
 /* Rewrites of memory access, images and subgroup operations. */
+PASS(zero_init_locals)
+PASS(lower_copy_logical)
+PASS(clamp_tess_factors)
+PASS(subgroup_size_override)
+PASS(clamp_array_index)
+PASS(combine_access_chains)
+PASS(uniform_vector_load)
+PASS(dref_2d_gather)
+PASS(dref_cube_array_gather)
 PASS(atomic_store_exchange)
 PASS(count_subgroups)
 PASS(collapse_subgroup_min_max)
@@ -61,5 +83,16 @@ PASS(scalarize_bitwise)
 
 /* Rewrites of control flow. */
 PASS(wrap_switch)
+PASS(loop_dont_unroll)
 
 /* Passes that decorate, strip or set modes come last, so that they see the final code. */
+PASS(no_contraction)
+PASS(strip_relaxed_precision)
+PASS(select_relaxed_precision)
+PASS(match_varying_precision)
+PASS(invariant_position)
+PASS(force_nonuniform)
+PASS(promote_barriers)
+PASS(strip_depth_direction)
+PASS(strip_float_controls)
+PASS(add_float_controls)

@@ -4,11 +4,6 @@
 #include "ir/reach.h"
 #include "passes/pass.h"
 
-enum {
-    BEFORE_RASTERIZATION = IR_STAGE_VERTEX | IR_STAGE_TESSELLATION_CONTROL |
-                           IR_STAGE_TESSELLATION_EVALUATION | IR_STAGE_GEOMETRY | IR_STAGE_MESH,
-};
-
 /* A precise Fma must stay one operation. FloatControls2 has its own way to say so. */
 static bool is_precise(struct ir_module *module, ir_id result)
 {
@@ -24,7 +19,7 @@ static bool is_precise(struct ir_module *module, ir_id result)
 static ir_id rewrite_fma(struct ir_builder *b, const struct ir_inst *fma)
 {
     if (!ir_is_float(ir_scalar_of(b, fma->type)) ||
-        !(ir_reach_of(b->module, fma).stages & BEFORE_RASTERIZATION) ||
+        !(ir_reach_of(b->module, fma).stages & IR_STAGES_BEFORE_RASTERIZATION) ||
         is_precise(b->module, fma->result))
         return PASS_KEEP;
     ir_id product = ir_multiply(b, ir_argument(b, fma, 0), ir_argument(b, fma, 1));

@@ -1,18 +1,34 @@
 #include "passes/shared/pointers.h"
 
+bool is_non_uniform(const struct ir_builder *b, ir_id value)
+{
+    return ir_find_decoration(b->module, value, SpvDecorationNonUniform);
+}
+
+ir_id non_uniform_if(struct ir_builder *b, bool condition, ir_id value)
+{
+    if (condition && ir_def(b->module, value)->parent)
+        ir_ensure_decoration(b->module, value, SpvDecorationNonUniform);
+    return value;
+}
+
 bool trace_pointer(const struct ir_builder *b, ir_id pointer, struct access_path *path)
 {
     const struct ir_inst *inst = ir_def(b->module, pointer);
     uint32_t first = PATH_LIMIT;
 
+    path->non_uniform = false;
     /* Copies add no index, and in a malformed module they may go round in a circle. */
     for (unsigned step = 0; step < 2 * PATH_LIMIT; step++) {
         struct ir_list indices = ir_arguments_from(inst, 1);
 
         if ((!is_access_chain(inst) && inst->op != IR_OP(CopyObject)) || indices.count > first)
             break;
-        for (size_t i = indices.count; i-- > 0;)
+        for (size_t i = indices.count; i-- > 0;) {
             path->indices[--first] = indices.words[i];
+            path->non_uniform |= is_non_uniform(b, indices.words[i]);
+        }
+        path->non_uniform |= is_non_uniform(b, inst->result);
         inst = ir_def(b->module, inst->arguments[0]);
     }
     path->root = inst;
@@ -34,6 +50,12 @@ ir_id path_type(const struct ir_builder *b, const struct access_path *path, uint
     for (uint32_t i = 0; i < count; i++)
         type = ir_element_type(b, type, picked_member(b, path->indices[i]));
     return type;
+}
+
+ir_id path_pointer(struct ir_builder *b, const struct access_path *path, uint32_t count)
+{
+    return non_uniform_if(b, path->non_uniform,
+                          ir_access(b, path->root->result, ir_list(path->indices, count)));
 }
 
 const struct ir_decoration *path_decoration(const struct ir_builder *b,

@@ -10,6 +10,7 @@ enum { PATH_LIMIT = 255 };
 
 struct access_path {
     const struct ir_inst *root; /* a variable, unless the trail ends at a parameter, a phi… */
+    bool non_uniform;           /* an index, or a pointer on the way, is decorated so */
     uint32_t count;
     ir_id indices[PATH_LIMIT];
 };
@@ -28,6 +29,15 @@ uint32_t picked_member(const struct ir_builder *b, ir_id index);
 
 /* The type that the path points at after its first `count` indices; 0 if that is unknown. */
 ir_id path_type(const struct ir_builder *b, const struct access_path *path, uint32_t count);
+
+/* A new pointer to the same place, as non-uniform as the path. */
+ir_id path_pointer(struct ir_builder *b, const struct access_path *path, uint32_t count);
+
+bool is_non_uniform(const struct ir_builder *b, ir_id value);
+
+/* Returns `value`, which it decorates NonUniform if `condition` holds and a function computes it.
+ */
+ir_id non_uniform_if(struct ir_builder *b, bool condition, ir_id value);
 
 /* The decoration of the root, or else of the first member on the way that has one; or NULL. */
 const struct ir_decoration *path_decoration(const struct ir_builder *b,
