@@ -1,10 +1,6 @@
 /* Runs llama.cpp's Vulkan kernels without a model: small ggml graphs go through
  * the Vulkan backend and the CPU backend, and the results are compared.
  *
- *   cc ggml-ops.c -I$LLAMA/include -L$LLAMA/lib -Wl,-rpath,$LLAMA/lib \
- *      -lggml-base -lggml-cpu -lggml-vulkan -lm -o ggml-ops
- *   GGML_VK_VISIBLE_DEVICES=0 ./ggml-ops [--matmul]
- *
  * --matmul adds the matrix-matrix kernels, which need over 100 s on lavapipe.
  */
 #include <ggml-alloc.h>

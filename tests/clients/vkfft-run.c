@@ -1,17 +1,8 @@
-/* Transforms a known signal with VkFFT and compares the result with a direct DFT.
- *
- * Debian 12's vkFFT.h fits neither its gcc nor its glslang, so the build uses a
- * corrected copy:
- *
- *   sed 's/= {};/= {0};/; s/&default_resource/glslang_default_resource()/' \
- *      /usr/include/vkFFT.h > vkFFT.h
- *   cc -w -I. vkfft-run.c -lvulkan -lglslang -lglslang-default-resource-limits \
- *      -lMachineIndependent -lGenericCodeGen -lOSDependent -lOGLCompiler -lSPIRV \
- *      -lSPIRV-Tools-opt -lSPIRV-Tools -lstdc++ -lm -o vkfft-run
- */
+/* Transforms a known signal with VkFFT and compares the result with a direct DFT. */
 #define VKFFT_BACKEND 0
-#include "vkFFT.h"
 #include <glslang/Public/resource_limits_c.h>
+
+#include "vkFFT.h"
 
 enum { MAX_POINTS = 1024 };
 

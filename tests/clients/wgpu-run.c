@@ -1,9 +1,6 @@
 /* Runs one WGSL compute shader on wgpu-native's Vulkan backend and prints the
  * 64 words of its storage buffer. The shader has the entry point "main" and one
  * read_write buffer at group 0, binding 0. Word i starts as the float i * 0.3 - 9.
- *
- *   cc wgpu-run.c -I$WGPU/include -L$WGPU/lib -Wl,-rpath,$WGPU/lib -lwgpu_native -o wgpu-run
- *   ./wgpu-run builtins.wgsl
  */
 #include <stdio.h>
 #include <wgpu.h>

@@ -1,5 +1,6 @@
 """The reproducers of known faults: probe's compute shaders, and the fragment shaders here."""
 
+import functools
 import sys
 from pathlib import Path
 
@@ -9,7 +10,24 @@ sys.path.append(str(support.SOURCE / "cli/probe"))
 from generate_faults import read_header, word  # noqa: E402
 
 HERE = Path(__file__).resolve().parent
-LAVAPIPE = {"debian": "22.3.6", "current": "26.2.3"}
+
+# How the reproducers' headers and `shadermend explain` name the drivers that they were seen on.
+DRIVERS = {
+    "22.3.6": "driver mesa_llvmpipe, version 22.3.6",
+    "26.2.3": "driver mesa_llvmpipe, version 26.2.3",
+    "SwiftShader": "driver google_swiftshader",
+    "NVIDIA 580": "driver nvidia_proprietary, version 580.",
+}
+
+
+@functools.cache
+def driver() -> str:
+    """The driver in use. The program skips on one whose faults are not known."""
+    description = support.run(support.SHADERMEND, "explain", status=None).stdout
+    for name, text in DRIVERS.items():
+        if text in description:
+            return name
+    support.skip("the faults of this driver are not known")
 
 
 class Reproducer:
@@ -20,8 +38,7 @@ class Reproducer:
         self.expected = [word(text) for text in self.header["Expected"].split()]
 
     def is_seen_here(self) -> bool:
-        """Whether this stack's lavapipe is known to have the fault."""
-        return LAVAPIPE[str(support.STACK)] in self.header["Observed"]
+        return driver() in self.header["Observed"]
 
     def may_hide(self) -> bool:
         """Whether the fault also depends on the processor or on the libraries in the process."""
@@ -45,11 +62,6 @@ def output_of(command: list[object], **variables: str) -> list[int] | None:
     if result.returncode:
         raise AssertionError(result.stderr)
     return [int(text, 16) for text in result.stdout.split()]
-
-
-def is_known_lavapipe() -> bool:
-    """False on a distribution whose lavapipe is not the one that the faults were seen on."""
-    return LAVAPIPE[str(support.STACK)] in support.run(support.SHADERMEND, "explain").stdout
 
 
 ALL = {

@@ -8,7 +8,7 @@ import platform
 import unittest
 
 import support
-from reproducers import ALL, output_of
+from reproducers import ALL, driver, output_of
 
 REPRODUCER = ALL["unpack-half-constant"]
 FAULTY = support.words("1.0 0.0 1.0 0.5")
@@ -40,6 +40,6 @@ class Switches(support.TestCase):
 
 if __name__ == "__main__":
     os.environ["VK_DRIVER_FILES"] = f"/usr/share/vulkan/icd.d/lvp_icd.{platform.machine()}.json"
-    if "22.3.6" not in support.run(support.SHADERMEND, "explain", status=None).stdout:
+    if driver() != "22.3.6":
         support.skip("the system's lavapipe is not 22.3.6")
     unittest.main()

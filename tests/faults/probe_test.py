@@ -1,0 +1,85 @@
+"""`shadermend probe` on the driver in use."""
+
+import json
+import os
+import unittest
+
+import support
+from reproducers import ALL, DRIVERS, driver, output_of
+
+from generate_faults import checksum  # isort: skip
+
+COMPUTE = {name: each for name, each in ALL.items() if each.source.suffix == ".comp"}
+# A violation that gives wrong values on this driver, whatever the processor.
+WRONG_VALUE = {
+    "22.3.6": "unpack-half-constant",
+    "26.2.3": "findmsb-from-float",
+    "SwiftShader": "atan2-negative-zero",
+    "NVIDIA 580": "i16-max-zero",
+}[driver()]
+
+
+def probe(*arguments, **options):
+    return support.run(support.SHADERMEND, "probe", *arguments, **options)
+
+
+class Probe(support.TestCase):
+    def test_it_finds_exactly_the_known_faults(self):
+        report = json.loads(probe("--json", env={"XDG_STATE_HOME": str(self.folder)}).stdout)
+        found = {fault["name"]: fault for fault in report["faults"]}
+        self.assertIn(report["device"]["driver"], DRIVERS[driver()])
+        self.assertEqual(found.keys(), COMPUTE.keys())
+        for name, reproducer in COMPUTE.items():
+            with self.subTest(name):
+                allowed = set()
+                if reproducer.is_seen_here():
+                    allowed.add("cured" if reproducer.header["Cure"] else "present")
+                if not reproducer.is_seen_here() or reproducer.may_hide():
+                    allowed.add("absent")
+                if not reproducer.is_seen_here() and driver() == "SwiftShader":
+                    allowed.add("untested")  # It has only 32-bit numbers.
+                self.assertIn(found[name]["status"], allowed, found[name])
+                if found[name]["status"] == "cured" and found[name]["kind"] == "violation":
+                    self.assertIsNotNone(found[name]["rule"])
+        self.assertEqual(list(self.folder.iterdir()), [], "it replaces the last run's record")
+
+    def test_its_rule_cures_a_fault_that_the_database_misses(self):
+        rules = self.folder / "rules.json"
+        table = probe("--skip", "built-in", "-o", rules, WRONG_VALUE).stdout
+        self.assertRegex(table, rf"{WRONG_VALUE} +violation +cured\n.*no rule applies")
+        self.assertIn(rules.read_text(), table)
+        support.run(support.SHADERMEND, "check", rules)
+
+        command = ALL[WRONG_VALUE].build(self.folder)
+        without = {"SHADERMEND": "1", "SHADERMEND_SKIP": "built-in"}
+        self.assertNotEqual(output_of(command, **without), ALL[WRONG_VALUE].expected)
+        cured = output_of(command, SHADERMEND_DATABASE=str(rules), **without)
+        self.assertEqual(cured, ALL[WRONG_VALUE].expected)
+
+        again = probe("--skip", "built-in", "--database", rules, WRONG_VALUE).stdout
+        self.assertIn(f"rule probed-{WRONG_VALUE} applies", again)
+
+    def test_the_callers_switches_do_not_hide_a_fault_or_its_cure(self):
+        for variables in {"SHADERMEND": "1"}, {"SHADERMEND_DISABLE": "1"}:
+            (fault,) = json.loads(probe("--json", WRONG_VALUE, env=variables).stdout)["faults"]
+            self.assertEqual(fault["status"], "cured")
+
+    @unittest.skipUnless(driver() == "22.3.6", "no reproducer aborts this driver")
+    def test_it_survives_a_driver_that_aborts(self):
+        self.assertIn("a crash (Aborted) instead of 20", probe("broadcast-first-float").stdout)
+
+    def test_wrong_usage_and_a_missing_device_are_named(self):
+        self.assertIn("unknown fault 'tan'", probe("tan", status=2).stderr)
+        self.assertIn("no device 7", probe("--device", "7", status=1).stderr)
+        self.assertIn("no device", probe(env={"VK_DRIVER_FILES": os.devnull}, status=1).stderr)
+
+    def test_the_embedded_reproducers_are_up_to_date(self):
+        embedded = (support.SOURCE / "cli/probe/faults.inc").read_text()
+        for each in COMPUTE.values():
+            line = f"/* {each.source.name} {checksum(each.source)} */"
+            self.assertTrue(line in embedded, "run cli/probe/generate_faults.py")
+
+
+if __name__ == "__main__":
+    print(f"driver: {driver()}")
+    unittest.main()
