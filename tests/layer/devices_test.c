@@ -159,6 +159,43 @@ TEST(a_vulkan_1_0_instance_still_tells_its_driver)
     assert_int_equal(added_extensions, 0);
 }
 
+/* --- Features that passes need --- */
+
+/* The validation layer speaks if the module has the capability and the device lacks the feature. */
+TEST(a_needed_feature_is_enabled_at_every_version)
+{
+    set_variable("SHADERMEND_PASSES", "kill-to-demote");
+    for (uint32_t minor = 0; minor <= 3; minor++) {
+        recorder.shader_count = 0;
+        open_instance(&(struct runner_options){VK_MAKE_API_VERSION(0, 1, minor, 0)});
+        runner.features.v13.shaderDemoteToHelperInvocation = VK_FALSE;
+        assert_true(runner_open_device(&runner));
+        runner_create_stage(&runner,
+                            &(struct runner_shader){discard_frag.words, discard_frag.size});
+        close_runner();
+        assert_int_equal(recorder.shader_count, 1);
+        assert_false(recorder.shaders[0].kills);
+    }
+    assert_int_equal(log_line_count(), 0);
+}
+
+TEST(a_pass_whose_feature_is_out_of_reach_is_left_out_alone)
+{
+    const void *fixed =
+        READ_ONLY(struct one_feature,
+                  VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES);
+
+    set_variable("SHADERMEND_PASSES", "kill-to-demote,float-negate-bits");
+    assert_true(runner_open(
+        &runner, &(struct runner_options){VK_API_VERSION_1_1, .layers = {RECORDER_LAYER},
+                                          .device_next = (void *)unknown_structure(fixed)}));
+    runner_create_stage(&runner, &(struct runner_shader){discard_frag.words, discard_frag.size});
+    runner_create_stage(&runner, &(struct runner_shader){negate_comp.words, negate_comp.size});
+    assert_mended(2);
+    assert_true(recorder.shaders[0].kills);
+    assert_non_null(strstr(log_text(), "cannot enable shaderDemoteToHelperInvocation"));
+}
+
 /* --- Emulation --- */
 
 static VkPhysicalDevice16BitStorageFeatures half_io_request(void)
@@ -317,6 +354,8 @@ int main(void)
         LAYER_TEST(work_goes_straight_to_the_next_layer),
         LAYER_TEST(a_door_that_is_not_enabled_has_no_function),
         LAYER_TEST(a_vulkan_1_0_instance_still_tells_its_driver),
+        LAYER_TEST(a_needed_feature_is_enabled_at_every_version),
+        LAYER_TEST(a_pass_whose_feature_is_out_of_reach_is_left_out_alone),
         LAYER_TEST(half_io_is_reported_and_withheld_in_both_structures),
         LAYER_TEST(behind_an_unknown_structure_a_feature_is_cleared_in_place_and_restored),
         LAYER_TEST(out_of_reach_in_read_only_memory_it_is_left_to_the_driver),

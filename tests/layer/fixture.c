@@ -1,5 +1,6 @@
 #include "tests/layer/fixture.h"
 
+#include "discard.frag.h"
 #include "double.comp.h"
 #include "half.frag.h"
 #include "half.vert.h"
@@ -13,6 +14,7 @@
 
 #define SHADER(name) const struct code name = {name##_words, sizeof name##_words}
 
+SHADER(discard_frag);
 SHADER(double_comp);
 SHADER(half_frag);
 SHADER(half_vert);

@@ -20,6 +20,7 @@ struct recorded_shader {
     size_t size;
     uint64_t hash;
     bool negates;     /* it holds an OpFNegate */
+    bool kills;       /* it holds an OpKill */
     bool has_half_io; /* it declares StorageInputOutput16 */
 };
 
