@@ -53,20 +53,35 @@ void text_format(struct text *text, const char *format, ...)
     va_end(arguments);
 }
 
+unsigned text_decode(const char *text, size_t size, uint32_t *code_point)
+{
+    static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
+    const uint8_t *bytes = (const uint8_t *)text;
+
+    *code_point = bytes[0];
+    if (bytes[0] < 0x80)
+        return 1;
+    unsigned length = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
+    if (bytes[0] < 0xC0 || bytes[0] > 0xF4 || length > size)
+        return 0;
+
+    uint32_t value = bytes[0] & 0x7Fu >> length;
+    for (unsigned i = 1; i < length; i++) {
+        if ((bytes[i] & 0xC0) != 0x80)
+            return 0;
+        value = value << 6 | (bytes[i] & 0x3F);
+    }
+    bool is_surrogate = value >= 0xD800 && value <= 0xDFFF;
+    if (value < lowest[length] || value > 0x10FFFF || is_surrogate)
+        return 0;
+    *code_point = value;
+    return length;
+}
+
 size_t text_character_length(const char *string)
 {
-    const unsigned char *c = (const unsigned char *)string;
-
-    if (c[0] < 0xC2 || c[0] > 0xF4)
-        return c[0] < 0x80;
-
-    size_t length = c[0] < 0xE0 ? 2 : c[0] < 0xF0 ? 3 : 4;
-    unsigned least = c[0] == 0xE0 ? 0xA0 : c[0] == 0xF0 ? 0x90 : 0x80;
-    unsigned most = c[0] == 0xED ? 0x9F : c[0] == 0xF4 ? 0x8F : 0xBF;
-    for (size_t i = 1; i < length; i++, least = 0x80, most = 0xBF)
-        if (c[i] < least || c[i] > most)
-            return 0;
-    return length;
+    uint32_t code_point;
+    return text_decode(string, SIZE_MAX, &code_point); /* it stops at the NUL */
 }
 
 void text_append_json_string(struct text *text, const char *string)

@@ -10,6 +10,7 @@
 
 #include <stdarg.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 /* Start with {.arena = arena}. */
 struct text {
@@ -31,6 +32,9 @@ void text_append_printable(struct text *text, const char *bytes, size_t length);
 
 /* The text so far; never NULL. */
 const char *text_string(const struct text *text);
+
+/* The length of the code point that starts these `size` bytes, or 0 if they are not UTF-8. */
+unsigned text_decode(const char *text, size_t size, uint32_t *code_point);
 
 /* The bytes of the first character, or 0 if they are not valid UTF-8. */
 size_t text_character_length(const char *string);

@@ -16,7 +16,7 @@ struct place {
 static uint32_t step(const struct wgsl_reporter *reporter, uint32_t *offset)
 {
     uint32_t code_point;
-    unsigned length = wgsl_decode(reporter->text + *offset, reporter->size - *offset, &code_point);
+    unsigned length = text_decode(reporter->text + *offset, reporter->size - *offset, &code_point);
 
     *offset += MAX(length, 1);
     return length ? code_point : 0;

@@ -330,7 +330,7 @@ struct wgsl_module {
     struct wgsl_declarations ordered;      /* the checked globals, each after all that it uses */
     struct wgsl_declarations entry_points; /* in source order; for a pipeline, its own */
     struct wgsl_declarations overrides;    /* in source order; an unchecked one has no type */
-    struct wgsl_declarations local_writes; /* the root of each write to function memory */
+    struct wgsl_declarations local_writes; /* the root of each possible write to function memory */
 };
 
 /* The globals that the roots use, directly or not, and the roots, each after all that it uses. For

@@ -6,9 +6,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The length of the code point that starts these `size` bytes, or 0 if they are not UTF-8. */
-unsigned wgsl_decode(const char *text, size_t size, uint32_t *code_point);
-
 /* How many leading bytes are UTF-8. */
 size_t wgsl_valid_length(const char *text, size_t size);
 

@@ -1,7 +1,7 @@
 find_path(CJSON_INCLUDE_DIR cjson/cJSON.h REQUIRED)
 find_library(CJSON_LIBRARY cjson REQUIRED)
 
-add_library(wgsl_test_support STATIC support/suite.c support/verdict.c)
+add_library(wgsl_test_support STATIC support/shape.c support/suite.c support/verdict.c)
 target_link_libraries(wgsl_test_support PUBLIC test_support shadermend_wgsl ${CJSON_LIBRARY})
 target_include_directories(wgsl_test_support SYSTEM PUBLIC ${CJSON_INCLUDE_DIR})
 target_compile_definitions(wgsl_test_support
@@ -14,5 +14,10 @@ foreach(suite cts_validation accept_valid)
     target_link_libraries(wgsl_${suite} PRIVATE wgsl_test_support)
     shadermend_test(wgsl/${suite} $<TARGET_FILE:wgsl_${suite}>)
 endforeach()
+
+add_executable(wgsl_verdicts verdicts.c)
+target_link_libraries(wgsl_verdicts PRIVATE wgsl_test_support)
+file(GLOB verdicts CONFIGURE_DEPENDS verdicts/*.txt)
+shadermend_test(wgsl/verdicts $<TARGET_FILE:wgsl_verdicts> ${verdicts})
 
 add_subdirectory(lower)

@@ -27,7 +27,6 @@ static struct wgsl_pipeline pipeline_of(struct arena *arena, const cJSON *test)
 
 static void run(struct suite *suite, const cJSON *test, void *data)
 {
-    static const char *const outcomes[] = {"accept", "reject", "pipeline-reject"};
     const char *text = string_at(test, "source"), *expected = string_at(test, "expect");
     struct arena arena = {0};
     struct wgsl_pipeline pipeline = pipeline_of(&arena, test);
@@ -36,18 +35,13 @@ static void run(struct suite *suite, const cJSON *test, void *data)
     (void)data;
     verdict_reach(&verdict, &(struct wgsl_source){"case.wgsl", text, strlen(text)},
                   pipeline.entry_point ? &pipeline : NULL);
-    const char *actual = outcomes[verdict.outcome];
-    if (verdict.job.failure.kind == FAILURE_MEMORY)
-        actual = "no memory";
-    else if (verdict.outcome == ACCEPTED && verdict.diagnostics.warning_count &&
-             !strcmp(expected, "warn"))
-        actual = "warn";
-
-    suite_record(suite, string_at(test, "name"),
-                 !strcmp(actual, expected)
-                     ? NULL
-                     : test_format(&arena, "expected %s, got %s: %s", expected, actual,
-                                   verdict.job.failure.message));
+    const char *failure =
+        verdict_is(&verdict, expected)
+            ? NULL
+            : test_format(&arena, "expected '%s'; %s", expected,
+                          verdict.outcome == ACCEPTED ? "it is accepted"
+                                                      : verdict.job.failure.message);
+    suite_record(suite, string_at(test, "name"), failure);
     job_free(&verdict.job);
     arena_free(&arena);
 }

@@ -31,6 +31,9 @@ void wgsl_check_pointer_arguments(struct wgsl_checker *checker, const struct wgs
     for (unsigned i = 0; i < call->count; i++) {
         enum wgsl_access access = access_through(checker, call, i);
 
+        /* To the uniformity analysis, such a call is a write even if the callee makes none. */
+        if (call->operands[i]->type->space == WGSL_SPACE_FUNCTION && !(access & WGSL_WRITE))
+            VECTOR_PUSH(checker->job, &checker->module->local_writes, wgsl_root(call->operands[i]));
         if (!access)
             continue;
         const struct wgsl_declaration *root = wgsl_root(call->operands[i]);

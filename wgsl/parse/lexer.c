@@ -58,7 +58,7 @@ static struct wgsl_span span_of(const struct wgsl_lexer *lexer, const char *star
 /* The text is valid and ends in a NUL, so a code point is never cut short. */
 static unsigned decode(const char *at, uint32_t *code_point)
 {
-    return wgsl_decode(at, 4, code_point);
+    return text_decode(at, 4, code_point);
 }
 
 void wgsl_lexer_start(struct wgsl_lexer *lexer, struct wgsl_reporter *reporter)

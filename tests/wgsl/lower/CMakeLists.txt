@@ -1,8 +1,7 @@
 add_library(wgsl_lower_support STATIC compiled.c)
 target_link_libraries(wgsl_lower_support PUBLIC wgsl_test_support)
 
-find_package(Threads REQUIRED)
-shadermend_unit_tests(wgsl_lower_support Threads::Threads)
+shadermend_unit_tests(wgsl_lower_support)
 
 add_executable(wgsl_cts_execution cts_execution.c)
 target_link_libraries(wgsl_cts_execution PRIVATE wgsl_lower_support shadermend_runner m)

@@ -1,60 +1,22 @@
 /* The lowering of large and deep sources: its memory, its stack and its limits. */
 #include "tests/unit.h"
 #include "tests/wgsl/lower/compiled.h"
+#include "tests/wgsl/support/shape.h"
 #include "wgsl/limits.h"
-
-#include <pthread.h>
 
 #define MAIN "@compute @workgroup_size(1) fn main() {"
 #define STORAGE "@group(0) @binding(0) var<storage, read_write> "
-
-/* In a piece, `#` stands for the number of the repetition, from 1, and `$` for the one before. */
-struct shape {
-    struct piece {
-        const char *text;
-        unsigned times; /* 0 is once */
-    } pieces[12];
-};
-
-static const char *expand(struct arena *arena, const struct shape *shape)
-{
-    struct text text = {arena};
-
-    for (const struct piece *piece = shape->pieces; piece->text; piece++) {
-        for (unsigned i = 1; i <= MAX(piece->times, 1); i++) {
-            for (const char *c = piece->text; *c; c++) {
-                if (*c == '#' || *c == '$')
-                    text_format(&text, "%u", i - (*c == '$'));
-                else
-                    text_append(&text, c, 1);
-            }
-        }
-    }
-    return text_string(&text);
-}
 
 static void *compile_here(void *compiled)
 {
     return (void *)compile(compiled);
 }
 
-/* On the smallest stack that the layer promises to fit, unless a sanitizer makes frames larger. */
 static const char *compile_shape(struct compiled *c, const struct shape *shape)
 {
-    pthread_attr_t attributes;
-    pthread_t thread;
-    void *failure;
-
     *c = (struct compiled){.target = ir_offline_target};
-    c->source = source_of(expand(&c->job.arena, shape));
-    pthread_attr_init(&attributes);
-#ifndef ARENA_POISONED
-    pthread_attr_setstacksize(&attributes, (size_t)256 << 10);
-#endif
-    assert_int_equal(pthread_create(&thread, &attributes, compile_here, c), 0);
-    pthread_join(thread, &failure);
-    pthread_attr_destroy(&attributes);
-    return failure;
+    c->source = source_of(shape_expand(&c->job.arena, shape));
+    return call_on_small_stack(compile_here, c);
 }
 
 static const struct shape long_shapes[] = {

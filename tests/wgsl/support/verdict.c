@@ -26,3 +26,13 @@ void verdict_reach(struct verdict *verdict, const struct wgsl_source *source,
     *verdict = (struct verdict){0};
     job_run(&verdict->job, check, &(struct request){verdict, source, pipeline});
 }
+
+bool verdict_is(const struct verdict *verdict, const char *expected)
+{
+    static const char *const outcomes[] = {"accept", "reject", "pipeline-reject"};
+
+    if (!strcmp(expected, "warn"))
+        return verdict->outcome == ACCEPTED && verdict->diagnostics.warning_count;
+    return verdict->job.failure.kind != FAILURE_MEMORY &&
+           !strcmp(expected, outcomes[verdict->outcome]);
+}

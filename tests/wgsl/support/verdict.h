@@ -17,4 +17,8 @@ struct verdict {
 void verdict_reach(struct verdict *verdict, const struct wgsl_source *source,
                    const struct wgsl_pipeline *pipeline);
 
+/* Whether it is what the conformance suite calls "accept", "reject", "warn" or "pipeline-reject".
+ */
+bool verdict_is(const struct verdict *verdict, const char *expected);
+
 #endif

@@ -36,7 +36,7 @@ struct wgsl_dependence {
 struct wgsl_summary {
     struct wgsl_need *needs; /* by input */
     struct wgsl_dependence result;
-    struct wgsl_dependence *contents; /* by parameter, if it is written through */
+    struct wgsl_dependence *contents; /* by parameter, if it points into function memory */
 };
 
 /* A node of the current function that must be uniform. */
@@ -53,7 +53,6 @@ struct wgsl_analysis {
 
     struct wgsl_graph graph;
     const struct wgsl_function *function;
-    uint32_t declared; /* how many of its locals the walk has passed */
     wgsl_node control, result;
     struct wgsl_join *on_break, *on_continue, on_return;
     VECTOR(struct wgsl_demand) demands;
@@ -71,14 +70,6 @@ static inline struct wgsl_local *wgsl_local(const struct wgsl_analysis *analysis
                                             const struct wgsl_declaration *local)
 {
     return &analysis->graph.locals.items[wgsl_local_index(analysis, local)];
-}
-
-/* Whether the function may change function memory through this parameter. */
-static inline bool wgsl_is_output(const struct wgsl_analysis *analysis,
-                                  const struct wgsl_declaration *parameter)
-{
-    return parameter->type->space == WGSL_SPACE_FUNCTION &&
-           analysis->checker->accesses[parameter->id] & WGSL_WRITE;
 }
 
 /* --- expressions.c --- */

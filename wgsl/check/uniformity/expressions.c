@@ -129,7 +129,7 @@ static wgsl_node walk_call(struct wgsl_analysis *analysis, const struct wgsl_exp
             demand(analysis, inputs[input], summary->needs[input], call);
     }
     for (unsigned i = 0; i < call->count; i++) {
-        if (wgsl_is_output(analysis, call->declaration->function->parameters[i]))
+        if (call->operands[i]->type->space == WGSL_SPACE_FUNCTION)
             wgsl_walk_store(analysis, call->operands[i], inputs[wgsl_value_input(i)],
                             output_of(analysis, call, &summary->contents[i], inputs));
     }

@@ -53,7 +53,6 @@ static void build_graph(struct wgsl_analysis *analysis, const struct wgsl_functi
 
     wgsl_graph_reset(graph, function->local_count);
     analysis->function = function;
-    analysis->declared = function->parameter_count;
     analysis->demands.count = 0;
     analysis->control = wgsl_new_node(graph, NULL);
     for (uint32_t i = 0; i < function->parameter_count; i++) {
@@ -62,9 +61,10 @@ static void build_graph(struct wgsl_analysis *analysis, const struct wgsl_functi
 
         graph->locals.items[i].value = wgsl_new_node(graph, varies ? &parameter->span : NULL);
         graph->locals.items[i].contents = wgsl_new_node(graph, NULL);
+        graph->locals.items[i].is_in_scope = true;
     }
     analysis->result = wgsl_new_node(graph, NULL);
-    analysis->on_return = wgsl_open_join(graph, function->parameter_count);
+    analysis->on_return = wgsl_open_join(graph);
 
     wgsl_walk_statement(analysis, function->body);
     if (function->body->behaviors & WGSL_BEHAVIOR_NEXT)
@@ -167,7 +167,7 @@ static void summarize(struct wgsl_analysis *analysis, const struct wgsl_function
     summary->contents =
         JOB_NEW_ARRAY(analysis->graph.job, struct wgsl_dependence, function->parameter_count);
     for (uint32_t i = 0; i < function->parameter_count; i++) {
-        if (wgsl_is_output(analysis, function->parameters[i]))
+        if (function->parameters[i]->type->space == WGSL_SPACE_FUNCTION)
             summary->contents[i] =
                 dependence_of(analysis, analysis->graph.locals.items[i].contents);
     }

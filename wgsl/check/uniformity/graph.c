@@ -62,19 +62,20 @@ void wgsl_set_contents(struct wgsl_graph *graph, uint32_t local, wgsl_node conte
 {
     wgsl_node *current = &graph->locals.items[local].contents;
 
-    if (*current == contents)
+    if (*current == contents || !graph->locals.items[local].is_in_scope)
         return;
     VECTOR_PUSH(graph->job, &graph->changes, (struct wgsl_change){local, *current});
     *current = contents;
 }
 
-/* Whether the current pass over changes meets this local for the first time. */
+/* Whether the current pass over changes meets this local for the first time, and it matters. */
 static bool is_first_change(struct wgsl_graph *graph, uint32_t local)
 {
-    bool is_first = graph->locals.items[local].pass != graph->pass_count;
+    struct wgsl_local *changed = &graph->locals.items[local];
+    bool is_first = changed->pass != graph->pass_count;
 
-    graph->locals.items[local].pass = graph->pass_count;
-    return is_first;
+    changed->pass = graph->pass_count;
+    return is_first && changed->is_in_scope;
 }
 
 void wgsl_rewind(struct wgsl_graph *graph, uint32_t position)
@@ -88,10 +89,10 @@ void wgsl_rewind(struct wgsl_graph *graph, uint32_t position)
     }
 }
 
-struct wgsl_join wgsl_open_join(struct wgsl_graph *graph, uint32_t local_count)
+struct wgsl_join wgsl_open_join(struct wgsl_graph *graph)
 {
     uint32_t position = graph->changes.count;
-    return (struct wgsl_join){++graph->join_count, local_count, position, position};
+    return (struct wgsl_join){++graph->join_count, position, position};
 }
 
 static wgsl_node phi_for(struct wgsl_graph *graph, struct wgsl_join *join,
@@ -119,7 +120,7 @@ void wgsl_reach_join(struct wgsl_graph *graph, struct wgsl_join *join)
     for (; join->seen < graph->changes.count; join->seen++) {
         struct wgsl_change change = graph->changes.items[join->seen];
 
-        if (change.local < join->local_count && is_first_change(graph, change.local))
+        if (is_first_change(graph, change.local))
             wgsl_add_edge(graph, phi_for(graph, join, change),
                           graph->locals.items[change.local].contents);
     }

@@ -26,6 +26,7 @@ struct wgsl_local {
     wgsl_node value;    /* of a let or a parameter; of a pointer, where it points */
     wgsl_node contents; /* of a var, or behind a parameter that points into function memory */
     bool is_partial;    /* a pointer to only a part of its variable */
+    bool is_in_scope;   /* only then are its contents followed */
     uint32_t pass;      /* the last pass over changes to have met it */
 };
 
@@ -42,7 +43,6 @@ struct wgsl_phi {
 /* A place where paths meet. Only the variables that change on the way cost anything there. */
 struct wgsl_join {
     uint32_t id;
-    uint32_t local_count; /* later locals are out of scope at the join */
     uint32_t start, seen; /* positions in the graph's changes */
     uint32_t first_phi;
     bool is_reached;
@@ -81,7 +81,7 @@ void wgsl_set_contents(struct wgsl_graph *graph, uint32_t local, wgsl_node conte
 /* Gives every variable the contents that it had at this position of `changes`. */
 void wgsl_rewind(struct wgsl_graph *graph, uint32_t position);
 
-struct wgsl_join wgsl_open_join(struct wgsl_graph *graph, uint32_t local_count);
+struct wgsl_join wgsl_open_join(struct wgsl_graph *graph);
 
 /* The current path leads to the join. */
 void wgsl_reach_join(struct wgsl_graph *graph, struct wgsl_join *join);

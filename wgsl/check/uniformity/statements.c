@@ -13,8 +13,8 @@ static void walk_declaration(struct wgsl_analysis *analysis, const struct wgsl_d
     const struct wgsl_expression *initializer = local->initializer;
     uint32_t index = wgsl_local_index(analysis, local);
 
-    analysis->declared = index + 1;
     if (local->kind == WGSL_DECLARATION_VAR) {
+        wgsl_local(analysis, local)->is_in_scope = true;
         wgsl_set_contents(&analysis->graph, index, walk_used(analysis, initializer));
     } else if (local->kind == WGSL_DECLARATION_LET) {
         wgsl_local(analysis, local)->value = wgsl_walk_value(analysis, initializer);
@@ -45,6 +45,15 @@ static void walk_block(struct wgsl_analysis *analysis, const struct wgsl_stateme
     }
 }
 
+static void end_scope(struct wgsl_analysis *analysis, const struct wgsl_statement *block)
+{
+    for (const struct wgsl_statement *statement = block->first; statement;
+         statement = statement->next) {
+        if (statement->kind == WGSL_STATEMENT_DECLARATION)
+            wgsl_local(analysis, statement->declaration)->is_in_scope = false;
+    }
+}
+
 /* Walks one arm of an `if` or a switch, and comes back to its start. Invocations that jump out of
  * it are missing afterwards, so then its control flow becomes part of `*after`. */
 static void walk_arm(struct wgsl_analysis *analysis, const struct wgsl_statement *arm,
@@ -64,7 +73,7 @@ static void walk_arm(struct wgsl_analysis *analysis, const struct wgsl_statement
 
 static void walk_if(struct wgsl_analysis *analysis, const struct wgsl_statement *link)
 {
-    struct wgsl_join join = wgsl_open_join(&analysis->graph, analysis->declared);
+    struct wgsl_join join = wgsl_open_join(&analysis->graph);
     wgsl_node after = analysis->control;
 
     for (; link && link->kind == WGSL_STATEMENT_IF; link = link->branch.otherwise) {
@@ -81,7 +90,7 @@ static void walk_if(struct wgsl_analysis *analysis, const struct wgsl_statement 
 
 static void walk_switch(struct wgsl_analysis *analysis, const struct wgsl_statement *statement)
 {
-    struct wgsl_join join = wgsl_open_join(&analysis->graph, analysis->declared);
+    struct wgsl_join join = wgsl_open_join(&analysis->graph);
     struct wgsl_join *outer = analysis->on_break;
     wgsl_node before = analysis->control, after = before;
 
@@ -115,7 +124,7 @@ static void push_loop_heads(struct wgsl_analysis *analysis, const struct wgsl_lo
             wgsl_local_index(analysis, analysis->checker->module->local_writes.items[i]);
         wgsl_node contents = graph->locals.items[local].contents;
 
-        if (local >= analysis->declared || contents >= first_head)
+        if (!graph->locals.items[local].is_in_scope || contents >= first_head)
             continue;
         wgsl_node head = loop_head(graph, contents);
         wgsl_set_contents(graph, local, head);
@@ -139,9 +148,9 @@ static bool walk_iteration(struct wgsl_analysis *analysis, const struct wgsl_sta
     struct wgsl_join *outer = analysis->on_continue;
 
     walk_exit_test(analysis, statement->expression);
-    struct wgsl_join continuing = wgsl_open_join(&analysis->graph, UINT32_MAX);
+    struct wgsl_join continuing = wgsl_open_join(&analysis->graph);
     analysis->on_continue = &continuing;
-    wgsl_walk_statement(analysis, loop->body);
+    walk_block(analysis, loop->body);
     analysis->on_continue = outer;
     if (loop->body->behaviors & WGSL_BEHAVIOR_NEXT)
         wgsl_reach_join(&analysis->graph, &continuing);
@@ -149,9 +158,13 @@ static bool walk_iteration(struct wgsl_analysis *analysis, const struct wgsl_sta
         return false;
 
     wgsl_close_join(&analysis->graph, &continuing);
-    if (loop->continuing)
+    if (loop->break_if) {
+        walk_block(analysis, loop->continuing);
+        walk_exit_test(analysis, loop->break_if);
+        end_scope(analysis, loop->continuing);
+    } else if (loop->continuing) {
         wgsl_walk_statement(analysis, loop->continuing);
-    walk_exit_test(analysis, loop->break_if);
+    }
     return true;
 }
 
@@ -163,7 +176,7 @@ static void walk_loop(struct wgsl_analysis *analysis, const struct wgsl_statemen
     wgsl_node before = analysis->control, control_head = loop_head(graph, before);
 
     push_loop_heads(analysis, statement->loop);
-    struct wgsl_join exit = wgsl_open_join(graph, analysis->declared);
+    struct wgsl_join exit = wgsl_open_join(graph);
     analysis->control = control_head;
     analysis->on_break = &exit;
     if (walk_iteration(analysis, statement)) {
@@ -173,6 +186,7 @@ static void walk_loop(struct wgsl_analysis *analysis, const struct wgsl_statemen
             wgsl_add_edge(graph, head.node, graph->locals.items[head.local].contents);
         }
     }
+    end_scope(analysis, statement->loop->body);
     analysis->loop_heads.count = first_head;
     analysis->on_break = outer;
     wgsl_close_join(graph, &exit);
@@ -185,6 +199,7 @@ void wgsl_walk_statement(struct wgsl_analysis *analysis, const struct wgsl_state
     switch (statement->kind) {
     case WGSL_STATEMENT_BLOCK:
         walk_block(analysis, statement);
+        end_scope(analysis, statement);
         break;
     case WGSL_STATEMENT_DECLARATION:
         walk_declaration(analysis, statement->declaration);
