@@ -9,8 +9,8 @@ enum {
     WGSL_MAX_BRACE_DEPTH = 128,
     WGSL_MAX_EXPRESSION_DEPTH = 200,
     WGSL_MAX_TYPE_DEPTH = 64,
-    WGSL_MAX_CONSTANT_SIZE = 16 << 20, /* bytes */
-    WGSL_MAX_INSTANCES = 16384, /* copies of functions, for the shapes of pointer arguments */
+    WGSL_MAX_VALUE_SIZE = 16 << 20, /* bytes of a constant, or of a variable that is not bound */
+    WGSL_MAX_INSTANCES = 16384,     /* copies of functions, for the shapes of pointer arguments */
 
     /* SPIR-V's own limits. */
     WGSL_MAX_PARAMETERS = 255,

@@ -80,6 +80,19 @@ TEST(braces_nest_to_their_limit)
         expect_limit(shapes[i], WGSL_MAX_BRACE_DEPTH - 1, "the nesting of these braces");
 }
 
+/* The parser recurses most where each pair of parentheses holds every level of operator. */
+TEST(the_deepest_refusal_fits_a_small_stack)
+{
+    static const struct shape deepest = {{
+        {MAIN},
+        {"@diagnostic(off, a.b) for (;;) {", WGSL_MAX_BRACE_DEPTH - 1},
+        {"_ = "},
+        {"a || b == c + d * f(", 1000},
+    }};
+
+    expect(&deepest, "the nesting of this expression");
+}
+
 TEST(types_nest_to_their_limit)
 {
     expect_limit((struct shape){{{"alias T0 = u32;"}, {"alias T# = array<T$, 1>;", 1}}},
@@ -98,7 +111,7 @@ TEST(lists_reach_the_limits_of_spirv)
                  "the number of arguments");
 }
 
-TEST(a_constant_that_doubles_meets_its_limit)
+TEST(values_and_types_have_a_largest_size)
 {
     /* 4 bytes, doubled 22 times, are 16 MiB. */
     expect_limit(
@@ -106,6 +119,7 @@ TEST(a_constant_that_doubles_meets_its_limit)
             {{"const c0 = 1;"}, {"const c# = array(c$, c$);", 1}, {"var<private> v = c22;"}}},
         22, "this constant's size");
     expect(&(struct shape){{{"alias T = array<vec4f, 0x10000000>;"}}}, "this type's size");
+    expect(&(struct shape){{{"var<private> v: array<u32, 0x400001>;"}}}, "this variable's size");
 }
 
 TEST(a_source_has_a_largest_size)
@@ -157,9 +171,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(expressions_nest_to_their_limit),
         cmocka_unit_test(braces_nest_to_their_limit),
+        cmocka_unit_test(the_deepest_refusal_fits_a_small_stack),
         cmocka_unit_test(types_nest_to_their_limit),
         cmocka_unit_test(lists_reach_the_limits_of_spirv),
-        cmocka_unit_test(a_constant_that_doubles_meets_its_limit),
+        cmocka_unit_test(values_and_types_have_a_largest_size),
         cmocka_unit_test(a_source_has_a_largest_size),
         cmocka_unit_test(chains_and_wide_functions_have_no_limit),
     };

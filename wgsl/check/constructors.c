@@ -103,9 +103,9 @@ static void construct_composite(struct wgsl_checker *checker, struct wgsl_expres
         wgsl_fail(checker->reporter, call->span,
                   "'%s' takes %u argument%s or none, but is given %u", wgsl_spell(checker, type),
                   type->count, type->count == 1 ? "" : "s", call->count);
-    if (call->phase != WGSL_PHASE_RUNTIME && type->size > WGSL_MAX_CONSTANT_SIZE)
+    if (call->phase != WGSL_PHASE_RUNTIME && type->size > WGSL_MAX_VALUE_SIZE)
         wgsl_fail_limit(checker->reporter, call->span, "this constant's size in bytes",
-                        WGSL_MAX_CONSTANT_SIZE);
+                        WGSL_MAX_VALUE_SIZE);
 
     call->kind = WGSL_EXPRESSION_CONSTRUCT;
     for (unsigned i = 0; i < call->count; i++) {

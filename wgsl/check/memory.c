@@ -125,6 +125,9 @@ void wgsl_check_var(struct wgsl_checker *checker, struct wgsl_declaration *var)
         wgsl_check_store_type(checker, memory, var->type, span);
     if (var->type->flags & WGSL_HAS_RUNTIME_SIZE && memory.space != WGSL_SPACE_STORAGE)
         fail_store_type(checker, memory, var->type, span, WGSL_HAS_RUNTIME_SIZE);
+    if (var->type->size > WGSL_MAX_VALUE_SIZE && !wgsl_is_resource(var))
+        wgsl_fail_limit(checker->reporter, span, "this variable's size in bytes",
+                        WGSL_MAX_VALUE_SIZE);
 
     if (var->initializer && memory.space > WGSL_SPACE_PRIVATE)
         wgsl_fail(checker->reporter, var->initializer->span,
