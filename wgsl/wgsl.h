@@ -45,7 +45,7 @@ struct wgsl_pipeline {
 };
 
 /* Parses and checks the whole module, as WebGPU does at shader creation. Overrides have no values
- * here, so the result can be lowered only if its `needs_pipeline` is false. */
+ * here, so the result can be lowered only if wgsl_needs_pipeline() is false. */
 const struct wgsl_module *wgsl_check(struct job *job, const struct wgsl_source *source,
                                      struct wgsl_diagnostics *diagnostics);
 
@@ -78,17 +78,12 @@ struct wgsl_output {
     uint32_t entry_count; /* if 0, the module has an empty one, since SPIR-V needs one */
 };
 
-/* The whole way: wgsl_check(), wgsl_check_pipeline() if there is anything for it to do, and
- * wgsl_lower(). */
-struct wgsl_output wgsl_compile(struct job *job, const struct wgsl_source *source,
-                                const struct wgsl_pipeline *pipeline,
-                                const struct ir_target *target, const struct wgsl_options *options,
-                                struct wgsl_diagnostics *diagnostics);
+/* Whether a wgsl_check() module must go through wgsl_check_pipeline(), as one with overrides must.
+ */
+bool wgsl_needs_pipeline(const struct wgsl_module *module);
 
-bool wgsl_has_overrides(const struct wgsl_module *module);
-
-/* For what wgsl_check_pipeline() gave, or what wgsl_check() gave if it has no overrides. It adds to
- * the diagnostics of that call. */
+/* For what wgsl_check_pipeline() gave, or what wgsl_check() gave if it needs no pipeline. It adds
+ * to the diagnostics of that call. */
 struct wgsl_output wgsl_lower(const struct wgsl_module *module, const struct ir_target *target,
                               const struct wgsl_options *options);
 

@@ -53,7 +53,7 @@ static const struct wgsl_module *check(struct job *job, struct work *work)
     if (!compilation->is_checked) {
         const struct wgsl_module *whole = wgsl_check(job, &compilation->source, &work->diagnostics);
 
-        if (!wgsl_has_overrides(whole) && !is_particular)
+        if (!wgsl_needs_pipeline(whole) && !is_particular)
             return whole;
         if (!pipeline && !mending->mender->offline) {
             keep_code(job, work, wgsl_placeholder(whole, mending_hash(mending)));

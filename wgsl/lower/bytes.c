@@ -50,13 +50,6 @@ ir_id lower_unsigned(struct lowering *l, ir_id value)
                                              : ir_bitcast(&l->b, IR_U32, value);
 }
 
-ir_id lower_word_count(struct lowering *l, const struct place *place)
-{
-    if (place->memory->word_count)
-        return ir_u32(&l->b, place->memory->word_count);
-    return ir_build(&l->b, IR_OP(ArrayLength), ir_type(&l->b, IR_U32, 1), IR_LIST(place->id, 0));
-}
-
 static ir_id first_word(struct lowering *l, const struct place *place)
 {
     return fold_with(l, IR_OP(ShiftRightLogical), place->offset, 2);
@@ -66,8 +59,10 @@ static ir_id word_pointer(struct lowering *l, const struct place *place, ir_id i
 {
     struct ir_builder *b = &l->b;
 
-    if (place->memory->is_buffer)
-        index = ir_clamp_index(b, index, lower_word_count(l, place));
+    if (!place->memory->word_count)
+        index = lower_clamp_to_binding(l, place, index);
+    else if (place->memory->is_buffer)
+        index = ir_clamp_index(b, index, ir_u32(b, place->memory->word_count));
     if (place->memory->space == WGSL_SPACE_WORKGROUP)
         return ir_access(b, place->id, IR_LIST(index));
     if (place->memory->space == WGSL_SPACE_STORAGE)

@@ -174,6 +174,7 @@ void lower_pending(struct lowering *l)
         const struct instance *instance = l->pending.items[--l->pending.count];
 
         l->b = instance->b;
+        l->function = ir_def(l->ir, instance->id);
         l->span = instance->span;
         instance->callee.body(l, &instance->callee, instance->parameters);
         ir_end_function(&l->b);

@@ -52,7 +52,8 @@ struct lowered_type {
 };
 
 struct lowering {
-    struct ir_builder b; /* in the function at hand */
+    struct ir_builder b;
+    const struct ir_inst *function; /* the instance whose body is at hand */
     struct job *job;
     struct ir_module *ir;
     const struct wgsl_module *module;
@@ -71,7 +72,7 @@ struct lowering {
 
     struct lowered_type *types; /* by the type's id */
     struct binding *bindings;   /* by the declaration's id */
-    struct map constants, spills, limits, instances;
+    struct map constants, kept, limits, instances;
     VECTOR(struct instance *) pending;
 
     /* Stacks, which their users leave as they found them. */
@@ -138,6 +139,11 @@ struct place lower_variable(struct lowering *l, const struct wgsl_declaration *v
 /* A new variable of the function at hand. */
 struct place lower_temporary(struct lowering *l, const struct wgsl_type *type);
 
+/* For what the function at hand makes only once from an id: where the code may go, and a slot for
+ * the result. */
+struct ir_builder lower_function_top(const struct lowering *l);
+union map_value *lower_kept_for(struct lowering *l, ir_id id);
+
 /* A variable that holds the value, so that it can be indexed at run time. */
 struct place lower_spill(struct lowering *l, const struct place *value);
 
@@ -160,6 +166,10 @@ const struct step *lower_step(struct lowering *l, const struct step *previous, i
                               bool is_member);
 ir_id lower_array_length(struct lowering *l, const struct place *array);
 
+/* The length of the runtime-sized array that ends the place's variable, and an index within it. */
+ir_id lower_bound_length(struct ir_builder *b, const struct place *array);
+ir_id lower_clamp_to_binding(struct lowering *l, const struct place *array, ir_id index);
+
 /* --- memory.c --- */
 
 /* Not for memory by bytes. */
@@ -176,8 +186,6 @@ ir_id lower_fold(struct lowering *l, ir_op op, ir_id x, ir_id y);
 
 /* An i32 or u32, or a vector of them, as unsigned. A scalar constant stays one. */
 ir_id lower_unsigned(struct lowering *l, ir_id value);
-
-ir_id lower_word_count(struct lowering *l, const struct place *place);
 
 /* For a scalar, or a vector that fills whole words. */
 ir_id lower_load_bytes(struct lowering *l, const struct place *place);

@@ -109,21 +109,9 @@ struct wgsl_output wgsl_lower(const struct wgsl_module *module, const struct ir_
     return (struct wgsl_output){l.ir, entries, functions->count};
 }
 
-bool wgsl_has_overrides(const struct wgsl_module *module)
+bool wgsl_needs_pipeline(const struct wgsl_module *module)
 {
     return module->needs_pipeline;
-}
-
-struct wgsl_output wgsl_compile(struct job *job, const struct wgsl_source *source,
-                                const struct wgsl_pipeline *pipeline,
-                                const struct ir_target *target, const struct wgsl_options *options,
-                                struct wgsl_diagnostics *diagnostics)
-{
-    const struct wgsl_module *module = wgsl_check(job, source, diagnostics);
-
-    if (wgsl_has_overrides(module) || pipeline->entry_point)
-        module = wgsl_check_pipeline(job, source, pipeline, diagnostics);
-    return wgsl_lower(module, target, options);
 }
 
 struct ir_module *wgsl_placeholder(const struct wgsl_module *module, uint64_t source_hash)

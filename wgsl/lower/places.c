@@ -49,34 +49,53 @@ struct place lower_element(struct lowering *l, const struct place *whole, ir_id 
     return element;
 }
 
+ir_id lower_bound_length(struct ir_builder *b, const struct place *array)
+{
+    return ir_build(b, IR_OP(ArrayLength), ir_type(b, IR_U32, 1),
+                    IR_LIST(array->id, array->memory->length_member));
+}
+
 ir_id lower_array_length(struct lowering *l, const struct place *array)
 {
     if (!array->memory->by_bytes)
-        return ir_build(&l->b, IR_OP(ArrayLength), lower_type(l, wgsl_scalar_type(WGSL_U32)),
-                        IR_LIST(array->id, array->memory->length_member));
+        return lower_bound_length(&l->b, array);
 
     ir_id start = lower_fold(l, IR_GLSL(UMin), array->offset, array->end);
     ir_id size = lower_fold(l, IR_OP(ISub), array->end, start);
     return lower_fold(l, IR_OP(UDiv), size, ir_u32(&l->b, array->type->stride));
 }
 
-static struct place indexed(struct lowering *l, const struct place *whole,
-                            const struct wgsl_expression *subscript)
+ir_id lower_clamp_to_binding(struct lowering *l, const struct place *array, ir_id index)
+{
+    union map_value *last = lower_kept_for(l, array->id);
+
+    if (!last->number) {
+        struct ir_builder top = lower_function_top(l);
+        last->number = ir_with_bits(&top, IR_OP(ISub), lower_bound_length(&top, array), 1);
+    }
+    return ir_binary(&l->b, IR_GLSL(UMin), lower_unsigned(l, index), (ir_id)last->number);
+}
+
+static ir_id in_range(struct lowering *l, const struct place *whole, ir_id index)
 {
     uint32_t count = whole->type->count;
 
-    if (subscript->value && count)
-        return lower_part(l, whole, (uint32_t)subscript->value->parts[0].integer);
-
     /* A runtime-sized array has at least one element. */
-    ir_id index =
-        subscript->value
-            ? ir_u32(&l->b, (uint32_t)MIN(subscript->value->parts[0].integer, (int64_t)UINT32_MAX))
-            : lower_value(l, subscript);
-    if (lower_greatest(l, index) >= MAX(count, 1))
-        index = ir_clamp_index(&l->b, index,
-                               count ? ir_u32(&l->b, count) : lower_array_length(l, whole));
-    return lower_element(l, whole, index);
+    if (lower_greatest(l, index) < MAX(count, 1))
+        return index;
+    if (count)
+        return ir_clamp_index(&l->b, index, ir_u32(&l->b, count));
+    if (whole->memory->by_bytes)
+        return ir_clamp_index(&l->b, index, lower_array_length(l, whole));
+    return lower_clamp_to_binding(l, whole, index);
+}
+
+static struct place indexed(struct lowering *l, const struct place *whole,
+                            const struct wgsl_expression *subscript)
+{
+    if (subscript->value && whole->type->count)
+        return lower_part(l, whole, (uint32_t)subscript->value->parts[0].integer);
+    return lower_element(l, whole, in_range(l, whole, lower_value(l, subscript)));
 }
 
 static struct place named(struct lowering *l, const struct wgsl_declaration *declaration)

@@ -114,7 +114,7 @@ struct place lower_variable(struct lowering *l, const struct wgsl_declaration *v
         place.offset = ir_u32(&l->b, 0);
         place.end = place.type->size
                         ? ir_u32(&l->b, place.type->size)
-                        : ir_with_bits(&l->b, IR_OP(IMul), lower_word_count(l, &place), 4);
+                        : ir_with_bits(&l->b, IR_OP(IMul), lower_bound_length(&l->b, &place), 4);
     }
     return place;
 }
@@ -125,15 +125,28 @@ struct place lower_temporary(struct lowering *l, const struct wgsl_type *type)
                           .id = ir_variable(&l->b, lower_type(l, type), 0)};
 }
 
+struct ir_builder lower_function_top(const struct lowering *l)
+{
+    struct ir_builder top = ir_builder_for(l->ir);
+
+    ir_place_after(&top, l->b.last_variable ? l->b.last_variable : ir_first_block(l->function));
+    return top;
+}
+
+union map_value *lower_kept_for(struct lowering *l, ir_id id)
+{
+    return map_at(l->job, &l->kept, (uint64_t)l->function->result << 32 | id);
+}
+
 /* The store stands right below the definition, so a loop that indexes the value does not repeat it.
  */
 static ir_id spill_computed(struct lowering *l, const struct ir_inst *definition)
 {
     ir_id variable = ir_variable(&l->b, definition->type, 0);
-    struct ir_builder below = ir_builder_for(l->ir);
+    struct ir_builder below = lower_function_top(l);
 
-    ir_place_after(&below,
-                   definition->op == IR_OP(FunctionParameter) ? l->b.last_variable : definition);
+    if (definition->op != IR_OP(FunctionParameter))
+        ir_place_after(&below, definition);
     ir_store(&below, variable, definition->result);
     return variable;
 }
@@ -144,8 +157,8 @@ struct place lower_spill(struct lowering *l, const struct place *value)
     bool is_constant = definition->section == IR_GLOBALS;
     enum wgsl_space space =
         is_constant && !l->is_polyfill ? WGSL_SPACE_PRIVATE : WGSL_SPACE_FUNCTION;
-    uint64_t owner = space == WGSL_SPACE_FUNCTION ? ir_function_of(l->ir, l->b.cursor)->result : 0;
-    union map_value *variable = map_at(l->job, &l->spills, owner << 32 | value->id);
+    union map_value *variable = space == WGSL_SPACE_PRIVATE ? map_at(l->job, &l->kept, value->id)
+                                                            : lower_kept_for(l, value->id);
 
     if (!variable->number) {
         if (space == WGSL_SPACE_PRIVATE)
