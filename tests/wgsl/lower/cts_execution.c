@@ -1,4 +1,4 @@
-/* The WebGPU conformance suite's compute shaders, run on the device.
+/* The WebGPU conformance suite's compute shaders, given to the layer as WGSL and run.
  *
  *     wgsl_cts_execution [--sample N] [PART-OF-A-NAME]
  *
@@ -6,11 +6,15 @@
 #include "base/float_bits.h"
 #include "base/hash.h"
 #include "cli/runner/runner.h"
-#include "tests/wgsl/lower/compiled.h"
 #include "tests/wgsl/support/suite.h"
+#include "tests/wgsl/support/verdict.h"
+#include "wgsl/tree.h"
 
+#include <shadermend/wgsl.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+enum { OVERRIDE_LIMIT = 1024 };
 
 struct run {
     struct runner runner;
@@ -130,39 +134,62 @@ static const char *apply_checks(struct arena *arena, const cJSON *test,
 
 /* --- Running --- */
 
-static const char *make_shader(struct arena *arena, const cJSON *test, struct runner_shader *shader)
+static uint32_t bits_of(enum wgsl_scalar scalar, double number)
 {
-    const cJSON *constants = cJSON_GetObjectItem(test, "constants"), *constant;
-    const char *text = string_at(test, "source");
-    struct wgsl_override_value *values =
-        arena_allocate(arena, (size_t)cJSON_GetArraySize(constants) * sizeof *values);
-    struct compiled compiled = {
-        {"case.wgsl", text, strlen(text)}, {string_at(test, "entry"), values}, ir_offline_target};
+    return wgsl_number_bits(scalar, wgsl_is_float(scalar)
+                                        ? (union wgsl_part){.real = number}
+                                        : (union wgsl_part){.integer = (int64_t)number});
+}
 
-    if (!values)
-        test_fail("out of memory");
-    cJSON_ArrayForEach(constant, constants) {
-        values[compiled.pipeline.value_count++] =
-            (struct wgsl_override_value){constant->string, .number = constant->valuedouble};
+struct specialization {
+    VkSpecializationInfo info;
+    VkSpecializationMapEntry entries[OVERRIDE_LIMIT];
+    uint32_t words[OVERRIDE_LIMIT];
+};
+
+/* A case names its overrides, and Vulkan wants their ids and their bytes. */
+static void specialize(struct arena *arena, const cJSON *test, struct specialization *s)
+{
+    const cJSON *constants = cJSON_GetObjectItem(test, "constants");
+    const char *text = string_at(test, "source");
+    struct verdict verdict;
+
+    s->info = (VkSpecializationInfo){0, s->entries, sizeof s->words, s->words};
+    if (!cJSON_GetArraySize(constants))
+        return;
+    verdict_reach(&verdict, &(struct wgsl_source){"case.wgsl", text, strlen(text)}, NULL);
+    for (uint32_t i = 0; verdict.module && i < verdict.module->overrides.count; i++) {
+        const struct wgsl_declaration *override = verdict.module->overrides.items[i];
+        const char *key = wgsl_attribute(override->attributes, WGSL_WORD_id)
+                              ? test_format(arena, "%u", override->override_id)
+                              : override->name->text;
+        const cJSON *value = cJSON_GetObjectItemCaseSensitive(constants, key);
+        uint32_t at = s->info.mapEntryCount;
+
+        if (!value)
+            continue;
+        if (s->info.mapEntryCount++ == OVERRIDE_LIMIT)
+            test_fail("a case has too many overrides");
+        s->entries[at] = (VkSpecializationMapEntry){override->override_id, at * sizeof *s->words,
+                                                    override->type->size};
+        s->words[at] = bits_of(override->type->scalar, value->valuedouble);
     }
-    const char *failure = compile(&compiled);
-    if (failure)
-        failure = test_format(arena, "%s", failure);
-    else
-        *shader = (struct runner_shader){test_copy(arena, compiled.code.words, compiled.code.size),
-                                         compiled.code.size, .entry = string_at(test, "entry")};
-    job_free(&compiled.job);
-    return failure;
+    job_free(&verdict.job);
 }
 
 static const char *execute(struct arena *arena, struct runner *runner, const cJSON *test)
 {
+    static struct specialization specialization;
     struct runner_binding bindings[RUNNER_BINDING_LIMIT];
-    struct runner_dispatch dispatch = {.resources = read_buffers(arena, test, bindings)};
-    const char *failure = make_shader(arena, test, &dispatch.shader);
+    VkShaderWgslCreateInfoSHADERMEND wgsl = {VK_STRUCTURE_TYPE_SHADER_WGSL_CREATE_INFO_SHADERMEND,
+                                             .pSource = string_at(test, "source")};
+    struct runner_dispatch dispatch = {
+        {shadermend_wgsl_stub, sizeof shadermend_wgsl_stub, &wgsl,
+         .entry = string_at(test, "entry"), .specialization = &specialization.info},
+        read_buffers(arena, test, bindings),
+    };
 
-    if (failure)
-        return failure;
+    specialize(arena, test, &specialization);
     for (int i = 0; i < 3; i++)
         dispatch.groups[i] = (uint32_t)item_of(cJSON_GetObjectItem(test, "workgroups"), i);
     if (!runner_dispatch(runner, &dispatch))
@@ -199,7 +226,9 @@ int main(int argc, char **argv)
         argv += 2;
     }
     setvbuf(stdout, NULL, _IOLBF, 0);
-    if (!runner_open(&run.runner, &(struct runner_options){0}))
+    if (!runner_open(&run.runner, &(struct runner_options){
+                                      .layers = {SHADERMEND_LAYER_NAME},
+                                      .device_extensions = {VK_SHADERMEND_WGSL_EXTENSION_NAME}}))
         test_fail("%s gave %d", run.runner.failed_step, run.runner.result);
     suite_for_each_case(suite, argc > 1 ? argv[1] : NULL, run_case, &run);
     runner_close(&run.runner);
