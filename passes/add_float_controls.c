@@ -1,6 +1,6 @@
 /* Unless a shader asks otherwise, a driver may round toward zero and flush denormals. Programs that
  * were written on a driver which does neither lose accuracy on one that does.
- * https://github.com/ggml-org/llama.cpp/pull/16165 */
+ * https://github.com/ggml-org/llama.cpp/issues/16165 */
 #include "ir/preamble.h"
 #include "ir/reach.h"
 #include "passes/pass.h"

@@ -1,4 +1,4 @@
-/* Some Qualcomm drivers lose track of an access chain whose base is another. A base stands above
+/* Some Qualcomm drivers mishandle an access chain whose base is another. A base stands above
  * its users and has been combined before them, so one step reaches the root. */
 #include "passes/pass.h"
 #include "passes/shared/pointers.h"

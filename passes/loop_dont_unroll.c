@@ -1,5 +1,5 @@
-/* Unrolling can make a shader too large to compile in time, or to run without spilling.
- * https://github.com/ggml-org/llama.cpp/pull/24663 */
+/* Unrolling makes some shaders slower instead of faster.
+ * https://github.com/ggml-org/llama.cpp/issues/24663 */
 #include "passes/pass.h"
 
 enum { MERGE, CONTINUE, CONTROL, OPERANDS };

@@ -1,4 +1,4 @@
-/* PowerVR's and Samsung's drivers garble a varying that is relaxed in one stage and not in the
+/* PowerVR's and Samsung's drivers mishandle a varying that is relaxed in one stage and not in the
  * next. A module shows one side only, so both sides get full precision.
  * https://anglebug.com/42265957 */
 #include "base/vector.h"

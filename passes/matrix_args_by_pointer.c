@@ -1,4 +1,4 @@
-/* Qualcomm's Android driver crashes on a function that takes a matrix by value.
+/* Qualcomm's Android driver mishandles a function that takes a matrix by value.
  * https://crbug.com/tint/2045 */
 #include "ir/uses.h"
 #include "passes/pass.h"

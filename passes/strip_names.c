@@ -1,4 +1,4 @@
-/* Some Adreno drivers fail on the names of stage inputs and outputs. OpString stays: debug
+/* Some Adreno drivers mishandle the names of stage inputs and outputs. OpString stays: debug
  * information and rules use it. https://github.com/gfx-rs/wgpu/issues/1926 */
 #include "passes/pass.h"
 

@@ -1,4 +1,4 @@
-/* Qualcomm's driver may return a wrong value for one component of a vector in a uniform buffer, but
+/* Qualcomm's driver mishandles the load of one component of a vector in a uniform buffer, but
  * loads whole vectors correctly. https://crbug.com/452350626 */
 #include "passes/pass.h"
 #include "passes/shared/pointers.h"

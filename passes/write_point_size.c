@@ -1,6 +1,6 @@
-/* Without maintenance5, a point whose size no shader writes has an undefined one, and Intel's Mesa
- * driver before 25.0.3 lacks the default even with it. Only vertex shaders get the store: in later
- * stages it would need shaderTessellationAndGeometryPointSize. */
+/* Without maintenance5, a point whose size no shader writes has an undefined one, and DXVK finds
+ * that Intel's Mesa driver before 25.0.3 needs the store in any case. Only vertex shaders get it:
+ * in later stages it would need shaderTessellationAndGeometryPointSize. */
 #include "ir/reach.h"
 #include "passes/pass.h"
 #include "passes/shared/outputs.h"

@@ -1,12 +1,18 @@
-"""The built-in rules for arithmetic: the drivers that get each pass, and their neighbours."""
+"""The built-in rules: the drivers that get each pass, and their neighbours."""
 
+import json
 import unittest
+from pathlib import Path
 
+import support
 from rule_files import TestCase, explain
+
+DATABASE = Path(__file__).parents[2] / "config" / "drivers.json"
 
 OLD_LAVAPIPE = "driver=mesa_llvmpipe,version=22.3.6"
 NEW_LAVAPIPE = "driver=mesa_llvmpipe,version=26.1.6"
 NVIDIA = "driver=nvidia_proprietary,version=580.178.04"
+GEFORCE = "driver=nvidia_proprietary"
 NVK = "vendor=nvidia,driver=mesa_nvk,version=25.2.8"
 SWIFTSHADER = "driver=google_swiftshader"
 ANV = "vendor=intel,driver=intel_open_source_mesa,os=linux"
@@ -41,9 +47,28 @@ ON = (
     ("signed-remainder", NVIDIA, NVK),
     ("widen-narrow-ints", NVIDIA, NVK),
     ("atan2-signed-zero", SWIFTSHADER, NEW_LAVAPIPE),
+    ("interpolate-whole-location", SWIFTSHADER, NEW_LAVAPIPE),
+    ("handle-args-inline", SWIFTSHADER, NEW_LAVAPIPE),
+    ("handle-args-inline", "vendor=arm", PANVK),
+    ("handle-args-inline", "vendor=qualcomm", TURNIP),
+    ("spec-composite-fix", "vendor=arm", PANVK),
+    ("zero-init-workgroup", "vendor=arm", "vendor=qualcomm"),
+    ("zero-init-workgroup", "vendor=imagination", SAMSUNG),
+    ("match-varying-precision", "vendor=imagination", "vendor=arm"),
+    ("match-varying-precision", SAMSUNG, "vendor=qualcomm"),
+    ("write-point-size", f"{ANV},version=25.0.2", f"{ANV},version=25.0.3"),
+    ("clamp-point-size", f"{GEFORCE},os=linux,version=420", f"{GEFORCE},os=linux,version=421"),
+    ("clamp-point-size", f"{GEFORCE},os=windows,version=429", f"{GEFORCE},os=windows,version=430"),
+    ("clamp-point-size", f"{GEFORCE},os=linux,version=25.2.8", NVK),
+    ("uniform-vector-load", "vendor=qualcomm", TURNIP),
+    ("combine-access-chains", "vendor=qualcomm", TURNIP),
+    ("lower-copy-logical", "vendor=qualcomm,version=512.828", "vendor=qualcomm,version=512.829"),
+    ("matrix-args-by-pointer", "vendor=qualcomm,os=android", "vendor=qualcomm,os=windows"),
+    ("strip-names", "vendor=qualcomm", "vendor=arm"),
 )
 
-# These repair no driver, or are unproven. Each row: a rule, its pass, and the drivers as above.
+# These repair no driver, alter a shader's meaning, or are unproven. Each row: a rule, its pass, and
+# the drivers as above.
 OFF = (
     ("direct3d-float-to-int", "clamp-float-to-int", NVIDIA, "driver=mesa_radv"),
     ("imagination-switch-range", "switch-wide-range", "vendor=imagination", "vendor=arm"),
@@ -55,10 +80,32 @@ OFF = (
     ("nvidia-unsigned-to-float", "unsigned-to-float", "vendor=nvidia,version=575.64", NVIDIA),
     ("swiftshader-pack-half", "pack-half-infinity", SWIFTSHADER, NVIDIA),
     ("swiftshader-tanh", "saturate-tanh", SWIFTSHADER, NVIDIA),
+    ("asahi-loop-unrolling", "loop-dont-unroll", "driver=mesa_honeykrisp", TURNIP),
+    ("nvidia-f16-float-controls", "strip-float-controls", NVIDIA, NVK),
+    (
+        "nvidia-fragment-depth",
+        "clamp-frag-depth",
+        f"{NVIDIA},missing_features=depthClampZeroOne",
+        NVIDIA,
+    ),
+    (
+        "nvidia-select-precision",
+        "select-relaxed-precision",
+        f"{GEFORCE},version=551.86",
+        f"{GEFORCE},version=552",
+    ),
+    (
+        "nvidia-turing-round-f16",
+        "add-float-controls",
+        f"{NVIDIA},device_id=0x1E04",
+        f"{NVIDIA},device_id=0x2330",
+    ),
+    ("qualcomm-depth-compare", "dref-2d-gather", "vendor=qualcomm", TURNIP),
+    ("qualcomm-flush-f32", "strip-float-controls", "vendor=qualcomm", TURNIP),
 )
 
 
-class ArithmeticRules(TestCase):
+class BuiltInRules(TestCase):
     def test_repairs_are_on(self):
         for name, gets, other in ON:
             with self.subTest(name):
@@ -72,6 +119,23 @@ class ArithmeticRules(TestCase):
                 self.assertNotIn(name, explain(driver=gets)["passes"])
                 self.assertIn(name, explain(*switch, driver=gets)["passes"])
                 self.assertNotIn(name, explain(*switch, driver=other)["passes"])
+
+    def test_the_cube_array_cure_is_for_32_bit_programs(self):
+        switch = self.rules({"id": "qualcomm-depth-compare-cube-array", "enabled": True})
+        for bits, expected in (32, True), (64, False):
+            flags = "--database", switch, "--as-app", f"process_bits={bits}"
+            passes = explain(*flags, driver="vendor=qualcomm")["passes"]
+            self.assertEqual("dref-cube-array-gather" in passes, expected)
+
+    def test_only_proven_rules_that_keep_the_meaning_are_on(self):
+        listed = json.loads(support.run(support.SHADERMEND, "passes", "--json").stdout)
+        classes = {entry["name"]: entry["class"] for entry in listed}
+        for rule in json.loads(DATABASE.read_text())["rules"]:
+            if rule.get("enabled", True):
+                with self.subTest(rule["id"]):
+                    self.assertIn(rule["evidence"], ("reproduced", "upstream"))
+                    for choice in rule.get("passes", ()):
+                        self.assertNotEqual(classes[choice.partition("=")[0]], "altering")
 
 
 if __name__ == "__main__":
