@@ -45,3 +45,18 @@ function(shadermend_stack_test name)
                         ${program} ${test_COMMAND})
     endforeach()
 endfunction()
+
+# shadermend_embed_glsl(TARGET SHADER...): the target may include NAME.STAGE.h, which defines the
+# array of words NAME_STAGE.
+find_program(GLSLANG glslangValidator REQUIRED)
+function(shadermend_embed_glsl target)
+    foreach(path ${ARGN})
+        get_filename_component(shader ${path} NAME)
+        string(MAKE_C_IDENTIFIER ${shader} name)
+        add_custom_command(OUTPUT ${shader}.h DEPENDS ${path}
+                           COMMAND ${GLSLANG} --quiet -V --vn ${name}
+                                   ${CMAKE_CURRENT_SOURCE_DIR}/${path} -o ${shader}.h)
+        target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${shader}.h)
+    endforeach()
+    target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
