@@ -38,11 +38,13 @@ static struct ir_reach controls_of_mode(const struct ir_module *module, const st
     case SpvExecutionModeFPFastMathDefault: {
         const struct ir_inst *type = ir_def(module, mode->arguments[2]);
         const struct ir_inst *mask = ir_def(module, mode->arguments[mode->argument_count - 1]);
-        bool assumes_all =
-            mask->op == IR_OP(Constant) && !(~mask->arguments[0] & SPECIAL_VALUE_ASSUMPTIONS);
+        uint32_t withheld = mask->op == IR_OP(Constant) ? ~mask->arguments[0] : UINT32_MAX;
+
+        width = type->op == IR_OP(TypeFloat) ? (uint8_t)type->arguments[0] : 0;
         return (struct ir_reach){
-            .preserve_special_values =
-                type->op == IR_OP(TypeFloat) && !assumes_all ? (uint8_t)type->arguments[0] : 0};
+            .preserve_special_values = withheld & SPECIAL_VALUE_ASSUMPTIONS ? width : 0,
+            .forbid_contraction = withheld & SpvFPFastMathModeAllowContractMask ? width : 0,
+        };
     }
     default:
         return (struct ir_reach){0};

@@ -10,6 +10,7 @@ struct ir_reach {
     uint16_t stages; /* enum ir_stage */
     uint8_t flush_denormals, preserve_denormals;
     uint8_t preserve_special_values; /* signed zeros, infinities and NaNs */
+    uint8_t forbid_contraction;      /* by default, through FPFastMathDefault */
     uint8_t round_to_even, round_to_zero;
 };
 

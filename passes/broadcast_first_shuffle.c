@@ -27,8 +27,9 @@ static ir_id shuffle_from_first(struct ir_builder *b, const struct ir_inst *broa
 }
 
 /* SPV_KHR_shader_ballot cannot search a ballot. An empty word's -1 outlasts the or, and loses. */
-static ir_id read_from_first(struct ir_builder *b, ir_id value)
+static ir_id read_from_first(struct ir_builder *b, const struct ir_inst *broadcast)
 {
+    ir_id value = ir_argument(b, broadcast, 0);
     ir_id yes = ir_bool(b, true);
     ir_id active = ir_build(b, IR_OP(SubgroupBallotKHR), ballot_type(b), IR_LIST(yes));
     ir_id lowest = ir_unary(b, IR_GLSL(FindILsb), active);
@@ -37,7 +38,7 @@ static ir_id read_from_first(struct ir_builder *b, ir_id value)
 
     for (uint32_t i = 1; i < BALLOT_WORDS; i++)
         first = ir_binary(b, IR_GLSL(UMin), first, ir_extract(b, candidates, i));
-    return ir_binary(b, IR_OP(SubgroupReadInvocationKHR), value, first);
+    return ir_build(b, IR_OP(SubgroupReadInvocationKHR), broadcast->type, IR_LIST(value, first));
 }
 
 static ir_id rewrite_broadcast(struct ir_builder *b, const struct ir_inst *broadcast)
@@ -46,9 +47,8 @@ static ir_id rewrite_broadcast(struct ir_builder *b, const struct ir_inst *broad
 
     if (!ir_is_integer(scalar) && !ir_is_float(scalar))
         return PASS_KEEP;
-    return broadcast->op == IR_OP(SubgroupFirstInvocationKHR)
-               ? read_from_first(b, ir_argument(b, broadcast, 0))
-               : shuffle_from_first(b, broadcast);
+    return broadcast->op == IR_OP(SubgroupFirstInvocationKHR) ? read_from_first(b, broadcast)
+                                                              : shuffle_from_first(b, broadcast);
 }
 
 const struct pass pass_broadcast_first_shuffle = {

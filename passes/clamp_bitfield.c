@@ -9,8 +9,7 @@ static ir_id rewrite_bitfield(struct ir_builder *b, const struct ir_inst *inst)
     ir_id offset = ir_argument(b, inst, offset_index);
     ir_id count = ir_argument(b, inst, offset_index + 1);
 
-    if (!ir_is_integer(ir_scalar_of(b, base)) || !ir_is_integer(ir_scalar_of(b, offset)) ||
-        !ir_is_integer(ir_scalar_of(b, count)))
+    if (!ir_is_integer(pass_operand_scalar(b, inst)))
         return PASS_KEEP;
     ir_clamp_bitfield(b, base, &offset, &count);
     ir_id verdict = pass_set_operand(b, inst, offset_index, offset);

@@ -7,7 +7,7 @@ static ir_id rewrite_convert(struct ir_builder *b, const struct ir_inst *convert
     ir_id value = ir_argument(b, convert, 0);
     enum ir_scalar result = ir_scalar_of(b, convert->type);
 
-    if (!ir_is_float(ir_scalar_of(b, value)) || !ir_is_integer(result))
+    if (!ir_is_float(pass_operand_scalar(b, convert)) || !ir_is_integer(result))
         return PASS_KEEP;
 
     /* The instruction decides the range, whatever the result's type says. */

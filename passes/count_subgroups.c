@@ -26,7 +26,7 @@ static ir_id add_count_variable(struct ir_module *module)
     IR_FOR_EACH_ENTRY(entry, module) {
         const struct ir_inst *start = ir_first_block(ir_def(module, entry.function));
 
-        if (!start ||
+        if (!start || !(entry.stage & WORKGROUP_STAGES) ||
             !built_in_of_entry(b, &entry, SpvStorageClassInput, SpvBuiltInNumSubgroups).variable)
             continue;
         ir_place_after(b, start);

@@ -21,7 +21,7 @@ static ir_id rewrite_builtin(struct ir_builder *b, const struct ir_inst *inst)
 {
     ir_id x = ir_argument(b, inst, 0);
 
-    if (!ir_is_integer(ir_scalar_of(b, x)))
+    if (!ir_is_integer(pass_operand_scalar(b, inst)))
         return PASS_KEEP;
     switch (inst->op) {
     case IR_GLSL(FindUMsb):

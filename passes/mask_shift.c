@@ -8,7 +8,7 @@ static ir_id rewrite_shift(struct ir_builder *b, const struct ir_inst *shift)
 {
     ir_id base = ir_argument(b, shift, BASE), count = ir_argument(b, shift, COUNT);
 
-    if (!ir_is_integer(ir_scalar_of(b, base)) || !ir_is_integer(ir_scalar_of(b, count)))
+    if (!ir_is_integer(pass_operand_scalar(b, shift)))
         return PASS_KEEP;
     return pass_set_operand(b, shift, COUNT, ir_masked_shift_count(b, base, count));
 }

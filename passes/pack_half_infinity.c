@@ -1,4 +1,5 @@
 /* SwiftShader's PackHalf2x16 turns infinity, and whatever is too large for 16 bits, into NaN. */
+#include "ir/reach.h"
 #include "passes/pass.h"
 
 #define LEAST_OVERFLOW 65520 /* halfway from the largest 16-bit float to 2^16 */
@@ -22,7 +23,9 @@ static ir_id rewrite_pack(struct ir_builder *b, const struct ir_inst *pack)
 {
     ir_id pair = ir_argument(b, pack, 0);
 
-    if (ir_scalar_of(b, pair) != IR_F32)
+    /* A shader that rounds toward zero expects the largest finite value. */
+    if (pass_operand_scalar(b, pack) != IR_F32 ||
+        ir_float_controls_of(b->module, pack).round_to_zero & PASS_WIDTH_16)
         return PASS_KEEP;
     ir_id packed = ir_build(b, pack->op, pack->type, IR_LIST(pair));
     ir_id mask = overflow_mask(b, pair);

@@ -42,7 +42,7 @@ static ir_id rewrite_packing(struct ir_builder *b, const struct ir_inst *inst)
 {
     ir_id operand = ir_argument(b, inst, 0);
 
-    if (ir_width(ir_scalar_of(b, operand)) != 32)
+    if (ir_width(pass_operand_scalar(b, inst)) != 32)
         return PASS_KEEP;
     if (inst->op == IR_GLSL(PackSnorm4x8) || inst->op == IR_GLSL(PackUnorm4x8))
         return pack(b, operand, inst->op == IR_GLSL(PackSnorm4x8));

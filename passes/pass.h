@@ -28,6 +28,10 @@ const struct pass_device *pass_device(const struct ir_builder *b);
 /* Memory that starts as zeros and stays with this pass for this module. */
 void *pass_state(struct ir_builder *b, size_t size);
 
+/* The scalar of the first operand. If an instruction that the grammar lacks defines any operand,
+ * the place is refused and this is IR_OTHER. All arguments must be ids. */
+enum ir_scalar pass_operand_scalar(struct ir_builder *b, const struct ir_inst *inst);
+
 /* A rewrite that changes one operand: PASS_EDITED, or PASS_KEEP if it is that value already. */
 ir_id pass_set_operand(struct ir_builder *b, const struct ir_inst *inst, uint32_t index,
                        ir_id value);

@@ -12,7 +12,7 @@ static ir_id rewrite_remainder(struct ir_builder *b, const struct ir_inst *inst)
 {
     ir_id x = ir_argument(b, inst, 0), y = ir_argument(b, inst, 1);
 
-    if (!ir_is_float(ir_scalar_of(b, inst->type)))
+    if (!ir_is_float(pass_operand_scalar(b, inst)))
         return PASS_KEEP;
     ir_id remainder = ir_binary(b, inst->op, x, y);
     ir_id period = ir_unary(b, IR_GLSL(FAbs), y);

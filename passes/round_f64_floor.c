@@ -13,7 +13,7 @@ static ir_id rewrite_round(struct ir_builder *b, const struct ir_inst *round)
 {
     ir_id x = ir_argument(b, round, 0);
 
-    if (ir_scalar_of(b, x) != IR_F64)
+    if (pass_operand_scalar(b, round) != IR_F64)
         return PASS_KEEP;
     b->exact = true;
     ir_id below = ir_unary(b, IR_GLSL(Floor), x);

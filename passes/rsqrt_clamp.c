@@ -38,7 +38,7 @@ static ir_id guard_division(struct ir_builder *b, const struct ir_inst *division
 
 static ir_id rewrite_inverse_root(struct ir_builder *b, const struct ir_inst *inst)
 {
-    if (ir_scalar_of(b, inst->type) != IR_F32)
+    if (pass_operand_scalar(b, inst) != IR_F32)
         return PASS_KEEP;
     if (inst->op == IR_OP(FDiv))
         return guard_division(b, inst);

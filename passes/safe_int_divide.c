@@ -11,7 +11,7 @@ static ir_id rewrite_division(struct ir_builder *b, const struct ir_inst *divisi
           divisor = ir_argument(b, division, DIVISOR);
     bool is_signed = division->op != IR_OP(UDiv) && division->op != IR_OP(UMod);
 
-    if (!ir_is_integer(ir_scalar_of(b, divisor)))
+    if (!ir_is_integer(pass_operand_scalar(b, division)))
         return PASS_KEEP;
     return pass_set_operand(b, division, DIVISOR, ir_safe_divisor(b, is_signed, dividend, divisor));
 }

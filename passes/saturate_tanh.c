@@ -4,7 +4,7 @@
 static ir_id rewrite_tanh(struct ir_builder *b, const struct ir_inst *tanh)
 {
     ir_id x = ir_argument(b, tanh, 0);
-    enum ir_scalar scalar = ir_scalar_of(b, x);
+    enum ir_scalar scalar = pass_operand_scalar(b, tanh);
 
     if (!ir_is_float(scalar))
         return PASS_KEEP;

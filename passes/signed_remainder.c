@@ -16,7 +16,7 @@ static ir_id rewrite_remainder(struct ir_builder *b, const struct ir_inst *inst)
 {
     ir_id dividend = ir_argument(b, inst, 0), divisor = ir_argument(b, inst, 1);
 
-    if (!ir_is_integer(ir_scalar_of(b, inst->type)))
+    if (!ir_is_integer(pass_operand_scalar(b, inst)))
         return PASS_KEEP;
     ir_id remainder = ir_signed_remainder(b, dividend, divisor);
     return inst->op == IR_OP(SMod) ? with_sign_of_divisor(b, remainder, divisor) : remainder;

@@ -43,7 +43,7 @@ static ir_id is_in_second_half(struct ir_builder *b, ir_id count, double period)
 
 static ir_id rewrite_function(struct ir_builder *b, const struct ir_inst *function)
 {
-    enum ir_scalar scalar = ir_scalar_of(b, function->type);
+    enum ir_scalar scalar = pass_operand_scalar(b, function);
 
     if (scalar != IR_F16 && scalar != IR_F32)
         return PASS_KEEP;

@@ -4,23 +4,23 @@
 #include "ir/reach.h"
 #include "passes/pass.h"
 
-/* A precise Fma must stay one operation. FloatControls2 has its own way to say so. */
-static bool is_precise(struct ir_module *module, ir_id result)
+/* A precise Fma must stay one operation. FloatControls2 has two more ways to say so. */
+static bool is_precise(struct ir_builder *b, const struct ir_inst *fma)
 {
     const struct ir_decoration *mode =
-        ir_find_decoration(module, result, SpvDecorationFPFastMathMode);
+        ir_find_decoration(b->module, fma->result, SpvDecorationFPFastMathMode);
 
     if (mode)
-        return !(ir_decoration_value(module, mode) &
+        return !(ir_decoration_value(b->module, mode) &
                  (SpvFPFastMathModeAllowContractMask | SpvFPFastMathModeFastMask));
-    return ir_find_decoration(module, result, SpvDecorationNoContraction);
+    return ir_find_decoration(b->module, fma->result, SpvDecorationNoContraction) ||
+           ir_reach_of(b->module, fma).forbid_contraction & ir_width(ir_scalar_of(b, fma->type));
 }
 
 static ir_id rewrite_fma(struct ir_builder *b, const struct ir_inst *fma)
 {
-    if (!ir_is_float(ir_scalar_of(b, fma->type)) ||
-        !(ir_reach_of(b->module, fma).stages & IR_STAGES_BEFORE_RASTERIZATION) ||
-        is_precise(b->module, fma->result))
+    if (!(ir_reach_of(b->module, fma).stages & IR_STAGES_BEFORE_RASTERIZATION) ||
+        !ir_is_float(pass_operand_scalar(b, fma)) || is_precise(b, fma))
         return PASS_KEEP;
     ir_id product = ir_multiply(b, ir_argument(b, fma, 0), ir_argument(b, fma, 1));
     return ir_add(b, product, ir_argument(b, fma, 2));

@@ -7,7 +7,7 @@
 static ir_id rewrite_function(struct ir_builder *b, const struct ir_inst *function)
 {
     ir_id angle = ir_argument(b, function, 0);
-    enum ir_scalar scalar = ir_scalar_of(b, angle);
+    enum ir_scalar scalar = pass_operand_scalar(b, function);
     uint64_t bits;
 
     /* The compiler folds a constant angle with full precision. */

@@ -21,7 +21,7 @@ static ir_id rewrite_truncation(struct ir_builder *b, const struct ir_inst *inst
 {
     ir_id x = ir_argument(b, inst, 0);
 
-    if (ir_scalar_of(b, x) != IR_F64)
+    if (pass_operand_scalar(b, inst) != IR_F64)
         return PASS_KEEP;
     if (inst->op == IR_GLSL(Trunc))
         return toward_zero(b, x);

@@ -13,9 +13,11 @@ static ir_id rewrite_equal(struct ir_builder *b, const struct ir_inst *equal)
     ir_id left = ir_argument(b, equal, 0), right = ir_argument(b, equal, 1);
 
     if (is_zero(b, right))
-        return ir_binary(b, IR_OP(ULessThan), left, ir_constant_like(b, right, 1));
+        return ir_build(b, IR_OP(ULessThan), equal->type,
+                        IR_LIST(left, ir_constant_like(b, right, 1)));
     if (is_zero(b, left))
-        return ir_binary(b, IR_OP(UGreaterThan), ir_constant_like(b, left, 1), right);
+        return ir_build(b, IR_OP(UGreaterThan), equal->type,
+                        IR_LIST(ir_constant_like(b, left, 1), right));
     return PASS_KEEP;
 }
 

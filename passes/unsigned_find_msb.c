@@ -6,7 +6,7 @@ static ir_id rewrite_find(struct ir_builder *b, const struct ir_inst *find)
 {
     ir_id value = ir_argument(b, find, 0);
 
-    if (!ir_is_integer(ir_scalar_of(b, value)))
+    if (!ir_is_integer(pass_operand_scalar(b, find)))
         return PASS_KEEP;
     return ir_build(b, IR_GLSL(FindUMsb), find->type, IR_LIST(pass_bits_unlike_sign(b, value)));
 }

@@ -5,7 +5,7 @@
 ir_id pass_mirror_atan2(struct ir_builder *b, const struct ir_inst *atan2,
                         ir_id (*upper_angle)(struct ir_builder *b, ir_id y, ir_id x))
 {
-    enum ir_scalar scalar = ir_scalar_of(b, atan2->type);
+    enum ir_scalar scalar = pass_operand_scalar(b, atan2);
 
     if (scalar != IR_F16 && scalar != IR_F32)
         return PASS_KEEP;

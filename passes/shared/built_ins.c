@@ -43,7 +43,11 @@ struct stage_io built_in_require(struct ir_builder *b, const struct ir_entry *en
     if (!io.variable) {
         io = (struct stage_io){ir_global_variable(b, storage, type, 0), IR_WHOLE};
         ir_decorate(b->module, io.variable, SpvDecorationBuiltIn, IR_LIST(built_in));
-        ir_entry_list(b->module, entry, io.variable);
+        /* Entry points with one function all come to use the variable. */
+        IR_FOR_EACH_ENTRY(other, b->module) {
+            if (other.function == entry->function)
+                ir_entry_list(b->module, &other, io.variable);
+        }
     }
     return io;
 }

@@ -1,5 +1,16 @@
 #include "passes/pass.h"
 
+enum ir_scalar pass_operand_scalar(struct ir_builder *b, const struct ir_inst *inst)
+{
+    for (uint32_t i = 0; i < inst->argument_count; i++) {
+        if (!ir_def(b->module, inst->arguments[i])->type) {
+            pass_refuse(b, "an operand's type is unknown");
+            return IR_OTHER;
+        }
+    }
+    return ir_scalar_of(b, ir_argument(b, inst, 0));
+}
+
 ir_id pass_set_operand(struct ir_builder *b, const struct ir_inst *inst, uint32_t index,
                        ir_id value)
 {
