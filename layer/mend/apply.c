@@ -19,6 +19,11 @@ static bool always_lifts(const struct mending *mending)
     return mending->mender->offline && !mending_is_wgsl(mending);
 }
 
+static bool has_work(const struct attempt *attempt)
+{
+    return !pass_set_is_empty(&attempt->request.passes) || attempt->polyfills_left;
+}
+
 static void lift_walk_emit(struct job *job, void *data)
 {
     struct attempt *attempt = data;
@@ -29,8 +34,10 @@ static void lift_walk_emit(struct job *job, void *data)
     if (attempt->polyfills_left)
         polyfill_walk(module, mending->selection.polyfills, mending->selection.polyfill_count,
                       &attempt->polyfilled);
+
+    /* What only looked may have left traces, such as a function that nothing calls. */
     if (!pass_set_is_empty(&attempt->outcome.changed) || attempt->polyfilled.changed ||
-        always_lifts(mending)) {
+        !has_work(attempt)) {
         struct ir_words words = ir_emit(module);
         attempt->result = (struct code){words.words, words.count * sizeof *words.words};
     }
@@ -135,12 +142,6 @@ static bool drop_culprit(struct attempt *attempt, const struct failure *failure)
     return true;
 }
 
-static bool has_work(const struct attempt *attempt)
-{
-    return !pass_set_is_empty(&attempt->request.passes) || attempt->polyfills_left ||
-           always_lifts(attempt->mending);
-}
-
 bool apply_passes(struct mending *mending)
 {
     const struct plan *plan = mending->mender->plan;
@@ -153,7 +154,7 @@ bool apply_passes(struct mending *mending)
     struct job job = {0};
     bool may_go_on = true;
 
-    while (may_go_on && has_work(&attempt)) {
+    while (may_go_on && (has_work(&attempt) || always_lifts(mending))) {
         attempt.outcome = (struct pass_outcome){.running = -1};
         attempt.polyfilled = (struct polyfill_outcome){.running = -1};
         if (job_run(&job, lift_walk_emit, &attempt)) {

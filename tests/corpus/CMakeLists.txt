@@ -1,8 +1,15 @@
 if(TARGET test_judge)
-    add_executable(corpus_test corpus_test.c leftovers.c)
+    add_executable(corpus_test corpus_test.c leftovers.c modules.c)
     target_link_libraries(corpus_test PRIVATE test_judge test_pass_list)
     foreach(check round-trip first safe each)
         shadermend_stack_test(corpus/${check} STACKS current
                               COMMAND corpus_test ${CMAKE_CURRENT_BINARY_DIR}/assembled ${check})
     endforeach()
+
+    add_executable(corpus_polyfill_test polyfill_test.c modules.c)
+    target_link_libraries(corpus_polyfill_test PRIVATE test_judge shadermend_mend)
+    target_compile_definitions(corpus_polyfill_test PRIVATE
+                               POLYFILL_RULES="${CMAKE_CURRENT_SOURCE_DIR}/polyfills.json")
+    shadermend_stack_test(corpus/polyfills STACKS current
+                          COMMAND corpus_polyfill_test ${CMAKE_CURRENT_BINARY_DIR}/assembled 3)
 endif()

@@ -5,28 +5,16 @@
  *   first        the first passes leave valid modules and none of their work undone
  *   each         each pass alone leaves valid modules
  *   PASS,...     these passes, or `safe`, leave valid modules, also when they run twice */
-#include "base/hash.h"
 #include "tests/corpus/leftovers.h"
+#include "tests/corpus/modules.h"
 #include "tests/support/judge.h"
 #include "tests/support/pass_list.h"
 #include "tests/support/support.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MODULE_LIMIT = 1 << 16, SHOWN_FAILURES = 5 };
-
-struct entry {
-    const char *path, *environment, *flags;
-    struct code code;
-};
-
-struct corpus {
-    struct arena arena;
-    struct entry entries[MODULE_LIMIT];
-    unsigned count;
-};
+enum { SHOWN_FAILURES = 5 };
 
 struct check {
     const char *name;
@@ -34,63 +22,6 @@ struct check {
     bool repeats, finds_leftovers;
     unsigned changed, refused, failed;
 };
-
-static struct code read_code(struct arena *arena, const char *path)
-{
-    struct os_file file = test_read_file(arena, path);
-    return (struct code){(const uint32_t *)file.bytes, file.size};
-}
-
-static struct code assemble_once(struct arena *arena, const char *cache, const char *path,
-                                 const char *environment)
-{
-    struct os_file text = test_read_file(arena, path);
-    const char *cached = test_format(arena, "%s/%016" PRIx64 "-%s.spv", cache,
-                                     hash_bytes(text.bytes, text.size), environment);
-    struct code code;
-
-    if (os_path_kind(cached) == OS_PATH_FILE)
-        return read_code(arena, cached);
-    const char *complaint = judge_assemble(arena, environment, text.bytes, &code);
-    if (complaint)
-        test_fail("%s: %s", path, complaint);
-    if (os_write_file(cached, code.words, code.size))
-        test_fail("cannot write %s", cached);
-    return code;
-}
-
-/* Ends the text at the next `separator`, and returns what follows that. */
-static char *cut(char *text, char separator)
-{
-    char *end = strchr(text, separator);
-
-    if (!end)
-        test_fail("the corpus's index is cut short");
-    *end = '\0';
-    return end + 1;
-}
-
-static void load(struct corpus *corpus, const char *cache)
-{
-    struct arena *arena = &corpus->arena;
-    const char *folder = test_corpus_path(arena, "spirv");
-    char *index = test_read_file(arena, test_format(arena, "%s/index.tsv", folder)).bytes;
-
-    if (os_make_folder(cache))
-        test_fail("cannot make %s", cache);
-    for (char *row = cut(index, '\n'), *next; *row; row = next) {
-        if (corpus->count == MODULE_LIMIT)
-            test_fail("the corpus has too many modules");
-        next = cut(row, '\n');
-        char *environment = cut(row, '\t'), *flags = cut(environment, '\t');
-        cut(flags, '\t');
-        const char *path = test_format(arena, "%s/%s", folder, row);
-        corpus->entries[corpus->count++] = (struct entry){
-            row, environment, flags,
-            strncmp(row, "spv/", 4) == 0 ? read_code(arena, path)
-                                         : assemble_once(arena, cache, path, environment)};
-    }
-}
 
 /* Runs the passes on `*code` and replaces it. Returns the complaint, or NULL. */
 static const char *run_once(struct arena *arena, struct check *check, const struct entry *entry,
@@ -202,7 +133,7 @@ int main(int argc, char **argv)
     if (argc < 3)
         test_fail("usage: corpus_test CACHE CHECK...");
     setvbuf(stdout, NULL, _IOLBF, 0);
-    load(&corpus, argv[1]);
+    corpus_load(&corpus, argv[1]);
     for (int i = 2; i < argc; i++)
         failed += check_named(&corpus, argv[i]);
     arena_free(&corpus.arena);

@@ -37,6 +37,14 @@ class Switches(support.TestCase):
         output = output_of(self.command, SHADERMEND="1", SHADERMEND_SKIP="scalarize-unpack-half")
         self.assertEqual(output, FAULTY)
 
+    def test_the_manuals_polyfill_cures_it_without_the_pass(self):
+        rule = support.SOURCE / "docs/examples/unpack-half.json"
+        support.run(support.SHADERMEND, "check", rule)
+        for skipped in ["scalarize-unpack-half", "built-in"]:
+            variables = {"SHADERMEND_SKIP": skipped, "SHADERMEND_DATABASE": str(rule)}
+            output = output_of(self.command, SHADERMEND="1", **variables)
+            self.assertEqual(output, REPRODUCER.expected)
+
 
 if __name__ == "__main__":
     os.environ["VK_DRIVER_FILES"] = f"/usr/share/vulkan/icd.d/lvp_icd.{platform.machine()}.json"

@@ -23,7 +23,7 @@ target_link_libraries(layer_fixture PUBLIC layer_recorder shadermend_layer shade
 add_dependencies(layer_fixture VkLayer_shadermend)
 
 # Through the real loader.
-foreach(name caches calls devices doors host memory stacking threads wgsl)
+foreach(name caches calls devices doors host memory stacking threads wgsl wgsl_calls)
     add_executable(layer_${name}_test ${name}_test.c)
     target_link_libraries(layer_${name}_test PRIVATE layer_fixture)
 endforeach()
@@ -31,7 +31,7 @@ foreach(name caches calls devices doors stacking threads wgsl)
     shadermend_stack_test(layer/${name} COMMAND layer_${name}_test)
 endforeach()
 # No shader of these reaches the driver, and Debian's creates a device ten times as fast.
-foreach(name host memory)
+foreach(name host memory wgsl_calls)
     shadermend_stack_test(layer/${name} STACKS debian COMMAND layer_${name}_test)
 endforeach()
 
@@ -42,3 +42,15 @@ foreach(name device_request dispatch)
 endforeach()
 
 shadermend_test(layer/library ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/library_test.py)
+
+# The manual's example, which as C++ also shows that the public header serves both languages.
+find_package(Vulkan REQUIRED)
+add_executable(wgsl_example ${PROJECT_SOURCE_DIR}/docs/examples/wgsl.c)
+target_link_libraries(wgsl_example PRIVATE shadermend_header Vulkan::Vulkan)
+if(CMAKE_CXX_COMPILER_LOADED)
+    configure_file(${PROJECT_SOURCE_DIR}/docs/examples/wgsl.c wgsl_example.cpp COPYONLY)
+    add_executable(wgsl_example_cpp ${CMAKE_CURRENT_BINARY_DIR}/wgsl_example.cpp)
+    target_compile_features(wgsl_example_cpp PRIVATE cxx_std_20)
+    target_link_libraries(wgsl_example_cpp PRIVATE shadermend_header Vulkan::Vulkan)
+endif()
+shadermend_stack_test(layer/example COMMAND example_test.py)

@@ -3,6 +3,7 @@
  * This program takes the place of glibc's allocator, to count and to fail the allocations of the
  * layer and of cJSON. The loader and the driver are left alone. */
 #include "base/hash.h"
+#include "tests/layer/attaching.h"
 #include "tests/layer/tour.h"
 
 #include <dlfcn.h>
@@ -176,6 +177,50 @@ TEST(each_allocation_may_fail)
     assert_int_equal(held_files(), files);
 }
 
+/* A module with an override, and a pipeline from it and from chained text. */
+static VkResult use_wgsl(void)
+{
+    VkShaderModuleCreateInfo code = *attached_module(SCALING);
+    VkComputePipelineCreateInfo infos[] = {compute_info(NULL, 1), compute_info(&code, 2)};
+    VkPipeline pipelines[COUNT_OF(infos)];
+    VkResult result = vkCreateShaderModule(runner.device, &code, NULL, &infos[0].stage.module);
+
+    if (result != VK_SUCCESS)
+        return result;
+    infos[0].stage.pSpecializationInfo = specialization(7, &(float){5});
+    result = vkCreateComputePipelines(runner.device, VK_NULL_HANDLE, COUNT_OF(infos), infos, NULL,
+                                      pipelines);
+    vkDestroyShaderModule(runner.device, infos[0].stage.module, NULL);
+    return result;
+}
+
+TEST(wgsl_without_memory_fails_or_goes_unmended)
+{
+    use_rules("{\"id\": \"r\", \"polyfills\": {\"instruction\": \"OpFMul\","
+              "\"wgsl\": \"fn polyfill(a: T, b: T) -> T { return b * a; }\"}}");
+    recorder.is_driver = true;
+    open_for_wgsl(NULL);
+    unsigned held = live_count(), failures = 0;
+
+    allocation_count = 0;
+    assert_int_equal(use_wgsl(), VK_SUCCESS);
+    assert_int_equal(log_line_count(), 0);
+    for (unsigned n = 1, total = allocation_count; n <= total; n++) {
+        allocation_count = recorder.shader_count = 0;
+        fail_from = fail_to = n;
+        VkResult result = use_wgsl();
+        fail_to = 0;
+
+        failures += result != VK_SUCCESS;
+        assert_true(result != VK_SUCCESS || recorder.shader_count == 3);
+        for (unsigned i = 0; i < recorder.shader_count; i++)
+            assert_ptr_not_equal(recorder.shaders[i].code, stub.words);
+        assert_int_equal(live_count(), held);
+        assert_int_equal(recorder.live_modules, 0);
+    }
+    assert_true(failures > 0);
+}
+
 TEST(cycles_leave_nothing_behind)
 {
     set_variable("SHADERMEND_DUMP", in_home("dump"));
@@ -213,6 +258,7 @@ int main(int count, char **arguments)
 {
     const struct CMUnitTest tests[] = {
         LAYER_TEST(each_allocation_may_fail),
+        LAYER_TEST(wgsl_without_memory_fails_or_goes_unmended),
         LAYER_TEST(cycles_leave_nothing_behind),
         LAYER_TEST(a_shader_costs_no_allocation_or_keeps_none),
     };

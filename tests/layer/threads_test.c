@@ -1,5 +1,5 @@
 /* Many threads at once, on the real driver. scripts/stress runs this under ThreadSanitizer. */
-#include "tests/layer/fixture.h"
+#include "tests/layer/attaching.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -127,6 +127,43 @@ TEST(threads_share_devices_while_instances_come_and_go)
     assert_int_equal(count_in_log("mended by float-negate-bits"), THREADS * ROUNDS * 2);
 }
 
+/* The override has no default, so a pipeline without a value shows that the source is still there.
+ */
+static void *use_wgsl(void *data)
+{
+    enum { MODULES = 8 };
+    static const char source[] = COMPUTE("override factor: f32;", "data[0] *= factor;");
+    struct worker *worker = data;
+    VkShaderModuleCreateInfo code = *module_info(padded(source));
+    VkComputePipelineCreateInfo info = compute_info(NULL, (uint64_t)layouts[0]);
+    VkShaderModule modules[MODULES] = {0};
+    VkPipeline pipeline;
+
+    pthread_barrier_wait(&all_threads);
+    worker->done = true;
+    for (size_t i = 0; i < MODULES; i++)
+        worker->done &= vkCreateShaderModule(runner.device, &code, NULL, &modules[i]) == VK_SUCCESS;
+    for (size_t i = 0; i < MODULES && worker->done; i++) {
+        info.stage.module = modules[i];
+        info.stage.pSpecializationInfo = i ? NULL : specialization(0, &(float){2});
+        worker->done =
+            vkCreateComputePipelines(runner.device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline) ==
+            (i ? VK_ERROR_INVALID_SHADER_NV : VK_SUCCESS);
+        vkDestroyPipeline(runner.device, pipeline, NULL);
+        vkDestroyShaderModule(runner.device, modules[i], NULL);
+    }
+    return NULL;
+}
+
+TEST(threads_share_the_sources_of_a_device)
+{
+    assert_true(runner_open(
+        &runner,
+        &(struct runner_options){.device_extensions = {VK_SHADERMEND_WGSL_EXTENSION_NAME}}));
+    layouts[0] = make_layout(&runner);
+    run_workers(use_wgsl);
+}
+
 static void *ask_for_features(void *data)
 {
     VkPhysicalDeviceVulkan11Features v11 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES};
@@ -156,6 +193,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         LAYER_TEST(threads_share_devices_while_instances_come_and_go),
+        LAYER_TEST(threads_share_the_sources_of_a_device),
         LAYER_TEST(threads_race_to_make_the_plan),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

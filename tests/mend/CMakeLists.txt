@@ -8,3 +8,5 @@ target_link_options(mend_mend_test PRIVATE LINKER:--wrap=malloc,--wrap=pass_walk
 foreach(name dump replace companion)
     shadermend_stack_test(mend/${name} STACKS debian COMMAND ${name}_test.py)
 endforeach()
+shadermend_stack_test(mend/polyfill STACKS debian COMMAND polyfill_test.py)
+shadermend_stack_test(mend/polyfill STACKS current COMMAND polyfill_test.py InTheLayer)

@@ -40,6 +40,34 @@ class Replace(shaders.TestCase):
         rule = {"id": "mine", "replace": {self.hash.upper(): "fixes/triple.spvasm"}}
         self.assertEqual(self.run_layer("--database", self.rules("game/mine.json", rule)), (6, []))
 
+    def test_wgsl_from_a_folder_and_from_a_rule(self):
+        self.offer("wgsl", "\ufeff" + shaders.wgsl("-(x * k)", "override k = 4.0;"))
+        self.assertEqual(self.run_layer(*self.flags), (-8, []))
+        self.rewrite(*self.flags, "--passes", shaders.NEGATE_PASS)
+        self.assertNotIn("OpFNegate", support.disassemble(self.out))
+        self.assertEqual(float(run(*shaders.run_command(self.out)).stdout), -8)
+
+        self.write("game/fix.wgsl", shaders.wgsl("x * 5"))
+        rules = self.rules("game/mine.json", {"id": "mine", "replace": {self.hash: "fix.wgsl"}})
+        self.assertEqual(self.run_layer("--database", rules), (10, []))
+        self.write("game/fix.wgsl", shaders.wgsl("y"))
+        self.assertIn("fix.wgsl:4:62: error: ", run(SHADERMEND, "check", rules, status=1).stderr)
+
+    def test_wgsl_is_checked_like_the_others(self):
+        good = shaders.wgsl()
+        for text, cause in [
+            (good[:-20], r"wgsl:4:\d+: error: "),
+            (good.replace("main", "start"), "lacks the compute entry point 'main'"),
+            (good.replace("binding(1)", "binding(2)"), "binding 2, which the original lacks"),
+            (shaders.wgsl("p", "var<immediate> p: f32;"), "push constants"),
+            (shaders.wgsl("k", "override k: f32;"), "'k'"),
+        ]:
+            with self.subTest(cause):
+                self.assert_turned_down("wgsl", text, cause)
+        value, [warning] = self.run_layer(*self.flags)
+        self.assertEqual(value, -2)
+        self.assertIn("the original is used", warning)
+
     def test_assembly_as_people_save_it(self):
         self.offer("spvasm", "\ufeff" + self.assembly.replace("\n", "\r\n"))
         self.rewrite(*self.flags)

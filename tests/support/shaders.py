@@ -20,6 +20,15 @@ void main() {{ float x = a[0]; o[0] = {expression}; }}
 """
 
 
+def wgsl(expression: str = "-x", declarations: str = "") -> str:
+    """The same in WGSL."""
+    return f"""{declarations}
+@group(0) @binding(0) var<storage> a: array<f32>;
+@group(0) @binding(1) var<storage, read_write> o: array<f32>;
+@compute @workgroup_size(1) fn main() {{ let x = a[0]; o[0] = {expression}; }}
+"""
+
+
 def run_command(module: Path, *options: object) -> list[object]:
     """The command that runs such a shader on x = 2, and prints the result."""
     return [support.RUN_SPIRV, "--outputs", 1, "--print", "float", *options, module, "2.0"]

@@ -1,0 +1,24 @@
+/* The SPIR-V corpus, in memory. */
+#ifndef TESTS_CORPUS_MODULES_H
+#define TESTS_CORPUS_MODULES_H
+
+#include "base/arena.h"
+#include "layer/mend/code.h"
+
+enum { MODULE_LIMIT = 1 << 16 };
+
+struct entry {
+    const char *path, *environment, *flags;
+    struct code code;
+};
+
+struct corpus {
+    struct arena arena;
+    struct entry entries[MODULE_LIMIT];
+    unsigned count;
+};
+
+/* `cache` is a folder for the assembled text files. */
+void corpus_load(struct corpus *corpus, const char *cache);
+
+#endif
