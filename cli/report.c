@@ -134,13 +134,16 @@ static void find_entry(struct report *report, char *index)
     }
 }
 
-static bool read_dump(struct report *report)
+/* A vendor has no use for WGSL, so for such a shader it is what that was compiled to. */
+static bool read_original(struct report *report)
 {
     struct arena *arena = report->arena;
     const char *original = cli_format(arena, "%s/%s.spv", report->dump, report->hash);
-    const char *index = cli_format(arena, "%s/index.jsonl", report->dump);
-    struct os_file lines;
 
+    report->original =
+        read_if_there(arena, cli_format(arena, "%s/%s.compiled.spv", report->dump, report->hash));
+    if (report->original.words)
+        return true;
     if (!cli_read_code(arena, original, &report->original))
         return false;
     if (!has_hash(arena, report->original, report->hash)) {
@@ -148,6 +151,17 @@ static bool read_dump(struct report *report)
                   original);
         return false;
     }
+    return true;
+}
+
+static bool read_dump(struct report *report)
+{
+    struct arena *arena = report->arena;
+    const char *index = cli_format(arena, "%s/index.jsonl", report->dump);
+    struct os_file lines;
+
+    if (!read_original(report))
+        return false;
     report->mended =
         read_if_there(arena, cli_format(arena, "%s/%s.mended.spv", report->dump, report->hash));
     if (!os_read_file(arena, index, INDEX_LIMIT, &lines))
@@ -176,7 +190,7 @@ static bool prepare_folder(const struct report *report)
         return false;
     }
     struct code earlier = read_if_there(report->arena, path_of(report, "original.spv"));
-    if (listing.count && !has_hash(report->arena, earlier, report->hash)) {
+    if (listing.count && !code_equal(earlier, report->original)) {
         cli_error("%s holds other files; name a new folder with -o", report->folder);
         return false;
     }

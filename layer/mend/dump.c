@@ -7,6 +7,7 @@
 #include "layer/mend/identity.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 static const char *const status_names[] = {
     [MEND_UNCHANGED] = "unchanged",
@@ -127,11 +128,30 @@ static os_error add_to_index(struct mending *mending, const struct mend_result *
     return os_append_file(path.bytes, line.bytes, line.length);
 }
 
+static void save_code(struct mending *mending, const char *suffix, struct code code)
+{
+    check(mending, save(mending, suffix, code.words, code.size, true));
+}
+
+/* A shader with overrides has a result for each stage, and the next must not overwrite this one. */
+static void save_for_stage(struct mending *mending, struct code code)
+{
+    char suffix[32];
+
+    snprintf(suffix, sizeof suffix, ".%016" PRIx64 ".spv", hash_bytes(code.words, code.size));
+    save_code(mending, suffix, code);
+}
+
 void dump_result(struct mending *mending, const struct mend_result *result)
 {
     if (!dump_folder(mending))
         return;
-    if (result->status == MEND_CHANGED)
-        check(mending, save(mending, ".mended.spv", result->code.words, result->code.size, true));
+    if (result->status == MEND_CHANGED) {
+        if (mending_is_wgsl(mending))
+            save_code(mending, ".compiled.spv", mending->original);
+        if (mending->input->is_checked)
+            save_for_stage(mending, result->code);
+        save_code(mending, ".mended.spv", result->code);
+    }
     check(mending, add_to_index(mending, result));
 }

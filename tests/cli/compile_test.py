@@ -88,6 +88,12 @@ class Compile(shaders.TestCase):
         self.compile(wgsl(), "--replace", dump)
         self.assertEqual(self.value(), 8)
 
+    def test_a_report_starts_from_what_was_compiled(self):
+        self.compile(wgsl(), "--dump", self.folder / "dump", "--passes", shaders.NEGATE_PASS)
+        report = self.folder / "report"
+        run(SHADERMEND, "report", self.folder / "dump", self.hash_of(self.input), "-o", report)
+        self.assertRegex((report / "changes.diff").read_text(), r"\n-.*OpFNegate")
+
     def test_check(self):
         good = self.write("good.WGSL", wgsl("x * f", "override f: f32;"))
         warned = self.write("warned.wgsl", "diagnostic(off, no_such_rule);")

@@ -1,6 +1,8 @@
 /* Attached WGSL on the recorder's stand-in: errors, batches, queries and the life of a module. */
+#include "base/hash.h"
 #include "tests/layer/attaching.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #define UNSET COMPUTE("@id(7) override factor: f32;", "data[0] *= factor;")
@@ -242,6 +244,26 @@ TEST(a_source_lasts_as_long_as_its_handle)
     arena_free(&arena);
 }
 
+TEST(the_dump_keeps_each_stage_s_code)
+{
+    struct arena arena = {0};
+
+    set_variable("SHADERMEND_DUMP", in_home("dump"));
+    open_on_stand_in();
+    VkShaderModule module = module_of(UNSET);
+    for (int i = 1; i <= 2; i++)
+        create_pipeline(stage_with(module, specialization(7, &(float){(float)i})));
+
+    for (int i = 1; i <= 2; i++) {
+        const char *name = test_format(&arena, "dump/%016" PRIx64 ".%016" PRIx64 ".spv",
+                                       hash_bytes(UNSET, strlen(UNSET)), recorder.shaders[i].hash);
+        struct os_file file = test_read_file(&arena, in_home(name));
+
+        assert_int_equal(hash_bytes(file.bytes, file.size), recorder.shaders[i].hash);
+    }
+    arena_free(&arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -254,6 +276,7 @@ int main(void)
         LAYER_TEST(without_the_extension_the_driver_gets_the_stub),
         LAYER_TEST(queries_see_what_the_driver_gets),
         LAYER_TEST(a_source_lasts_as_long_as_its_handle),
+        LAYER_TEST(the_dump_keeps_each_stage_s_code),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
