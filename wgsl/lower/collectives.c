@@ -11,6 +11,8 @@ ir_id lower_atomic_scope(struct lowering *l, const struct place *place)
                                                                       : SpvScopeDevice);
 }
 
+/* Where it is skipped, the result is the first value given. A loop that waits for an exchange then
+ * ends. */
 static ir_id atomic(struct lowering *l, const struct operation *o, ir_id type, struct ir_list rest)
 {
     struct ir_if guard = {0};
@@ -19,8 +21,10 @@ static ir_id atomic(struct lowering *l, const struct operation *o, ir_id type, s
         guard = lower_begin_write(l);
     ir_id pointer = lower_pointer(l, o->pointer), scope = lower_atomic_scope(l, o->pointer);
     struct ir_list head = IR_LIST(pointer, scope, ir_u32(&l->b, SpvMemorySemanticsMaskNone));
+    ir_id result = ir_build(&l->b, o->op, type, ir_join(l->ir, head, rest));
 
-    return lower_end_write(l, &guard, ir_build(&l->b, o->op, type, ir_join(l->ir, head, rest)));
+    lower_end_write(l, &guard);
+    return result && guard.branch ? ir_if_phi(&l->b, &guard, result, o->operands[1]) : result;
 }
 
 ir_id lower_atomic(struct lowering *l, const struct operation *o)

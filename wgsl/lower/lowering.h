@@ -231,9 +231,9 @@ void lower_pending(struct lowering *l);
 void lower_statement(struct lowering *l, const struct wgsl_statement *statement);
 
 /* These stand around a write that others could see, which an invocation that has discarded must not
- * make. The second takes and gives the write's result, or 0. */
+ * make. The `if` has no `branch` where none is needed. */
 struct ir_if lower_begin_write(struct lowering *l);
-ir_id lower_end_write(struct lowering *l, struct ir_if *guard, ir_id result);
+void lower_end_write(struct lowering *l, struct ir_if *guard);
 
 /* --- expressions.c --- */
 

@@ -24,13 +24,10 @@ struct ir_if lower_begin_write(struct lowering *l)
     return ir_if(&l->b, ir_not(&l->b, ir_load(&l->b, l->discarded)));
 }
 
-ir_id lower_end_write(struct lowering *l, struct ir_if *guard, ir_id result)
+void lower_end_write(struct lowering *l, struct ir_if *guard)
 {
-    if (!guard->branch)
-        return result;
-    ir_end_if(&l->b, guard);
-    return result ? ir_if_phi(&l->b, guard, result, ir_null(&l->b, ir_def(l->ir, result)->type))
-                  : 0;
+    if (guard->branch)
+        ir_end_if(&l->b, guard);
 }
 
 /* --- Declarations and assignments --- */
@@ -68,7 +65,7 @@ static void lower_assignment(struct lowering *l, const struct wgsl_statement *st
     if (place.memory->space == WGSL_SPACE_STORAGE)
         guard = lower_begin_write(l);
     lower_store(l, &place, value);
-    lower_end_write(l, &guard, 0);
+    lower_end_write(l, &guard);
 }
 
 /* --- Control flow --- */

@@ -272,5 +272,6 @@ ir_id lower_texture_store(struct lowering *l, const struct operation *o)
 
     ir_build(b, o->op, 0, IR_LIST(texture.image, address, argument(o, WGSL_PATTERN_TEXEL)));
     ir_end_if(b, &inside);
-    return lower_end_write(l, &guard, 0);
+    lower_end_write(l, &guard);
+    return 0;
 }

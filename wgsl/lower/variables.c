@@ -151,7 +151,7 @@ static ir_id spill_computed(struct lowering *l, const struct ir_inst *definition
     return variable;
 }
 
-struct place lower_spill(struct lowering *l, const struct place *value)
+static struct place spill_whole(struct lowering *l, const struct place *value)
 {
     const struct ir_inst *definition = ir_def(l->ir, value->id);
     bool is_constant = definition->section == IR_GLOBALS;
@@ -169,6 +169,19 @@ struct place lower_spill(struct lowering *l, const struct place *value)
                                            : spill_computed(l, definition);
     }
     return (struct place){value->type, &memories[space], .id = (ir_id)variable->number};
+}
+
+/* A part is extracted anew wherever it is named, so it is its composite that is kept. */
+struct place lower_spill(struct lowering *l, const struct place *value)
+{
+    const struct ir_inst *definition = ir_def(l->ir, value->id);
+
+    if (definition->op != IR_OP(CompositeExtract))
+        return spill_whole(l, value);
+    struct place part =
+        lower_spill(l, &(struct place){value->type, .id = definition->arguments[0]});
+    part.last = lower_step(l, part.last, ir_u32(&l->b, definition->arguments[1]), true);
+    return part;
 }
 
 /* In the GLSL450 memory model a barrier makes only coherent writes visible. Elsewhere the
