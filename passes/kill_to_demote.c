@@ -9,6 +9,7 @@
 #include "ir/uses.h"
 #include "passes/kill_to_demote/nesting.h"
 #include "passes/pass.h"
+#include "passes/shared/survey.h"
 #include "passes/shared/type_traits.h"
 
 enum { CALL_DEPTH_LIMIT = 255 };
@@ -18,7 +19,8 @@ struct demoter {
     struct ir_builder *b;
     struct nesting nesting;
     struct type_traits traits;
-    struct map verdicts; /* by function */
+    struct map verdicts;    /* by function */
+    struct map new_parents; /* an id_list by merge block */
 };
 
 /* Whether every caller can take it if a killed invocation comes back from the function. */
@@ -64,6 +66,33 @@ static ir_id any_value(struct demoter *d, ir_id type)
     return ir_intern(d->b, has_null ? IR_OP(ConstantNull) : IR_OP(Undef), type, IR_NONE);
 }
 
+static void note_parent(struct demoter *d, ir_id merge, ir_id parent)
+{
+    union map_value *slot = map_at(d->b->job, &d->new_parents, merge);
+
+    if (!slot->pointer)
+        slot->pointer = JOB_NEW(d->b->job, id_list);
+    VECTOR_PUSH(d->b->job, (id_list *)slot->pointer, parent);
+}
+
+/* Once for all its new parents, which may be thousands. */
+static void extend_phi(struct demoter *d, const struct ir_inst *phi)
+{
+    struct ir_module *module = d->b->module;
+    const id_list *parents = map_get(&d->new_parents, phi->parent).pointer;
+    id_list added = {0};
+
+    if (!parents)
+        return;
+    ir_id value = any_value(d, phi->type);
+    VECTOR_FOR_EACH(const ir_id, parent, parents) {
+        VECTOR_PUSH(module->job, &added, value);
+        VECTOR_PUSH(module->job, &added, *parent);
+    }
+    ir_set_operation(module, phi, IR_OP(Phi),
+                     ir_join(module, ir_arguments_from(phi, 0), ir_list(added.items, added.count)));
+}
+
 static void demote(struct demoter *d, const struct ir_inst *kill, const struct ir_inst *function)
 {
     struct ir_builder *b = d->b;
@@ -73,11 +102,7 @@ static void demote(struct demoter *d, const struct ir_inst *kill, const struct i
     ir_build(b, IR_OP(DemoteToHelperInvocation), 0, IR_NONE);
     if (merge) {
         ir_terminate(b, IR_OP(Branch), IR_LIST(merge));
-        IR_FOR_EACH_PHI(phi, ir_def(b->module, merge)) {
-            const uint32_t added[] = {any_value(d, phi->type), kill->parent};
-            ir_set_operation(b->module, phi, IR_OP(Phi),
-                             ir_join(b->module, ir_arguments_from(phi, 0), ir_list(added, 2)));
-        }
+        note_parent(d, merge, kill->parent);
     } else {
         bool is_void = ir_def(b->module, function->type)->op == IR_OP(TypeVoid);
         ir_return(b, is_void ? 0 : any_value(d, function->type));
@@ -101,6 +126,10 @@ static bool demote_kills(struct ir_builder *b)
         } else {
             pass_refuse(b, "a caller may rely on the kill to end it");
         }
+    }
+    IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS) {
+        if (inst->op == IR_OP(Phi))
+            extend_phi(&d, inst);
     }
     if (changed) {
         ir_add_capability(b->module, SpvCapabilityDemoteToHelperInvocation);

@@ -15,8 +15,6 @@
 
 enum { WITH_INITIALIZER = 1 << 0, WITHOUT_INITIALIZER = 1 << 1 };
 
-typedef VECTOR(ir_id) id_list;
-
 /* Returns the set of variables to zero, which lose their initializers. */
 static struct map take_variables(struct ir_builder *b)
 {

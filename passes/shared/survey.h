@@ -7,6 +7,7 @@
 #include "ir/builder.h"
 
 typedef VECTOR(const struct ir_inst *) inst_list;
+typedef VECTOR(ir_id) id_list;
 
 struct survey {
     struct map functions;
