@@ -1,8 +1,11 @@
 /* Unrolling makes some shaders slower instead of faster.
  * https://github.com/ggml-org/llama.cpp/issues/24663 */
+#include "ir/preamble.h"
+#include "ir/region.h"
 #include "passes/pass.h"
 
 enum { MERGE, CONTINUE, CONTROL, OPERANDS };
+enum { OUTER = 1 << 0, INNER = 1 << 1 };
 
 enum {
     UNROLLING_COUNTS = SpvLoopControlPeelCountMask | SpvLoopControlPartialCountMask,
@@ -19,11 +22,42 @@ static uint32_t count_bits(uint32_t mask)
     return count;
 }
 
+struct state {
+    struct map entry_functions;
+    struct map blocks_in_loops;
+};
+
+/* Loops come in the order of their headers, so an outer one is met before those in it. A loop in a
+ * called function counts as inner, since the call may be in one. */
+static bool is_outer(struct ir_builder *b, const struct ir_inst *merge)
+{
+    struct state *state = pass_state(b, sizeof *state);
+
+    if (!state->entry_functions.count) {
+        IR_FOR_EACH_ENTRY(entry, b->module)
+            map_at(b->job, &state->entry_functions, entry.function)->number = 1;
+    }
+    if (!map_get(&state->entry_functions, ir_def(b->module, merge->parent)->parent).number ||
+        map_get(&state->blocks_in_loops, merge->parent).number)
+        return false;
+
+    struct ir_region loop = ir_region(b->module, merge->parent, IR_LIST(merge->arguments[MERGE]));
+    VECTOR_FOR_EACH(const struct ir_inst *const, label, &loop.blocks)
+        map_at(b->job, &state->blocks_in_loops, (*label)->result)->number = 1;
+    return true;
+}
+
+static bool is_chosen(struct ir_builder *b, const struct ir_inst *merge)
+{
+    uint32_t choices = pass_value(b)->number;
+    return choices == (OUTER | INNER) || choices & (is_outer(b, merge) ? OUTER : INNER);
+}
+
 static ir_id rewrite_loop(struct ir_builder *b, const struct ir_inst *merge)
 {
     uint32_t control = merge->arguments[CONTROL];
 
-    if (control & SpvLoopControlDontUnrollMask)
+    if (!is_chosen(b, merge) || control & SpvLoopControlDontUnrollMask)
         return PASS_KEEP;
 
     /* Each count has one operand, in the order of the bits. */
@@ -39,8 +73,18 @@ static ir_id rewrite_loop(struct ir_builder *b, const struct ir_inst *merge)
 
 const struct pass pass_loop_dont_unroll = {
     .name = "loop-dont-unroll",
-    .summary = "Asks the driver to unroll no loop.",
+    .summary = "Asks the driver not to unroll loops.",
     .class = PASS_EXACT,
     .triggers = {IR_OP(LoopMerge)},
+    .parameter =
+        {
+            .kind = PASS_PARAMETER_CHOICES,
+            .summary = "The loops: outer ones are an entry function's own, and lie in no other.",
+            .fallback = "outer+inner",
+            /* Older lavapipes end all loops after 65,535 steps in total, and many a program stays
+             * below that only because its inner loops are unrolled. */
+            .in_safe = "outer",
+            .choices = {"outer", "inner"},
+        },
     .rewrite = rewrite_loop,
 };
