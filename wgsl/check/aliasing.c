@@ -26,6 +26,14 @@ static bool conflicts(unsigned first, unsigned second)
     return first && second && (first | second) & WGSL_WRITE;
 }
 
+/* A function reaches only what was checked before it. */
+static bool may_use(const struct wgsl_checker *checker, const struct wgsl_declaration *function,
+                    const struct wgsl_declaration *var)
+{
+    uint32_t first_use = wgsl_usage(checker, var)->turn;
+    return first_use && first_use <= wgsl_usage(checker, function)->turn;
+}
+
 void wgsl_check_pointer_arguments(struct wgsl_checker *checker, const struct wgsl_expression *call)
 {
     for (unsigned i = 0; i < call->count; i++) {
@@ -47,7 +55,7 @@ void wgsl_check_pointer_arguments(struct wgsl_checker *checker, const struct wgs
             wgsl_stop_at(checker, call->declaration);
         }
         wgsl_record_access(checker, call->operands[i], access);
-        if (root->global)
+        if (root->global && may_use(checker, call->declaration, root))
             VECTOR_PUSH(checker->job, &checker->passed_pointers,
                         (struct wgsl_passed_pointer){call, i});
     }

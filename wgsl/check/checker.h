@@ -16,6 +16,9 @@ struct wgsl_restriction {
 /* What a function does, itself or through those that it calls. */
 struct wgsl_usage {
     struct wgsl_restriction barred[WGSL_STAGE_COUNT];
+    /* Of a function, its number in the order of checking, from 1. Of a variable, that of the first
+     * function to read or write it, or 0. */
+    uint32_t turn;
     uint8_t scopes; /* the uniformity scopes in which it demands something, as bits */
 };
 
@@ -37,6 +40,7 @@ struct wgsl_checker {
     struct wgsl_declaration *global; /* the one being checked */
     bool is_skipped;                 /* types are checked here, but nothing is evaluated */
 
+    uint32_t turn_count;
     struct wgsl_usage *usages; /* by global index */
     uint8_t *accesses;         /* by id: of pointer parameters, and of globals in this function */
     VECTOR(struct wgsl_passed_pointer) passed_pointers;
@@ -52,9 +56,9 @@ static inline const char *wgsl_spell(const struct wgsl_checker *checker,
 }
 
 static inline struct wgsl_usage *wgsl_usage(const struct wgsl_checker *checker,
-                                            const struct wgsl_declaration *function)
+                                            const struct wgsl_declaration *global)
 {
-    return &checker->usages[function->global->index];
+    return &checker->usages[global->global->index];
 }
 
 /* --- module.c --- */
@@ -242,6 +246,8 @@ void wgsl_check_function(struct wgsl_checker *checker, struct wgsl_declaration *
 /* Records that the current function does something that only these stages, as bits, may do. */
 void wgsl_restrict_stages(struct wgsl_checker *checker, unsigned stages, struct wgsl_span span,
                           const char *what);
+
+/* --- bindings.c --- */
 
 /* Fails if an entry point uses two variables with one binding, or two immediate ones. */
 void wgsl_check_bindings(struct wgsl_checker *checker);

@@ -146,6 +146,8 @@ static void use_variable(struct wgsl_checker *checker, struct wgsl_mention *ment
 
     mention->access = checker->accesses[var->id];
     checker->accesses[var->id] = 0;
+    if (mention->access && !wgsl_usage(checker, var)->turn)
+        wgsl_usage(checker, var)->turn = checker->turn_count;
     if (var->space == WGSL_SPACE_WORKGROUP)
         wgsl_restrict_stages(checker, 1 << WGSL_COMPUTE, mention->span, var->name->text);
     else if (wgsl_is_resource(var) && access & WGSL_WRITE)
@@ -189,6 +191,7 @@ void wgsl_check_function(struct wgsl_checker *checker, struct wgsl_declaration *
 {
     struct wgsl_statement *body = declaration->function->body;
 
+    wgsl_usage(checker, declaration)->turn = ++checker->turn_count;
     check_signature(checker, declaration);
     if (wgsl_check_statement(checker, body) & WGSL_BEHAVIOR_NEXT && declaration->type) {
         wgsl_report(checker->reporter, WGSL_ERROR, body->span, "'%s' can end without a 'return'",
@@ -196,51 +199,4 @@ void wgsl_check_function(struct wgsl_checker *checker, struct wgsl_declaration *
         wgsl_stop_at(checker, declaration);
     }
     check_usage(checker, declaration);
-}
-
-/* --- Bindings --- */
-
-/* Two variables in one place. */
-struct clash {
-    const struct wgsl_declaration *first, *second;
-};
-
-static struct clash find_clash(struct job *job, const struct wgsl_declarations *globals)
-{
-    struct map bound = {0};
-
-    VECTOR_FOR_EACH(struct wgsl_declaration *, global, globals) {
-        struct wgsl_declaration *var = *global;
-        bool is_immediate = var->space == WGSL_SPACE_IMMEDIATE;
-
-        if (!is_immediate && !wgsl_is_resource(var))
-            continue;
-        uint64_t place = is_immediate ? UINT64_MAX : (uint64_t)var->group << 32 | var->binding;
-        union map_value *slot = map_at(job, &bound, place);
-        if (slot->pointer)
-            return (struct clash){slot->pointer, var};
-        slot->pointer = var;
-    }
-    return (struct clash){0};
-}
-
-void wgsl_check_bindings(struct wgsl_checker *checker)
-{
-    const struct wgsl_module *module = checker->module;
-
-    if (!find_clash(checker->job, &module->globals).first)
-        return;
-    VECTOR_FOR_EACH(struct wgsl_declaration *, entry_point, &module->entry_points) {
-        struct wgsl_declarations reached = wgsl_reached(module, entry_point, 1);
-        struct clash clash = find_clash(checker->job, &reached);
-
-        if (!clash.first)
-            continue;
-        wgsl_report(checker->reporter, WGSL_ERROR, clash.second->span,
-                    "'%s' uses both '%s' and '%s', %s", (*entry_point)->name->text,
-                    clash.first->name->text, clash.second->name->text,
-                    wgsl_is_resource(clash.first) ? "which have the same @group and @binding"
-                                                  : "but may use only one 'immediate' variable");
-        wgsl_stop_at(checker, clash.first);
-    }
 }
