@@ -210,13 +210,21 @@ static void drop_candidates_here(struct wgsl_lexer *lexer)
         lexer->candidates.count--;
 }
 
-static void track_candidates(struct wgsl_lexer *lexer, uint32_t kind, bool after_word)
+static bool takes_template(const struct wgsl_token *token)
 {
+    return token->kind == WGSL_TOKEN_IDENTIFIER || token->kind == WGSL_WORD_var;
+}
+
+/* Nesting counts only from the first candidate on, since nothing else compares it. */
+static void track_candidates(struct wgsl_lexer *lexer, const struct wgsl_token *token)
+{
+    uint32_t kind = token->kind, index = lexer->tokens.count - 1;
+
     switch (kind) {
     case OPERATOR(LESS):
-        if (after_word)
+        if (index && takes_template(token - 1))
             VECTOR_PUSH(lexer->reporter->job, &lexer->candidates,
-                        (struct wgsl_candidate){lexer->tokens.count, lexer->nesting});
+                        (struct wgsl_candidate){index, lexer->nesting});
         break;
     case WGSL_TOKEN_OPEN_PARENTHESIS:
     case WGSL_TOKEN_OPEN_BRACKET:
@@ -249,35 +257,42 @@ static const char *close_template(struct wgsl_lexer *lexer, const char *at,
     return at + 1;
 }
 
+/* Fills the token that starts at `at`, and returns where it ends. */
+static const char *lex_token(struct wgsl_lexer *lexer, const char *at, struct wgsl_token *token)
+{
+    char class = class_of(*at);
+
+    token->span.start = (uint32_t)(at - lexer->text);
+    if (class == 'a' || *at & 0x80)
+        return lex_word(lexer, at, token);
+    if (class == '0' || (*at == '.' && class_of(at[1]) == '0'))
+        return wgsl_lex_number(lexer, at, token);
+    if (*at == '>' && has_candidate_here(lexer))
+        return close_template(lexer, at, token);
+    if (!*at) {
+        token->kind = WGSL_TOKEN_END;
+        lexer->candidates.count = 0;
+        return at;
+    }
+    at = lex_symbol(lexer, at, token);
+    if (lexer->candidates.count || token->kind == OPERATOR(LESS))
+        track_candidates(lexer, token);
+    return at;
+}
+
 void wgsl_lex(struct wgsl_lexer *lexer)
 {
     const char *at = lexer->next;
-    bool after_word = false;
+    struct wgsl_token *token;
 
-    /* A batch ends only where the kinds of all its tokens are settled. */
+    /* A batch ends only where the kinds of its tokens, and of the next, need nothing before. */
     lexer->tokens.count = 0;
-    while (lexer->tokens.count < BATCH || lexer->candidates.count || after_word) {
-        const char *start = skip_blanks(lexer, at);
-        struct wgsl_token token = {WGSL_TOKEN_END, span_of(lexer, start, 0)};
-        bool is_word = class_of(*start) == 'a' || *start & 0x80;
-
-        if (is_word) {
-            at = lex_word(lexer, start, &token);
-        } else if (class_of(*start) == '0' || (*start == '.' && class_of(start[1]) == '0')) {
-            at = wgsl_lex_number(lexer, start, &token);
-        } else if (*start == '>' && has_candidate_here(lexer)) {
-            at = close_template(lexer, start, &token);
-        } else if (*start) {
-            at = lex_symbol(lexer, start, &token);
-            track_candidates(lexer, token.kind, after_word);
-        } else {
-            VECTOR_PUSH(lexer->reporter->job, &lexer->tokens, token);
-            lexer->candidates.count = 0;
-            break;
-        }
-        token.span.end = (uint32_t)(at - lexer->text);
-        VECTOR_PUSH(lexer->reporter->job, &lexer->tokens, token);
-        after_word = is_word && token.kind != WGSL_WORD_true && token.kind != WGSL_WORD_false;
-    }
+    do {
+        VECTOR_PUSH(lexer->reporter->job, &lexer->tokens, (struct wgsl_token){0});
+        token = &lexer->tokens.items[lexer->tokens.count - 1];
+        at = lex_token(lexer, skip_blanks(lexer, at), token);
+        token->span.end = (uint32_t)(at - lexer->text);
+    } while (token->kind != WGSL_TOKEN_END &&
+             (lexer->tokens.count < BATCH || lexer->candidates.count || takes_template(token)));
     lexer->next = at;
 }
