@@ -136,9 +136,9 @@ static void execute(struct session *session, const struct test_case *test, const
 {
     struct runner *runner = &session->runner;
 
+    note(session, "executing", what);
     if (!runner->device && !runner_open(runner, &(struct runner_options){0}))
         test_fail("%s returned %d", runner->failed_step, runner->result);
-    note(session, "executing", what);
     execute_run(test, runner, run, &trial->original, code, what);
 }
 
