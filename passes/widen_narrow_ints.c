@@ -2,8 +2,23 @@
  * a negation that wraps counts as positive. So every operation that reads a sign is widened. */
 #include "passes/shared/widen.h"
 
+static ir_id rewrite_conversion(struct ir_builder *b, const struct ir_inst *conversion)
+{
+    ir_id value = ir_argument(b, conversion, 0);
+    enum ir_scalar from = ir_scalar_of(b, value), to = ir_scalar_of(b, conversion->type);
+
+    if (!ir_is_integer(from) || !pass_is_narrow(from) || ir_width(to) <= ir_width(from))
+        return PASS_KEEP;
+    ir_id extended = pass_extend_sign(b, value);
+    return ir_width(to) == 32 ? ir_bitcast(b, to, extended)
+                              : ir_build(b, IR_OP(SConvert), conversion->type, IR_LIST(extended));
+}
+
 static ir_id rewrite_signed(struct ir_builder *b, const struct ir_inst *inst)
 {
+    if (inst->op == IR_OP(SConvert))
+        return rewrite_conversion(b, inst);
+
     /* A shift's count has a width of its own, and no sign. */
     bool is_shift = inst->op == IR_OP(ShiftRightArithmetic);
 
@@ -16,8 +31,8 @@ const struct pass pass_widen_narrow_ints = {
     .class = PASS_EXACT,
     .triggers = {IR_OP(SDiv), IR_OP(SRem), IR_OP(SMod), IR_OP(ShiftRightArithmetic),
                  IR_OP(SLessThan), IR_OP(SLessThanEqual), IR_OP(SGreaterThan),
-                 IR_OP(SGreaterThanEqual), IR_OP(ConvertSToF), IR_GLSL(SAbs), IR_GLSL(SSign),
-                 IR_GLSL(SMin), IR_GLSL(SMax), IR_GLSL(SClamp)},
+                 IR_OP(SGreaterThanEqual), IR_OP(SConvert), IR_OP(ConvertSToF), IR_GLSL(SAbs),
+                 IR_GLSL(SSign), IR_GLSL(SMin), IR_GLSL(SMax), IR_GLSL(SClamp)},
     .capabilities = {SpvCapabilityInt8, SpvCapabilityInt16},
     .rewrite = rewrite_signed,
 };

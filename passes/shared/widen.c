@@ -2,9 +2,19 @@
 
 enum { OPERAND_LIMIT = 4 };
 
-static bool is_narrow(enum ir_scalar scalar)
+bool pass_is_narrow(enum ir_scalar scalar)
 {
     return ir_width(scalar) == 8 || ir_width(scalar) == 16;
+}
+
+ir_id pass_extend_sign(struct ir_builder *b, ir_id value)
+{
+    ir_id wide = ir_type_like(b, IR_U32, value);
+    ir_id bits = ir_build(b, IR_OP(UConvert), wide, IR_LIST(value));
+    ir_id offset = ir_u32(b, 0);
+    ir_id count = ir_u32(b, ir_width(ir_scalar_of(b, value)));
+
+    return ir_build(b, IR_OP(BitFieldSExtract), wide, IR_LIST(bits, offset, count));
 }
 
 ir_id pass_widen(struct ir_builder *b, const struct ir_inst *inst, uint32_t first, uint32_t count)
@@ -13,16 +23,17 @@ ir_id pass_widen(struct ir_builder *b, const struct ir_inst *inst, uint32_t firs
     enum ir_scalar result = ir_scalar_of(b, inst->type);
     ir_id operands[OPERAND_LIMIT];
 
-    if (!is_narrow(narrow) || inst->argument_count > OPERAND_LIMIT)
+    if (!pass_is_narrow(narrow) || inst->argument_count > OPERAND_LIMIT)
         return PASS_KEEP;
 
-    /* Not ir_convert(): the operation says that an integer is signed, whatever its type says. */
+    /* The operation says that an integer is signed, whatever its type says. */
     ir_op conversion = ir_is_float(narrow) ? IR_OP(FConvert) : IR_OP(SConvert);
-    ir_id wide = ir_type_like(b, ir_is_float(narrow) ? IR_F32 : IR_I32, inst->type);
+    ir_id wide = ir_type_like(b, ir_is_float(narrow) ? IR_F32 : IR_U32, inst->type);
     for (uint32_t i = 0; i < inst->argument_count; i++) {
         operands[i] = inst->arguments[i];
         if (i >= first && i < first + count)
-            operands[i] = ir_build(b, conversion, wide, IR_LIST(operands[i]));
+            operands[i] = ir_is_float(narrow) ? ir_convert(b, IR_F32, operands[i])
+                                              : pass_extend_sign(b, operands[i]);
     }
 
     struct ir_list arguments = ir_list(operands, inst->argument_count);

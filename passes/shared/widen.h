@@ -4,6 +4,12 @@
 
 #include "passes/pass.h"
 
+bool pass_is_narrow(enum ir_scalar scalar);
+
+/* The 32 bits, typed as unsigned, of a narrow integer that is read as signed. NVIDIA 580 moves an
+ * OpSConvert, or a pair of shifts, above a negation that wraps, so this takes a bit field. */
+ir_id pass_extend_sign(struct ir_builder *b, ir_id value);
+
 /* A rewrite of `inst`, whose `count` operands from `first` on are widened; integers by their sign.
  * A result of their kind is narrowed again. Returns PASS_KEEP unless they are narrow. */
 ir_id pass_widen(struct ir_builder *b, const struct ir_inst *inst, uint32_t first, uint32_t count);
