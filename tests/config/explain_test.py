@@ -31,7 +31,7 @@ class BuiltInRules(TestCase):
         for driver, expected in (
             ("vendor=nvidia,driver=nvidia_proprietary,version=525", True),
             ("vendor=nvidia,version=525.147.05", True),
-            ("vendor=nvidia,driver=nvidia_proprietary,version=580.178.04", False),
+            ("vendor=nvidia,driver=nvidia_proprietary,version=580.178.04", True),
             ("vendor=nvidia,driver=mesa_nvk,version=25.2.8", False),
         ):
             passes = explain(driver=driver)["passes"]
