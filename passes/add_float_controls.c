@@ -81,7 +81,7 @@ const struct pass pass_add_float_controls = {
     .parameter =
         {
             .kind = PASS_PARAMETER_CHOICES,
-            .summary = "The modes and their widths.",
+            .summary = "the modes, each with its width",
             .choices = {"rte16", "rte32", "rte64", "denorm-preserve16", "denorm-preserve32",
                         "denorm-preserve64"},
         },

@@ -102,7 +102,7 @@ const struct pass pass_clamp_array_index = {
     .parameter =
         {
             .kind = PASS_PARAMETER_CHOICES,
-            .summary = "The memory. In buffers, the clamp takes the place of robust access.",
+            .summary = "the memory; in buffers, the clamp overrides robust access",
             .fallback = "private+workgroup+stage-io+descriptors+buffers",
             /* robustBufferAccess2 promises to drop a write past the end, which a clamp would put
              * into the last element; and programs bind more descriptors than they declare. */

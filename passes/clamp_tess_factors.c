@@ -44,7 +44,7 @@ const struct pass pass_clamp_tess_factors = {
     .parameter =
         {
             .kind = PASS_PARAMETER_NUMBER,
-            .summary = "The highest level.",
+            .summary = "the highest level",
             .fallback = "16",
             .least = 1,
             .most = 64,

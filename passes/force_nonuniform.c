@@ -110,7 +110,7 @@ const struct pass pass_force_nonuniform = {
     .parameter =
         {
             .kind = PASS_PARAMETER_CHOICES,
-            .summary = "The descriptors. Each kind needs its own feature.",
+            .summary = "the kinds of descriptor, each of which needs its own feature",
             .fallback = "textures+storage-images+storage-buffers",
             /* In the order of enum resource_kind. */
             .choices = {"textures", "storage-images", "uniform-buffers", "storage-buffers",

@@ -67,7 +67,7 @@ const struct pass pass_invariant_position = {
     .parameter =
         {
             .kind = PASS_PARAMETER_CHOICES,
-            .summary = "The outputs to decorate.",
+            .summary = "the outputs",
             .fallback = "position",
             .choices = {"position", "point-size", "distances", "tessellation-levels"},
         },

@@ -79,7 +79,7 @@ const struct pass pass_loop_dont_unroll = {
     .parameter =
         {
             .kind = PASS_PARAMETER_CHOICES,
-            .summary = "The loops: outer ones are an entry function's own, and lie in no other.",
+            .summary = "the loops; an outer one is an entry function's own and lies in no other",
             .fallback = "outer+inner",
             /* Older lavapipes end all loops after 65,535 steps in total, and many a program stays
              * below that only because its inner loops are unrolled. */

@@ -54,7 +54,7 @@ const struct pass pass_no_contraction = {
     .parameter =
         {
             .kind = PASS_PARAMETER_CHOICES,
-            .summary = "The stages: vertex stands for all those before rasterization.",
+            .summary = "the stages; vertex stands for all those before rasterization",
             .fallback = "all",
             .choices = {"all", "vertex"},
         },

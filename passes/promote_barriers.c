@@ -94,7 +94,7 @@ const struct pass pass_promote_barriers = {
     .parameter =
         {
             .kind = PASS_PARAMETER_CHOICES,
-            .summary = "What to promote.",
+            .summary = "what to promote",
             .fallback = "barriers+buffers+images",
             .choices = {"barriers", "buffers", "images"},
         },

@@ -66,7 +66,7 @@ const struct pass pass_strip_float_controls = {
     .parameter =
         {
             .kind = PASS_PARAMETER_CHOICES,
-            .summary = "The modes and the widths. To name none of either kind means all of them.",
+            .summary = "the modes and the widths; to name none of a kind means all of it",
             .fallback = "f16+f32+f64",
             .choices = {"denorm-preserve", "denorm-flush", "signed-zero-inf-nan", "rte", "rtz",
                         "f16", "f32", "f64"},

@@ -30,7 +30,7 @@ const struct pass pass_subgroup_size_override = {
     .parameter =
         {
             .kind = PASS_PARAMETER_NUMBER,
-            .summary = "The highest size that a shader sees.",
+            .summary = "the highest size that a shader sees",
             .fallback = "32",
             .least = 1,
             .most = 128,

@@ -15,6 +15,7 @@ static bool writes_point_size(struct ir_builder *b, const struct ir_inst *inst, 
 static bool is_built_in_block(struct ir_builder *b, ir_id variable)
 {
     return ir_storage_of(b, variable) == SpvStorageClassOutput &&
+           ir_def(b->module, ir_pointee(b, variable))->op == IR_OP(TypeStruct) &&
            ir_find_member_decoration(b->module, ir_pointee(b, variable), 0, SpvDecorationBuiltIn);
 }
 

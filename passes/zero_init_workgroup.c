@@ -111,7 +111,7 @@ const struct pass pass_zero_init_workgroup = {
     .parameter =
         {
             .kind = PASS_PARAMETER_CHOICES,
-            .summary = "The variables, by whether their initializer is null or missing.",
+            .summary = "the variables, by whether their initializer is null or missing",
             .fallback = "null",
             .choices = {"null", "missing"},
         },

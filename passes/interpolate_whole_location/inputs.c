@@ -86,7 +86,8 @@ input_list inputs_of_entry(struct ir_builder *b, const struct ir_entry *entry)
     for (uint32_t i = entry->first_variable; i < entry->inst->argument_count; i++) {
         ir_id variable = entry->inst->arguments[i];
 
-        if (ir_storage_of(b, variable) == SpvStorageClassInput &&
+        if (ir_def(b->module, variable)->op == IR_OP(Variable) &&
+            ir_storage_of(b, variable) == SpvStorageClassInput &&
             !map_at(b->job, &listed, variable)->number++)
             add_variable(b, &inputs, variable);
     }

@@ -2,13 +2,14 @@
 
 #include "ir/uses.h"
 
-/* Others are callbacks, or are named by the debug information among the globals. */
+/* Others are entry points or callbacks, or are named by the debug information among the globals. */
 static bool is_only_called(struct ir_module *module, const struct ir_inst *function)
 {
     IR_FOR_EACH_USE(use, module, function->result) {
-        bool is_call = use->inst->op == IR_OP(FunctionCall) && !use->index;
+        bool is_call = use->inst->op == IR_OP(FunctionCall) && !use->index && use->inst->parent;
+        bool pins = use->inst->section == IR_GLOBALS || use->inst->op == IR_OP(EntryPoint);
 
-        if (!is_call && (use->inst->section == IR_GLOBALS || !ir_only_describes(module, use->inst)))
+        if (!is_call && (pins || !ir_only_describes(module, use->inst)))
             return false;
     }
     return true;

@@ -19,9 +19,12 @@ struct survey survey_make(struct ir_builder *b,
             summary = JOB_NEW(b->job, struct summary);
             map_at(b->job, &survey.functions, inst->result)->pointer = summary;
         }
-        if (summary && inst->op == IR_OP(FunctionCall))
+        /* A malformed module may have instructions outside its blocks. */
+        if (!summary || ir_def(b->module, inst->parent)->op != IR_OP(Label))
+            continue;
+        if (inst->op == IR_OP(FunctionCall))
             VECTOR_PUSH(b->job, &summary->callees, inst->arguments[0]);
-        if (summary && matters(b, inst, context))
+        if (matters(b, inst, context))
             VECTOR_PUSH(b->job, &summary->findings, inst);
     }
     return survey;

@@ -127,6 +127,14 @@ class BuiltInRules(TestCase):
             passes = explain(*flags, driver="vendor=qualcomm")["passes"]
             self.assertEqual("dref-cube-array-gather" in passes, expected)
 
+    def test_a_pass_needs_only_the_features_of_its_choices(self):
+        device = "vendor=0x1234,missing_features=shaderSampledImageArrayNonUniformIndexing"
+        buffers = explain("--passes", "force-nonuniform=storage-buffers", driver=device)
+        self.assertEqual(buffers["passes"], ["force-nonuniform"])
+        self.assertEqual(buffers["enables"], ["shaderStorageBufferArrayNonUniformIndexing"])
+        textures = explain("--passes", "force-nonuniform=textures", driver=device)
+        self.assertEqual(textures["passes"], [])
+
     def test_only_proven_rules_that_keep_the_meaning_are_on(self):
         listed = json.loads(support.run(support.SHADERMEND, "passes", "--json").stdout)
         classes = {entry["name"]: entry["class"] for entry in listed}

@@ -1,3 +1,5 @@
+shadermend_unit_tests(shadermend_passes)
+
 if(TARGET test_judge)
     file(GLOB sources CONFIGURE_DEPENDS runner/*.c)
     list(FILTER sources EXCLUDE REGEX "/main.c$")
