@@ -48,6 +48,8 @@ static void append_json(struct text *json, const struct pass *pass)
         append_member(json, ", \"parameter\": {", "values", form);
         append_member(json, ", ", "summary", pass->parameter.summary);
         append_member(json, ", ", "default", pass->parameter.fallback);
+        if (pass->parameter.in_safe)
+            append_member(json, ", ", "in_safe", pass->parameter.in_safe);
         text_format(json, "}");
     }
     text_format(json, "}");
