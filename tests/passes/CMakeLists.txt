@@ -23,3 +23,5 @@ if(TARGET test_judge)
     target_link_libraries(effects_test PRIVATE shadermend_runner test_pass_list ${CMOCKA_LIBRARY})
     shadermend_stack_test(passes/effects COMMAND effects_test)
 endif()
+
+shadermend_test(passes/coverage ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/coverage_test.py)
