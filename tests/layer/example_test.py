@@ -15,6 +15,12 @@ class Example(support.TestCase):
                 self.assertEqual(result.stdout, "3 6 9 12\n")
                 self.assertNotRegex(result.stderr, "shadermend|VUID")
 
+    def test_naming_the_layer_is_enough(self):
+        result = run(
+            support.BUILD / "tests/bin/wgsl_example", env={"VK_INSTANCE_LAYERS": support.LAYER}
+        )
+        self.assertEqual(result.stdout, "3 6 9 12\n")
+
     def test_without_the_layer_it_fails_at_the_device(self):
         result = run(support.BUILD / "tests/bin/wgsl_example", status=1)
         self.assertRegex(result.stderr, r"vkCreateDevice.* gave -7")

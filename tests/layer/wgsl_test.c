@@ -68,7 +68,8 @@ TEST(overrides_outlive_the_source)
     VkShaderModule module;
 
     open_for_wgsl(NULL);
-    assert_int_equal(create_module(attached_module(strcpy(source, original)), &module), VK_SUCCESS);
+    memcpy(source, original, sizeof source);
+    assert_int_equal(create_module(attached_module(source), &module), VK_SUCCESS);
     memset(source, '?', sizeof source);
     for (uint32_t count = 4; count <= 5; count++) {
         VkSpecializationInfo info = {count, entries, sizeof values, &values};
@@ -198,6 +199,20 @@ TEST(subgroups)
 
     result_of_text(NEGATING, NULL);
     assert_int_equal(seen.flags, 0);
+
+    /* The application's own requirement stands, unless the shader has another. */
+    VkPipelineShaderStageRequiredSubgroupSizeCreateInfo own = {
+        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, NULL, size};
+    struct runner_dispatch dispatch = {attached_shader(subgroup_source(&arena, 0))};
+
+    dispatch.shader.stage_next = &own;
+    assert_true(result_of(dispatch) == (float)size);
+    assert_int_equal(seen.flags, 0);
+
+    own.requiredSubgroupSize *= 2;
+    dispatch.shader.module_next = attached(subgroup_source(&arena, size), NULL);
+    assert_false(runner_dispatch(&runner, &dispatch));
+    assert_holds(last_message, "the stage requires subgroups of");
     arena_free(&arena);
 }
 

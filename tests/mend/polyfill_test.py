@@ -1,5 +1,6 @@
 """The action `polyfills`: offline, in `check`, and through the layer."""
 
+import os
 import re
 import unittest
 
@@ -111,6 +112,18 @@ class Applying(Case):
         self.assertEqual(text.count("OpFMul"), 2)
         self.assertIn("DenormPreserve 32", text)
 
+    @unittest.skipUnless(os.environ.get("SHADERMEND_TEST_CURRENT"), "needs a current spirv-as")
+    def test_a_fast_math_mode_reaches_the_body(self):
+        negation = re.search(r"(%\w+) = OpFNegate", support.disassemble(self.module))[1]
+        declarations = 'OpCapability FloatControls2\nOpExtension "SPV_KHR_float_controls2"'
+        self.use_assembly(
+            ("OpCapability Shader", f"\\g<0>\n{declarations}"),
+            ("OpDecorate", f"OpDecorate {negation} FPFastMathMode NotInf\n\\g<0>"),
+        )
+        text = self.mended(polyfill("OpFNegate", "x * x"))
+        product = re.search(r"(%\w+) = OpFMul", text)[1]
+        self.assertIn(f"OpDecorate {product} FPFastMathMode NotInf", text)
+
     def test_a_builtin_of_another_stage_leaves_the_place_alone(self):
         flags = self.flags(polyfill("OpFNegate", "dpdx(x)", types="f32"))
         self.assertIn("left 1 place alone", self.rewrite(*flags, "--log", "info").stderr)
@@ -119,9 +132,11 @@ class Applying(Case):
     def test_one_that_fails_takes_no_other_cure_with_it(self):
         self.use("-abs(x) + floor(x)")
         half = polyfill("OpFNegate", "f32(f16(x))", "x: f32", "f32")
+        wide = polyfill("OpFNegate", "subgroupAdd(x)")
         for broken, cause in [
             (polyfill("OpFNegate", "y"), r"r.json:\d+: wgsl:1:33: error: "),
             (half | {"wgsl": "enable f16;" + half["wgsl"]}, "Float16"),
+            (wide | {"wgsl": "enable subgroups;" + wide["wgsl"]}, "SUBGROUP"),
             (polyfill("OpLoad", "x"), "no values"),
         ]:
             flags = self.flags(broken, polyfill("GLSL.std.450.Floor", "T(7)"))
