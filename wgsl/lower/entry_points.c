@@ -234,15 +234,15 @@ static void write_output(struct wrapper *w, const struct place *output, const st
 
 /* --- What each stage does around the call --- */
 
-static void zero_workgroup_memory(struct wrapper *w, const struct wgsl_declarations *reached)
+static void zero_workgroup_memory(struct wrapper *w, const struct wgsl_declarations *used)
 {
     struct lowering *l = w->l;
     const uint32_t *size = w->function->workgroup_size;
     VECTOR(ir_id) variables = {0};
 
-    for (uint32_t i = 0; i < reached->count; i++) {
-        if (reached->items[i]->space == WGSL_SPACE_WORKGROUP) {
-            ir_id variable = lower_variable(l, reached->items[i]).id;
+    for (uint32_t i = 0; i < used->count; i++) {
+        if (used->items[i]->space == WGSL_SPACE_WORKGROUP) {
+            ir_id variable = lower_variable(l, used->items[i]).id;
             VECTOR_PUSH(l->job, &variables, variable);
         }
     }
@@ -266,36 +266,26 @@ static void require_subgroup_size(struct lowering *l, uint32_t size)
                   size, target->least_subgroup_size, target->greatest_subgroup_size);
 }
 
-static void require_fragment_stores(struct lowering *l, const struct wgsl_declarations *reached)
+bool lower_concerns_entry_points(const struct wgsl_declaration *variable, const void *target)
 {
-    for (uint32_t i = 0; i < reached->count; i++) {
-        if (lower_storage_access(reached->items[i]) & WGSL_WRITE) {
-            l->span = reached->items[i]->span;
-            lower_require(l, IR_FEATURE_FRAGMENT_STORES, "writable storage in a fragment shader");
-        }
-    }
-}
-
-static struct wgsl_declarations reached_from(struct lowering *l,
-                                             const struct wgsl_declaration *function)
-{
-    return wgsl_reached(l->module, (struct wgsl_declaration *const *)&function, 1);
+    return variable->space == WGSL_SPACE_WORKGROUP ||
+           (lower_storage_access(variable) & WGSL_WRITE &&
+            !ir_target_has(target, IR_FEATURE_FRAGMENT_STORES));
 }
 
 static void begin_stage(struct wrapper *w, const struct wgsl_declaration *function)
 {
     struct lowering *l = w->l;
-    struct wgsl_declarations reached;
+    const struct wgsl_declarations *used = wgsl_search_from(&l->variables, function);
 
     if (w->function->subgroup_size)
         require_subgroup_size(l, w->function->subgroup_size);
-    if (l->stage == IR_STAGE_COMPUTE && l->has_workgroup_memory) {
-        reached = reached_from(l, function);
-        zero_workgroup_memory(w, &reached);
-    }
-    if (l->stage == IR_STAGE_FRAGMENT && !ir_target_has(l->target, IR_FEATURE_FRAGMENT_STORES)) {
-        reached = reached_from(l, function);
-        require_fragment_stores(l, &reached);
+    if (l->stage == IR_STAGE_COMPUTE)
+        zero_workgroup_memory(w, used);
+    /* In this stage, what was found can only be writable storage. */
+    if (l->stage == IR_STAGE_FRAGMENT && used->count) {
+        l->span = used->items[0]->span;
+        lower_require(l, IR_FEATURE_FRAGMENT_STORES, "writable storage in a fragment shader");
     }
 }
 

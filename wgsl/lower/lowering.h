@@ -5,6 +5,7 @@
 
 #include "ir/flow.h"
 #include "wgsl/builtins/overload.h"
+#include "wgsl/search.h"
 
 /* --- Places --- */
 
@@ -59,7 +60,7 @@ struct lowering {
     const struct wgsl_module *module;
     const struct ir_target *target;
     bool is_polyfill; /* the IR is another's module, whose entry points cannot list new variables */
-    bool has_workgroup_memory;
+    struct wgsl_search variables; /* for those of lower_concerns_entry_points() */
 
     struct wgsl_reporter reporter;
     struct wgsl_span span; /* what is being lowered */
@@ -147,7 +148,7 @@ union map_value *lower_kept_for(struct lowering *l, ir_id id);
 /* A variable that holds the value, so that it can be indexed at run time. */
 struct place lower_spill(struct lowering *l, const struct place *value);
 
-/* How a shader may use a storage buffer or a storage texture; 0 for any other declaration. */
+/* How a shader may use a storage buffer or a storage texture; 0 for other variables. */
 enum wgsl_access lower_storage_access(const struct wgsl_declaration *variable);
 
 /* Once all code is lowered: makes coherent the variables whose accesses a barrier orders. */
@@ -271,6 +272,10 @@ void lower_require_subgroups(struct lowering *l, enum ir_feature feature);
 ir_id lower_handle_type(struct lowering *l, const struct wgsl_type *type);
 
 /* --- entry_points.c --- */
+
+/* Whether an entry point that uses the variable has to zero it, or may not have it on the target.
+ */
+bool lower_concerns_entry_points(const struct wgsl_declaration *variable, const void *target);
 
 struct wgsl_entry lower_entry_point(struct lowering *l, const struct wgsl_declaration *function,
                                     const struct wgsl_options *options);

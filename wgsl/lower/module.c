@@ -93,8 +93,7 @@ struct wgsl_output wgsl_lower(const struct wgsl_module *module, const struct ir_
             ir_global_variable(&l.b, SpvStorageClassPrivate, ir_type(&l.b, IR_BOOL, 1), no);
     }
 
-    for (uint32_t i = 0; i < module->ordered.count; i++)
-        l.has_workgroup_memory |= module->ordered.items[i]->space == WGSL_SPACE_WORKGROUP;
+    l.variables = wgsl_search_for(module, lower_concerns_entry_points, target);
 
     /* A function is lowered once, so the stages that the target allows less must come first. */
     struct wgsl_entry *entries = JOB_NEW_ARRAY(l.job, struct wgsl_entry, functions->count);

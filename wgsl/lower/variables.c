@@ -58,8 +58,6 @@ static ir_id stored_type(struct lowering *l, const struct wgsl_type *type,
 
 enum wgsl_access lower_storage_access(const struct wgsl_declaration *variable)
 {
-    if (variable->kind != WGSL_DECLARATION_VAR)
-        return 0;
     if (variable->space == WGSL_SPACE_STORAGE)
         return variable->access;
     return variable->type->flags & WGSL_IS_STORAGE ? variable->type->access : 0;

@@ -24,6 +24,9 @@ static const struct shape long_shapes[] = {
     {{{MAIN "var number = 0; number = number"}, {" + number", 50000}, {"; }"}}},
     {{{MAIN "var number = 0;"}, {"if number == # { number = $; } else ", 20000}, {"{} }"}}},
     {{{"@compute @workgroup_size(1) fn main#() {}", 10000}}},
+    {{{"var<workgroup> shared_word: u32; fn f0() { shared_word = 1; }"},
+      {"fn f#() { f$(); }", 5000},
+      {"@compute @workgroup_size(1) fn entry_point_number_#() { f5000(); }", 5000}}},
     /* Each copy of a large structure, and each index into a large value, is small. */
     {{{"struct S {"},
       {"member#: vec3f,", 2000},
