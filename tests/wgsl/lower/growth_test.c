@@ -95,8 +95,8 @@ TEST(instances_that_multiply_meet_a_limit)
 {
     static const struct shape doubling = {{
         {"alias T0 = u32; fn f0(p: ptr<function, T0>) {}"},
-        {"struct T# { a: T$, b: T$ } fn f#(p: ptr<function, T#>) { f$(&p.a); f$(&p.b); }", 24},
-        {MAIN "var root: T24; f24(&root); }"},
+        {"struct T# { a: T$, b: T$ } fn f#(p: ptr<function, T#>) { f$(&p.a); f$(&p.b); }", 20},
+        {MAIN "var root: T20; f20(&root); }"},
     }};
     struct compiled c;
 
