@@ -60,7 +60,7 @@ enum fate attached_refuse_chain(struct door *door)
 /* No WGSL starts with a byte of SPIR-V's magic number, in either order. */
 static bool is_text(struct code code)
 {
-    const char *first = (const char *)code.words;
+    const uint8_t *first = (const uint8_t *)code.words;
     return first && code.size && *first != (SpvMagicNumber & 0xFF) &&
            *first != SpvMagicNumber >> 24;
 }
