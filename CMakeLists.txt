@@ -4,7 +4,10 @@ project(Shadermend VERSION 0.1.0 LANGUAGES C
 
 option(SHADERMEND_WERROR "Treat warnings as errors" OFF)
 option(SHADERMEND_TESTS "Build the tests, where cmocka is installed" ON)
+option(SHADERMEND_COMMAND "Build the command, which needs the Vulkan loader" ON)
 option(SHADERMEND_SPIRV_TOOLS "Build the SPIRV-Tools companion, which needs C++" ON)
+# Not CMAKE_INSTALL_LIBDIR, which may be two deep: the layer looks for rules in ../share.
+set(SHADERMEND_LIBRARY_FOLDER lib CACHE STRING "The layer's folder in the prefix, such as lib32")
 
 if(SHADERMEND_SPIRV_TOOLS)
     enable_language(CXX)
@@ -25,7 +28,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # The build folder is laid out as an installation.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${SHADERMEND_LIBRARY_FOLDER})
 
 add_compile_options(
     -Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wno-missing-field-initializers
@@ -51,14 +54,17 @@ function(shadermend_folder name)
     target_link_libraries(shadermend_${name} PUBLIC ${ARGN})
 endfunction()
 
-foreach(folder base ir wgsl passes config layer/mend layer manifest cli/runner cli)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-        add_subdirectory(${folder})
-    endif()
+foreach(folder base ir wgsl passes config layer/mend layer manifest)
+    add_subdirectory(${folder})
 endforeach()
+if(SHADERMEND_COMMAND)
+    add_subdirectory(cli/runner)
+    add_subdirectory(cli)
+endif()
+add_subdirectory(packaging)
 
 find_library(CMOCKA_LIBRARY cmocka)
-if(SHADERMEND_TESTS AND CMOCKA_LIBRARY)
+if(SHADERMEND_TESTS AND SHADERMEND_COMMAND AND CMOCKA_LIBRARY)
     enable_testing()
     add_subdirectory(tests)
 endif()

@@ -3,3 +3,9 @@ list(FILTER sources EXCLUDE REGEX "/runner/[^/]*$")
 add_executable(shadermend ${sources})
 target_link_libraries(shadermend PRIVATE shadermend_layer shadermend_mend shadermend_runner
                       $<TARGET_NAME_IF_EXISTS:shadermend_spirv_tools>)
+
+string(REPLACE . , twinless ${SHADERMEND_FIRST_LOADER_WITHOUT_TWIN})
+set_property(SOURCE install.c uninstall.c PROPERTY COMPILE_DEFINITIONS
+    SHADERMEND_LAYER_FILE="$<TARGET_FILE_NAME:VkLayer_shadermend>"
+    SHADERMEND_COMPANION="${SHADERMEND_COMPANION}"
+    SHADERMEND_FIRST_LOADER_WITHOUT_TWIN=${twinless})

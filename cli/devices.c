@@ -75,3 +75,14 @@ void devices_describe(struct text *text, const struct device *device)
     text_format(text, ", vendor %s, device 0x%04x, %s", devices_vendor(text->arena, device),
                 device->device_id, platform_names[device->platform]);
 }
+
+uint32_t devices_loader_version(void)
+{
+    PFN_vkEnumerateInstanceVersion enumerate =
+        (PFN_vkEnumerateInstanceVersion)vkGetInstanceProcAddr(NULL, "vkEnumerateInstanceVersion");
+    uint32_t version = VK_API_VERSION_1_0;
+
+    if (enumerate)
+        enumerate(&version);
+    return version;
+}

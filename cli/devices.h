@@ -21,4 +21,7 @@ void devices_describe(struct text *text, const struct device *device);
 const char *devices_vendor(struct arena *arena, const struct device *device);
 const char *devices_driver(struct arena *arena, const struct device *device);
 
+/* The Vulkan loader's own version, packed as an API version. */
+uint32_t devices_loader_version(void);
+
 #endif

@@ -1,6 +1,7 @@
 #include "cli/doctor/doctor.h"
 
 #include "base/os.h"
+#include "cli/flatpak.h"
 #include "cli/layer_files.h"
 #include "config/database.h"
 #include "config/glob.h"
@@ -83,8 +84,10 @@ static void check_rules(struct checkup *checkup, const struct settings *settings
 static enum exit_status doctor(struct invocation *call)
 {
     struct checkup checkup = {.arena = call->arena};
-    const char *flatpak = cli_flag(call, "flatpak");
+    const char *flatpak;
 
+    if (!flatpak_flag(call, &flatpak))
+        return EXIT_USAGE;
     if (cli_flag(call, "last"))
         return doctor_print_last_run(call->arena, flatpak);
 

@@ -210,6 +210,15 @@ enum flags_outcome flags_read(struct invocation *call, char **arguments, size_t 
     return has_right_operand_count(call) && apply_settings(&reader) ? FLAGS_READ : FLAGS_WRONG;
 }
 
+void flags_each(const struct command *command, void (*visit)(const struct flag *))
+{
+    struct reader reader = {.call = &(struct invocation){.command = command}};
+
+    list_slots(&reader);
+    for (size_t i = 0; i < reader.slot_count; i++)
+        visit(&reader.slots[i].flag);
+}
+
 static void print_flag(const struct flag *flag)
 {
     int width = flag->letter ? printf("  -%c, ", flag->letter) : printf("  ");
@@ -220,16 +229,12 @@ static void print_flag(const struct flag *flag)
 
 void flags_print_help(const struct command *command)
 {
-    struct reader reader = {.call = &(struct invocation){.command = command}};
-
     printf("shadermend %s: %s\n\n", command->name, command->summary);
     printf("Usage: shadermend %s [FLAGS]", command->name);
     printf(command->operands ? " %s\n" : "\n", command->operands);
     if (command->details)
         printf("\n%s\n", command->details);
     printf("\nFlags:\n");
-    list_slots(&reader);
-    for (size_t i = 0; i < reader.slot_count; i++)
-        print_flag(&reader.slots[i].flag);
+    flags_each(command, print_flag);
     printf("\nExample:\n  shadermend %s\n", command->example);
 }

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/flags.h"
+#include "cli/man_page.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -15,12 +16,14 @@ extern const struct command command_probe;
 extern const struct command command_bisect;
 extern const struct command command_report;
 extern const struct command command_doctor;
+extern const struct command command_install;
+extern const struct command command_uninstall;
 
 /* In the order of --help. */
 static const struct command *const commands[] = {
-    &command_run,     &command_rewrite, &command_compile, &command_diff,
-    &command_explain, &command_check,   &command_passes,  &command_probe,
-    &command_bisect,  &command_report,  &command_doctor,
+    &command_run,    &command_rewrite, &command_compile,   &command_diff,   &command_explain,
+    &command_check,  &command_passes,  &command_probe,     &command_bisect, &command_report,
+    &command_doctor, &command_install, &command_uninstall,
 };
 
 static void print_overview(FILE *stream)
@@ -28,7 +31,7 @@ static void print_overview(FILE *stream)
     fputs("Shadermend mends Vulkan shaders on their way to the driver.\n\n"
           "Usage: shadermend COMMAND [FLAGS] [ARGUMENTS]\n"
           "       shadermend COMMAND --help\n"
-          "       shadermend --version\n\n"
+          "       shadermend --version | --man-page\n\n"
           "Commands:\n",
           stream);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
@@ -69,6 +72,10 @@ static enum exit_status dispatch(char **arguments, size_t count)
     const char *name = arguments[0];
     if (!strcmp(name, "--version")) {
         puts("shadermend " SHADERMEND_VERSION);
+        return EXIT_DONE;
+    }
+    if (!strcmp(name, "--man-page")) {
+        man_page_print(commands, COUNT_OF(commands));
         return EXIT_DONE;
     }
     if (!strcmp(name, "--help") || !strcmp(name, "-h") || !strcmp(name, "help")) {

@@ -14,4 +14,8 @@ target_link_libraries(shadermend_layer PUBLIC shadermend_mend shadermend_header)
 add_library(VkLayer_shadermend MODULE negotiate.c)
 target_link_libraries(VkLayer_shadermend PRIVATE shadermend_layer)
 target_link_options(VkLayer_shadermend PRIVATE
-                    LINKER:-z,nodelete LINKER:--exclude-libs,ALL LINKER:--as-needed)
+                    LINKER:-z,nodelete LINKER:--as-needed
+                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+
+# In a Flatpak, which has no cJSON, `shadermend install` puts one beside the layer.
+set_target_properties(VkLayer_shadermend PROPERTIES BUILD_RPATH $ORIGIN INSTALL_RPATH $ORIGIN)

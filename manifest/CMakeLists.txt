@@ -10,3 +10,7 @@ foreach(kind implicit explicit)
     configure_file(layer.json.in
                    ${PROJECT_BINARY_DIR}/share/vulkan/${kind}_layer.d/VkLayer_shadermend_${width}.json @ONLY)
 endforeach()
+
+# An older loader ignores an implicit layer in VK_INSTANCE_LAYERS, so it needs the explicit twin.
+# Current ones warn every program of the duplicate.
+set(SHADERMEND_FIRST_LOADER_WITHOUT_TWIN 1.3.247 CACHE INTERNAL "")

@@ -16,9 +16,11 @@ build_packages=(
 test_packages=(
     binutils
     gfxreconstruct
+    groff-base
     locales
     mangohud
     patch
+    pkgconf
     python3-jsonschema
     vulkan-validationlayers
     xxhash

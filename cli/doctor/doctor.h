@@ -26,9 +26,6 @@ const char *doctor_manifest_under(struct arena *arena, const char *base);
 void doctor_check_flatpak(struct checkup *checkup, const char *application);
 void doctor_check_launchers(struct checkup *checkup);
 
-/* The folder that is the application's own, which need not exist. */
-const char *doctor_flatpak_folder(struct arena *arena, const char *application);
-
 /* The loader's version and, if nothing is wrong so far, whether it really loads the layer. */
 void doctor_check_loader(struct checkup *checkup);
 

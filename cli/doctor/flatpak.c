@@ -2,19 +2,14 @@
 #include "cli/doctor/doctor.h"
 
 #include "base/os.h"
+#include "cli/flatpak.h"
 
 static const char *const launchers[] = {
-    "com.valvesoftware.Steam",
+    FLATPAK_STEAM,
     "com.heroicgameslauncher.hgl",
     "com.usebottles.bottles",
     "net.lutris.Lutris",
 };
-
-const char *doctor_flatpak_folder(struct arena *arena, const char *application)
-{
-    const char *home = os_variable("HOME");
-    return cli_format(arena, "%s/.var/app/%s", home ? home : "", application);
-}
 
 static void check_application(struct checkup *checkup, const char *application,
                               enum finding if_missing)
@@ -22,7 +17,7 @@ static void check_application(struct checkup *checkup, const char *application,
     /* Steam's wrapper moves the XDG folders to the dotted names. */
     static const char *const bases[] = {"data", "config", ".local/share", ".config"};
     struct arena *arena = checkup->arena;
-    const char *folder = doctor_flatpak_folder(arena, application);
+    const char *folder = flatpak_folder(arena, application);
 
     for (size_t i = 0; i < COUNT_OF(bases); i++) {
         const char *path =
@@ -41,7 +36,7 @@ static void check_application(struct checkup *checkup, const char *application,
 
 void doctor_check_flatpak(struct checkup *checkup, const char *application)
 {
-    const char *folder = doctor_flatpak_folder(checkup->arena, application);
+    const char *folder = flatpak_folder(checkup->arena, application);
 
     if (os_path_kind(folder) == OS_PATH_FOLDER) {
         check_application(checkup, application, FINDING_PROBLEM);
@@ -54,6 +49,6 @@ void doctor_check_flatpak(struct checkup *checkup, const char *application)
 void doctor_check_launchers(struct checkup *checkup)
 {
     for (size_t i = 0; i < COUNT_OF(launchers); i++)
-        if (os_path_kind(doctor_flatpak_folder(checkup->arena, launchers[i])) == OS_PATH_FOLDER)
+        if (os_path_kind(flatpak_folder(checkup->arena, launchers[i])) == OS_PATH_FOLDER)
             check_application(checkup, launchers[i], FINDING_NOTE);
 }

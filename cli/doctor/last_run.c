@@ -2,6 +2,7 @@
 #include "cli/doctor/doctor.h"
 
 #include "base/os.h"
+#include "cli/flatpak.h"
 #include "cli/run_identity.h"
 #include "layer/mend/record.h"
 
@@ -87,9 +88,9 @@ static void print_findings(struct last_run *run)
 
 enum exit_status doctor_print_last_run(struct arena *arena, const char *flatpak)
 {
-    const char *folder =
-        flatpak ? cli_format(arena, "%s/.local/state", doctor_flatpak_folder(arena, flatpak))
-                : os_user_folder(arena, OS_USER_STATE);
+    const char *folder = flatpak
+                             ? cli_format(arena, "%s/.local/state", flatpak_folder(arena, flatpak))
+                             : os_user_folder(arena, OS_USER_STATE);
     struct os_file file;
 
     if (!folder)

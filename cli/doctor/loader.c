@@ -2,6 +2,7 @@
 #include "cli/doctor/doctor.h"
 
 #include "base/os.h"
+#include "cli/devices.h"
 #include "cli/layer_files.h"
 
 #include <vulkan/vulkan.h>
@@ -10,17 +11,6 @@
 #define WIDTH_AWARE_LOADER VK_MAKE_API_VERSION(0, 1, 3, 219)
 
 enum trial { TRIAL_LOADED, TRIAL_NOT_LOADED, TRIAL_NO_DEVICE };
-
-static uint32_t loader_version(void)
-{
-    PFN_vkEnumerateInstanceVersion enumerate =
-        (PFN_vkEnumerateInstanceVersion)vkGetInstanceProcAddr(NULL, "vkEnumerateInstanceVersion");
-    uint32_t version = VK_API_VERSION_1_0;
-
-    if (enumerate)
-        enumerate(&version);
-    return version;
-}
 
 /* A physical device's layers are those that are active in its instance. */
 static bool has_layer(struct arena *arena, VkPhysicalDevice device)
@@ -94,7 +84,7 @@ static void check_loading(struct checkup *checkup, const char *version)
 
 void doctor_check_loader(struct checkup *checkup)
 {
-    uint32_t packed = loader_version();
+    uint32_t packed = devices_loader_version();
     const char *version = cli_format(checkup->arena, "%u.%u.%u", VK_API_VERSION_MAJOR(packed),
                                      VK_API_VERSION_MINOR(packed), VK_API_VERSION_PATCH(packed));
 

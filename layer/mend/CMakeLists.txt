@@ -1,8 +1,9 @@
 set(companion shadermend-spirv-tools)
+set(SHADERMEND_COMPANION ${CMAKE_SHARED_MODULE_PREFIX}${companion}${CMAKE_SHARED_MODULE_SUFFIX}
+    CACHE INTERNAL "")
 
 shadermend_folder(mend shadermend_config shadermend_wgsl)
-target_compile_definitions(shadermend_mend PRIVATE
-    SHADERMEND_COMPANION="${CMAKE_SHARED_MODULE_PREFIX}${companion}${CMAKE_SHARED_MODULE_SUFFIX}")
+target_compile_definitions(shadermend_mend PRIVATE SHADERMEND_COMPANION="${SHADERMEND_COMPANION}")
 
 if(SHADERMEND_SPIRV_TOOLS)
     find_package(SPIRV-Tools-opt REQUIRED)

@@ -1,0 +1,64 @@
+# What `cmake --install` and CPack lay out. No file names the prefix, so the tree can be moved.
+# The component `layer` is all that a second width adds.
+
+if(SHADERMEND_COMMAND)
+    find_package(Vulkan REQUIRED)
+    file(REAL_PATH ${Vulkan_LIBRARY} loader)
+endif()
+set(needs_twin OFF)
+if(loader MATCHES "\\.so\\.([0-9.]+)$" AND
+   CMAKE_MATCH_1 VERSION_LESS SHADERMEND_FIRST_LOADER_WITHOUT_TWIN)
+    set(needs_twin ON)
+endif()
+option(SHADERMEND_EXPLICIT_MANIFEST "Install the explicit manifest, for an old loader" ${needs_twin})
+
+install(TARGETS VkLayer_shadermend DESTINATION ${SHADERMEND_LIBRARY_FOLDER} COMPONENT layer)
+if(SHADERMEND_SPIRV_TOOLS)
+    install(TARGETS shadermend_companion DESTINATION ${SHADERMEND_LIBRARY_FOLDER} COMPONENT layer)
+endif()
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/vulkan/implicit_layer.d
+                  $<$<BOOL:${SHADERMEND_EXPLICIT_MANIFEST}>:${PROJECT_BINARY_DIR}/share/vulkan/explicit_layer.d>
+        DESTINATION share/vulkan COMPONENT layer)
+
+if(SHADERMEND_COMMAND)
+    install(TARGETS shadermend DESTINATION bin)
+    install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME shadermend)
+endif()
+
+# The command prints its own man page, which takes a machine that can run it.
+if(SHADERMEND_COMMAND AND (NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR))
+    add_custom_command(OUTPUT shadermend.1 COMMAND shadermend --man-page > shadermend.1
+                       DEPENDS shadermend)
+    add_custom_target(man_page ALL DEPENDS shadermend.1)
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/shadermend.1 DESTINATION share/man/man1)
+endif()
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(ShadermendConfigVersion.cmake
+                                 COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
+configure_file(shadermend.pc.in shadermend.pc @ONLY)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/layer/include/shadermend DESTINATION include)
+install(FILES ShadermendConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/ShadermendConfigVersion.cmake
+        DESTINATION share/cmake/Shadermend)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/shadermend.pc DESTINATION share/pkgconfig)
+
+install(FILES ${PROJECT_SOURCE_DIR}/config/rules.schema.json DESTINATION share/shadermend)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/shadermend)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/shadermend OPTIONAL)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/shadermend RENAME copyright)
+set(SHADERMEND_LICENSES "" CACHE PATH "A folder with the licences of what is linked statically")
+if(SHADERMEND_LICENSES)
+    install(DIRECTORY ${SHADERMEND_LICENSES}/ DESTINATION share/doc/shadermend/licenses)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME shadermend)
+set(CPACK_PACKAGE_CONTACT "The Shadermend authors")
+set(CPACK_PACKAGE_DESCRIPTION
+    "It rewrites shaders around the faults of Vulkan drivers, and compiles WGSL.\nIt stays off until SHADERMEND=1 is set.")
+set(CPACK_PACKAGE_FILE_NAME shadermend-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+include(CPack)
