@@ -1,0 +1,36 @@
+#include "tests/benchmark/mending.h"
+
+#include "tests/support/support.h"
+
+void bench_mender_open(struct bench_mender *bench, bool offline)
+{
+    *bench = (struct bench_mender){0};
+    settings_from_environment(&bench->settings);
+    if (database_load(&bench->database, &bench->settings))
+        bench->plan = plan_make(&bench->database, &bench->settings, NULL, NULL);
+    if (bench->plan)
+        bench->mender = mender_create(&(struct mender_setup){
+            .plan = bench->plan, .settings = &bench->settings, .offline = offline});
+    if (!bench->mender)
+        test_fail("out of memory");
+}
+
+void bench_mender_close(struct bench_mender *bench)
+{
+    mender_destroy(bench->mender);
+    plan_free(bench->plan);
+    database_free(&bench->database);
+    settings_free(&bench->settings);
+}
+
+enum mend_status bench_mend(const struct bench_mender *bench, struct code code)
+{
+    struct arena arena = {0};
+    struct mend_result result =
+        mend_shader(bench->mender, &(struct mend_input){.code = code}, &arena);
+
+    if (result.why)
+        test_fail("a module was not mended: %s", result.why);
+    arena_free(&arena);
+    return result.status;
+}
