@@ -194,6 +194,18 @@ static void push_image_operands(struct lowering *l, const struct operation *o)
     }
 }
 
+/* The driver clamps a layer only after it has made it an i32 again, and multiplied a cube's by six,
+ * and either can overflow. No texture comes near this bound. */
+static ir_id layer_coordinate(struct lowering *l, ir_id layer)
+{
+    ir_id coordinate = ir_convert(&l->b, IR_F32, layer);
+
+    if (lower_greatest(l, layer) <= UINT16_MAX)
+        return coordinate;
+    ir_id first = ir_f32(&l->b, 0);
+    return ir_ternary(&l->b, IR_GLSL(NClamp), coordinate, first, ir_f32(&l->b, UINT16_MAX));
+}
+
 /* A sampler keeps the coordinates, the layer and the level in range by itself. */
 ir_id lower_texture_sample(struct lowering *l, const struct operation *o)
 {
@@ -206,7 +218,7 @@ ir_id lower_texture_sample(struct lowering *l, const struct operation *o)
     uint32_t base = l->words.count;
 
     if (layer)
-        coordinates = ir_vector(b, IR_LIST(coordinates, ir_convert(b, IR_F32, layer)));
+        coordinates = ir_vector(b, IR_LIST(coordinates, layer_coordinate(l, layer)));
     lower_push_word(l, with_sampler(l, o, &texture));
     lower_push_word(l, coordinates);
     if (reference)
