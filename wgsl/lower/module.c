@@ -108,9 +108,20 @@ struct wgsl_output wgsl_lower(const struct wgsl_module *module, const struct ir_
     return (struct wgsl_output){l.ir, entries, functions->count};
 }
 
+/* Many devices have no subgroup operations in vertex shaders, and the validation layer holds each
+ * one in a module against all of its entry points (VUID-RuntimeSpirv-None-06343). */
+static bool mixes_subgroups_and_vertices(const struct wgsl_module *module)
+{
+    for (uint32_t i = 0; i < module->entry_points.count; i++) {
+        if (module->entry_points.items[i]->function->stage == WGSL_VERTEX)
+            return module->extensions & WGSL_ENABLE_SUBGROUPS;
+    }
+    return false;
+}
+
 bool wgsl_needs_pipeline(const struct wgsl_module *module)
 {
-    return module->needs_pipeline;
+    return module->needs_pipeline || mixes_subgroups_and_vertices(module);
 }
 
 struct ir_module *wgsl_placeholder(const struct wgsl_module *module, uint64_t source_hash)
