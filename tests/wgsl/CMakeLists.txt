@@ -20,4 +20,5 @@ target_link_libraries(wgsl_verdicts PRIVATE wgsl_test_support)
 file(GLOB verdicts CONFIGURE_DEPENDS verdicts/*.txt)
 shadermend_test(wgsl/verdicts $<TARGET_FILE:wgsl_verdicts> ${verdicts})
 
+add_subdirectory(draw)
 add_subdirectory(lower)
