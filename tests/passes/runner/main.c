@@ -1,4 +1,5 @@
-/* run_cases [--fill] PATH...: runs the .case files in and under each PATH. */
+/* run_cases [--fill] [--save FOLDER] PATH...: runs the .case files in and under each PATH. With
+ * --save it only writes their original modules there, as seeds for the fuzzers. */
 #include "tests/passes/runner/case.h"
 
 #include "tests/support/support.h"
@@ -20,6 +21,7 @@ struct progress {
 struct session {
     words paths;
     bool fills;
+    const char *save_folder;
     struct progress *progress;
     struct runner runner;
     bool skipped; /* the case in hand */
@@ -158,6 +160,16 @@ static void check_rows(struct session *session, const struct test_case *test, st
     }
 }
 
+static void save_original(const struct session *session, const struct test_case *test)
+{
+    struct code code = compose_module(test, test->given, false).code;
+    const char *path =
+        job_format(test->job, "%s/%u.spv", session->save_folder, session->progress->next);
+
+    if (os_write_file(path, code.words, code.size))
+        case_fail(test, "%s cannot be written", path);
+}
+
 static void run_case(struct job *job, void *data)
 {
     struct session *session = data;
@@ -169,6 +181,10 @@ static void run_case(struct job *job, void *data)
     session->skipped = test.needs_current && !test_on_current_stack();
     if (session->skipped) {
         printf("skipped %s: it needs the current stack\n", test.path);
+        return;
+    }
+    if (session->save_folder) {
+        save_original(session, &test);
         return;
     }
     struct trial trial = try_passes(session, &test, false);
@@ -247,6 +263,8 @@ static void read_arguments(struct job *job, void *data)
     for (char **argument = invocation->arguments; *argument; argument++) {
         if (same(*argument, "--fill"))
             invocation->session->fills = true;
+        else if (same(*argument, "--save") && argument[1])
+            invocation->session->save_folder = *++argument;
         else
             collect(job, &invocation->session->paths, *argument);
     }
@@ -261,7 +279,7 @@ int main(int argc, char **argv)
 
     setvbuf(stdout, NULL, _IONBF, 0);
     if (argc < 2)
-        test_fail("usage: run_cases [--fill] PATH...");
+        test_fail("usage: run_cases [--fill] [--save FOLDER] PATH...");
     if (progress == MAP_FAILED ||
         !job_run(&job, read_arguments, &(struct invocation){&session, argv + 1}))
         test_fail("out of memory");
