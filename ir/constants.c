@@ -78,6 +78,8 @@ ir_id ir_number_like(struct ir_builder *b, ir_id like, double number)
 
     if (ir_is_float(scalar))
         return ir_constant_like(b, like, float_to_bits(number, ir_width(scalar)));
+    if (!(number >= -0x1p63 && number < 0x1p64))
+        job_fail(b->job, FAILURE_MALFORMED, "%%%u is no float", like);
     return ir_constant_like(b, like, number < 0 ? (uint64_t)(int64_t)number : (uint64_t)number);
 }
 

@@ -185,7 +185,11 @@ static uint32_t lift_instruction(struct lifter *lifter, const uint32_t *words, s
 
 static void check_function(const struct ir_module *module, const struct ir_inst *user, ir_id id)
 {
-    if (ir_def(module, id)->op != IR_OP(Function)) {
+    const struct ir_inst *function = ir_def(module, id);
+
+    /* Only a function that is merely called can be imported. */
+    if (function->op != IR_OP(Function) ||
+        (user->op == IR_OP(EntryPoint) && !ir_first_block(function))) {
         job_fail(module->job, FAILURE_MALFORMED,
                  "word %zu: the module ends without function %%%u, which %s names",
                  module->source_count, id, ir_op_name(user->op));

@@ -3,7 +3,13 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-const struct ir_inst ir_opaque = {.op = IR_UNKNOWN, .section = IR_SECTION_COUNT};
+static const uint32_t no_arguments[8];
+
+const struct ir_inst ir_opaque = {
+    .arguments = no_arguments,
+    .op = IR_UNKNOWN,
+    .section = IR_SECTION_COUNT,
+};
 
 struct ir_module *ir_create(struct job *job, uint32_t version)
 {
@@ -32,7 +38,7 @@ void ir_fail(const struct ir_module *module, const struct ir_inst *inst, enum fa
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    if (inst->owned || !inst->arguments)
+    if (inst->owned || !inst->prefix)
         job_fail(module->job, kind, "%s %s", ir_op_name(inst->op), cause);
     job_fail(module->job, kind, "word %td: %s %s", inst->arguments - inst->prefix - module->source,
              ir_op_name(inst->op), cause);

@@ -71,8 +71,10 @@ ir_id wide_type(struct widening *w, ir_id type)
 {
     const struct ir_inst *inst = ir_def(w->b->module, type);
     enum ir_scalar scalar = ir_scalar_of(w->b, type);
-    ir_id wide = holds_narrow(w, type) ? (ir_id)map_get(&w->wide_types, type).number : type;
+    ir_id wide = (ir_id)map_get(&w->wide_types, type).number;
 
+    if (!holds_narrow(w, type))
+        return type;
     if (wide)
         return wide;
     descend(w);

@@ -54,6 +54,8 @@ TEST(a_fault_is_named_with_its_word)
         {44, FIRST_WORD(1, SpvOpNop),
          "word 45: OpFunctionEnd follows a block without a terminator"},
         {14, 0x41414141, "word 10: OpEntryPoint has a string without an end"},
+        {38, FIRST_WORD(7, UNKNOWN_OPCODE),
+         "word 46: the module ends without function %1, which OpEntryPoint names"},
         {12, 6, "word 46: the module ends without function %6, which OpEntryPoint names"},
     };
 
