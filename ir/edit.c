@@ -116,6 +116,18 @@ static void define(struct ir_module *module, ir_id id, struct ir_inst *inst)
         *ir_table_at(module->job, &module->definitions, id) = inst;
 }
 
+/* A few words can declare an array of millions, which a pass would then unroll. No driver would be
+ * better off with the result. */
+static void check_growth(const struct ir_module *module)
+{
+    enum { GROWTH_FACTOR = 64, GROWTH_ALLOWANCE = 1 << 18 };
+
+    if (module->source &&
+        module->word_count > GROWTH_ALLOWANCE + (uint64_t)GROWTH_FACTOR * module->source_count)
+        job_fail(module->job, FAILURE_LIMIT,
+                 "the module would grow past %d times its size and 1 MiB", GROWTH_FACTOR);
+}
+
 const struct ir_inst *ir_insert(struct ir_module *module, const struct ir_inst *place, ir_op op,
                                 ir_id type, ir_id result, struct ir_list arguments)
 {
@@ -126,6 +138,7 @@ const struct ir_inst *ir_insert(struct ir_module *module, const struct ir_inst *
     if (ir_shapes[op].form >= IR_FORM_DECLARATION)
         inst->result = result ? result : ir_new_id(module);
     encode(module, inst, op, arguments);
+    check_growth(module);
     attach(module, inst, editable(place));
     define(module, inst->result, inst);
     module->globals_edited |= inst->section == IR_GLOBALS && (result || place->op != IR_MARKER);

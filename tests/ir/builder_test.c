@@ -255,6 +255,27 @@ TEST(the_id_bound_is_never_passed)
     job_free(&fixture.job);
 }
 
+static void add_constants_without_end(struct ir_module *module, void *data)
+{
+    struct ir_builder b = ir_builder_for(module);
+
+    for (uint32_t *count = data;; ++*count)
+        ir_u32(&b, *count);
+}
+
+TEST(growth_ends_at_a_limit)
+{
+    uint32_t count = 0;
+    struct fixture fixture = {.edit = add_constants_without_end, .data = &count};
+
+    assemble(&fixture, globals);
+    assert_false(try_edit(&fixture));
+    assert_int_equal(fixture.job.failure.kind, FAILURE_LIMIT);
+    /* Each takes 16 bytes, and the limit is 1 MiB and 64 times the module. */
+    assert_in_range(count * 16, 1 << 20, (1 << 20) + 64 * fixture.code.size);
+    job_free(&fixture.job);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -264,6 +285,7 @@ int main(void)
         cmocka_unit_test(uses_follow_edits),
         cmocka_unit_test(a_merge_that_nothing_reaches_is_unreachable),
         cmocka_unit_test(the_id_bound_is_never_passed),
+        cmocka_unit_test(growth_ends_at_a_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
