@@ -81,6 +81,8 @@ static void apply_group(struct ir_module *module, const struct ir_inst *applicat
 
 static void dissolve_groups(struct ir_module *module)
 {
+    bool edited = module->edited;
+
     IR_FOR_EACH_IN(inst, module, IR_ANNOTATIONS) {
         if (inst->op == IR_OP(GroupDecorate) || inst->op == IR_OP(GroupMemberDecorate)) {
             apply_group(module, inst);
@@ -91,6 +93,7 @@ static void dissolve_groups(struct ir_module *module)
         if (inst->op == IR_OP(DecorationGroup))
             ir_remove(module, inst);
     }
+    module->edited = edited;
 }
 
 const struct ir_decoration *ir_first_decoration(struct ir_module *module, ir_id target)

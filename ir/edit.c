@@ -73,7 +73,7 @@ static void encode(struct ir_module *module, struct ir_inst *inst, ir_op op,
         word[i] = arguments.words[i];
 
     module->word_count += count - inst->prefix - inst->argument_count;
-    module->held[op] = true;
+    module->held[op] = module->edited = true;
     inst->op = op;
     inst->arguments = word;
     inst->argument_count = (uint16_t)arguments.count;
@@ -163,6 +163,7 @@ static uint32_t *own_words(struct ir_module *module, const struct ir_inst *inst)
         editable(inst)->arguments = words + inst->prefix;
         editable(inst)->owned = true;
     }
+    module->edited = true;
     module->globals_edited |= inst->section == IR_GLOBALS;
     return (uint32_t *)inst->arguments - inst->prefix;
 }
@@ -205,8 +206,9 @@ void ir_set_operation(struct ir_module *module, const struct ir_inst *inst, ir_o
         ir_index_uses(module, inst, former);
 }
 
-static void cut_out(const struct ir_inst *inst)
+static void cut_out(struct ir_module *module, const struct ir_inst *inst)
 {
+    module->edited = true;
     inst->previous->next = inst->next;
     inst->next->previous = inst->previous;
 }
@@ -215,7 +217,7 @@ void ir_move_before(struct ir_module *module, const struct ir_inst *inst,
                     const struct ir_inst *place)
 {
     if (inst != place) {
-        cut_out(inst);
+        cut_out(module, inst);
         attach(module, editable(inst), editable(place));
     }
 }
@@ -225,7 +227,7 @@ void ir_detach(struct ir_module *module, const struct ir_inst *inst)
     if (inst->removed)
         return;
     /* It keeps its links, so that a loop can step off it. */
-    cut_out(inst);
+    cut_out(module, inst);
     editable(inst)->removed = true;
     define(module, inst->result, NULL);
     module->word_count -= inst->prefix + inst->argument_count;

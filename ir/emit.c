@@ -87,6 +87,11 @@ static void sort_globals(struct ir_module *module)
 
 struct ir_words ir_emit(struct ir_module *module)
 {
+    /* A question about decorations has dissolved the groups, which must not show by itself. */
+    if (module->held[IR_OP(DecorationGroup)] && module->decorations && !module->edited)
+        return (struct ir_words){
+            job_copy(module->job, module->source, module->source_count, sizeof(uint32_t)),
+            module->source_count};
     if (module->globals_edited)
         sort_globals(module);
 

@@ -43,6 +43,7 @@ struct ir_module {
     ir_id glsl;          /* the import of GLSL.std.450, or 0 */
     uint8_t stamp;       /* tells the pass walk which pass built an instruction */
     bool globals_edited; /* a global may now stand above one that it uses */
+    bool edited;         /* to dissolve decoration groups, which a question does, is no edit */
 
     /* Indexes, each made when it is first asked for. */
     struct ir_table *decorations, *uses, *reach;
