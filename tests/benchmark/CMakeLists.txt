@@ -16,3 +16,10 @@ if(SHADERMEND_SPIRV_TOOLS)
     target_link_libraries(benchmark_optimizer PRIVATE shadermend_base SPIRV-Tools-opt)
     shadermend_benchmark(spirv spirv.c mending.c LIBRARIES benchmark_optimizer shadermend_mend)
 endif()
+
+shadermend_benchmark(growth growth.c heap.c mending.c LIBRARIES shadermend_mend)
+shadermend_benchmark(layer layer.c mending.c LIBRARIES shadermend_runner shadermend_mend)
+
+add_library(benchmark_stopwatch MODULE stopwatch.c)
+target_link_libraries(benchmark_stopwatch PRIVATE benchmark_rounds shadermend_layer)
+target_link_options(benchmark_stopwatch PRIVATE LINKER:-z,nodelete)

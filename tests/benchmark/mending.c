@@ -34,3 +34,9 @@ enum mend_status bench_mend(const struct bench_mender *bench, struct code code)
     arena_free(&arena);
     return result.status;
 }
+
+struct code bench_read_module(struct arena *arena, const char *path)
+{
+    struct os_file file = test_read_file(arena, path);
+    return (struct code){(const uint32_t *)file.bytes, file.size};
+}

@@ -19,4 +19,6 @@ void bench_mender_close(struct bench_mender *bench);
 /* Mends a module and frees the result. A module that cannot be mended ends the program. */
 enum mend_status bench_mend(const struct bench_mender *bench, struct code code);
 
+struct code bench_read_module(struct arena *arena, const char *path);
+
 #endif

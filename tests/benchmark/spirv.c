@@ -15,12 +15,6 @@ struct workload {
     void *copy;
 };
 
-static struct code read_module(struct arena *arena, const char *path)
-{
-    struct os_file file = test_read_file(arena, path);
-    return (struct code){(const uint32_t *)file.bytes, file.size};
-}
-
 static bool optimise(struct code code, const char *path)
 {
     return optimizer_run(code.words, code.size / sizeof(uint32_t), path);
@@ -67,7 +61,7 @@ static void compare(bool is_scan, char **paths, size_t count)
     if (!work.modules || !work.copy)
         test_fail("out of memory");
     for (size_t i = 0; i < count; i++) {
-        struct code code = read_module(&work.arena, paths[i]);
+        struct code code = bench_read_module(&work.arena, paths[i]);
         if (is_scan ? bench_mend(&work.mender, code) == MEND_UNCHANGED : optimise(code, NULL))
             work.modules[work.count++] = code;
     }
@@ -86,7 +80,7 @@ static void optimise_files(const char *folder, char **paths, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         struct arena arena = {0};
-        optimise(read_module(&arena, paths[i]), test_format(&arena, "%s/%zu.spv", folder, i));
+        optimise(bench_read_module(&arena, paths[i]), test_format(&arena, "%s/%zu.spv", folder, i));
         arena_free(&arena);
     }
 }
