@@ -43,7 +43,8 @@ install(FILES ShadermendConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/ShadermendConfi
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/shadermend.pc DESTINATION share/pkgconfig)
 
 install(FILES ${PROJECT_SOURCE_DIR}/config/rules.schema.json DESTINATION share/shadermend)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/shadermend)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/shadermend
+        PATTERN generate_* EXCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/shadermend OPTIONAL)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/shadermend RENAME copyright)
 set(SHADERMEND_LICENSES "" CACHE PATH "A folder with the licences of what is linked statically")
