@@ -3,9 +3,10 @@
 #include "ir/preamble.h"
 #include "ir/region.h"
 #include "passes/pass.h"
+#include "passes/shared/pointers.h"
 
 enum { MERGE, CONTINUE, CONTROL, OPERANDS };
-enum { OUTER = 1 << 0, INNER = 1 << 1 };
+enum { OUTER = 1 << 0, INNER = 1 << 1, INDEXING = 1 << 2 };
 
 enum {
     UNROLLING_COUNTS = SpvLoopControlPeelCountMask | SpvLoopControlPartialCountMask,
@@ -23,20 +24,36 @@ static uint32_t count_bits(uint32_t mask)
 }
 
 struct state {
+    bool ready, indexes_images;
     struct map entry_functions;
     struct map blocks_in_loops;
 };
 
-/* Loops come in the order of their headers, so an outer one is met before those in it. A loop in a
- * called function counts as inner, since the call may be in one. */
-static bool is_outer(struct ir_builder *b, const struct ir_inst *merge)
+static bool indexes_images(struct ir_builder *b, const struct ir_inst *inst)
+{
+    return is_access_chain(inst) && inst->argument_count > 1 &&
+           ir_storage_of(b, inst->result) == SpvStorageClassUniformConstant &&
+           ir_def(b->module, inst->arguments[1])->op != IR_OP(Constant);
+}
+
+static struct state *survey_module(struct ir_builder *b)
 {
     struct state *state = pass_state(b, sizeof *state);
 
-    if (!state->entry_functions.count) {
+    if (!state->ready) {
         IR_FOR_EACH_ENTRY(entry, b->module)
             map_at(b->job, &state->entry_functions, entry.function)->number = 1;
+        IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS)
+            state->indexes_images |= indexes_images(b, inst);
+        state->ready = true;
     }
+    return state;
+}
+
+/* Loops come in the order of their headers, so an outer one is met before those in it. A loop in a
+ * called function counts as inner, since the call may be in one. */
+static bool is_outer(struct ir_builder *b, struct state *state, const struct ir_inst *merge)
+{
     if (!map_get(&state->entry_functions, ir_def(b->module, merge->parent)->parent).number ||
         map_get(&state->blocks_in_loops, merge->parent).number)
         return false;
@@ -50,7 +67,13 @@ static bool is_outer(struct ir_builder *b, const struct ir_inst *merge)
 static bool is_chosen(struct ir_builder *b, const struct ir_inst *merge)
 {
     uint32_t choices = pass_value(b)->number;
-    return choices == (OUTER | INNER) || choices & (is_outer(b, merge) ? OUTER : INNER);
+
+    if (choices == (OUTER | INNER | INDEXING))
+        return true;
+    struct state *state = survey_module(b);
+    if (state->indexes_images)
+        return choices & INDEXING;
+    return choices & (is_outer(b, state, merge) ? OUTER : INNER);
 }
 
 static ir_id rewrite_loop(struct ir_builder *b, const struct ir_inst *merge)
@@ -79,12 +102,14 @@ const struct pass pass_loop_dont_unroll = {
     .parameter =
         {
             .kind = PASS_PARAMETER_CHOICES,
-            .summary = "the loops; an outer one is an entry function's own and lies in no other",
-            .fallback = "outer+inner",
+            .summary = "the loops; an outer one is an entry function's own and lies in no other, "
+                       "and all are indexing in a module that picks an image by a computed index",
+            .fallback = "outer+inner+indexing",
             /* Older lavapipes end all loops after 65,535 steps in total, and many a program stays
-             * below that only because its inner loops are unrolled. */
+             * below that only because its inner loops are unrolled. They also crash on an image's
+             * index that unrolling has not made constant. */
             .in_safe = "outer",
-            .choices = {"outer", "inner"},
+            .choices = {"outer", "inner", "indexing"},
         },
     .rewrite = rewrite_loop,
 };
