@@ -203,6 +203,7 @@ def compare(name: str, stack: str, options: argparse.Namespace, folder: Path) ->
 
     dump, log = folder / "dump", folder / "log"
     layer = ["SHADERMEND=1", f"SHADERMEND_PASSES={options.passes}"]
+    layer += [f"SHADERMEND_SKIP={options.skip}"]
     layer += [f"SHADERMEND_DUMP={dump}", f"SHADERMEND_LOG_FILE={log}"]
     results = []
     for variables in list[str](), layer:
@@ -228,6 +229,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/clients", description=__doc__)
     parser.add_argument("--installed", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--passes", default=FIRST_PASSES, help="as SHADERMEND_PASSES")
+    parser.add_argument("--skip", default="", help="as SHADERMEND_SKIP")
     parser.add_argument("--stack", choices=BOTH)
     parser.add_argument("--allow-changes", action="store_true", help="for passes that round")
     parser.add_argument("clients", nargs="*", metavar="CLIENT", help=", ".join(CLIENTS))
