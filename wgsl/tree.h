@@ -104,6 +104,14 @@ struct wgsl_expression {
     struct wgsl_expression *operands[];
 };
 
+/* Whether it is a reference to several components of a vector, such as `v.zx`. Its operand is the
+ * whole vector, since the checker makes one swizzle of a chain. */
+static inline bool wgsl_is_swizzle_view(const struct wgsl_expression *expression)
+{
+    return expression->kind == WGSL_EXPRESSION_SWIZZLE && expression->space &&
+           expression->type->rows > 1;
+}
+
 /* `a + b + c + ...` leans left without limit, so it is walked with a loop:
  *
  *     link = wgsl_chain_start(last);

@@ -215,11 +215,11 @@ static void check_swizzle(struct wgsl_checker *checker, struct wgsl_expression *
                   vector->type->rows, "rgba");
     swizzle->kind = WGSL_EXPRESSION_SWIZZLE;
     swizzle->type = wgsl_shaped_type(vector->type->scalar, 1, name->length);
-    if (name->length > 1) {
-        wgsl_load(checker, vector);
-        swizzle->space = swizzle->access = 0;
-    }
-    if (wgsl_can_fold(checker, swizzle)) {
+    if (wgsl_is_swizzle_view(vector)) {
+        swizzle->operands[0] = vector->operands[0];
+        for (uint32_t i = 0; i < name->length; i++)
+            swizzle->components[i] = vector->components[swizzle->components[i]];
+    } else if (wgsl_can_fold(checker, swizzle)) {
         struct wgsl_constant *value = wgsl_constant_new(checker->job, swizzle->type);
 
         for (uint32_t i = 0; i < name->length; i++)

@@ -30,8 +30,6 @@ static _Noreturn void fail_target(struct wgsl_checker *checker,
         base = base->operands[0];
     if (target->space)
         reason = "it is read-only";
-    else if (base->space)
-        reason = "a swizzle of several components is only a value";
     else if (target->type->kind == WGSL_TYPE_POINTER)
         reason = "it is a pointer; write '*' before it";
 
@@ -41,11 +39,23 @@ static _Noreturn void fail_target(struct wgsl_checker *checker,
     wgsl_stop(checker->reporter);
 }
 
+static bool repeats_component(const struct wgsl_expression *swizzle)
+{
+    for (unsigned i = 1; i < swizzle->type->rows; i++) {
+        if (memchr(swizzle->components, swizzle->components[i], i))
+            return true;
+    }
+    return false;
+}
+
 static void check_target(struct wgsl_checker *checker, struct wgsl_expression *target)
 {
     wgsl_check_expression(checker, target);
     if (!(target->access & WGSL_WRITE))
         fail_target(checker, target);
+    if (wgsl_is_swizzle_view(target) && repeats_component(target))
+        wgsl_fail(checker->reporter, target->span,
+                  "cannot assign to this: it names a component twice");
     if (!wgsl_is_constructible(target->type))
         wgsl_fail(checker->reporter, target->span, "'%s' cannot be assigned%s",
                   wgsl_spell(checker, target->type),

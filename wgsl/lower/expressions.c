@@ -24,10 +24,9 @@ static ir_id lower_loaded(struct lowering *l, const struct wgsl_expression *expr
     return lower_load(l, &place);
 }
 
-static ir_id lower_shuffle(struct lowering *l, const struct wgsl_expression *swizzle)
+ir_id lower_shuffle(struct lowering *l, const struct wgsl_expression *swizzle, ir_id vector)
 {
     const uint8_t *from = swizzle->components;
-    ir_id vector = lower_value(l, swizzle->operands[0]);
     const uint32_t arguments[] = {vector, vector, from[0], from[1], from[2], from[3]};
 
     return ir_build(&l->b, IR_OP(VectorShuffle), lower_type(l, swizzle->type),
@@ -170,8 +169,9 @@ ir_id lower_value(struct lowering *l, const struct wgsl_expression *expression)
     case WGSL_EXPRESSION_BITCAST:
         return lower_convert(l, expression);
     case WGSL_EXPRESSION_SWIZZLE:
-        return expression->type->rows > 1 ? lower_shuffle(l, expression)
-                                          : lower_loaded(l, expression);
+        return expression->type->rows > 1
+                   ? lower_shuffle(l, expression, lower_value(l, expression->operands[0]))
+                   : lower_loaded(l, expression);
     default:
         return lower_loaded(l, expression);
     }

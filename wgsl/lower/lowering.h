@@ -156,7 +156,8 @@ void lower_finish_variables(struct lowering *l);
 
 /* --- places.c --- */
 
-/* Evaluates a reference, a pointer or a value, and loads nothing from it. */
+/* Evaluates a reference, a pointer or a value, and loads nothing from it. A swizzle view has no
+ * place of its own, and is taken as a value. */
 struct place lower_place(struct lowering *l, const struct wgsl_expression *expression);
 
 /* A member, element, column or component. Either index is in range. */
@@ -240,8 +241,10 @@ void lower_end_write(struct lowering *l, struct ir_if *guard);
 
 ir_id lower_value(struct lowering *l, const struct wgsl_expression *expression);
 
-/* A binary expression whose left operand has been evaluated. */
+/* A binary expression, and a swizzle of several components, whose first operand has been evaluated.
+ */
 ir_id lower_binary(struct lowering *l, const struct wgsl_expression *binary, ir_id left);
+ir_id lower_shuffle(struct lowering *l, const struct wgsl_expression *swizzle, ir_id vector);
 
 /* --- operations.c, and the files with their kinds of row --- */
 

@@ -98,6 +98,25 @@ static struct place indexed(struct lowering *l, const struct place *whole,
     return lower_element(l, whole, in_range(l, whole, lower_value(l, subscript)));
 }
 
+/* `v.zx[i]` is a component of `v`. The swizzle becomes a table, of two bits for each letter. */
+static struct place indexed_through(struct lowering *l, const struct wgsl_expression *swizzle,
+                                    const struct wgsl_expression *subscript)
+{
+    struct ir_builder *b = &l->b;
+    struct place vector = lower_place(l, swizzle->operands[0]);
+    uint32_t table = 0;
+
+    if (subscript->value)
+        return lower_part(l, &vector, swizzle->components[subscript->value->parts[0].integer]);
+    for (uint32_t i = 0; i < swizzle->type->rows; i++)
+        table |= (uint32_t)swizzle->components[i] << 2 * i;
+
+    ir_id letter = in_range(l, &(struct place){swizzle->type}, lower_value(l, subscript));
+    ir_id shift = ir_with_bits(b, IR_OP(IMul), letter, 2);
+    ir_id entry = ir_binary(b, IR_OP(ShiftRightLogical), ir_u32(b, table), shift);
+    return lower_element(l, &vector, ir_with_bits(b, IR_OP(BitwiseAnd), entry, 3));
+}
+
 static struct place named(struct lowering *l, const struct wgsl_declaration *declaration)
 {
     const struct binding *binding = &l->bindings[declaration->id];
@@ -120,6 +139,8 @@ struct place lower_place(struct lowering *l, const struct wgsl_expression *expre
     case WGSL_EXPRESSION_INDIRECTION:
         return lower_place(l, expression->operands[0]);
     case WGSL_EXPRESSION_INDEX:
+        if (wgsl_is_swizzle_view(expression->operands[0]))
+            return indexed_through(l, expression->operands[0], expression->operands[1]);
         whole = lower_place(l, expression->operands[0]);
         return indexed(l, &whole, expression->operands[1]);
     case WGSL_EXPRESSION_MEMBER:

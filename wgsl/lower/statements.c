@@ -53,15 +53,39 @@ static void lower_declaration(struct lowering *l, const struct wgsl_declaration 
     }
 }
 
+/* The vector with new values for the components that the swizzle names. */
+static ir_id scattered(struct lowering *l, const struct wgsl_expression *swizzle, ir_id vector,
+                       ir_id values)
+{
+    const struct wgsl_type *type = swizzle->operands[0]->type;
+    uint32_t arguments[] = {vector, values, 0, 1, 2, 3};
+
+    for (uint32_t i = 0; i < swizzle->type->rows; i++)
+        arguments[2 + swizzle->components[i]] = type->rows + i;
+    return ir_build(&l->b, IR_OP(VectorShuffle), lower_type(l, type),
+                    ir_list(arguments, 2 + (size_t)type->rows));
+}
+
 static void lower_assignment(struct lowering *l, const struct wgsl_statement *statement)
 {
     const struct wgsl_expression *expression = statement->expression;
     bool is_update = statement->kind == WGSL_STATEMENT_UPDATE;
-    struct place place = lower_place(l, is_update ? expression->operands[0] : statement->target);
-    ir_id value =
-        is_update ? lower_binary(l, expression, lower_load(l, &place)) : lower_value(l, expression);
-    struct ir_if guard = {0};
+    const struct wgsl_expression *target = is_update ? expression->operands[0] : statement->target;
+    bool is_swizzled = wgsl_is_swizzle_view(target);
+    struct place place = lower_place(l, is_swizzled ? target->operands[0] : target);
+    ir_id value;
 
+    if (is_update) {
+        ir_id old = lower_load(l, &place);
+        value = lower_binary(l, expression, is_swizzled ? lower_shuffle(l, target, old) : old);
+    } else {
+        value = lower_value(l, expression);
+    }
+    /* The other components are read only now, since the right side may have changed them. */
+    if (is_swizzled)
+        value = scattered(l, target, lower_load(l, &place), value);
+
+    struct ir_if guard = {0};
     if (place.memory->space == WGSL_SPACE_STORAGE)
         guard = lower_begin_write(l);
     lower_store(l, &place, value);

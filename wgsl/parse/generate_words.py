@@ -81,8 +81,8 @@ GROUPS = {
     "RULE": "derivative_uniformity subgroup_uniformity",
     "LANGUAGE_EXTENSION": """buffer_view fragment_depth immediate_address_space linear_indexing
         packed_4x8_integer_dot_product pointer_composite_access
-        readonly_and_readwrite_storage_textures texture_and_sampler_let texture_formats_tier1
-        uniform_buffer_standard_layout unrestricted_pointer_parameters""",
+        readonly_and_readwrite_storage_textures swizzle_assignment texture_and_sampler_let
+        texture_formats_tier1 uniform_buffer_standard_layout unrestricted_pointer_parameters""",
     "OTHER": """align binding blend_src builtin compute fragment group id interpolate invariant
         location must_use size vertex workgroup_size dual_source_blending subgroups
         subgroup_size_control exchanged old_value whole""",

@@ -28,6 +28,8 @@ wgsl_node wgsl_walk_contents(struct wgsl_analysis *analysis, const struct wgsl_e
 
 bool wgsl_is_partial(const struct wgsl_analysis *analysis, const struct wgsl_expression *view)
 {
+    if (wgsl_is_swizzle_view(view) && view->type == view->operands[0]->type)
+        view = view->operands[0];
     while (view->kind == WGSL_EXPRESSION_ADDRESS || view->kind == WGSL_EXPRESSION_INDIRECTION)
         view = view->operands[0];
     return view->kind != WGSL_EXPRESSION_IDENTIFIER ||
