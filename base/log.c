@@ -1,6 +1,7 @@
 #include "base/log.h"
 
 #include "base/os.h"
+#include "base/text.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -21,12 +22,14 @@ void log_write(const struct log *log, enum log_level level, const char *format, 
     va_end(arguments);
 
     size_t length = (size_t)snprintf(line, sizeof line, "shadermend: %s: ", log_level_names[level]);
-    for (const char *c = message; *c && length + sizeof "\\x00" < sizeof line; c++) {
-        unsigned char byte = (unsigned char)*c;
-        if (byte < ' ' || byte == 0x7F)
-            length += (size_t)snprintf(line + length, sizeof line - length, "\\x%02x", byte);
-        else
-            line[length++] = *c;
+    for (const char *c = message; *c && length + sizeof "\\x00" < sizeof line;) {
+        unsigned printable = text_printable_length(c, SIZE_MAX);
+
+        if (!printable)
+            length += (size_t)snprintf(line + length, sizeof line - length, "\\x%02x",
+                                       (unsigned char)*c++);
+        while (printable--)
+            line[length++] = *c++;
     }
     line[length++] = '\n';
 

@@ -84,6 +84,22 @@ size_t text_character_length(const char *string)
     return text_decode(string, SIZE_MAX, &code_point); /* it stops at the NUL */
 }
 
+bool text_is_printable(uint32_t code_point)
+{
+    return code_point >= ' ' && !(code_point >= 0x7F && code_point <= 0x9F) &&
+           !(code_point >= 0x200E && code_point <= 0x200F) &&
+           !(code_point >= 0x2028 && code_point <= 0x202E) &&
+           !(code_point >= 0x2066 && code_point <= 0x2069);
+}
+
+unsigned text_printable_length(const char *text, size_t size)
+{
+    uint32_t code_point;
+    unsigned length = text_decode(text, size, &code_point);
+
+    return code_point == '\t' || text_is_printable(code_point) ? length : 0;
+}
+
 void text_append_json_string(struct text *text, const char *string)
 {
     if (!string) {
@@ -91,15 +107,16 @@ void text_append_json_string(struct text *text, const char *string)
         return;
     }
     text_append(text, "\"", 1);
-    for (const unsigned char *c = (const unsigned char *)string; *c;) {
-        size_t length = text_character_length((const char *)c);
+    for (const char *c = string; *c;) {
+        uint32_t code_point;
+        unsigned length = text_decode(c, SIZE_MAX, &code_point);
 
-        if (!length || *c < ' ' || *c == 0x7F)
-            text_format(text, "\\u%04x", length ? *c : 0xFFFD);
+        if (!length || !text_is_printable(code_point))
+            text_format(text, "\\u%04x", length ? (unsigned)code_point : 0xFFFD);
         else if (*c == '"' || *c == '\\')
             text_format(text, "\\%c", *c);
         else
-            text_append(text, (const char *)c, length);
+            text_append(text, c, length);
         c += MAX(length, 1);
     }
     text_append(text, "\"", 1);
@@ -109,13 +126,15 @@ void text_append_printable(struct text *text, const char *bytes, size_t length)
 {
     size_t start = 0;
 
-    for (size_t i = 0; i < length; i++) {
-        unsigned char byte = (unsigned char)bytes[i];
-        if ((byte < ' ' && byte != '\t') || byte == 0x7F) {
+    for (size_t i = 0; i < length;) {
+        unsigned printable = text_printable_length(bytes + i, length - i);
+
+        if (!printable) {
             text_append(text, bytes + start, i - start);
-            text_format(text, "\\x%02x", byte);
+            text_format(text, "\\x%02x", (unsigned char)bytes[i]);
             start = i + 1;
         }
+        i += MAX(printable, 1);
     }
     text_append(text, bytes + start, length - start);
 }

@@ -27,7 +27,15 @@ void text_vformat(struct text *text, const char *format, va_list arguments) PRIN
 /* Appends `string` in quotes, or null. A byte that is not part of valid UTF-8 becomes U+FFFD. */
 void text_append_json_string(struct text *text, const char *string);
 
-/* Appends others' text with its control characters as \xNN, so that it cannot steer a terminal. */
+/* False for what could steer a terminal, forge a line or reorder one: a control character, a line
+ * separator, or a mark of the writing direction. */
+bool text_is_printable(uint32_t code_point);
+
+/* The length of the character that starts these `size` bytes, if it is UTF-8 and either printable
+ * or a tab; otherwise 0. */
+unsigned text_printable_length(const char *text, size_t size);
+
+/* Appends others' text, with each byte of any other character as \xNN. */
 void text_append_printable(struct text *text, const char *bytes, size_t length);
 
 /* The text so far; never NULL. */

@@ -37,15 +37,6 @@ static struct place locate(const struct wgsl_reporter *reporter, uint32_t offset
     return place;
 }
 
-/* Control characters could steer a terminal, and direction marks would move the underline. */
-static bool is_shown(uint32_t code_point)
-{
-    return code_point >= ' ' && !(code_point >= 0x7F && code_point < 0xA0) &&
-           !(code_point >= 0x200E && code_point <= 0x200F) &&
-           !(code_point >= 0x202A && code_point <= 0x202E) &&
-           !(code_point >= 0x2066 && code_point <= 0x2069);
-}
-
 static void quote_line(struct wgsl_reporter *reporter, struct place place, struct wgsl_span span)
 {
     struct text *text = &reporter->diagnostics->text;
@@ -64,7 +55,7 @@ static void quote_line(struct wgsl_reporter *reporter, struct place place, struc
             text_format(text, "...");
             break;
         }
-        if (is_shown(code_point))
+        if (text_is_printable(code_point))
             text_append(text, reporter->text + start, at - start);
         else
             text_append(text, code_point == '\t' ? " " : "?", 1);
