@@ -5,6 +5,23 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+static void PRINTF_LIKE(3, 0)
+    record(struct failure *failure, enum failure_kind kind, const char *format, va_list arguments)
+{
+    vsnprintf(failure->message, sizeof failure->message, format, arguments);
+    failure->kind = kind;
+}
+
+bool failure_set(struct failure *failure, enum failure_kind kind, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    record(failure, kind, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
 bool job_run(struct job *job, void (*work)(struct job *, void *), void *data)
 {
     job->failure.kind = FAILURE_NONE;
@@ -24,9 +41,8 @@ void job_fail(struct job *job, enum failure_kind kind, const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    vsnprintf(job->failure.message, sizeof job->failure.message, format, arguments);
+    record(&job->failure, kind, format, arguments);
     va_end(arguments);
-    job->failure.kind = kind;
     longjmp(job->way_out, 1);
 }
 

@@ -27,6 +27,10 @@ struct failure {
     char message[256];
 };
 
+/* Fills in a failure outside a job. It returns false, for the caller to pass on. */
+bool failure_set(struct failure *failure, enum failure_kind kind, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
 /* All zeros is a job that is ready to run. */
 struct job {
     struct arena arena;

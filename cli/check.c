@@ -1,10 +1,43 @@
 #include "base/os.h"
 #include "cli/check_polyfill.h"
-#include "cli/command.h"
+#include "cli/planning.h"
 #include "cli/wgsl_files.h"
 #include "config/database.h"
+#include "ir/module.h"
+#include "layer/mend/assembly.h"
 
 #include <stdio.h>
+
+static void lift(struct job *job, void *data)
+{
+    const struct code *code = data;
+    ir_lift(job, code->words, code->size);
+}
+
+static bool assemble(struct job *job, struct code *code)
+{
+    struct os_file text = {(char *)code->words, code->size};
+    return assembly_read(cli_spirv_tools(), &job->arena, text, IR_VERSION(1, 6), code,
+                         &job->failure);
+}
+
+/* Whether it fits the shader that it replaces shows only when that arrives. */
+static bool check_shader(const char *path, enum replacement_format format)
+{
+    if (format == REPLACEMENT_WGSL)
+        return wgsl_file_check(path);
+
+    struct job job = {0};
+    struct code code;
+    bool good = cli_read_code(&job.arena, path, &code) &&
+                (format == REPLACEMENT_SPIRV || assemble(&job, &code)) &&
+                job_run(&job, lift, &code);
+
+    if (job.failure.kind != FAILURE_NONE)
+        cli_error("%s: %s", path, job.failure.message);
+    job_free(&job);
+    return good;
+}
 
 /* The faults that the layer would meet only when a shader arrives. Returns how many there are. */
 static unsigned check_rule(const struct rule *rule)
@@ -16,8 +49,8 @@ static unsigned check_rule(const struct rule *rule)
             cli_error("%s:%u: the replacement %s is no file", rule->place.file, replacement->line,
                       replacement->path);
             faults++;
-        } else if (replacement->format == REPLACEMENT_WGSL) {
-            faults += !wgsl_file_check(replacement->path);
+        } else {
+            faults += !check_shader(replacement->path, replacement->format);
         }
     }
     VECTOR_FOR_EACH(const struct polyfill, polyfill, &rule->polyfills)
@@ -64,16 +97,13 @@ static bool check_rules(struct arena *arena, struct database *database, const ch
     return !faults;
 }
 
-static bool is_wgsl(const char *path)
+static bool check_path(struct arena *arena, struct database *database, const char *path)
 {
     enum replacement_format format;
-    return replacement_format_of(path, &format) && format == REPLACEMENT_WGSL;
-}
 
-static bool check_wgsl(struct arena *arena, const char *path)
-{
-    bool good = wgsl_file_check(path);
-
+    if (!replacement_format_of(path, &format))
+        return check_rules(arena, database, path);
+    bool good = check_shader(path, format);
     if (good)
         printf("%s: ok\n", cli_printable(arena, path));
     return good;
@@ -91,11 +121,8 @@ static enum exit_status check(struct invocation *call)
         database_free(&database);
         return cli_error("out of memory");
     }
-    for (size_t i = 0; i < call->operand_count; i++) {
-        const char *path = call->operands[i];
-        good &= is_wgsl(path) ? check_wgsl(call->arena, path)
-                              : check_rules(call->arena, &database, path);
-    }
+    for (size_t i = 0; i < call->operand_count; i++)
+        good &= check_path(call->arena, &database, call->operands[i]);
     database_free(&database);
     return good ? EXIT_DONE : EXIT_FAILED;
 }
@@ -105,8 +132,10 @@ const struct command command_check = {
     .summary = "find the mistakes in rule files and WGSL",
     .operands = "FILE...",
     .details =
-        "A file whose name ends in .wgsl is WGSL, and a folder stands for its *.json. A rule's\n"
-        "polyfills are compiled too. Each mistake is reported with its file and line.",
+        "A file whose name ends in .wgsl, .spvasm or .spv is a shader, and a folder stands for "
+        "its\n"
+        "*.json. A rule's polyfills and replacements are checked too. Each mistake is reported\n"
+        "with its file and place.",
     .example = "check ~/.config/shadermend/rules.d/my-game.json",
     .least_operands = 1,
     .most_operands = OPERANDS_UNLIMITED,

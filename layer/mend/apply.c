@@ -49,7 +49,7 @@ static bool keep_result(struct mending *mending, const struct attempt *attempt)
     if (attempt->result.words) {
         void *words = arena_allocate(mending->arena, attempt->result.size);
         if (!words)
-            return mending_fail(mending, FAILURE_MEMORY, "out of memory");
+            return failure_set(&mending->failure, FAILURE_MEMORY, "out of memory");
         mending->code.words = memcpy(words, attempt->result.words, attempt->result.size);
         mending->code.size = attempt->result.size;
     }
@@ -129,13 +129,13 @@ static bool drop_culprit(struct attempt *attempt, const struct failure *failure)
         return true;
     }
     if (attempt->outcome.running < 0)
-        return mending_fail(mending, failure->kind, "%s", failure->message);
+        return failure_set(&mending->failure, failure->kind, "%s", failure->message);
 
     unsigned culprit = (unsigned)attempt->outcome.running;
     const char *name = pass_registry[culprit]->name;
     if (failure->kind == FAILURE_MALFORMED || failure->kind == FAILURE_MEMORY ||
         pass_set_has(&mending->mender->plan->mandatory, culprit))
-        return mending_fail(mending, failure->kind, "%s (in %s)", failure->message, name);
+        return failure_set(&mending->failure, failure->kind, "%s (in %s)", failure->message, name);
     mending_warn(mending, "%s gave up: %s; the shader goes on without that pass", name,
                  failure->message);
     pass_set_remove(&attempt->request.passes, culprit);

@@ -93,12 +93,12 @@ bool validate_result(struct mending *mending)
 
     enum spirv_verdict verdict = tools->validate(mending->original, &original);
     if (verdict == SPIRV_VALID)
-        return mending_fail(mending, FAILURE_UNSUPPORTED, "the result is not valid: %s",
-                            result.message);
+        return failure_set(&mending->failure, FAILURE_UNSUPPORTED, "the result is not valid: %s",
+                           result.message);
     if (verdict == SPIRV_INVALID && mending_is_wgsl(mending)) {
         mending->original = (struct code){0};
-        return mending_fail(mending, FAILURE_UNSUPPORTED, "the compiler's result is not valid: %s",
-                            original.message);
+        return failure_set(&mending->failure, FAILURE_UNSUPPORTED,
+                           "the compiler's result is not valid: %s", original.message);
     }
     mending_log(mending, LOG_WARN, "SPIRV-Tools %s %s (%s); the result goes on unchecked",
                 tools->version(),

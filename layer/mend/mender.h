@@ -89,10 +89,6 @@ void mending_log(struct mending *mending, enum log_level level, const char *form
 /* Says why something that was asked for is left out, and what the driver gets instead. */
 void mending_warn(struct mending *mending, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Records why the mending cannot go on, and returns false. */
-bool mending_fail(struct mending *mending, enum failure_kind kind, const char *format, ...)
-    PRINTF_LIKE(3, 4);
-
 /* Whether the code is no longer the original. */
 bool mending_changed(const struct mending *mending);
 
@@ -110,7 +106,7 @@ struct compilation {
 /* For the input's target and pipeline. On false, mending->failure holds the error's first line. */
 bool compile_wgsl(struct mending *mending, struct compilation *compilation);
 
-/* --- The steps, in their order. Those that return false have called mending_fail(). --- */
+/* --- The steps, in their order. Those that return false have set mending->failure. --- */
 
 void dump_original(struct mending *mending);
 bool compile_original(struct mending *mending); /* only for WGSL */

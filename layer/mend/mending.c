@@ -37,17 +37,6 @@ void mending_warn(struct mending *mending, const char *format, ...)
     mending->incomplete = true;
 }
 
-bool mending_fail(struct mending *mending, enum failure_kind kind, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    vsnprintf(mending->failure.message, sizeof mending->failure.message, format, arguments);
-    va_end(arguments);
-    mending->failure.kind = kind;
-    return false;
-}
-
 struct received mending_received(const struct mending *mending)
 {
     const struct mend_input *input = mending->input;

@@ -3,10 +3,11 @@
 #include "layer/mend/mender.h"
 
 #include "base/os.h"
+#include "layer/mend/assembly.h"
 #include "layer/mend/glance.h"
 #include "layer/mend/interface.h"
 
-/* Each sets the candidate's code. Like a step, it returns false after mending_fail(). */
+/* Each sets the candidate's code. Like a step, it sets mending->failure before it returns false. */
 typedef bool reader(struct mending *mending, struct os_file file, struct compilation *candidate);
 
 static bool read_spirv(struct mending *mending, struct os_file file, struct compilation *candidate)
@@ -16,42 +17,11 @@ static bool read_spirv(struct mending *mending, struct os_file file, struct comp
     return true;
 }
 
-/* Assembly has no version but for the comment that spirv-dis puts at its top. */
-static uint32_t version_of_assembly(const char *text, uint32_t fallback)
-{
-    static const char comment[] = "; Version: 1.";
-
-    for (; *text == ';'; text += strspn(text, "\n")) {
-        if (!strncmp(text, comment, strlen(comment))) {
-            char minor = text[strlen(comment)];
-            return minor >= '0' && minor <= '9' ? IR_VERSION(1, minor - '0') : fallback;
-        }
-        text += strcspn(text, "\n");
-    }
-    return fallback;
-}
-
 static bool read_assembly(struct mending *mending, struct os_file file,
                           struct compilation *candidate)
 {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    const struct spirv_tools *tools = mending->mender->tools;
-    const char *text = file.bytes;
-    struct spirv_complaint why;
-
-    if (!tools)
-        return mending_fail(mending, FAILURE_UNSUPPORTED,
-                            "assembly needs the SPIRV-Tools companion, which is missing");
-    if (memchr(text, '\0', file.size))
-        return mending_fail(mending, FAILURE_MALFORMED,
-                            "it is binary or UTF-16; save assembly as UTF-8");
-    if (!strncmp(text, byte_order_mark, strlen(byte_order_mark)))
-        text += strlen(byte_order_mark);
-
-    uint32_t version = version_of_assembly(text, glance_version(mending->code));
-    return tools->assemble(mending->arena, text, strlen(text), version, &candidate->code, &why) ||
-           mending_fail(mending, FAILURE_MALFORMED, "line %u, column %u: %s", why.line, why.column,
-                        why.message);
+    return assembly_read(mending->mender->tools, mending->arena, file,
+                         glance_version(mending->code), &candidate->code, &mending->failure);
 }
 
 static bool read_wgsl(struct mending *mending, struct os_file file, struct compilation *candidate)
@@ -77,7 +47,7 @@ static bool passes_validation(struct mending *mending, struct code code)
 
     return !tools || tools->validate(code, &why) == SPIRV_VALID ||
            tools->validate(mending->code, &ignored) != SPIRV_VALID ||
-           mending_fail(mending, FAILURE_MALFORMED, "it is not valid: %s", why.message);
+           failure_set(&mending->failure, FAILURE_MALFORMED, "it is not valid: %s", why.message);
 }
 
 /* As where the dump folder serves for replacements too. */
@@ -95,7 +65,7 @@ static bool load(struct mending *mending, const struct replacement *replacement,
     os_error error = os_read_file(mending->arena, replacement->path, CODE_FILE_LIMIT, &file);
 
     if (error)
-        return mending_fail(mending, FAILURE_UNSUPPORTED, "%s", os_error_text(error));
+        return failure_set(&mending->failure, FAILURE_UNSUPPORTED, "%s", os_error_text(error));
     if (is_the_shader_itself(mending, file))
         return true;
     if (!readers[replacement->format](mending, file, candidate))
