@@ -71,8 +71,7 @@ static enum exit_status compile(struct invocation *call)
     enum exit_status status = planning_open(&compiler.planning, call)
                                   ? batch_convert(call, compile_file, &compiler)
                                   : EXIT_FAILED;
-    planning_close(&compiler.planning);
-    return status;
+    return planning_close(&compiler.planning, status);
 }
 
 const struct command command_compile = {

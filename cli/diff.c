@@ -29,8 +29,7 @@ static enum exit_status diff(struct invocation *call)
                                   ? print_diff(&planning, call->operands[0], call->arena)
                                   : EXIT_FAILED;
 
-    planning_close(&planning);
-    return status;
+    return planning_close(&planning, status);
 }
 
 const struct command command_diff = {

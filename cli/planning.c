@@ -41,11 +41,37 @@ bool planning_open(struct planning *planning, const struct invocation *call)
     return planning->mender;
 }
 
-void planning_close(struct planning *planning)
+/* The layer only warns of these, but a build script must not go on with half a cure. */
+static enum exit_status check_named_files(const struct plan *plan)
 {
+    const struct database *database = plan->database;
+    const char *replacements = plan->settings->values[SETTING_REPLACE];
+    enum exit_status status = EXIT_DONE;
+
+    if (database->problems.count > database->unnamed_problem_count)
+        status = cli_error("the broken rules of %s were not applied",
+                           database->problems.items[database->unnamed_problem_count].place.file);
+    if (replacements && os_path_kind(replacements) != OS_PATH_FOLDER)
+        status = cli_error("nothing was replaced, since %s is no folder", replacements);
+    return status;
+}
+
+enum exit_status planning_close(struct planning *planning, enum exit_status status)
+{
+    if (planning->plan && status != EXIT_USAGE && check_named_files(planning->plan) != EXIT_DONE)
+        status = EXIT_FAILED;
     mender_destroy(planning->mender);
     plan_free(planning->plan);
     database_free(&planning->database);
+    return status;
+}
+
+static const char *advice_for(struct code code)
+{
+    bool is_text = code.size && !memchr(code.words, '\0', code.size);
+    return is_text ? "; this is text, so first run 'shadermend compile' on WGSL, spirv-as on "
+                     "assembly, or the compiler of its language"
+                   : "";
 }
 
 bool planning_mend_file(const struct planning *planning, const char *path, struct arena *arena,
@@ -57,7 +83,7 @@ bool planning_mend_file(const struct planning *planning, const char *path, struc
     struct mend_input input = {.code = *original, .name = path};
     struct mend_result result = mend_shader(planning->mender, &input, arena);
     if (result.why)
-        cli_error("%s: %s", path, result.why);
+        cli_error("%s: %s%s", path, result.why, advice_for(*original));
     else
         *mended = result.code;
     return !result.incomplete;

@@ -14,7 +14,10 @@ struct planning {
 
 /* On false an error has been reported. Call planning_close() either way. */
 bool planning_open(struct planning *planning, const struct invocation *call);
-void planning_close(struct planning *planning);
+
+/* Returns the status of the work, or a failure if that was done without a rule file or a folder of
+ * replacements that the user has named. */
+enum exit_status planning_close(struct planning *planning, enum exit_status status);
 
 /* Reads a SPIR-V file and mends it, into `arena`. On false the cause has been reported; `mended` is
  * set all the same if only a part of the plan failed. */

@@ -13,8 +13,7 @@ static enum exit_status rewrite(struct invocation *call)
     enum exit_status status =
         planning_open(&planning, call) ? batch_convert(call, rewrite_file, &planning) : EXIT_FAILED;
 
-    planning_close(&planning);
-    return status;
+    return planning_close(&planning, status);
 }
 
 const struct command command_rewrite = {

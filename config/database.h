@@ -21,6 +21,7 @@ struct database {
     VECTOR(struct rule *) rules; /* a rule that replaces another takes its position */
     string_list files;           /* all that were opened, or should have been */
     VECTOR(struct problem) problems;
+    uint32_t unnamed_problem_count; /* those that came before the files of SETTING_DATABASE */
     struct feature_set consulted_features; /* those that any rule's `missing_features` names */
 
     struct map rules_by_id;

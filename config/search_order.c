@@ -93,9 +93,10 @@ static void log_problems(const struct database *database, const struct log *log)
 bool database_load(struct database *database, const struct settings *settings)
 {
     struct arena scratch = {0};
-    bool done = database_add_built_in(database) && add_search_order(database, &scratch) &&
-                add_listed_paths(database, &scratch, settings->values[SETTING_DATABASE]);
+    bool done = database_add_built_in(database) && add_search_order(database, &scratch);
 
+    database->unnamed_problem_count = database->problems.count;
+    done = done && add_listed_paths(database, &scratch, settings->values[SETTING_DATABASE]);
     arena_free(&scratch);
     log_problems(database, &settings->log);
     return done;

@@ -5,6 +5,25 @@ from support import SHADERMEND, run, shaders
 
 NEGATE = ["--passes", shaders.NEGATE_PASS]
 
+QUANTIZE = """
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main"
+OpExecutionMode %main LocalSize 1 1 1
+%void = OpTypeVoid
+%function = OpTypeFunction %void
+%float = OpTypeFloat 32
+%vector = OpTypeVector %float 2
+%tenth = OpSpecConstant %float 0.1
+%pair = OpSpecConstantComposite %vector %tenth %tenth
+{constant}
+%main = OpFunction %void None %function
+%start = OpLabel
+{code}
+OpReturn
+OpFunctionEnd
+"""
+
 
 class Rewrite(shaders.TestCase):
     def test_no_pass_gives_the_same_bytes(self):
@@ -30,6 +49,44 @@ class Rewrite(shaders.TestCase):
                 self.assertEqual(len(errors), 1)
                 self.assertRegex(errors[0], r"negate\.comp\.spv: word \d+: ")
                 self.assertFalse(self.out.exists())
+
+    def test_the_rule_for_nvidia_580_takes_only_modules_that_specialize(self):
+        def is_changed(constant="", code=""):
+            source = self.write("quantize.spvasm", QUANTIZE.format(constant=constant, code=code))
+            support.run("spirv-as", "--target-env", "vulkan1.1", source, "-o", self.module)
+            self.rewrite("--as-driver", "driver=nvidia_proprietary,version=580.178.04")
+            return self.out.read_bytes() != self.module.read_bytes()
+
+        self.assertTrue(is_changed(constant="%q = OpSpecConstantOp %vector QuantizeToF16 %pair"))
+        self.assertFalse(is_changed(code="%q = OpQuantizeToF16 %vector %pair"))
+
+    def test_a_named_file_that_is_broken_fails_each_command_after_its_work(self):
+        good = self.rules("good.json", {"id": "mine", "passes": shaders.NEGATE_PASS})
+        wgsl = self.write("negate.wgsl", shaders.wgsl())
+        for flag, path in (
+            ("--database", self.write("cut.json", "{")),
+            ("--database", self.rules("typo.json", {"id": "typo", "pases": "safe"})),
+            ("--database", self.folder / "missing.json"),
+            ("--replace", self.folder / "missing"),
+        ):
+            flags = "--log", "off", flag, path, "--database", good
+            for command, source in ("rewrite", self.module), ("compile", wgsl):
+                self.out.unlink(missing_ok=True)
+                words = support.SHADERMEND, command, *flags, source, "-o", self.out
+                self.assertIn(str(path), support.run(*words, status=1).stderr)
+                self.assertIn("OpBitwiseXor", support.disassemble(self.out))
+            diff = support.run(support.SHADERMEND, "diff", *flags, self.module, status=1)
+            self.assertIn("OpBitwiseXor", diff.stdout)
+
+    def test_a_broken_file_that_nobody_named_is_a_warning(self):
+        self.write("shadermend/rules.d/cut.json", "{")
+        words = support.SHADERMEND, "rewrite", self.module, "-o", self.out
+        result = support.run(*words, env={"XDG_CONFIG_HOME": str(self.folder)})
+        self.assertIn("cut.json:1", result.stderr)
+
+    def test_source_text_is_named_as_such(self):
+        self.module = self.write("negate.wgsl", shaders.wgsl())
+        self.assertIn("this is text", self.rewrite(status=1).stderr)
 
     def test_one_bad_input_does_not_stop_the_rest(self):
         bad, last = self.write("bad.spv", b"bad!"), self.write("last", self.module.read_bytes())
