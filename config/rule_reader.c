@@ -42,8 +42,12 @@ static void read_hide(struct reader *r, const struct json *value, struct rule *r
         const char *name = reader_string(r, item);
 
         /* A driver may have extensions that are newer than any list of ours. */
-        if (spelling_after(name, "VK_"))
+        if (spelling_after(name, "VK_") && !strpbrk(name, " ,*?"))
             VECTOR_PUSH(r->job, &rule->hide_extensions, name);
+        else if (spelling_after(name, "VK_"))
+            reader_fail(r, item,
+                        "\"%.80s\" is no extension: give each in full, as an item of its own",
+                        name);
         else
             feature_set_add(&rule->hide_features, spelling_require_feature(r->job, name));
     }

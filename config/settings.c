@@ -155,6 +155,11 @@ void settings_from_environment(struct settings *settings)
     }
 }
 
+const char *settings_name(const struct settings *settings, enum setting_id id)
+{
+    return settings->given >> id & 1 ? setting_table[id].flag : setting_table[id].variable;
+}
+
 void settings_free(struct settings *settings)
 {
     arena_free(&settings->arena);

@@ -53,6 +53,9 @@ void settings_from_environment(struct settings *settings);
 bool settings_set(struct settings *settings, enum setting_id id, const char *value,
                   struct failure *why);
 
+/* For messages: the flag if that was given, or else the variable. */
+const char *settings_name(const struct settings *settings, enum setting_id id);
+
 void settings_free(struct settings *settings);
 
 /* Whether the off switch, SHADERMEND_DISABLE, is on. */

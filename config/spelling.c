@@ -157,9 +157,10 @@ static const char *nearest_name(struct names names, const char *typed)
         const char *known = names_at(names, i);
         if (!known)
             continue;
-        /* "radv" for "mesa_radv", and "VK_DRIVER_ID_MESA_RADV" too. */
+        /* "radv" or "VK_DRIVER_ID_MESA_RADV" for "mesa_radv"; "nvidia" for "nvidia_proprietary". */
         bool is_part =
-            length > 2 && (spelling_ends_with(known, typed) || spelling_ends_with(typed, known));
+            length > 2 && (spelling_ends_with(known, typed) || spelling_ends_with(typed, known) ||
+                           spelling_after(known, typed));
         size_t edits = count_edits(known, typed, length);
 
         if (is_part)

@@ -49,8 +49,8 @@ static void keep_only(struct plan *plan, const char *list)
 
     for (const char *name; (name = spelling_next_item(&plan->job, &list, ','));) {
         if (!plan_next_named(plan, name, NULL) && !text_equal_ignoring_case(name, "none"))
-            PLAN_WARN(plan, "%s: no rule is named \"%s\"", setting_table[SETTING_ONLY].variable,
-                      name);
+            PLAN_WARN(plan, "%s: no rule is named \"%s\"",
+                      settings_name(plan->settings, SETTING_ONLY), name);
         PLAN_FOR_EACH_NAMED(plan, entry, name)
             named[entry->rule->index] = true;
     }
@@ -82,7 +82,7 @@ static void skip_as_set(struct plan *plan, const char *list)
     VECTOR_FOR_EACH(const char *, name, &skip.rules) {
         if (!plan_next_named(plan, *name, NULL))
             PLAN_WARN(plan, "%s: no pass, group or rule is named \"%s\"",
-                      setting_table[SETTING_SKIP].variable, *name);
+                      settings_name(plan->settings, SETTING_SKIP), *name);
     }
     skip_everywhere(plan, &skip, NULL);
 }
@@ -152,11 +152,11 @@ void plan_explain_rule(const struct plan *plan, const struct plan_rule *entry, s
     case VERDICT_SKIPPED:
         text_format(reason, "it matches, but %s%s skips it", entry->skipped_by ? "the rule " : "",
                     entry->skipped_by ? entry->skipped_by->rule->id
-                                      : setting_table[SETTING_SKIP].variable);
+                                      : settings_name(plan->settings, SETTING_SKIP));
         break;
     case VERDICT_NOT_ONLY:
         text_format(reason, "it matches, but %s does not name it",
-                    setting_table[SETTING_ONLY].variable);
+                    settings_name(plan->settings, SETTING_ONLY));
         break;
     }
 }

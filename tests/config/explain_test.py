@@ -29,13 +29,14 @@ class BuiltInRules(TestCase):
 
     def test_nvidia_but_not_nvk(self):
         for driver, expected in (
-            ("vendor=nvidia,driver=nvidia_proprietary,version=525", True),
-            ("vendor=nvidia,version=525.147.05", True),
-            ("vendor=nvidia,driver=nvidia_proprietary,version=580.178.04", True),
-            ("vendor=nvidia,driver=mesa_nvk,version=25.2.8", False),
+            ("vendor=nvidia,driver=nvidia_proprietary,version=525", ["nvidia-quantize-f16"]),
+            ("vendor=nvidia,version=525.147.05", ["nvidia-quantize-f16"]),
+            ("vendor=nvidia,version=580.178.04", ["nvidia-quantize-f16-specialized"]),
+            ("vendor=nvidia,driver=mesa_nvk,version=25.2.8", []),
         ):
-            passes = explain(driver=driver)["passes"]
-            self.assertEqual("scalarize-quantize-f16" in passes, expected, driver)
+            plan = explain(driver=driver)
+            self.assertEqual([name for name in plan["rules"] if "quantize" in name], expected)
+            self.assertEqual("scalarize-quantize-f16" in plan["passes"], bool(expected), driver)
 
     def test_emulation_where_the_feature_is_missing(self):
         plan = explain("--skip", "f16-io", driver="missing_features=storageInputOutput16")
@@ -143,6 +144,10 @@ class Settings(TestCase):
         self.assertEqual(plan["passes"], [NEGATE])
         self.assertIn(f'did you mean "{ABS}"?', plan["stderr"])
         self.assertIn("SHADERMEND_LOG is ignored", plan["stderr"])
+
+    def test_a_warning_names_the_flag_or_the_variable_that_was_used(self):
+        self.assertIn("--skip: no pass", explain("--skip", "nothing")["stderr"])
+        self.assertIn("SHADERMEND_SKIP: no", explain(env={"SHADERMEND_SKIP": "nothing"})["stderr"])
 
     def test_a_typo_in_a_flag_is_wrong_usage(self):
         for flag, value, cause in (

@@ -5,6 +5,7 @@ import unittest
 
 import support
 from rule_files import ABS, NEGATE, TestCase, explain
+from support import shaders
 
 CLEAN = """{
   "format": 1,
@@ -109,6 +110,9 @@ class Files(TestCase):
             (with_action('"links": []'), 4, "needs an action"),
             (with_action('"skip": "flaot-abs-bits"'), 11, "is no pass or group"),
             (with_action('"hide": "shaderInt17"'), 11, "unknown feature"),
+            (with_action('"hide": "VK_EXT_a, VK_EXT_b"'), 11, "an item of its own"),
+            (with_action('"hide": "VK_EXT_descriptor_*"'), 11, "give each in full"),
+            (changed('"vendor": "amd"', '"driver": "nvidia"'), 7, 'mean "nvidia_proprietary"?'),
             (with_action('"emulate": "shaderInt16"'), 11, "storageInputOutput16"),
             (with_action('"replace": {"0123456789abcdef": "a.glsl"}'), 11, "must end in"),
             (with_action('"polyfills": [{"instruction": "Tanh", "wgsl": ""}]'), 11, "instruction"),
@@ -137,20 +141,40 @@ class Files(TestCase):
         result = support.run(support.SHADERMEND, "check", bad, good, status=1)
         self.assertIn("shaders/a.spv is no file", result.stderr)
         self.assertEqual(result.stdout, f"{good}: ok, 1 rule\n")
-        self.write("shaders/a.spv", "")
+        self.write("shaders/a.spv", self.glsl("a.comp", shaders.compute()).read_bytes())
         support.run(support.SHADERMEND, "check", bad, good)
+
+    def test_check_reads_a_replacement_as_the_layer_would(self):
+        module = self.glsl("a.comp", shaders.compute())
+        assembly = support.disassemble(module)
+        for name, contents, cause in (
+            ("windows.SPVASM", "\ufeff" + assembly.replace("\n", "\r\n"), None),
+            ("cut.spv", module.read_bytes()[:200], "word "),
+            ("typo.spvasm", assembly.replace("OpFNegate", "OpFNegat"), "column"),
+            ("wide.spvasm", assembly.encode("utf-16"), "UTF-16"),
+        ):
+            rule = self.rules({"id": "a", "replace": {"0" * 16: name}})
+            for path in self.write(name, contents), rule:
+                result = support.run(support.SHADERMEND, "check", path, status=int(bool(cause)))
+                self.assertRegex(result.stderr, f"{name}: .*{cause}" if cause else "^$")
 
     def test_a_file_past_the_limit_is_refused(self):
         path = self.write("large.json", CLEAN + " " * (16 << 20))
         self.assertIn("16 MiB", support.run(support.SHADERMEND, "check", path, status=1).stderr)
 
     def test_text_stays_text(self):
-        name = 'a"\\\x1b[2J\n%s%n'
+        name = 'a"\\\x1b[2J\x9b2J\u202e\u2028\n%s%n'
         path = self.rules({"id": name, "why": name, "passes": ABS})
         self.assertEqual(explain("--database", path)["rules"], [name])
         flags = "--database", path, "--as-driver", "vendor=1", "--log", "info"
-        result = support.run(support.SHADERMEND, "explain", *flags)
-        self.assertNotIn("\x1b", result.stdout + result.stderr)
+        for form in (), ("--json",):
+            result = support.run(support.SHADERMEND, "explain", *flags, *form)
+            self.assertNotRegex(result.stdout + result.stderr, "[\x1b\x9b\u202e\u2028]")
+
+    def test_a_name_keeps_its_letters_and_loses_its_stray_bytes(self):
+        name = self.folder / os.fsdecode("Größe 空".encode() + b"\x9b.json")
+        result = support.run(support.SHADERMEND, "check", name, status=1)
+        self.assertIn(r"Größe 空\x9b.json", result.stderr)
 
 
 if __name__ == "__main__":
