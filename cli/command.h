@@ -26,9 +26,13 @@ struct flag {
 /* The flags of setting_table, by what they bear on. The frame puts them into the invocation's
  * settings, and into the variables that child processes inherit. */
 enum shared_flags {
-    FLAGS_PLAN = 1 << 0,    /* --passes, --skip, --only, --database, --as-driver, --as-app */
-    FLAGS_MENDING = 1 << 1, /* --dump, --replace, --validate */
-    FLAGS_LOG = 1 << 2,     /* --log, --log-file */
+    FLAGS_DATABASE = 1 << 0, /* --database */
+    FLAGS_CHOICE = 1 << 1,   /* --passes, --skip, --only */
+    FLAGS_PRETENCE = 1 << 2, /* --as-driver, --as-app */
+    FLAGS_MENDING = 1 << 3,  /* --dump, --replace, --validate */
+    FLAGS_LOG = 1 << 4,      /* --log, --log-file */
+
+    FLAGS_PLAN = FLAGS_DATABASE | FLAGS_CHOICE | FLAGS_PRETENCE,
 };
 
 enum { COMMAND_FLAG_LIMIT = 12, OPERANDS_UNLIMITED = -1 };

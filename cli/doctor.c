@@ -1,6 +1,7 @@
 #include "cli/doctor/doctor.h"
 
 #include "base/os.h"
+#include "cli/bisect/bisect.h"
 #include "cli/flatpak.h"
 #include "cli/layer_files.h"
 #include "config/database.h"
@@ -50,13 +51,10 @@ static void check_switches(struct checkup *checkup)
 
 static void report_rule_problem(struct checkup *checkup, const struct problem *problem)
 {
-    const struct place *place = &problem->place;
-    const char *line = place->line ? cli_format(checkup->arena, ":%u", (unsigned)place->line) : "";
-
-    checkup_find(checkup, FINDING_PROBLEM, "broken rule file %s%s: %s", place->file, line,
-                 problem->message);
+    checkup_find(checkup, FINDING_PROBLEM, "broken rule file %s: %s",
+                 place_text(problem->place).string, problem->message);
     checkup_advise(checkup, "Mend it, then type: shadermend check %s",
-                   cli_shell_word(checkup->arena, place->file));
+                   cli_shell_word(checkup->arena, problem->place.file));
 }
 
 static void check_rules(struct checkup *checkup, const struct settings *settings)
@@ -67,16 +65,24 @@ static void check_rules(struct checkup *checkup, const struct settings *settings
     quiet.log.level = LOG_OFF;
     if (!database_load(&database, &quiet)) {
         checkup_find(checkup, FINDING_PROBLEM, "memory ran out while the rule files were read");
-    } else if (database.problems.count) {
-        VECTOR_FOR_EACH(const struct problem, problem, &database.problems)
-            report_rule_problem(checkup, problem);
-    } else {
+        database_free(&database);
+        return;
+    }
+    VECTOR_FOR_EACH(const struct problem, problem, &database.problems)
+        report_rule_problem(checkup, problem);
+    if (!database.problems.count) {
         struct text files = {.arena = checkup->arena};
 
         for (uint32_t i = 0; i < database.files.count; i++)
             text_format(&files, "%s%s", i ? ", " : "", database.files.items[i]);
         checkup_find(checkup, FINDING_OK, "%u rules: %s", (unsigned)database.rules.count,
                      cli_string(&files));
+    }
+    if (database_find(&database, BISECT_STATE_ID)) {
+        checkup_find(
+            checkup, FINDING_NOTE,
+            "a bisection is under way, so every program gets its trial and has its shaders dumped");
+        checkup_advise(checkup, "To end it, type: shadermend bisect reset");
     }
     database_free(&database);
 }
@@ -115,7 +121,7 @@ const struct command command_doctor = {
     .summary = "say whether the layer loads here, and what the last run did",
     .details = "Each problem comes with what to type, and makes the exit status 1.",
     .example = "doctor --last",
-    .shared_flags = FLAGS_PLAN,
+    .shared_flags = FLAGS_DATABASE,
     .flags = {{"last", NULL, "tell of the last program that ran under the layer"},
               {"flatpak", "ID", "look inside this Flatpak application instead"}},
     .run = doctor,

@@ -9,7 +9,7 @@
 
 struct probe {
     struct arena *arena;
-    const char *program;
+    const char *program, *output;
     unsigned device_index, timeout_seconds;
     const struct plan *plan;
 };
@@ -59,7 +59,7 @@ static struct trial run_trial(const struct probe *probe, const struct fault *fau
                  : read_ending(probe->arena, &ending);
 }
 
-static const char *find_rule(const struct probe *probe, const char *cure)
+static const struct rule *find_rule(const struct probe *probe, const char *cure)
 {
     int pass = pass_find(cli_format(probe->arena, "%.*s", (int)strcspn(cure, "="), cure));
 
@@ -67,10 +67,16 @@ static const char *find_rule(const struct probe *probe, const char *cure)
         const struct plan_rule *entry = &probe->plan->rules[i];
         VECTOR_FOR_EACH(const struct pass_choice, choice, &entry->rule->passes) {
             if (plan_rule_applies(entry) && (int)choice->index == pass)
-                return entry->rule->id;
+                return entry->rule;
         }
     }
     return NULL;
+}
+
+static bool is_in_output(const struct probe *probe, const struct rule *rule)
+{
+    return rule && !rule->built_in && probe->output &&
+           os_file_identity(rule->place.file) == os_file_identity(probe->output);
 }
 
 static struct finding examine(const struct probe *probe, const struct fault *fault)
@@ -92,9 +98,11 @@ static struct finding examine(const struct probe *probe, const struct fault *fau
         finding.status = FINDING_PRESENT;
 
     if (finding.status == FINDING_CURED) {
-        finding.with_database = run_trial(probe, fault, NULL);
-        if (finding.with_database.result == FAULT_RIGHT)
-            finding.rule = find_rule(probe, fault->cure);
+        bool is_covered = run_trial(probe, fault, NULL).result == FAULT_RIGHT;
+
+        finding.rule = is_covered ? find_rule(probe, fault->cure) : NULL;
+        /* A second probe into the same file must not erase what the first has found. */
+        finding.needs_rule = !is_covered || is_in_output(probe, finding.rule);
     }
     return finding;
 }
@@ -155,6 +163,10 @@ static enum exit_status probe_device(const struct invocation *call, struct probe
     if (!layer_enable(call->arena))
         return EXIT_FAILED;
 
+    /* A rule that says "reproduced" must name the driver that ran. */
+    call->settings->values[SETTING_AS_DRIVER] = NULL;
+    os_set_variable(setting_table[SETTING_AS_DRIVER].variable, NULL);
+
     const struct device *device = &devices.items[probe->device_index];
     if (database_load(&database, call->settings))
         probe->plan = plan = plan_make(&database, call->settings, device, NULL);
@@ -187,7 +199,8 @@ static enum exit_status refuse_name(const struct invocation *call, const char *n
 
 static enum exit_status run_probe(struct invocation *call)
 {
-    struct probe probe = {call->arena, os_own_path(call->arena), .timeout_seconds = 30};
+    struct probe probe = {call->arena, os_own_path(call->arena), cli_flag(call, "output"),
+                          .timeout_seconds = 30};
 
     if (!cli_number_flag(call, "device", 0, 255, &probe.device_index) ||
         !cli_number_flag(call, "timeout", 1, 3600, &probe.timeout_seconds))
@@ -209,7 +222,7 @@ const struct command command_probe = {
                "it) or untested. Where the database misses a cure, a rule for it follows.",
     .example = "probe -o probed.json",
     .most_operands = OPERANDS_UNLIMITED,
-    .shared_flags = FLAGS_PLAN | FLAGS_LOG,
+    .shared_flags = FLAGS_DATABASE | FLAGS_CHOICE | FLAGS_LOG,
     .flags =
         {
             {"device", "NUMBER", "which of this machine's devices, from 0"},

@@ -6,11 +6,6 @@
 static const char *const status_names[FINDING_STATUS_COUNT] = {"absent", "cured", "present",
                                                                "untested"};
 
-static bool is_missed(const struct finding *finding)
-{
-    return finding->status == FINDING_CURED && finding->with_database.result != FAULT_RIGHT;
-}
-
 static const char *kind_of(const struct fault *fault)
 {
     return fault->is_permitted ? "permitted" : "violation";
@@ -47,7 +42,9 @@ static void append_match(struct text *text, const struct device *device)
 
 static void append_rule(struct text *text, const struct device *device, const struct fault *fault)
 {
-    text_format(text, "  {\n    \"id\": \"probed-%s\",\n    \"why\": ", fault->name);
+    /* With one id, the rule for a machine's second driver would replace that for its first. */
+    text_format(text, "  {\n    \"id\": \"probed-%s-%s\",\n    \"why\": ",
+                devices_driver(text->arena, device), fault->name);
     text_append_json_string(text, fault->summary);
     text_format(text, ",\n    \"evidence\": \"reproduced\",\n    \"match\": ");
     append_match(text, device);
@@ -60,7 +57,7 @@ void findings_append_rules(struct text *text, const struct findings *findings)
 
     text_format(text, "{\"format\": 1, \"rules\": [");
     for (size_t i = 0; i < findings->count; i++) {
-        if (!is_missed(&findings->items[i]))
+        if (!findings->items[i].needs_rule)
             continue;
         text_format(text, "%s", separator);
         append_rule(text, &findings->plan->device, findings->items[i].fault);
@@ -83,7 +80,7 @@ static void append_finding(struct text *text, const struct finding *finding)
     append_member(text, "observed", finding->plain.observed);
     append_member(text, "cure", fault->cure);
     append_member(text, "observed_with_cure", finding->with_cure.observed);
-    append_member(text, "rule", finding->rule);
+    append_member(text, "rule", finding->rule ? finding->rule->id : NULL);
     text_format(text, "}");
 }
 
@@ -111,10 +108,11 @@ static void append_remedy(struct text *text, const struct finding *finding)
         text_format(text, "no cure is known");
     else if (finding->status == FINDING_PRESENT)
         text_format(text, "%s does not help: %s", cure, finding->with_cure.observed);
-    else if (is_missed(finding))
-        text_format(text, "%s cures it, but no rule applies", cure);
     else if (finding->rule)
-        text_format(text, "rule %s applies %s", cli_printable(text->arena, finding->rule), cure);
+        text_format(text, "rule %s applies %s", cli_printable(text->arena, finding->rule->id),
+                    cure);
+    else if (finding->needs_rule)
+        text_format(text, "%s cures it, but no rule applies", cure);
     else
         text_format(text, "the database cures it");
 }
@@ -146,7 +144,7 @@ void findings_append_table(struct text *text, const struct findings *findings)
     for (size_t i = 0; i < findings->count; i++) {
         append_row(text, &findings->items[i]);
         counts[findings->items[i].status]++;
-        misses_some |= is_missed(&findings->items[i]);
+        misses_some |= findings->items[i].needs_rule;
     }
     for (size_t i = 0; i < FINDING_STATUS_COUNT; i++)
         text_format(text, "%s%u %s", i ? ", " : "\n", counts[i], status_names[i]);

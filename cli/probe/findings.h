@@ -20,9 +20,10 @@ struct trial {
 
 struct finding {
     const struct fault *fault;
-    struct trial plain, with_cure, with_database;
+    struct trial plain, with_cure;
     enum finding_status status;
-    const char *rule; /* the id of the one that applies the cure to this device, or NULL */
+    const struct rule *rule; /* the one that applies the cure to this device, or NULL */
+    bool needs_rule;
 };
 
 struct findings {
@@ -40,7 +41,7 @@ static inline bool finding_cure_harms(const struct finding *finding)
 void findings_append_table(struct text *text, const struct findings *findings);
 void findings_append_json(struct text *text, const struct findings *findings);
 
-/* A rule file for the faults that a pass cures and the database misses. It may hold no rule. */
+/* A rule file for the findings that need a rule. It may hold no rule. */
 void findings_append_rules(struct text *text, const struct findings *findings);
 
 #endif

@@ -56,8 +56,17 @@ class Probe(support.TestCase):
         cured = output_of(command, SHADERMEND_DATABASE=str(rules), **without)
         self.assertEqual(cured, ALL[WRONG_VALUE].expected)
 
-        again = probe("--skip", "built-in", "--database", rules, WRONG_VALUE).stdout
-        self.assertIn(f"rule probed-{WRONG_VALUE} applies", again)
+        saved = rules.read_text()
+        again = probe("--skip", "built-in", "--database", rules, "-o", rules, WRONG_VALUE).stdout
+        self.assertRegex(again, rf"rule probed-\w+-{WRONG_VALUE} applies")
+        self.assertEqual(rules.read_text(), saved, "a second probe erases the first one's rule")
+
+    def test_its_rule_names_the_driver_that_ran(self):
+        probe("--as-driver", "driver=mesa_radv", status=2)
+        pretence = {"SHADERMEND_AS_DRIVER": "driver=mesa_radv"}
+        table = probe("--skip", "built-in", WRONG_VALUE, env=pretence).stdout
+        self.assertIn('"reproduced"', table)
+        self.assertNotIn("mesa_radv", table)
 
     def test_the_callers_switches_do_not_hide_a_fault_or_its_cure(self):
         for variables in {"SHADERMEND": "1"}, {"SHADERMEND_DISABLE": "1"}:
