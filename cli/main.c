@@ -78,6 +78,8 @@ static enum exit_status dispatch(char **arguments, size_t count)
         man_page_print(commands, COUNT_OF(commands));
         return EXIT_DONE;
     }
+    if (!strcmp(name, "help") && count > 1 && *arguments[1] != '-')
+        return dispatch((char *[]){arguments[1], "--help"}, 2);
     if (!strcmp(name, "--help") || !strcmp(name, "-h") || !strcmp(name, "help")) {
         print_overview(stdout);
         return EXIT_DONE;

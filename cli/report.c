@@ -50,6 +50,7 @@ static const char script_body[] =
     "done\n"
     "REDUCE_WORK=$(mktemp -d)\n"
     "trap 'rm -rf \"$REDUCE_WORK\"' EXIT\n"
+    "trap 'exit 1' HUP INT TERM\n"
     "cp \"$here/original.spv\" \"$REDUCE_WORK\"\n"
     "mkdir \"$REDUCE_WORK/replace\"\n"
     "export REDUCE_COMMAND REDUCE_WORK REDUCE_HASH=\"$hash\" REDUCE_PASSES=\"$passes\"\n"
@@ -247,6 +248,11 @@ static void write_modules(struct report *report)
 
         write_text(report, "changes.diff", or_excuse(report->arena, diff, why));
         write_module(report, "mended.spv", report->mended, &verdicts);
+    } else {
+        /* An earlier report in this folder may have had them. */
+        os_remove(path_of(report, "changes.diff"));
+        os_remove(path_of(report, "mended.spv"));
+        os_remove(path_of(report, "mended.spvasm"));
     }
     write_text(report, "validation.txt", cli_string(&verdicts));
 }

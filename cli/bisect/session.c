@@ -2,6 +2,7 @@
  * the trial in hand, and a rule that has the shaders dumped and lists the answers in its `why`. */
 #include "base/os.h"
 #include "cli/bisect/bisect.h"
+#include "cli/lookup.h"
 #include "config/spelling.h"
 
 #include <inttypes.h>
@@ -78,10 +79,13 @@ static void keep_copy(const struct bisect *bisect, const struct session *session
 {
     const char *state = os_user_folder(bisect->arena, OS_USER_STATE);
     const char *path = cli_format(bisect->arena, "%s/shadermend/bisect-result.json", state);
+    /* Under its id, so that the next game's cure does not take this one's place. */
+    const char *id = lookup_string(lookup_first(lookup_parse(bisect->arena, found), "rules"), "id");
+    const char *home = cli_format(bisect->arena, "%s/%s.json", session->rules_folder, id);
 
     if (!os_write_file(path, found, strlen(found)))
-        bisect_say(bisect, "the rule is also in %s; to apply it, move it to %s", path,
-                   session->rules_folder);
+        bisect_say(bisect, "to keep the cure, type: mv %s %s", cli_shell_word(bisect->arena, path),
+                   cli_shell_word(bisect->arena, home));
 }
 
 static enum exit_status step(struct bisect *bisect, struct session *session)

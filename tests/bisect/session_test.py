@@ -40,12 +40,16 @@ class Session(TestCase):
         self.assert_nothing_is_left()
         self.assertEqual((self.dumps.parent / "bisect-result.json").read_text(), result.stdout)
 
+        support.run("sh", "-c", result.stderr.partition("type: ")[2])
+        self.assertEqual((self.rules / f"{rule['id']}.json").read_text(), result.stdout)
+
     def test_reset(self):
         self.bisect("start")
         self.launch()
         self.bisect("bad")
         self.assertIn("under way", self.bisect("start", status=1).stderr)
         self.assertIn("under way", self.bisect("--", "false", status=1).stderr)
+        self.assertIn("bisect reset", support.run(support.SHADERMEND, "doctor").stdout)
         self.bisect("reset")
         self.assert_nothing_is_left()
         self.bisect("reset")

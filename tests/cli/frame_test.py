@@ -24,6 +24,11 @@ class Frame(shaders.TestCase):
                     self.assertIn(flag, flags)
                 self.assertIn(f"`{command}", manual)
 
+    def test_help_takes_a_command(self):
+        expected = run(SHADERMEND, "bisect", "--help").stdout
+        self.assertEqual(run(SHADERMEND, "help", "bisect").stdout, expected)
+        self.assertIn("Commands:", run(SHADERMEND, "help", "help").stdout)
+
     def test_version(self):
         self.assertRegex(run(SHADERMEND, "--version").stdout, r"^shadermend \d+\.\d+\.\d+\n$")
 

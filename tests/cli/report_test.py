@@ -60,6 +60,22 @@ class Report(shaders.TestCase):
         self.write_report()
         self.write_report()
 
+    def test_an_earlier_reports_cure_does_not_stay(self):
+        self.dump_a_run("--passes", shaders.NEGATE_PASS)
+        self.write_report()
+        (self.dump / f"{self.hash}.mended.spv").unlink()
+        self.write_report()
+        self.assertEqual([*self.report.glob("mended.*"), *self.report.glob("*.diff")], [])
+
+    def test_an_interrupted_script_leaves_nothing(self):
+        self.dump_a_run()
+        self.write_report()
+        reducer = self.write("bin/spirv-reduce", "#!/bin/sh\nkill -INT $PPID $$\n")
+        reducer.chmod(0o755)
+        env = {"PATH": f"{reducer.parent}:{os.environ['PATH']}", "TMPDIR": str(reducer.parent)}
+        run(self.report / "reduce.sh", "false", env=env, status=1)
+        self.assertEqual(list(reducer.parent.iterdir()), [reducer])
+
     def test_the_script_reduces_and_keeps_the_fault(self):
         """The "driver" here fails on any OpFNegate. Names full of shell syntax stay text."""
         marker = self.folder / "marker"
