@@ -1,0 +1,1 @@
+shadermend_stack_test(manual/walk_throughs COMMAND walk_throughs_test.py)

@@ -1,0 +1,128 @@
+"""Follows the manual's three walk-throughs, with every block taken from the page.
+
+The game is a real program with a fault of both lavapipes that no built-in rule cures.
+"""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import unittest
+
+import support
+
+FAULT = (support.SOURCE / "cli/probe/faults/length-f16-scalar.comp").read_text()
+GAME = """#!/bin/sh
+picture=$({program} --application Skyfall --outputs 2 --print float {shader} -3.0 1000.0)
+echo $picture | grep -q '3 1000$'
+"""
+BLOCK = re.compile(r"^```\w+\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+
+
+class WalkThroughs(support.TestCase):
+    def setUp(self):
+        super().setUp()
+        self.folder /= "Sky fäll"
+        self.module = self.glsl("shaders/fog.comp", FAULT)
+        stack = os.environ["XDG_DATA_DIRS"].split(":")[-1]
+        self.env = {
+            "HOME": str(self.folder.parent / "home"),
+            "PATH": f"{self.folder}/bin:{support.SHADERMEND.parent}:{os.environ['PATH']}",
+            # The layer is not installed, and the system's gfxreconstruct is.
+            "XDG_DATA_DIRS": f"{stack}:/usr/share",
+        }
+
+    def open_page(self, name):
+        self.blocks = BLOCK.findall((support.SOURCE / "docs" / name).read_text())
+        self.untried = set(self.blocks)
+
+    def tearDown(self):
+        self.assertEqual(self.untried, set())
+
+    def block(self, phrase):
+        """The page's first block that holds the phrase."""
+        block = next(block for block in self.blocks if phrase in block)
+        self.untried.discard(block)
+        return block
+
+    def shell(self, script, status=0):
+        script = f"cd {shlex.quote(str(self.folder))}\n{script}"
+        return support.run("sh", "-ec", script, env=self.env, status=status)
+
+    def type(self, phrase, status=0):
+        return self.shell(self.block(phrase), status).stdout
+
+    def write_program(self, name, text):
+        self.write(name, text).chmod(0o755)
+
+    def write_game(self, name):
+        program, shader = shlex.quote(str(support.RUN_SPIRV)), shlex.quote(str(self.module))
+        self.write_program(name, GAME.format(program=program, shader=shader))
+
+    def looks_right_in_steam(self):
+        launch = self.block("%command%").replace("%command%", "./skyfall")
+        return self.shell(launch, status=None).returncode == 0
+
+    def test_a_player(self):
+        self.open_page("for-players.md")
+        self.write_game("skyfall")
+        self.assertIn("The layer loads", self.type("shadermend install"))
+        self.assertFalse(self.looks_right_in_steam())
+        self.assertRegex(self.type("--last"), "Application +Skyfall")
+
+        printed = self.type("bisect start")
+        for _ in range(25):
+            if printed:
+                break
+            printed = self.type("bisect good" if self.looks_right_in_steam() else "bisect bad")
+        self.assertEqual(json.loads(printed)["rules"][0]["passes"], ["scalar-length"])
+        self.type("mv ")
+        self.assertTrue(self.looks_right_in_steam())
+        self.assertIn("skyfall.json: 1 hit", self.type("--last"))
+
+        self.type("uninstall")
+        self.assertFalse(self.looks_right_in_steam())
+
+    def test_qa(self):
+        self.open_page("for-qa.md")
+        self.write_game("render-test")
+        self.type("shadermend bisect")
+        printed = self.shell(self.block("report") + "echo $hash").stdout
+        self.env["hash"] = printed.split()[-1]
+        self.assertIn("original.spv: valid", printed)
+        self.assertRegex(printed, r"\n-.* Length ")
+
+        # A whole reduction takes hundreds of runs.
+        reducer = shutil.which("spirv-reduce")
+        self.write_program("bin/spirv-reduce", f'#!/bin/sh\nexec {reducer} --step-limit=2 "$@"\n')
+        self.type("reduce.sh")
+        self.assertIn(" Length ", support.disassemble(self.folder / "for-vendor/reduced.spv"))
+
+        for capture, status in ("SHADERMEND_DISABLE=1", 1), ("VK_LAYER_PATH=", 0):
+            self.type(capture, status)
+            self.assertIn(self.env["hash"], self.type("gfxrecon-extract"))
+            self.shell("rm -r captured for-vendor/fault.gfxr")
+
+        # The mistake that the page warns of.
+        self.env["SHADERMEND_DATABASE"] = "fix.json"
+        self.shell(self.block("_DISABLE=1").replace("SHADERMEND_DISABLE=1", "SHADERMEND=1"))
+        self.type("gfxrecon-extract", status=1)
+
+    def test_a_studio(self):
+        self.open_page("for-studios.md")
+        self.write_game("skyfall")
+        self.write("shadermend.json", self.block('"rules"'))
+        self.write_program("launch.sh", self.block("#!/bin/sh"))
+        self.shell("./launch.sh", status=1)
+
+        tree = self.folder / "shadermend"
+        support.run("cmake", "--install", support.BUILD, "--component", "layer", "--prefix", tree)
+        self.type("shadermend check")
+        self.assertNotIn(" Length ", support.disassemble(self.folder / "mended/fog.comp.spv"))
+        self.assertRegex(self.type("--last"), "rule skyfall-fog of .*: 1 hit")
+        self.shell("SHADERMEND_DISABLE=1 ./launch.sh", status=1)
+
+
+if __name__ == "__main__":
+    unittest.main()
