@@ -40,4 +40,7 @@ static inline bool wgsl_is_const_function(const struct wgsl_overload *row)
  */
 const struct wgsl_constant *wgsl_fold_overload(const struct wgsl_fold *fold);
 
+/* How many bytes, at least, a checked buffer view needs its buffer to have. */
+int64_t wgsl_view_end(const struct wgsl_fold *fold);
+
 #endif

@@ -31,8 +31,7 @@ static int64_t least_size(const struct wgsl_type *type)
     return (int64_t)array->offset + array->type->stride;
 }
 
-/* The size that bufferArrayView is given, if it is known. */
-static int64_t check_view_size(const struct wgsl_fold *fold, const struct wgsl_type *view)
+static void check_view_size(const struct wgsl_fold *fold, const struct wgsl_type *view)
 {
     const struct wgsl_constant *size = wgsl_known(fold, 2);
 
@@ -40,7 +39,7 @@ static int64_t check_view_size(const struct wgsl_fold *fold, const struct wgsl_t
         wgsl_fail(fold->reporter, fold->expression->span,
                   "'bufferArrayView' needs a type that is or ends in a runtime-sized array");
     if (!size)
-        return 0;
+        return;
     wgsl_check_range(fold, 2, "the size", least_size(view), INT64_MAX);
 
     uint32_t stride =
@@ -48,29 +47,33 @@ static int64_t check_view_size(const struct wgsl_fold *fold, const struct wgsl_t
     if ((size->parts[0].integer - least_size(view)) % stride)
         wgsl_fail(fold->reporter, fold->expression->operands[2]->span,
                   "this size does not end at an element; the array's stride is %u", stride);
-    return size->parts[0].integer;
+}
+
+/* 0 for an operand that is absent or not known. */
+static int64_t known_bytes(const struct wgsl_fold *fold, unsigned operand)
+{
+    bool is_known = operand < fold->expression->count && wgsl_known(fold, operand);
+    return is_known ? wgsl_operand_parts(fold, operand)->integer : 0;
 }
 
 static void check_view(const struct wgsl_fold *fold)
 {
     const struct wgsl_expression *call = fold->expression;
     const struct wgsl_type *view = call->type->element;
-    const struct wgsl_type *buffer = wgsl_operand_type(fold, 0)->element;
-    int64_t offset = wgsl_known(fold, 1) ? wgsl_operand_parts(fold, 1)->integer : 0;
-    int64_t end = offset + least_size(view);
 
     wgsl_check_range(fold, 1, "the offset", 0, INT64_MAX);
-    if (offset % view->alignment)
+    if (known_bytes(fold, 1) % view->alignment)
         wgsl_fail(fold->reporter, call->operands[1]->span,
                   "the offset must be a multiple of %u, the alignment of '%s'", view->alignment,
                   wgsl_type_name(fold->reporter->job, view));
-    if (call->count == 3) {
-        int64_t size = check_view_size(fold, view);
-        end = size ? offset + size : end;
-    }
-    if (buffer->count && end > buffer->count)
-        wgsl_fail(fold->reporter, call->span, "this view needs %lld bytes, but the buffer has %u",
-                  (long long)end, buffer->count);
+    if (call->count == 3)
+        check_view_size(fold, view);
+}
+
+int64_t wgsl_view_end(const struct wgsl_fold *fold)
+{
+    int64_t size = known_bytes(fold, 2);
+    return known_bytes(fold, 1) + (size ? size : least_size(fold->expression->type->element));
 }
 
 /* clang-format off */

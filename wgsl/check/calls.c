@@ -12,7 +12,49 @@ const char *wgsl_spell_operands(struct wgsl_checker *checker, const struct wgsl_
                       call->count > MOST_SHOWN ? ", ..." : "");
 }
 
-/* --- The module's functions --- */
+/* --- Buffers --- */
+
+static const struct wgsl_type *check_view_type(struct wgsl_checker *checker,
+                                               struct wgsl_expression *argument)
+{
+    const struct wgsl_type *type = wgsl_check_type(checker, argument);
+
+    if (type->kind > WGSL_TYPE_STRUCT ||
+        type->flags & (WGSL_HAS_BOOL | WGSL_HAS_ATOMIC | WGSL_HAS_OVERRIDE_SIZE))
+        wgsl_fail(checker->reporter, argument->span,
+                  "a buffer can be viewed as a host-shareable type without atomics, not as '%s'",
+                  wgsl_spell(checker, type));
+    return type;
+}
+
+struct view {
+    const struct wgsl_expression *call;
+    int64_t end;
+};
+
+/* A view must fit every size that its buffer has on the way to it, so a parameter passes the demand
+ * on to its arguments. */
+static void fit_view(struct wgsl_checker *checker, const struct wgsl_expression *pointer,
+                     struct view view)
+{
+    const struct wgsl_declaration *root = wgsl_root(pointer);
+    uint32_t size = pointer->type->element->count;
+
+    if (view.end > (size ? size : UINT32_MAX)) {
+        wgsl_report(checker->reporter, WGSL_ERROR, view.call->span,
+                    "this view needs %lld bytes, but the buffer has %s", (long long)view.end,
+                    size ? job_format(checker->job, "%u", size) : "less than 4 GiB");
+        if (pointer != view.call->operands[0])
+            wgsl_note(checker->reporter, pointer->span, "the buffer is passed here");
+        wgsl_stop_at(checker, root);
+    }
+    if (root->global)
+        return;
+    union map_value *slot = map_at(checker->job, &checker->views, root->id);
+    const struct view *farthest = slot->pointer;
+    if (!farthest || farthest->end < view.end)
+        slot->pointer = job_copy(checker->job, &view, 1, sizeof view);
+}
 
 /* A pointer to a buffer may forget some or all of the buffer's size. */
 static bool shrinks_buffer(const struct wgsl_type *from, const struct wgsl_type *to)
@@ -24,6 +66,8 @@ static bool shrinks_buffer(const struct wgsl_type *from, const struct wgsl_type 
     return to->element->flags & WGSL_HAS_RUNTIME_SIZE ||
            (to->element->count && to->element->count < from->element->count);
 }
+
+/* --- The module's functions --- */
 
 static void pass_argument(struct wgsl_checker *checker, struct wgsl_expression *call,
                           unsigned index)
@@ -39,6 +83,10 @@ static void pass_argument(struct wgsl_checker *checker, struct wgsl_expression *
                                         call->declaration->name->text));
         wgsl_stop_at(checker, parameter);
     }
+
+    const struct view *view = map_get(&checker->views, parameter->id).pointer;
+    if (view)
+        fit_view(checker, argument, *view);
 }
 
 static void check_function_call(struct wgsl_checker *checker, struct wgsl_expression *call,
@@ -95,21 +143,10 @@ void wgsl_apply_builtin(struct wgsl_checker *checker, struct wgsl_expression *ca
     struct wgsl_fold fold = wgsl_fold_of(checker, call, match.scalar);
     if (match.row->check)
         match.row->check(&fold);
+    if (view)
+        fit_view(checker, call->operands[0], (struct view){call, wgsl_view_end(&fold)});
     if (wgsl_can_fold(checker, call))
         call->value = wgsl_fold_overload(&fold);
-}
-
-static const struct wgsl_type *check_view_type(struct wgsl_checker *checker,
-                                               struct wgsl_expression *argument)
-{
-    const struct wgsl_type *type = wgsl_check_type(checker, argument);
-
-    if (type->kind > WGSL_TYPE_STRUCT ||
-        type->flags & (WGSL_HAS_BOOL | WGSL_HAS_ATOMIC | WGSL_HAS_OVERRIDE_SIZE))
-        wgsl_fail(checker->reporter, argument->span,
-                  "a buffer can be viewed as a host-shareable type without atomics, not as '%s'",
-                  wgsl_spell(checker, type));
-    return type;
 }
 
 static void record_collective(struct wgsl_checker *checker, const struct wgsl_expression *call,

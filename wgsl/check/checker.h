@@ -46,6 +46,7 @@ struct wgsl_checker {
     VECTOR(struct wgsl_passed_pointer) passed_pointers;
     struct map given_values; /* by override id */
     struct map conversions;  /* of abstract arrays and structures */
+    struct map views;        /* by a parameter's id: the view of its buffer that reaches farthest */
     struct map claims;       /* see wgsl_claim() */
 };
 

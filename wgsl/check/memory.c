@@ -28,8 +28,8 @@ static unsigned barred_flags(struct wgsl_memory memory, const struct wgsl_type *
 
     switch (memory.space) {
     case WGSL_SPACE_WORKGROUP:
-        /* Only a buffer view gives a runtime-sized type here. */
-        return type->flags & WGSL_HAS_RUNTIME_SIZE ? WGSL_HAS_BOOL | WGSL_HAS_ATOMIC : 0;
+        /* Only a buffer view gives a runtime-sized type here, and no view holds these. */
+        return type->flags & (WGSL_HAS_BOOL | WGSL_HAS_ATOMIC) ? WGSL_HAS_RUNTIME_SIZE : 0;
     case WGSL_SPACE_UNIFORM:
     case WGSL_SPACE_STORAGE:
         return UNSHARED | (memory.access == WGSL_READ ? WGSL_HAS_ATOMIC : 0);
