@@ -5,7 +5,11 @@
 #include "ir/flow.h"
 #include "ir/preamble.h"
 
-enum { DEPTH_LIMIT = 255 };
+enum {
+    DEPTH_LIMIT = 255,
+    /* A structure with more parts is stored whole, since each nesting can double them. */
+    PART_LIMIT = 255,
+};
 
 struct zeroing {
     struct ir_builder *b;
@@ -83,14 +87,32 @@ static void zero_leaf(struct zeroing *z, ir_id type)
     ir_end_loop(b, &loop, 0);
 }
 
-static bool holds_aggregate(const struct ir_builder *b, const struct ir_inst *structure)
+static bool is_aggregate(const struct ir_inst *type)
 {
-    for (uint32_t i = 0; i < structure->argument_count; i++) {
-        ir_op op = ir_def(b->module, structure->arguments[i])->op;
-        if (op == IR_OP(TypeArray) || op == IR_OP(TypeStruct))
-            return true;
+    return type->op == IR_OP(TypeArray) || type->op == IR_OP(TypeStruct);
+}
+
+/* The arrays and structures within a type, counted up to just past `limit`. */
+static uint32_t count_parts(const struct ir_builder *b, const struct ir_inst *type, uint32_t limit)
+{
+    uint32_t count = 0, children = type->op == IR_OP(TypeArray) ? 1 : type->argument_count;
+
+    for (uint32_t i = 0; i < children && count <= limit; i++) {
+        const struct ir_inst *part = ir_def(b->module, type->arguments[i]);
+
+        if (is_aggregate(part) && ++count <= limit)
+            count += count_parts(b, part, limit - count);
     }
-    return false;
+    return count;
+}
+
+static bool is_leaf(const struct ir_builder *b, const struct ir_inst *type)
+{
+    if (type->op != IR_OP(TypeStruct))
+        return !is_aggregate(type);
+
+    uint32_t parts = count_parts(b, type, PART_LIMIT);
+    return !parts || parts > PART_LIMIT;
 }
 
 static void zero_type(struct zeroing *z, ir_id type)
@@ -99,7 +121,7 @@ static void zero_type(struct zeroing *z, ir_id type)
     const struct ir_inst *declaration = ir_def(b->module, type);
     bool is_array = declaration->op == IR_OP(TypeArray);
 
-    if (!is_array && !(declaration->op == IR_OP(TypeStruct) && holds_aggregate(b, declaration))) {
+    if (is_leaf(b, declaration)) {
         zero_leaf(z, type);
         return;
     }

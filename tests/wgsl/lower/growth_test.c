@@ -27,6 +27,9 @@ static const struct shape long_shapes[] = {
     {{{"var<workgroup> shared_word: u32; fn f0() { shared_word = 1; }"},
       {"fn f#() { f$(); }", 5000},
       {"@compute @workgroup_size(1) fn entry_point_number_#() { f5000(); }", 5000}}},
+    {{{"alias T0 = array<u32, 1>;"},
+      {"struct T# { a: T$, b: T$ }", 20},
+      {"var<workgroup> tree: T20;" MAIN "_ = &tree; }"}}},
     /* Each copy of a large structure, and each index into a large value, is small. */
     {{{"struct S {"},
       {"member#: vec3f,", 2000},
