@@ -1,6 +1,19 @@
 /* Tokens, lists and scopes, as every part of the grammar uses them. */
 #include "wgsl/parse/parser.h"
 
+static const char spellings[][4] = {
+    [WGSL_TOKEN_OPEN_PARENTHESIS] = "'('",
+    [WGSL_TOKEN_CLOSE_PARENTHESIS] = "')'",
+    [WGSL_TOKEN_CLOSE_BRACKET] = "']'",
+    [WGSL_TOKEN_OPEN_BRACE] = "'{'",
+    [WGSL_TOKEN_CLOSE_BRACE] = "'}'",
+    [WGSL_TOKEN_CLOSE_TEMPLATE] = "'>'",
+    [WGSL_TOKEN_COMMA] = "','",
+    [WGSL_TOKEN_COLON] = "':'",
+    [WGSL_TOKEN_SEMICOLON] = "';'",
+    [WGSL_TOKEN_ASSIGN] = "'='",
+};
+
 static _Noreturn void fail_expected_at(struct wgsl_parser *parser, struct wgsl_span span,
                                        const char *what)
 {
@@ -20,18 +33,6 @@ void wgsl_fail_expected(struct wgsl_parser *parser, const char *what)
 
 void wgsl_fail_expected_token(struct wgsl_parser *parser, enum wgsl_token_kind kind)
 {
-    static const char spellings[][4] = {
-        [WGSL_TOKEN_OPEN_PARENTHESIS] = "'('",
-        [WGSL_TOKEN_CLOSE_PARENTHESIS] = "')'",
-        [WGSL_TOKEN_CLOSE_BRACKET] = "']'",
-        [WGSL_TOKEN_OPEN_BRACE] = "'{'",
-        [WGSL_TOKEN_CLOSE_BRACE] = "'}'",
-        [WGSL_TOKEN_CLOSE_TEMPLATE] = "'>'",
-        [WGSL_TOKEN_COMMA] = "','",
-        [WGSL_TOKEN_COLON] = "':'",
-        [WGSL_TOKEN_SEMICOLON] = "';'",
-        [WGSL_TOKEN_ASSIGN] = "'='",
-    };
     /* A semicolon is missed where it belongs, which may be lines before the next token. */
     struct wgsl_span gap = {parser->previous_end, parser->previous_end};
 
@@ -52,7 +53,8 @@ bool wgsl_list_continues(struct wgsl_parser *parser, enum wgsl_token_kind closer
 {
     if (wgsl_accept(parser, WGSL_TOKEN_COMMA))
         return !wgsl_accept(parser, closer);
-    wgsl_expect(parser, closer);
+    if (!wgsl_accept(parser, closer))
+        wgsl_fail_expected(parser, job_format(parser->job, "',' or %s", spellings[closer]));
     return false;
 }
 
