@@ -192,6 +192,9 @@ CLIENTS: dict[str, tuple[Callable[[Trial], str], tuple[str, ...], str]] = {
     "vkd3d": (vkd3d, BOTH, ""),
 }
 
+# Output that differs even under the default passes. It is shown, and must pass the client's check.
+KNOWN_CHANGES = {("vkfft", "debian"): "float-negate-bits changes the rounding of one transform"}
+
 
 def compare(name: str, stack: str, options: argparse.Namespace, folder: Path) -> bool:
     client, _, installation = CLIENTS[name]
@@ -220,9 +223,12 @@ def compare(name: str, stack: str, options: argparse.Namespace, folder: Path) ->
     for line in difflib.unified_diff(results[0].splitlines(), results[1].splitlines(), n=0):
         if not line.startswith(("---", "+++", "@@")):
             print(f"    {line}")
+    known = KNOWN_CHANGES.get((name, stack)) if options.passes == FIRST_PASSES else None
+    if known and not same:
+        print(f"    known: {known}")
     if log.exists():
         print(log.read_text(encoding="utf-8"), end="")
-    return modules > 0 and (same or options.allow_changes)
+    return modules > 0 and (same or bool(known) or options.allow_changes)
 
 
 def main() -> int:
