@@ -14,7 +14,7 @@ enum { GAP = 16 };
 enum { GAP = 0 };
 #endif
 
-enum { SMALLEST_CHUNK = 32 << 10, LARGEST_CHUNK = 512 << 10 };
+enum { SMALLEST_CHUNK = 32 << 10, LARGEST_CHUNK = 512 << 10, LARGEST_EXPECTATION = 8 << 20 };
 
 struct arena_chunk {
     struct arena_chunk *next;
@@ -46,6 +46,23 @@ static char *add_chunk(struct arena *arena, size_t size)
     return (char *)chunk->pieces;
 }
 
+static bool open_chunk(struct arena *arena, size_t size)
+{
+    char *chunk = add_chunk(arena, size);
+
+    if (chunk) {
+        arena->next = chunk;
+        arena->end = chunk + size;
+    }
+    return chunk;
+}
+
+bool arena_expect(struct arena *arena, size_t size)
+{
+    size = round_up(MIN(MIN(size, LARGEST_EXPECTATION), room_under_cap(arena) / 2));
+    return size <= (size_t)(arena->end - arena->next) || open_chunk(arena, size);
+}
+
 static char *take(struct arena *arena, size_t size)
 {
     if (!arena->next || size > (size_t)(arena->end - arena->next)) {
@@ -54,11 +71,8 @@ static char *take(struct arena *arena, size_t size)
         /* A large piece gets a chunk of its own, so that the open chunk's room is not lost. */
         if (size > chunk_size / 2)
             return add_chunk(arena, size);
-        char *chunk = add_chunk(arena, chunk_size);
-        if (!chunk)
+        if (!open_chunk(arena, chunk_size))
             return NULL;
-        arena->next = chunk;
-        arena->end = chunk + chunk_size;
     }
     arena->next += size;
     return arena->next - size;

@@ -3,6 +3,7 @@
 #ifndef BASE_ARENA_H
 #define BASE_ARENA_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #if defined(__SANITIZE_ADDRESS__)
@@ -41,6 +42,11 @@ static inline void *arena_allocate(struct arena *arena, size_t size)
 #endif
     return arena_allocate_slowly(arena, size);
 }
+
+/* Takes room for about `size` bytes of pieces at once; false when the system or the cap refuses.
+ * glibc keeps the pages of one large block for the next job, but hands those of many small ones
+ * back, and to fault them in again costs more than most jobs do. */
+bool arena_expect(struct arena *arena, size_t size);
 
 /* Frees every piece. The arena keeps its cap and can be used again. */
 void arena_free(struct arena *arena);

@@ -85,18 +85,8 @@ static void sort_globals(struct ir_module *module)
     }
 }
 
-struct ir_words ir_emit(struct ir_module *module)
+static void write_words(const struct ir_module *module, uint32_t *out)
 {
-    /* A question about decorations has dissolved the groups, which must not show by itself. */
-    if (module->held[IR_OP(DecorationGroup)] && module->decorations && !module->edited)
-        return (struct ir_words){
-            job_copy(module->job, module->source, module->source_count, sizeof(uint32_t)),
-            module->source_count};
-    if (module->globals_edited)
-        sort_globals(module);
-
-    size_t count = IR_HEADER_WORDS + module->word_count;
-    uint32_t *words = job_allocate(module->job, count, sizeof *words), *out = words;
     const uint32_t header[] = {SpvMagicNumber, module->version, module->generator, module->bound,
                                module->schema};
 
@@ -114,5 +104,24 @@ struct ir_words ir_emit(struct ir_module *module)
         run_end = inst->arguments + inst->argument_count;
     }
     memcpy(out, run, (size_t)(run_end - run) * sizeof *out);
+}
+
+struct ir_words ir_emit_into(struct ir_module *module, struct arena *arena)
+{
+    /* A question about decorations has dissolved the groups, which must not show by itself. */
+    bool is_source = module->held[IR_OP(DecorationGroup)] && module->decorations && !module->edited;
+
+    if (module->globals_edited)
+        sort_globals(module);
+
+    size_t count = is_source ? module->source_count : IR_HEADER_WORDS + module->word_count;
+    uint32_t *words = arena_allocate(arena, count * sizeof *words);
+
+    if (!words)
+        job_fail_memory(module->job);
+    if (is_source)
+        memcpy(words, module->source, count * sizeof *words);
+    else
+        write_words(module, words);
     return (struct ir_words){words, count};
 }

@@ -6,6 +6,9 @@
 
 enum { SWAPPED_MAGIC = 0x03022307 };
 
+/* The memory that a module and the passes over it take, by its size. */
+enum { USUAL_OVERHEAD = 96 << 10, USUAL_FACTOR = 6 };
+
 struct lifter {
     struct ir_module *module;
     struct ir_inst *last;
@@ -221,6 +224,8 @@ static void check_whole(const struct lifter *lifter)
 struct ir_module *ir_lift(struct job *job, const uint32_t *words, size_t size)
 {
     check_header(job, words, size);
+    if (!arena_expect(&job->arena, USUAL_OVERHEAD + USUAL_FACTOR * MIN(size, SIZE_MAX / 8)))
+        job_fail_memory(job);
 
     struct ir_module *module = ir_create(job, words[1]);
     struct lifter lifter = {.module = module, .last = &module->markers[0]};

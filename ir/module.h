@@ -61,12 +61,17 @@ struct ir_module *ir_lift(struct job *job, const uint32_t *words, size_t size);
 struct ir_module *ir_create(struct job *job, uint32_t version);
 
 struct ir_words {
-    const uint32_t *words; /* in the job's arena */
+    const uint32_t *words; 
     size_t count;
 };
 
-/* An untouched module gives the words that were lifted. */
-struct ir_words ir_emit(struct ir_module *module);
+/* An untouched module gives the words that were lifted. They go into `arena`. */
+struct ir_words ir_emit_into(struct ir_module *module, struct arena *arena);
+
+static inline struct ir_words ir_emit(struct ir_module *module)
+{
+    return ir_emit_into(module, &module->job->arena);
+}
 
 /* Fails the job with a message that names the instruction and its place. */
 _Noreturn void ir_fail(const struct ir_module *module, const struct ir_inst *inst,

@@ -10,7 +10,7 @@ struct attempt {
     struct pass_outcome outcome;
     struct polyfill_outcome polyfilled;
     uint32_t polyfills_left;
-    struct code result; /* in the job's arena; no words if nothing was emitted */
+    struct code result; /* in the caller's arena; no words if nothing was emitted */
 };
 
 /* Offline, lifting is also the check of a module's structure. Our own compiler needs none. */
@@ -38,26 +38,19 @@ static void lift_walk_emit(struct job *job, void *data)
     /* What only looked may have left traces, such as a function that nothing calls. */
     if (!pass_set_is_empty(&attempt->outcome.changed) || attempt->polyfilled.changed ||
         !has_work(attempt)) {
-        struct ir_words words = ir_emit(module);
+        struct ir_words words = ir_emit_into(module, mending->arena);
         attempt->result = (struct code){words.words, words.count * sizeof *words.words};
     }
 }
 
-/* The job's arena holds several times the result, and the caller may keep a whole batch. */
-static bool keep_result(struct mending *mending, const struct attempt *attempt)
+static void keep_result(struct mending *mending, const struct attempt *attempt)
 {
-    if (attempt->result.words) {
-        void *words = arena_allocate(mending->arena, attempt->result.size);
-        if (!words)
-            return failure_set(&mending->failure, FAILURE_MEMORY, "out of memory");
-        mending->code.words = memcpy(words, attempt->result.words, attempt->result.size);
-        mending->code.size = attempt->result.size;
-    }
+    if (attempt->result.words)
+        mending->code = attempt->result;
     pass_set_add_all(&mending->applied, &attempt->outcome.changed);
     for (uint32_t i = 0; i < mending->selection.polyfill_count; i++)
         if (attempt->polyfilled.changes[i])
             mending->polyfills[mending->polyfill_count++] = mending->selection.polyfills[i];
-    return true;
 }
 
 static void log_places(struct mending *mending, const struct pass_outcome *outcome)
@@ -158,8 +151,8 @@ bool apply_passes(struct mending *mending)
         attempt.outcome = (struct pass_outcome){.running = -1};
         attempt.polyfilled = (struct polyfill_outcome){.running = -1};
         if (job_run(&job, lift_walk_emit, &attempt)) {
-            may_go_on = keep_result(mending, &attempt);
-            if (may_go_on && log_enabled(mending->log, LOG_INFO)) {
+            keep_result(mending, &attempt);
+            if (log_enabled(mending->log, LOG_INFO)) {
                 log_places(mending, &attempt.outcome);
                 log_polyfilled_places(mending, &attempt.polyfilled);
             }

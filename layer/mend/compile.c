@@ -21,12 +21,11 @@ static void *keep(struct job *job, const struct work *work, const void *bytes, s
     return memcpy(copy, bytes, size);
 }
 
-static void keep_code(struct job *job, const struct work *work, struct ir_module *module)
+static void keep_code(const struct work *work, struct ir_module *module)
 {
-    struct ir_words words = ir_emit(module);
-    size_t size = words.count * sizeof *words.words;
+    struct ir_words words = ir_emit_into(module, work->mending->arena);
 
-    work->compilation->code = (struct code){keep(job, work, words.words, size), size};
+    work->compilation->code = (struct code){words.words, words.count * sizeof *words.words};
 }
 
 static void keep_entries(struct job *job, const struct work *work, struct wgsl_output output)
@@ -56,7 +55,7 @@ static const struct wgsl_module *check(struct job *job, struct work *work)
         if (!wgsl_needs_pipeline(whole) && !is_particular)
             return whole;
         if (!pipeline && !mending->mender->offline) {
-            keep_code(job, work, wgsl_placeholder(whole, mending_hash(mending)));
+            keep_code(work, wgsl_placeholder(whole, mending_hash(mending)));
             compilation->is_placeholder = true;
             return NULL;
         }
@@ -76,7 +75,7 @@ static void check_and_lower(struct job *job, void *data)
     if (!module)
         return;
     struct wgsl_output output = wgsl_lower(module, target ? target : &ir_offline_target, &options);
-    keep_code(job, work, output.module);
+    keep_code(work, output.module);
     keep_entries(job, work, output);
 }
 
