@@ -3,7 +3,7 @@ if(NOT SHADERMEND_SPIRV_TOOLS)
 endif()
 
 shadermend_unit_tests(shadermend_mend shadermend_spirv_tools)
-target_link_options(mend_mend_test PRIVATE LINKER:--wrap=malloc,--wrap=pass_walk,--wrap=hash_bytes)
+target_link_options(mend_mend_test PRIVATE LINKER:--wrap=malloc,--wrap=pthread_mutex_lock,--wrap=pass_walk,--wrap=hash_bytes)
 
 foreach(name dump replace companion)
     shadermend_stack_test(mend/${name} STACKS debian COMMAND ${name}_test.py)

@@ -1,5 +1,5 @@
 /* mend_shader() under conditions that no real pass or file brings about at will. The linker hands
- * us its calls to malloc(), hash_bytes() and pass_walk(). */
+ * us its calls to malloc(), pthread_mutex_lock(), hash_bytes() and pass_walk(). */
 #include "tests/unit.h"
 
 #include "base/os.h"
@@ -34,7 +34,7 @@ static const char invalid[] = MODULE("", NEGATE_AND_ABS "%c = OpIAdd %float %x %
 static const char with_16_bit_io[] = MODULE("OpCapability StorageInputOutput16", NEGATE_AND_ABS);
 
 static struct {
-    unsigned allocations, hashes;
+    unsigned allocations, locks, hashes;
     unsigned failing_allocation; /* counted from 1 */
     const char *failing_pass;
     bool spoils_module;
@@ -43,12 +43,19 @@ static struct {
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names */
 void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
+__typeof__(pthread_mutex_lock) __real_pthread_mutex_lock, __wrap_pthread_mutex_lock;
 __typeof__(hash_bytes) __real_hash_bytes, __wrap_hash_bytes;
 __typeof__(pass_walk) __real_pass_walk, __wrap_pass_walk;
 
 void *__wrap_malloc(size_t size)
 {
     return ++faults.allocations == faults.failing_allocation ? NULL : __real_malloc(size);
+}
+
+int __wrap_pthread_mutex_lock(pthread_mutex_t *mutex)
+{
+    faults.locks++;
+    return __real_pthread_mutex_lock(mutex);
 }
 
 uint64_t __wrap_hash_bytes(const void *bytes, size_t size)
@@ -159,14 +166,14 @@ static void assert_original(struct mend_result result, enum mend_status status, 
     assert_int_equal(result.code.size, code.size);
 }
 
-TEST(nothing_to_mend_costs_no_allocation_and_no_hash)
+TEST(nothing_to_mend_costs_no_allocation_lock_or_hash)
 {
     struct code code = assemble(plain);
     struct arena arena = {0};
 
     assert_original(mend_shader(bench.mender, &(struct mend_input){code}, &arena), MEND_UNCHANGED,
                     code);
-    assert_int_equal(faults.allocations + faults.hashes, 0);
+    assert_int_equal(faults.allocations + faults.locks + faults.hashes, 0);
 }
 
 TEST(mending_hashes_only_for_those_who_ask)
@@ -291,7 +298,7 @@ TEST(passes_run_in_the_default_floating_point_mode)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        ON_BENCH(nothing_to_mend_costs_no_allocation_and_no_hash),
+        ON_BENCH(nothing_to_mend_costs_no_allocation_lock_or_hash),
         ON_BENCH(mending_hashes_only_for_those_who_ask),
         ON_BENCH(a_pass_that_gives_up_leaves_the_other_cures),
         ON_BENCH(every_truncation_goes_through_with_at_most_one_line),
