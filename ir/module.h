@@ -46,7 +46,7 @@ struct ir_module {
     bool edited;         /* to dissolve decoration groups, which a question does, is no edit */
 
     /* Indexes, each made when it is first asked for. */
-    struct ir_table *decorations, *uses, *reach;
+    struct ir_table *decorations, *uses, *reach, *entries;
     struct map *interned;
     const struct ir_inst *last_interned; /* the globals below it are not yet in `interned` */
 
@@ -61,7 +61,7 @@ struct ir_module *ir_lift(struct job *job, const uint32_t *words, size_t size);
 struct ir_module *ir_create(struct job *job, uint32_t version);
 
 struct ir_words {
-    const uint32_t *words; 
+    const uint32_t *words;
     size_t count;
 };
 

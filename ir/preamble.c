@@ -105,6 +105,33 @@ void ir_entry_list(struct ir_module *module, const struct ir_entry *entry, ir_id
                          ir_join(module, ir_arguments_from(entry->inst, 0), IR_LIST(variable)));
 }
 
+/* One of a function's entry points. */
+struct entry_link {
+    const struct ir_inst *inst;
+    const struct entry_link *next;
+};
+
+static void index_entries(struct ir_module *module)
+{
+    module->entries = JOB_NEW(module->job, struct ir_table);
+    IR_FOR_EACH_ENTRY(entry, module) {
+        void **first = ir_table_at(module->job, module->entries, entry.function);
+        *first = job_copy(module->job, &(struct entry_link){entry.inst, *first}, 1,
+                          sizeof(struct entry_link));
+    }
+}
+
+void ir_entries_list(struct ir_module *module, ir_id function, ir_id variable)
+{
+    if (!module->entries)
+        index_entries(module);
+    for (const struct entry_link *link = ir_table_get(module->entries, function); link;
+         link = link->next) {
+        struct ir_entry entry = ir_entry_after(module, link->inst->previous);
+        ir_entry_list(module, &entry, variable);
+    }
+}
+
 void ir_entry_unlist(struct ir_module *module, const struct ir_entry *entry, ir_id variable)
 {
     /* Before SPIR-V 1.4 a variable may be listed twice. */
@@ -113,17 +140,6 @@ void ir_entry_unlist(struct ir_module *module, const struct ir_entry *entry, ir_
         ir_set_operation(module, entry->inst, IR_OP(EntryPoint),
                          ir_join(module, before, ir_arguments_from(entry->inst, index + 1)));
     }
-}
-
-const struct ir_inst *ir_find_execution_mode(const struct ir_module *module, ir_id function,
-                                             uint32_t mode)
-{
-    IR_FOR_EACH_IN(inst, module, IR_EXECUTION_MODES) {
-        if (ir_shapes[inst->op].section == IR_EXECUTION_MODES && inst->arguments[0] == function &&
-            inst->arguments[1] == mode)
-            return inst;
-    }
-    return NULL;
 }
 
 void ir_add_execution_mode(struct ir_module *module, ir_id function, uint32_t mode,

@@ -41,11 +41,13 @@ bool ir_entry_lists(const struct ir_entry *entry, ir_id variable);
 /* Lists a global variable in the interface if the module's version asks for that: inputs and
  * outputs always, and from SPIR-V 1.4 the others too. */
 void ir_entry_list(struct ir_module *module, const struct ir_entry *entry, ir_id variable);
+
+/* The same for every entry point with this function. The entry points are indexed at the first
+ * call, so none may come or go after it. */
+void ir_entries_list(struct ir_module *module, ir_id function, ir_id variable);
+
 void ir_entry_unlist(struct ir_module *module, const struct ir_entry *entry, ir_id variable);
 
-/* The entry function's first OpExecutionMode or OpExecutionModeId with this mode, or NULL. */
-const struct ir_inst *ir_find_execution_mode(const struct ir_module *module, ir_id function,
-                                             uint32_t mode);
 void ir_add_execution_mode(struct ir_module *module, ir_id function, uint32_t mode,
                            struct ir_list literals);
 

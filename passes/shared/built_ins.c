@@ -43,11 +43,7 @@ struct stage_io built_in_require(struct ir_builder *b, const struct ir_entry *en
     if (!io.variable) {
         io = (struct stage_io){ir_global_variable(b, storage, type, 0), IR_WHOLE};
         ir_decorate(b->module, io.variable, SpvDecorationBuiltIn, IR_LIST(built_in));
-        /* Entry points with one function all come to use the variable. */
-        IR_FOR_EACH_ENTRY(other, b->module) {
-            if (other.function == entry->function)
-                ir_entry_list(b->module, &other, io.variable);
-        }
+        ir_entries_list(b->module, entry->function, io.variable);
     }
     return io;
 }
