@@ -36,8 +36,9 @@ static void compile(struct job *job, void *data)
 
 static bool is_possible(uint32_t shapes, unsigned columns, unsigned rows)
 {
-    return columns == 1 ? shapes & POLYFILL_SCALAR << (rows - 1)
-                        : rows > 1 && shapes & POLYFILL_MATRIX;
+    if (columns == 1)
+        return shapes & POLYFILL_SCALAR << (rows - 1);
+    return rows > 1 && shapes & (rows == columns ? POLYFILL_SQUARE : POLYFILL_OBLONG);
 }
 
 static struct family try_family(struct job *job, const struct polyfill *polyfill,
@@ -81,10 +82,11 @@ static bool report_failure(struct arena *arena, struct place place, const struct
 static bool check_operand_count(struct arena *arena, struct place place, const struct trial *trial)
 {
     ir_op op = trial->polyfill->op;
-    const char *pattern = ir_op_pattern(op);
+    /* The extended instructions share one open pattern, but each has a fixed count. */
+    bool takes_more = op < IR_GLSL_BASE && strchr(ir_op_pattern(op), '*');
     uint32_t least = ir_shapes[op].least_arguments, count = trial->signature.parameter_count;
 
-    return (count >= least && (strchr(pattern, '*') || count <= strlen(pattern))) ||
+    return count == least || (count > least && takes_more) ||
            complain(place, trial->polyfill,
                     cli_format(arena, "has %u parameter%s, but the instruction has %u operand%s",
                                count, count == 1 ? "" : "s", least, least == 1 ? "" : "s"));

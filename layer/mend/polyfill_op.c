@@ -17,7 +17,7 @@ enum {
 
     SCALAR = POLYFILL_SCALAR,
     VECTORS = POLYFILL_VECTORS,
-    MATRIX = POLYFILL_MATRIX,
+    MATRIX = POLYFILL_SQUARE | POLYFILL_OBLONG,
     EITHER = SCALAR | VECTORS,
 };
 
@@ -59,7 +59,7 @@ static const struct {
     {IR_GLSL(SAbs), IR_GLSL(SAbs), {I32, EITHER}},
     {IR_GLSL(SSign), IR_GLSL(SSign), {I32, EITHER}},
     {IR_GLSL(Determinant), IR_GLSL(Determinant), {FLOATS, SCALAR}},
-    {IR_GLSL(MatrixInverse), IR_GLSL(MatrixInverse), {FLOATS, MATRIX}},
+    {IR_GLSL(MatrixInverse), IR_GLSL(MatrixInverse), {FLOATS, POLYFILL_SQUARE}},
     {IR_GLSL(UMin), IR_GLSL(UMin), {U32, EITHER}},
     {IR_GLSL(SMin), IR_GLSL(SMin), {I32, EITHER}},
     {IR_GLSL(UMax), IR_GLSL(UMax), {U32, EITHER}},
@@ -95,6 +95,21 @@ uint32_t polyfill_types(const struct polyfill *polyfill)
     return possible & polyfill->types;
 }
 
+/* Runs of instructions that always take or give a pointer, an image, a structure or an f64. */
+static const struct {
+    ir_op first, last;
+} foreign[] = {
+    {IR_OP(ImageTexelPointer), IR_OP(InBoundsPtrAccessChain)},
+    {IR_OP(SampledImage), IR_OP(ImageQuerySamples)},
+    {IR_OP(IAddCarry), IR_OP(SMulExtended)},
+    {IR_OP(AtomicLoad), IR_OP(AtomicXor)},
+    {IR_GLSL(Modf), IR_GLSL(ModfStruct)},
+    {IR_GLSL(Frexp), IR_GLSL(FrexpStruct)},
+    {IR_GLSL(PackDouble2x32), IR_GLSL(PackDouble2x32)},
+    {IR_GLSL(UnpackDouble2x32), IR_GLSL(UnpackDouble2x32)},
+    {IR_GLSL(InterpolateAtCentroid), IR_GLSL(InterpolateAtOffset)},
+};
+
 const char *polyfill_obstacle(ir_op op)
 {
     const char *pattern = ir_op_pattern(op);
@@ -105,6 +120,9 @@ const char *polyfill_obstacle(ir_op op)
         return "it computes nothing from values";
     if (pattern[strspn(pattern, "i*")])
         return "some of its operands are no values";
+    for (size_t i = 0; i < COUNT_OF(foreign); i++)
+        if (op >= foreign[i].first && op <= foreign[i].last)
+            return "it takes or gives something other than WGSL's scalars, vectors and matrices";
     return NULL;
 }
 

@@ -19,7 +19,8 @@ enum polyfill_shape {
     POLYFILL_VEC2 = 1 << 1,
     POLYFILL_VEC3 = 1 << 2,
     POLYFILL_VEC4 = 1 << 3,
-    POLYFILL_MATRIX = 1 << 4,
+    POLYFILL_SQUARE = 1 << 4,
+    POLYFILL_OBLONG = 1 << 5, /* any other matrix */
     POLYFILL_VECTORS = POLYFILL_VEC2 | POLYFILL_VEC3 | POLYFILL_VEC4,
 };
 
