@@ -3,12 +3,13 @@
 #include "cli/assembly.h"
 #include "cli/planning.h"
 #include "cli/run_identity.h"
+#include "config/spelling.h"
 #include "layer/mend/spirv_tools.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { HASH_DIGITS = 16, INDEX_LIMIT = 512 << 20 };
+enum { INDEX_LIMIT = 512 << 20 };
 
 static const char contents_text[] =
     "\n"
@@ -36,6 +37,7 @@ static const char script_head[] =
 static const char script_body[] =
     "here=$(CDPATH= cd -- \"$(dirname -- \"$0\")\" && pwd)\n"
     "\n"
+    "[ \"${1-}\" != -- ] || shift\n"
     "if [ $# = 0 ]; then\n"
     "    echo \"usage: $0 COMMAND...\" >&2\n"
     "    exit 2\n"
@@ -72,12 +74,15 @@ static const char script_body[] =
     "\n"
     "spirv-reduce --scalar-block-layout --temp-file-prefix=\"$REDUCE_WORK/candidate\" \\\n"
     "    \"$here/original.spv\" -o \"$here/reduced.spv\" -- /bin/sh "
-    "\"$REDUCE_WORK/interesting.sh\"\n";
+    "\"$REDUCE_WORK/interesting.sh\" || {\n"
+    "    echo \"COMMAND must fail with no rule in force${passes:+, and succeed with $passes}\" "
+    ">&2\n"
+    "    exit 1\n"
+    "}\n";
 
 struct report {
     struct arena *arena;
-    const char *dump, *folder;
-    char hash[HASH_DIGITS + 1];
+    const char *dump, *folder, *hash;
 
     struct code original, mended; /* the latter has no words if the shader was not changed */
     const struct json *entry;     /* its line of the index, or NULL */
@@ -87,18 +92,14 @@ struct report {
 };
 
 /* It takes a dumped file's name too, since that is what a shell completes. */
-static bool read_hash(const char *text, char hash[HASH_DIGITS + 1])
+static const char *read_hash(struct arena *arena, const char *text)
 {
-    const char *slash = strrchr(text, '/'), *digits = slash ? slash + 1 : text;
+    const char *name = spelling_base_name(text);
+    uint64_t hash;
 
-    if (digits[0] == '0' && text_lower(digits[1]) == 'x')
-        digits += 2;
-    if (strspn(digits, "0123456789abcdefABCDEF") != HASH_DIGITS ||
-        (digits[HASH_DIGITS] && digits[HASH_DIGITS] != '.'))
-        return false;
-    for (size_t i = 0; i < HASH_DIGITS; i++)
-        hash[i] = text_lower(digits[i]);
-    return true;
+    return spelling_hash(cli_format(arena, "%.*s", (int)strcspn(name, "."), name), &hash)
+               ? cli_format(arena, "%016" PRIx64, hash)
+               : NULL;
 }
 
 static bool has_hash(struct arena *arena, struct code code, const char *hash)
@@ -297,11 +298,12 @@ static enum exit_status write_report(struct invocation *call)
         .arena = call->arena,
         .dump = call->operands[0],
         .folder = cli_flag(call, "output"),
+        .hash = read_hash(call->arena, call->operands[1]),
     };
 
     if (!report.folder || !*report.folder)
         return cli_usage_error(call, "report needs -o OUT");
-    if (!read_hash(call->operands[1], report.hash))
+    if (!report.hash)
         return cli_usage_error(call, "'%s' is no hash of 16 hexadecimal digits", call->operands[1]);
     if (!cli_spirv_tools())
         return cli_error("this shadermend was built without SPIRV-Tools, which a report needs");

@@ -250,6 +250,11 @@ static void add_settings(struct plan *plan, const struct making *making)
         pass_choices_add(&plan->job, &choices, item);
     add_passes(plan, action, &choices, false);
     add_replacement_folder(plan, action, making->replacement_folder, &making->replacements);
+    if (making->replacements.count && !action->replacement_count)
+        PLAN_WARN(
+            plan,
+            "no file in %s is named HASH.spv, HASH.spvasm or HASH.wgsl, so nothing is replaced",
+            making->replacement_folder);
 }
 
 static void make(struct job *job, void *data)

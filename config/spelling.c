@@ -79,8 +79,9 @@ bool spelling_number(const char *text, uint32_t *number)
 
 bool spelling_hash(const char *text, uint64_t *hash)
 {
-    const char *prefixed = spelling_after(text, "0x");
-    const char *digits = prefixed ? prefixed : text;
+    /* Newer versions of xxhsum print the second prefix. */
+    const char *hexadecimal = spelling_after(text, "0x"), *named = spelling_after(text, "XXH3_");
+    const char *digits = hexadecimal ? hexadecimal : named ? named : text;
 
     return strlen(digits) == 16 && read_digits(digits, 16, UINT64_MAX, hash);
 }

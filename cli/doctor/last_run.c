@@ -76,7 +76,7 @@ static void print_findings(struct last_run *run)
     LOOKUP_EACH(item, run->description, "rules")
         print_rule(run, item);
     if (!lookup_first(run->description, "rules"))
-        checkup_find(checkup, FINDING_NOTE, "no rule is for this device and program");
+        checkup_find(checkup, FINDING_NOTE, "no rule was in force for this device and program");
     LOOKUP_EACH(item, run->description, "problems")
         checkup_find(checkup, FINDING_NOTE, "broken rule file %s:%u: %s",
                      string_or_empty(item, "file"), (unsigned)lookup_number(item, "line"),

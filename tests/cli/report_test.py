@@ -67,6 +67,18 @@ class Report(shaders.TestCase):
         self.write_report()
         self.assertEqual([*self.report.glob("mended.*"), *self.report.glob("*.diff")], [])
 
+    def test_the_hash_as_people_copy_it(self):
+        self.dump_a_run()
+        for text in f"XXH3_{self.hash}", f"0x{self.hash.upper()}", f"dump/{self.hash}.mended.spv":
+            self.write_report(text)
+
+    def test_the_script_says_what_it_expects_of_the_command(self):
+        self.dump_a_run("--passes", shaders.NEGATE_PASS)
+        self.write_report()
+        env = {"PATH": f"{SHADERMEND.parent}:{os.environ['PATH']}"}
+        result = run(self.report / "reduce.sh", "--", "true", env=env, status=1)
+        self.assertIn(f"in force, and succeed with {shaders.NEGATE_PASS}", result.stderr)
+
     def test_an_interrupted_script_leaves_nothing(self):
         self.dump_a_run()
         self.write_report()

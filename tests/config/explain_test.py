@@ -161,6 +161,11 @@ class Settings(TestCase):
             result = support.run(support.SHADERMEND, "explain", flag, value, status=2)
             self.assertIn(cause, result.stderr)
 
+    def test_a_replacement_folder_with_only_misnamed_files_is_pointed_out(self):
+        self.assertEqual(explain("--replace", self.folder)["stderr"], "")
+        self.write("0123456789abcdef.spvasm.txt", "")
+        self.assertIn("nothing is replaced", explain("--replace", self.folder)["stderr"])
+
     def test_a_replacement_folder_gives_only_files_named_by_a_hash(self):
         wanted = self.write("shaders/0123456789ABCDEF.spvasm", "").resolve()
         for name in "0123456789abcdef.mended.spv", "index.jsonl", "0123.spv":
