@@ -9,18 +9,19 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-/* An errno value. */
+/* An errno value, or OS_NOT_REGULAR. */
 typedef int os_error;
 
-enum { OS_EXISTS = EEXIST, OS_MISSING = ENOENT, OS_NO_MEMORY = ENOMEM };
+enum { OS_EXISTS = EEXIST, OS_MISSING = ENOENT, OS_NO_MEMORY = ENOMEM, OS_NOT_REGULAR = -1 };
 
 const char *os_error_text(os_error error);
 
-/* --- Files --- */
+/* --- Files. No write raises a signal. --- */
 
 /* The bytes are aligned for words, and a NUL follows them. */
 struct os_file {
@@ -31,20 +32,32 @@ struct os_file {
 /* Reads a whole file or pipe into `arena`; EFBIG past `limit` bytes. */
 os_error os_read_file(struct arena *arena, const char *path, size_t limit, struct os_file *file);
 
-/* Replaces a file atomically: a reader, or a crash, finds the old contents or the new. A device,
- * pipe or link is written in place. */
+/* For a path that a rule or a folder gives: a pipe or a device, which could hang the process or eat
+ * its input, is OS_NOT_REGULAR. */
+os_error os_read_regular_file(struct arena *arena, const char *path, size_t limit,
+                              struct os_file *file);
+
+/* Replaces what has this name, atomically: a reader, or a crash, finds the old contents or the new.
+ */
+os_error os_replace_file(const char *path, const void *bytes, size_t size);
+
+/* The same for a path that the user gives: a device, pipe or link is written in place. */
 os_error os_write_file(const char *path, const void *bytes, size_t size);
 
 /* Writes a file that must not exist yet: OS_EXISTS if it does. Quicker than os_write_file(), but a
  * reader may see it half written. */
 os_error os_create_file(const char *path, const void *bytes, size_t size);
 
-/* Puts a new file in place of any old one, and maps it. What is stored at `*mapping` reaches the
+/* Puts a new file in place of any old one, and maps it. What os_count() adds there reaches the
  * file even if the process then crashes. */
 os_error os_write_mapped_file(const char *path, const void *bytes, size_t size, void **mapping);
 void os_unmap(void *mapping, size_t size);
 
-/* Appends with a single write, creating the file if need be. */
+/* Adds 1, atomically. In a mapped file a plain store would kill the process once the file has been
+ * truncated, or its copy-on-write file system is full; this then does nothing. */
+void os_count(atomic_uint *counter);
+
+/* Appends with a single write, creating the file if need be. It does not wait for a pipe. */
 os_error os_append_file(const char *path, const void *bytes, size_t size);
 void os_write_standard_error(const void *bytes, size_t size);
 

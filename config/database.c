@@ -182,7 +182,8 @@ static bool add_rule(struct loading *loading, const struct json *object)
 
         if (polyfill->source)
             continue;
-        os_error error = os_read_file(&job->arena, polyfill->place.file, FILE_SIZE_LIMIT, &file);
+        os_error error =
+            os_read_regular_file(&job->arena, polyfill->place.file, FILE_SIZE_LIMIT, &file);
         loading->reader.line = polyfill->place.line;
         if (error)
             return leave_out_unreadable(loading, object, polyfill->place.file, error);

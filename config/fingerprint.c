@@ -40,7 +40,7 @@ static void add_replacement(struct digest *digest, const struct replacement *rep
 
     add_number(digest, replacement->hash);
     add_number(digest, replacement->format);
-    if (os_read_file(&scratch, replacement->path, REPLACEMENT_SIZE_LIMIT, &file))
+    if (os_read_regular_file(&scratch, replacement->path, REPLACEMENT_SIZE_LIMIT, &file))
         file = (struct os_file){"", 0};
     digest_add(digest, file.bytes, file.size);
     arena_free(&scratch);

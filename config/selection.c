@@ -1,5 +1,6 @@
 /* Choosing within a plan for one shader. This runs for modules that turn out to need nothing, so it
  * reads their words as they are and allocates nothing. */
+#include "base/os.h"
 #include "config/actions.h"
 #include "config/contents.h"
 
@@ -197,13 +198,13 @@ void plan_count_hits(const struct plan *plan, const struct shader *shader,
 
     VECTOR_FOR_EACH(struct action *const, action, &plan->actions->emulating) {
         if (emulated)
-            atomic_fetch_add_explicit(&hits[(*action)->rule->index], 1, memory_order_relaxed);
+            os_count(&hits[(*action)->rule->index]);
     }
     start(&taken, plan, shader);
     for (const struct action *action; (action = next(&taken));) {
         if (!action->rule || (emulated && !feature_set_is_empty(&action->rule->emulate)))
             continue;
         if (is_behind(action, shader->hash, done))
-            atomic_fetch_add_explicit(&hits[action->rule->index], 1, memory_order_relaxed);
+            os_count(&hits[action->rule->index]);
     }
 }

@@ -6,6 +6,7 @@
 #include "layer/hooks.h"
 #include "layer/names.h"
 
+#include <fenv.h>
 #include <stdlib.h>
 
 struct instance *instance_of(const void *handle)
@@ -31,12 +32,18 @@ static const VkLayerInstanceLink *take_link(const VkInstanceCreateInfo *info)
 
 static void configure(struct instance *instance, const VkApplicationInfo *application)
 {
+    fenv_t callers_mode;
+
     settings_from_environment(&instance->settings);
     program_describe(&instance->program, application->pApplicationName,
                      application->applicationVersion, application->pEngineName,
                      application->engineVersion);
     instance->database.is_terse = true;
+
+    /* cJSON reads numbers as doubles, and the program may have unmasked traps. */
+    feholdexcept(&callers_mode);
     instance->has_rules = database_load(&instance->database, &instance->settings);
+    fesetenv(&callers_mode);
     if (!instance->has_rules)
         log_write(&instance->settings.log, LOG_ERROR,
                   "no memory for the rules; the driver gets every shader as it is");

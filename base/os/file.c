@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -15,9 +16,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* Neither a child of the process nor the process's terminal is ours to change. */
+enum { AS_A_GUEST = O_CLOEXEC | O_NOCTTY };
+
 const char *os_error_text(os_error error)
 {
-    return strerror(error);
+    return error == OS_NOT_REGULAR ? "Not a regular file" : strerror(error);
 }
 
 static os_error read_all(int descriptor, size_t limit, struct text *text)
@@ -44,7 +48,7 @@ static os_error read_all(int descriptor, size_t limit, struct text *text)
 }
 
 static os_error read_open_file(struct arena *arena, int descriptor, size_t limit,
-                               struct os_file *file)
+                               bool must_be_regular, struct os_file *file)
 {
     struct stat status;
 
@@ -52,6 +56,8 @@ static os_error read_open_file(struct arena *arena, int descriptor, size_t limit
         return errno;
     if (S_ISDIR(status.st_mode))
         return EISDIR;
+    if (must_be_regular && !S_ISREG(status.st_mode))
+        return OS_NOT_REGULAR;
     if ((uint64_t)status.st_size > limit)
         return EFBIG;
 
@@ -66,15 +72,27 @@ static os_error read_open_file(struct arena *arena, int descriptor, size_t limit
     return error;
 }
 
-os_error os_read_file(struct arena *arena, const char *path, size_t limit, struct os_file *file)
+static os_error open_and_read(struct arena *arena, const char *path, size_t limit,
+                              bool must_be_regular, struct os_file *file)
 {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    int descriptor = open(path, O_RDONLY | AS_A_GUEST | (must_be_regular ? O_NONBLOCK : 0));
 
     if (descriptor < 0)
         return errno;
-    os_error error = read_open_file(arena, descriptor, limit, file);
+    os_error error = read_open_file(arena, descriptor, limit, must_be_regular, file);
     close(descriptor);
     return error;
+}
+
+os_error os_read_file(struct arena *arena, const char *path, size_t limit, struct os_file *file)
+{
+    return open_and_read(arena, path, limit, false, file);
+}
+
+os_error os_read_regular_file(struct arena *arena, const char *path, size_t limit,
+                              struct os_file *file)
+{
+    return open_and_read(arena, path, limit, true, file);
 }
 
 static os_error write_all(int descriptor, const char *bytes, size_t size)
@@ -89,7 +107,31 @@ static os_error write_all(int descriptor, const char *bytes, size_t size)
     return 0;
 }
 
-/* Writing past `ulimit -f` raises a signal that kills the process, which is not ours to kill. */
+/* A pipe without a reader, and a file past `ulimit -f`, raise a signal that kills the process,
+ * which is not ours to kill. It goes to the thread that wrote, so that thread can take it back. */
+static os_error write_without_signals(int descriptor, const void *bytes, size_t size)
+{
+    sigset_t fatal, before;
+
+    sigemptyset(&fatal);
+    sigaddset(&fatal, SIGPIPE);
+    sigaddset(&fatal, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &fatal, &before);
+
+    os_error error = write_all(descriptor, bytes, size);
+    int raised = error == EPIPE ? SIGPIPE : SIGXFSZ;
+
+    /* Where the program itself blocks the signal, one that is pending may be its own. */
+    if ((error == EPIPE || error == EFBIG) && !sigismember(&before, raised)) {
+        sigemptyset(&fatal);
+        sigaddset(&fatal, raised);
+        sigtimedwait(&fatal, NULL, &(struct timespec){0});
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return error;
+}
+
+/* The system would write the part that fits, and leave half a line. */
 static bool exceeds_size_limit(int descriptor, size_t size)
 {
     struct rlimit limit;
@@ -104,12 +146,13 @@ static bool exceeds_size_limit(int descriptor, size_t size)
 static os_error open_and_write(const char *path, int flags, const void *bytes, size_t size,
                                void **mapping)
 {
-    int descriptor = open(path, (mapping ? O_RDWR : O_WRONLY) | O_CREAT | O_CLOEXEC | flags, 0666);
+    int descriptor = open(path, (mapping ? O_RDWR : O_WRONLY) | O_CREAT | AS_A_GUEST | flags, 0666);
 
     if (descriptor < 0)
         return errno;
-    os_error error =
-        exceeds_size_limit(descriptor, size) ? EFBIG : write_all(descriptor, bytes, size);
+    os_error error = flags & O_APPEND && exceeds_size_limit(descriptor, size)
+                         ? EFBIG
+                         : write_without_signals(descriptor, bytes, size);
     if (!error && mapping) {
         void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
         error = pages == MAP_FAILED ? errno : 0;
@@ -122,7 +165,7 @@ static os_error open_and_write(const char *path, int flags, const void *bytes, s
     return error;
 }
 
-static os_error replace_file(const char *path, const void *bytes, size_t size)
+os_error os_replace_file(const char *path, const void *bytes, size_t size)
 {
     static atomic_uint serial;
     char temporary[PATH_MAX];
@@ -151,7 +194,7 @@ os_error os_write_file(const char *path, const void *bytes, size_t size)
     /* A rename would put a file in place of the link, and /dev/stdout is one. */
     if (!lstat(path, &status) && !S_ISREG(status.st_mode))
         return open_and_write(path, O_TRUNC, bytes, size, NULL);
-    return replace_file(path, bytes, size);
+    return os_replace_file(path, bytes, size);
 }
 
 os_error os_create_file(const char *path, const void *bytes, size_t size)
@@ -181,12 +224,12 @@ void os_unmap(void *mapping, size_t size)
 
 os_error os_append_file(const char *path, const void *bytes, size_t size)
 {
-    return open_and_write(path, O_APPEND, bytes, size, NULL);
+    return open_and_write(path, O_APPEND | O_NONBLOCK, bytes, size, NULL);
 }
 
 void os_write_standard_error(const void *bytes, size_t size)
 {
-    write_all(STDERR_FILENO, bytes, size);
+    write_without_signals(STDERR_FILENO, bytes, size);
 }
 
 os_error os_rename(const char *from, const char *to)

@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/futex.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 /* The kernel does the writing, out of a pipe: sandboxes forbid process_vm_writev(), but not this.
@@ -16,4 +18,11 @@ os_error os_write_memory(void *target, const void *bytes, size_t size)
     close(ends[0]);
     close(ends[1]);
     return error;
+}
+
+/* The one system call that does arithmetic on our memory. There is nobody for it to wake. */
+void os_count(atomic_uint *counter)
+{
+    syscall(SYS_futex, counter, FUTEX_WAKE_OP_PRIVATE, 0, NULL, counter,
+            FUTEX_OP(FUTEX_OP_ADD, 1, FUTEX_OP_CMP_EQ, 0));
 }

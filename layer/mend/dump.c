@@ -45,11 +45,11 @@ static os_error save(struct mending *mending, const char *suffix, const void *by
         return 0;
 
     /* The folder may also have been removed since the last shader. */
-    os_error error = os_write_file(path.bytes, bytes, size);
+    os_error error = os_replace_file(path.bytes, bytes, size);
     if (error != OS_MISSING)
         return error;
     error = os_make_folder(dump_folder(mending));
-    return error ? error : os_write_file(path.bytes, bytes, size);
+    return error ? error : os_replace_file(path.bytes, bytes, size);
 }
 
 /* A file that is there has these bytes, or else is somebody's edit of them, which must stay. */

@@ -1,5 +1,6 @@
 #include "layer/mend/mender.h"
 
+#include "base/os.h"
 #include "layer/mend/glance.h"
 #include "layer/mend/record.h"
 
@@ -111,9 +112,9 @@ static void count(struct mending *mending, const struct mend_result *result)
     if (!record || mending->input->is_query)
         return;
     if (result->status == MEND_CHANGED)
-        atomic_fetch_add_explicit(&record->changed, 1, memory_order_relaxed);
+        os_count(&record->changed);
     if (result->incomplete)
-        atomic_fetch_add_explicit(&record->given_up, 1, memory_order_relaxed);
+        os_count(&record->given_up);
     done->passes = mending->applied;
     done->replacement = mending->replacement;
     done->polyfill_count = mending->polyfill_count;

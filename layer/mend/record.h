@@ -1,6 +1,6 @@
 /* The record of the last run, for `shadermend doctor --last`: this structure, and behind its counts
- * a JSON text that describes the plan. The file is mapped, so a count costs no system call and
- * outlives a crash. */
+ * a JSON text that describes the plan. The file is mapped, so a count outlives a crash and no
+ * descriptor stays open. Only os_count() may touch the mapping. */
 #ifndef LAYER_MEND_RECORD_H
 #define LAYER_MEND_RECORD_H
 

@@ -62,7 +62,8 @@ static bool load(struct mending *mending, const struct replacement *replacement,
 {
     const struct wgsl_pipeline *pipeline = mending->input->pipeline;
     struct os_file file;
-    os_error error = os_read_file(mending->arena, replacement->path, CODE_FILE_LIMIT, &file);
+    os_error error =
+        os_read_regular_file(mending->arena, replacement->path, CODE_FILE_LIMIT, &file);
 
     if (error)
         return failure_set(&mending->failure, FAILURE_UNSUPPORTED, "%s", os_error_text(error));

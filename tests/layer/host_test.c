@@ -1,12 +1,21 @@
 /* The state of the process and thread that the layer finds itself in changes nothing that it sends
  * down, and is itself left as it was. */
+#include "base/hash.h"
+#include "layer/mend/record.h"
 #include "tests/layer/tour.h"
 
+#include <fcntl.h>
 #include <fenv.h>
+#include <inttypes.h>
 #include <locale.h>
 #include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #ifdef __SSE__
 #include <xmmintrin.h>
@@ -109,12 +118,125 @@ TEST(the_floating_point_mode_does_not_matter)
     assert_tour_gave(result, hash);
 }
 
+TEST(a_number_in_a_rule_file_springs_no_trap)
+{
+    use_rules("{\"id\": \"r\", \"match\": {\"vendor\": 1e999}, \"passes\": \"safe\"}");
+    feenableexcept(FE_OVERFLOW);
+    open_instance(NULL);
+    fesetenv(FE_DFL_ENV);
+    assert_int_equal(log_line_count(), 1);
+}
+
+/* --- Files that fight back --- */
+
+static void create_module(void)
+{
+    runner_create_stage(&runner, &(struct runner_shader){negate_comp.words, negate_comp.size});
+}
+
+/* Takes the descriptor, and has the layer log to it under this limit of a file's size. */
+static void assert_log_is_harmless(int descriptor, rlim_t size_limit)
+{
+    int standard_error = dup(STDERR_FILENO);
+    struct rlimit limit;
+    sigset_t blocked;
+
+    set_variable("SHADERMEND_LOG", "info");
+    set_variable("SHADERMEND_LOG_FILE", NULL);
+    signal(SIGPIPE, SIG_DFL);
+    signal(SIGXFSZ, SIG_DFL);
+    open_on_recorder();
+
+    getrlimit(RLIMIT_FSIZE, &limit);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){size_limit, limit.rlim_max});
+    dup2(descriptor, STDERR_FILENO);
+    create_module();
+    dup2(standard_error, STDERR_FILENO);
+    setrlimit(RLIMIT_FSIZE, &limit);
+    close(standard_error);
+    close(descriptor);
+
+    assert_mended(1);
+    pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+    assert_false(sigismember(&blocked, SIGPIPE) || sigismember(&blocked, SIGXFSZ));
+}
+
+TEST(a_log_that_nobody_reads_raises_no_signal)
+{
+    int ends[2];
+
+    assert_int_equal(pipe(ends), 0);
+    close(ends[0]);
+    assert_log_is_harmless(ends[1], RLIM_INFINITY);
+}
+
+TEST(a_log_past_the_limit_of_size_raises_no_signal)
+{
+    assert_log_is_harmless(creat(in_home("errors"), 0600), 1);
+}
+
+static const char *make_pipe(const char *name)
+{
+    assert_int_equal(mkfifo(in_home(name), 0600), 0);
+    return in_home(name);
+}
+
+static void make_pipe_for_shader(const char *ending)
+{
+    char name[64];
+
+    snprintf(name, sizeof name, "pipes/%016" PRIx64 "%s",
+             hash_bytes(negate_comp.words, negate_comp.size), ending);
+    make_pipe(name);
+}
+
+TEST(no_pipe_is_waited_for)
+{
+    assert_int_equal(os_make_folder(in_home("pipes")), 0);
+    make_pipe("pipes/polyfill.wgsl");
+    make_pipe("pipes/index.jsonl");
+    make_pipe_for_shader(".spv");
+    make_pipe_for_shader(".mended.spv");
+    use_rules("{\"id\": \"r\", \"polyfills\": {\"instruction\": \"OpFMul\", \"wgsl_file\": "
+              "\"pipes/polyfill.wgsl\"}}");
+    set_variable("SHADERMEND_DUMP", in_home("pipes"));
+    set_variable("SHADERMEND_REPLACE", in_home("pipes"));
+
+    alarm(60);
+    open_on_recorder();
+    create_module();
+    close_runner();
+    assert_non_null(strstr(log_text(), "polyfill.wgsl cannot be read: Not a regular file"));
+    assert_non_null(strstr(log_text(), ".spv: Not a regular file"));
+    assert_non_null(strstr(log_text(), "cannot dump it"));
+
+    set_variable("SHADERMEND_LOG_FILE", make_pipe("pipes/log"));
+    open_on_recorder();
+    create_module();
+    alarm(0);
+    assert_mended(2);
+}
+
+TEST(the_record_may_be_truncated_while_it_is_mapped)
+{
+    set_variable("XDG_STATE_HOME", in_home(""));
+    open_on_recorder();
+    assert_int_equal(truncate(in_home(RECORD_PATH), 0), 0);
+    create_module();
+    assert_mended(1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         LAYER_TEST(a_small_stack_is_enough),
         LAYER_TEST(the_locale_does_not_matter),
         LAYER_TEST(the_floating_point_mode_does_not_matter),
+        LAYER_TEST(a_number_in_a_rule_file_springs_no_trap),
+        LAYER_TEST(a_log_that_nobody_reads_raises_no_signal),
+        LAYER_TEST(a_log_past_the_limit_of_size_raises_no_signal),
+        LAYER_TEST(no_pipe_is_waited_for),
+        LAYER_TEST(the_record_may_be_truncated_while_it_is_mapped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
