@@ -5,9 +5,11 @@
 #include "layer/dispatch.h"
 #include "layer/hooks.h"
 #include "layer/names.h"
+#include "layer/reserve.h"
 
 #include <fenv.h>
-#include <stdlib.h>
+
+_Static_assert(sizeof(struct instance) <= RESERVE_RECORD_SIZE, "a spare record is too small");
 
 struct instance *instance_of(const void *handle)
 {
@@ -54,7 +56,7 @@ static void free_instance(struct instance *instance)
     adapters_free(instance->adapters);
     database_free(&instance->database);
     settings_free(&instance->settings);
-    free(instance);
+    reserve_free(instance);
 }
 
 /* Vulkan 1.0 alone cannot tell which driver a device has. Should memory run out here, the driver
@@ -107,7 +109,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *i
 
     if (!link)
         return VK_ERROR_INITIALIZATION_FAILED;
-    struct instance *instance = malloc(sizeof *instance);
+    struct instance *instance = reserve_allocate(sizeof *instance);
     if (!instance)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
 

@@ -6,9 +6,10 @@
 #include "layer/dispatch.h"
 #include "layer/hooks.h"
 #include "layer/names.h"
+#include "layer/reserve.h"
 #include "layer/target.h"
 
-#include <stdlib.h>
+_Static_assert(sizeof(struct logical_device) <= RESERVE_RECORD_SIZE, "a spare record is too small");
 
 const struct logical_device *logical_device_of(VkDevice handle)
 {
@@ -54,19 +55,27 @@ static VkResult refuse_hidden(const struct adapter *adapter, const struct device
     return VK_SUCCESS;
 }
 
-/* Where that fails, the driver has the last word: it may well have the feature. */
-static void withhold_emulated(const struct plan *plan, struct device_request *request,
+/* Returns whether the application has asked for any. Where one cannot be withheld, the driver has
+ * the last word: it may well have the feature. */
+static bool withhold_emulated(const struct plan *plan, struct device_request *request,
                               const struct log *log)
 {
+    struct feature_set asked = device_request_features(request);
+    bool any = false;
+
     for (unsigned i = 0; i < vulkan_feature_count; i++) {
         const char *name = vulkan_feature_names[i];
 
-        if (feature_set_has(&plan->emulated, i) && !device_request_disable(request, name))
+        if (!feature_set_has(&plan->emulated, i) || !feature_set_has(&asked, i))
+            continue;
+        any = true;
+        if (!device_request_disable(request, name))
             log_write(log, LOG_ERROR,
                       "the driver is asked for %s, which is only emulated: the request is in "
                       "read-only memory behind an unknown structure, or memory has run out",
                       name);
     }
+    return any;
 }
 
 /* Enables what the passes need, or else plans again for a device that lacks it. */
@@ -130,11 +139,16 @@ static VkResult prepare_request(struct logical_device *device, const struct adap
         !names_remove(&request->arena, &info->ppEnabledExtensionNames, &info->enabledExtensionCount,
                       VK_SHADERMEND_WGSL_EXTENSION_NAME))
         return VK_ERROR_OUT_OF_HOST_MEMORY;
-    withhold_emulated(adapter->treatment.plan, request, log);
-    if (!prepare_for_wgsl(device, adapter, request))
-        return VK_ERROR_OUT_OF_HOST_MEMORY;
-    device->treatment = settle_treatment(device, adapter, request);
-    return device->treatment ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY;
+
+    bool counts_on_us =
+        withhold_emulated(adapter->treatment.plan, request, log) || device->takes_wgsl;
+    if (prepare_for_wgsl(device, adapter, request))
+        device->treatment = settle_treatment(device, adapter, request);
+    if (device->treatment)
+        return VK_SUCCESS;
+    log_write(log, LOG_ERROR, "no memory to prepare a device; %s",
+              counts_on_us ? "vkCreateDevice fails" : "the driver gets its shaders as they are");
+    return counts_on_us ? VK_ERROR_OUT_OF_HOST_MEMORY : VK_SUCCESS;
 }
 
 #define LOAD(name) .name = (PFN_vk##name)get(handle, "vk" #name)
@@ -180,7 +194,7 @@ static void free_device(struct logical_device *device)
 {
     origins_destroy(device->origins);
     treatment_free(&device->reduced);
-    free(device);
+    reserve_free(device);
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
@@ -194,7 +208,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
 
     if (!link)
         return VK_ERROR_INITIALIZATION_FAILED;
-    struct logical_device *device = calloc(1, sizeof *device);
+    struct logical_device *device = reserve_allocate(sizeof *device);
     if (!device)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     device->instance = instance;

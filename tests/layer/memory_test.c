@@ -135,10 +135,6 @@ static unsigned assert_failed_open(VkResult result, uint64_t mended)
 
     assert_int_equal(live_count(), 0);
     assert_int_equal(recorder.live_modules, 0);
-
-    /* Without its few bytes for an instance or a device, the layer could not even call down. */
-    if (result == VK_ERROR_OUT_OF_HOST_MEMORY && recorder.shader_count == 0)
-        return 0;
     assert_int_equal(result, VK_SUCCESS);
     assert_int_equal(recorder.shader_count, TOUR_SHADER_COUNT);
     for (size_t i = 0; i < TOUR_SHADER_COUNT; i++) {
@@ -157,7 +153,7 @@ TEST(each_allocation_may_fail)
     assert_mended(TOUR_SHADER_COUNT);
 
     uint64_t mended = recorder.shaders[0].hash;
-    unsigned total = allocation_count, refusals = 0, originals = 0;
+    unsigned total = allocation_count, originals = 0;
     size_t files = held_files();
 
     for (unsigned n = 1; n <= total; n++) {
@@ -168,13 +164,37 @@ TEST(each_allocation_may_fail)
             VkResult result = take_tour();
             fail_to = 0;
             originals += assert_failed_open(result, mended);
-            refusals += !lasting && result != VK_SUCCESS;
         }
     }
     print_message("%u allocations\n", total);
     assert_true(originals > 0);
-    assert_in_range(refusals, 0, 2);
     assert_int_equal(held_files(), files);
+}
+
+/* The pass's feature takes memory to enable, and a plan without the pass takes more. */
+static VkResult open_device_without_memory(VkBool32 asks_for_emulation)
+{
+    set_variable("SHADERMEND_PASSES", "kill-to-demote");
+    recorder.is_driver = true;
+    open_instance(NULL);
+    runner.features.v11.storageInputOutput16 = asks_for_emulation;
+    runner.features.v13.shaderDemoteToHelperInvocation = VK_FALSE;
+
+    fail_from = 0;
+    fail_to = UINT32_MAX;
+    (void)runner_open_device(&runner);
+    fail_to = 0;
+
+    VkResult result = runner.result;
+    close_runner();
+    return result;
+}
+
+TEST(only_a_device_that_counts_on_the_layer_fails_without_memory)
+{
+    assert_int_equal(open_device_without_memory(VK_FALSE), VK_SUCCESS);
+    assert_non_null(strstr(log_text(), "the driver gets its shaders as they are"));
+    assert_int_equal(open_device_without_memory(VK_TRUE), VK_ERROR_OUT_OF_HOST_MEMORY);
 }
 
 /* A module with an override, and a pipeline from it and from chained text. */
@@ -258,6 +278,7 @@ int main(int count, char **arguments)
 {
     const struct CMUnitTest tests[] = {
         LAYER_TEST(each_allocation_may_fail),
+        LAYER_TEST(only_a_device_that_counts_on_the_layer_fails_without_memory),
         LAYER_TEST(wgsl_without_memory_fails_or_goes_unmended),
         LAYER_TEST(cycles_leave_nothing_behind),
         LAYER_TEST(a_shader_costs_no_allocation_or_keeps_none),
