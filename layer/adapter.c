@@ -1,7 +1,5 @@
 #include "layer/adapter.h"
 
-#include "base/text.h"
-
 #include <stdlib.h>
 
 /* The features on which a plan can depend. */
@@ -77,13 +75,4 @@ void adapters_free(struct adapter *first)
         arena_free(&adapter->arena);
         free(adapter);
     }
-}
-
-bool adapter_hides_extension(const struct adapter *adapter, const char *name)
-{
-    VECTOR_FOR_EACH(const char *, hidden, &adapter->treatment.plan->hidden_extensions) {
-        if (text_equal_ignoring_case(*hidden, name))
-            return true;
-    }
-    return false;
 }

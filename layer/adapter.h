@@ -20,6 +20,4 @@ const struct adapter *adapter_of(struct instance *instance, VkPhysicalDevice han
 /* Frees a whole list. */
 void adapters_free(struct adapter *first);
 
-bool adapter_hides_extension(const struct adapter *adapter, const char *name);
-
 #endif

@@ -2,6 +2,7 @@
  * and with cache keys that depend on the plan. */
 #include "layer/adapter.h"
 #include "layer/chain.h"
+#include "layer/hiding.h"
 #include "layer/hooks.h"
 
 /* --- Extensions --- */
@@ -46,7 +47,7 @@ static void list_without_hidden(const struct adapter *adapter, struct listing *l
     for (uint32_t i = 0; i < adapter->physical.extension_count; i++) {
         const VkExtensionProperties *extension = &adapter->physical.extensions[i];
 
-        if (!adapter_hides_extension(adapter, extension->extensionName))
+        if (!hiding_covers_extension(adapter, extension->extensionName))
             list(listing, extension);
     }
 }
@@ -62,7 +63,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_EnumerateDeviceExtensionProperties(
     bool of_driver = !layer || !*layer;
 
     if (!of_driver && strcmp(layer, SHADERMEND_LAYER_NAME) == 0) {
-        if (adapter && !adapter_hides_extension(adapter, ours.extensionName))
+        if (adapter && !hiding_covers_extension(adapter, ours.extensionName))
             list(&listing, &ours);
     } else if (of_driver && adapter && adapter->treatment.plan->hidden_extensions.count > 0) {
         list_without_hidden(adapter, &listing);
@@ -74,26 +75,6 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_EnumerateDeviceExtensionProperties(
 
 /* --- Features --- */
 
-/* Programs often chain a structure without a look at the list of extensions. */
-static bool is_hidden_with_extension(const struct adapter *adapter,
-                                     const struct structure *structure)
-{
-    bool hidden = false;
-
-    if (adapter->physical.api_version >= structure->core_from)
-        return false;
-    for (size_t i = 0; i < COUNT_OF(structure->extensions); i++) {
-        const char *name = structure->extensions[i];
-
-        if (!physical_device_has_extension(&adapter->physical, name))
-            continue;
-        if (!adapter_hides_extension(adapter, name))
-            return false;
-        hidden = true;
-    }
-    return hidden;
-}
-
 static void adjust_features(const struct adapter *adapter, VkStructureType type, VkBool32 *values)
 {
     const struct structure *structure = structure_find(type);
@@ -102,7 +83,7 @@ static void adjust_features(const struct adapter *adapter, VkStructureType type,
         return;
 
     const struct plan *plan = adapter->treatment.plan;
-    bool all_hidden = is_hidden_with_extension(adapter, structure);
+    bool all_hidden = hiding_covers_structure(adapter, structure);
 
     for (uint32_t i = 0; i < structure->feature_count; i++) {
         if (all_hidden || feature_set_has_named(&plan->hidden, structure->features[i]))

@@ -1,5 +1,6 @@
 #!/usr/bin/python3
-"""Writes structures.inc: the Vulkan structures that the layer may have to copy or look into.
+"""Writes structures.inc, the Vulkan structures that the layer may have to copy or look into, and
+dependencies.inc, what each device extension needs of the others.
 
 Usage: generate_structures.py VK_XML
 """
@@ -8,6 +9,7 @@ import itertools
 import re
 import sys
 import textwrap
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -43,29 +45,42 @@ def for_vulkan(element: Element, key: str = "api") -> bool:
     return "vulkan" in element.get(key, "vulkan").split(",")
 
 
-def holds(expression: str, minor: int) -> bool:
-    """Whether Vulkan 1.minor, with the one extension that the layer enables, meets `depends`."""
-    tokens: list[str] = re.findall(r"[\w:]+|[(),+]", expression)
+def clauses(extension: Element) -> list[set[str]]:
+    """Its `depends`, as sets of versions and extensions. It needs one of each set."""
+    tokens: list[str] = re.findall(r"[\w:]+|[(),+]", extension.get("depends", ""))
 
-    def operand() -> bool:
+    def operand() -> list[set[str]]:
         token = tokens.pop(0)
-        if token == "(":
-            value = operation()
-            tokens.pop(0)
-            return value
-        version = re.fullmatch(r"VK_VERSION_1_(\d)", token)
-        if version:
-            return int(version[1]) <= minor
-        return token == "VK_KHR_get_physical_device_properties2"
+        if token != "(":
+            return [{token}]
+        value = operation()
+        tokens.pop(0)
+        return value
 
-    def operation() -> bool:
+    def operation() -> list[set[str]]:
         value = operand()
         while tokens and tokens[0] != ")":
             operator, right = tokens.pop(0), operand()
-            value = value and right if operator == "+" else value or right
+            value = value + right if operator == "+" else [a | b for a in value for b in right]
         return value
 
-    return not tokens or operation()
+    return operation() if tokens else []
+
+
+def first_minor(clause: set[str]) -> int | None:
+    """The first Vulkan 1.minor that meets it alone."""
+    return next((minor for minor in MINOR_VERSIONS if f"VK_VERSION_1_{minor}" in clause), None)
+
+
+def standalone_from(extensions: list[Element]) -> int | None:
+    """The first Vulkan 1.minor where they need no extension but the one that the layer enables."""
+    minors = [
+        first_minor(clause)
+        for extension in extensions
+        for clause in clauses(extension)
+        if "VK_KHR_get_physical_device_properties2" not in clause
+    ]
+    return None if not extensions or None in minors else max(filter(None, minors), default=0)
 
 
 def version_name(minor: int | None) -> str:
@@ -83,6 +98,11 @@ class Registry:
         self.values = {e.get("name", ""): e.get("value", "") for e in root.iterfind("enums/enum")}
         self.core: dict[str, int] = {}
         self.extensions: dict[str, list[Element]] = {}
+        self.device_extensions = {
+            extension.get("name", ""): extension
+            for extension in root.iterfind("extensions/extension[@type='device']")
+            if for_vulkan(extension, "supported")
+        }
 
         for version in filter(for_vulkan, root.iterfind("feature")):
             self.read_values(version)
@@ -146,14 +166,9 @@ class Registry:
         holder = "VkPhysicalDeviceFeatures" if name == "VkPhysicalDeviceFeatures2" else name
         features = [m.findtext("name") for m in self.members(holder) if m[0].text == "VkBool32"]
         extensions = [e for e in self.extensions.get(name, []) if e.get("type") == "device"]
-        standalone = (
-            minor
-            for minor in MINOR_VERSIONS
-            if extensions and all(holds(e.get("depends", ""), minor) for e in extensions)
-        )
         fields = [
             version_name(0 if holder != name else self.core.get(name)),
-            version_name(next(standalone, None)),
+            version_name(standalone_from(extensions)),
             "(" + (", ".join(f'"{e.get("name")}"' for e in extensions) or "NULL") + ")",
             *(f'"{feature}"' for feature in features),
         ]
@@ -174,18 +189,29 @@ class Registry:
         )
         return sorted(names, key=self.structure_type)
 
+    def dependency_rows(self) -> Iterator[str]:
+        """A clause that an instance extension meets is left out, since no rule can hide one."""
+        for name, extension in sorted(self.device_extensions.items()):
+            for clause in clauses(extension):
+                needed = sorted(n for n in clause if not n.startswith("VK_VERSION_"))
+                if needed and all(n in self.device_extensions for n in needed):
+                    names = ", ".join(f'"{n}"' for n in needed)
+                    yield f'{{"{name}", {version_name(first_minor(clause))}, {{{names}}}}},'
+
+
+def write(name: str, rows: Iterable[str]) -> None:
+    lines = (textwrap.fill(r, 100, subsequent_indent="    ", break_long_words=False) for r in rows)
+    Path(__file__).with_name(name).write_text(
+        f"/* Generated by {Path(__file__).name} from vk.xml. */\n" + "\n".join(lines) + "\n"
+    )
+
 
 def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     registry = Registry(ElementTree.parse(sys.argv[1]).getroot())
-    rows = (
-        textwrap.fill(registry.row(name), 100, subsequent_indent="    ", break_long_words=False)
-        for name in registry.chained_structures()
-    )
-    Path(__file__).with_name("structures.inc").write_text(
-        f"/* Generated by {Path(__file__).name} from vk.xml. */\n" + "\n".join(rows) + "\n"
-    )
+    write("structures.inc", map(registry.row, registry.chained_structures()))
+    write("dependencies.inc", registry.dependency_rows())
 
 
 if __name__ == "__main__":

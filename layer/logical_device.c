@@ -4,6 +4,7 @@
 #include "layer/chain.h"
 #include "layer/device_request.h"
 #include "layer/dispatch.h"
+#include "layer/hiding.h"
 #include "layer/hooks.h"
 #include "layer/names.h"
 #include "layer/reserve.h"
@@ -40,7 +41,7 @@ static VkResult refuse_hidden(const struct adapter *adapter, const struct device
     for (uint32_t i = 0; i < request->info.enabledExtensionCount; i++) {
         const char *name = request->info.ppEnabledExtensionNames[i];
 
-        if (adapter_hides_extension(adapter, name)) {
+        if (hiding_covers_extension(adapter, name)) {
             log_write(log, LOG_ERROR, "vkCreateDevice fails: a rule hides the extension %s", name);
             return VK_ERROR_EXTENSION_NOT_PRESENT;
         }

@@ -344,6 +344,27 @@ TEST(a_hidden_feature_is_false_everywhere_and_refused)
     assert_non_null(strstr(log_text(), "hides the feature shaderInt64"));
 }
 
+TEST(what_depends_on_a_hidden_extension_goes_with_it)
+{
+    /* By way of VK_KHR_create_renderpass2. Vulkan 1.1 has the hidden one in core. */
+    static const char dependent[] = VK_KHR_DEPTH_STENCIL_RESOLVE_EXTENSION_NAME;
+    struct one_feature library = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GRAPHICS_PIPELINE_LIBRARY_FEATURES_EXT};
+
+    use_rules("{\"id\": \"r\", \"hide\": [\"VK_KHR_maintenance2\", \"VK_KHR_pipeline_library\"]}");
+    open_instance(&(struct runner_options){VK_API_VERSION_1_0});
+    assert_false(runner_has_extension(&runner, NULL, dependent));
+    assert_int_equal(create_device(NULL, dependent), VK_ERROR_EXTENSION_NOT_PRESENT);
+    close_runner();
+
+    open_instance(&(struct runner_options){VK_API_VERSION_1_1});
+    assert_true(runner_has_extension(&runner, NULL, dependent));
+    assert_false(
+        runner_has_extension(&runner, NULL, VK_EXT_GRAPHICS_PIPELINE_LIBRARY_EXTENSION_NAME));
+    read_features(&library);
+    assert_false(library.value);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -363,6 +384,7 @@ int main(void)
         LAYER_TEST(a_hidden_extension_is_unlisted_featureless_and_refused),
         LAYER_TEST(a_short_list_of_extensions_is_incomplete),
         LAYER_TEST(a_hidden_feature_is_false_everywhere_and_refused),
+        LAYER_TEST(what_depends_on_a_hidden_extension_goes_with_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
