@@ -85,10 +85,14 @@ static void adjust_features(const struct adapter *adapter, VkStructureType type,
     const struct plan *plan = adapter->treatment.plan;
     bool all_hidden = hiding_covers_structure(adapter, structure);
 
+    /* Where the driver has left the structure alone, no program could enable what we put there. */
+    bool is_filled = adapter->physical.own_version >= structure->core_from ||
+                     physical_device_has_structure(&adapter->physical, structure);
+
     for (uint32_t i = 0; i < structure->feature_count; i++) {
         if (all_hidden || feature_set_has_named(&plan->hidden, structure->features[i]))
             values[i] = VK_FALSE;
-        else if (feature_set_has_named(&plan->emulated, structure->features[i]))
+        else if (is_filled && feature_set_has_named(&plan->emulated, structure->features[i]))
             values[i] = VK_TRUE;
     }
 }

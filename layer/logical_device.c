@@ -79,6 +79,24 @@ static bool withhold_emulated(const struct plan *plan, struct device_request *re
     return any;
 }
 
+/* False if memory runs out. Without Vulkan's second way to ask for properties, which such an
+ * extension depends on, a pass has learnt nothing of it and does not use it. */
+static bool enable_extensions(const struct adapter *adapter, struct device_request *request)
+{
+    VkDeviceCreateInfo *info = &request->info;
+
+    for (unsigned i = 0; adapter->physical.get_properties2 && i < pass_count; i++) {
+        const char *name = pass_registry[i]->extension;
+
+        if (pass_set_has(&adapter->treatment.plan->passes, i) &&
+            physical_device_has_extension(&adapter->physical, name) &&
+            !names_add(&request->arena, &info->ppEnabledExtensionNames,
+                       &info->enabledExtensionCount, name))
+            return false;
+    }
+    return true;
+}
+
 /* Enables what the passes need, or else plans again for a device that lacks it. */
 static const struct treatment *settle_treatment(struct logical_device *device,
                                                 const struct adapter *adapter,
@@ -143,7 +161,7 @@ static VkResult prepare_request(struct logical_device *device, const struct adap
 
     bool counts_on_us =
         withhold_emulated(adapter->treatment.plan, request, log) || device->takes_wgsl;
-    if (prepare_for_wgsl(device, adapter, request))
+    if (prepare_for_wgsl(device, adapter, request) && enable_extensions(adapter, request))
         device->treatment = settle_treatment(device, adapter, request);
     if (device->treatment)
         return VK_SUCCESS;

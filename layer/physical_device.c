@@ -60,6 +60,7 @@ bool physical_device_open(struct physical_device *physical, const struct queries
         .handle = handle,
         .queries = queries,
         .api_version = MIN(queries->api_version, without_patch(properties.apiVersion)),
+        .own_version = properties.apiVersion,
     };
     if (physical->api_version >= VK_API_VERSION_1_1) {
         physical->get_features2 = queries->GetPhysicalDeviceFeatures2;

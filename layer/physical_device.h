@@ -26,6 +26,7 @@ struct physical_device {
     VkPhysicalDevice handle;
     const struct queries *queries;
     uint32_t api_version; /* the lesser of the application's and the device's, without its patch */
+    uint32_t own_version; /* the device's */
     VkExtensionProperties *extensions;
     uint32_t extension_count;
 

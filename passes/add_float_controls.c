@@ -85,5 +85,6 @@ const struct pass pass_add_float_controls = {
             .choices = {"rte16", "rte32", "rte64", "denorm-preserve16", "denorm-preserve32",
                         "denorm-preserve64"},
         },
+    .extension = "VK_KHR_shader_float_controls",
     .run = add_float_controls,
 };

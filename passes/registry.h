@@ -57,6 +57,9 @@ struct pass {
      * leaves the pass out of the plan. */
     const char *features[PASS_FEATURE_LIMIT];
 
+    /* A device extension without features, which the layer enables wherever the device has it. */
+    const char *extension;
+
     /* It changes stage inputs or outputs, so it must run on both sides of an interface or neither.
      */
     bool changes_interface;

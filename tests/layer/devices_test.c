@@ -196,6 +196,21 @@ TEST(a_pass_whose_feature_is_out_of_reach_is_left_out_alone)
     assert_non_null(strstr(log_text(), "cannot enable shaderDemoteToHelperInvocation"));
 }
 
+static void assert_has_float_controls(const VkDeviceCreateInfo *info)
+{
+    assert_true(names_contain(info->ppEnabledExtensionNames, info->enabledExtensionCount,
+                              VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME));
+}
+
+TEST(a_needed_extension_is_enabled)
+{
+    set_variable("SHADERMEND_PASSES", "add-float-controls=rte32");
+    recorder.on_device = assert_has_float_controls;
+    open_on_driver(&(struct runner_options){VK_API_VERSION_1_1});
+    runner_create_stage(&runner, &(struct runner_shader){double_comp.words, double_comp.size});
+    assert_true(recorder.shaders[0].size > double_comp.size);
+}
+
 /* --- Emulation --- */
 
 static VkPhysicalDevice16BitStorageFeatures half_io_request(void)
@@ -232,6 +247,17 @@ TEST(half_io_is_reported_and_withheld_in_both_structures)
     assert_int_equal(
         create_device(read_only(&runner.features.v11, sizeof runner.features.v11), NULL),
         VK_SUCCESS);
+}
+
+TEST(half_io_is_not_reported_where_it_could_not_be_enabled)
+{
+    VkPhysicalDevice16BitStorageFeatures own = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES};
+
+    recorder.is_driver = recorder.is_vulkan_1_0 = true;
+    open_instance(NULL);
+    read_features(&own);
+    assert_false(own.storageInputOutput16);
 }
 
 TEST(behind_an_unknown_structure_a_feature_is_cleared_in_place_and_restored)
@@ -377,6 +403,8 @@ int main(void)
         LAYER_TEST(a_vulkan_1_0_instance_still_tells_its_driver),
         LAYER_TEST(a_needed_feature_is_enabled_at_every_version),
         LAYER_TEST(a_pass_whose_feature_is_out_of_reach_is_left_out_alone),
+        LAYER_TEST(a_needed_extension_is_enabled),
+        LAYER_TEST(half_io_is_not_reported_where_it_could_not_be_enabled),
         LAYER_TEST(half_io_is_reported_and_withheld_in_both_structures),
         LAYER_TEST(behind_an_unknown_structure_a_feature_is_cleared_in_place_and_restored),
         LAYER_TEST(out_of_reach_in_read_only_memory_it_is_left_to_the_driver),

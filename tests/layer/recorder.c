@@ -12,6 +12,7 @@ PFN_vkGetDeviceProcAddr recorder_get_next;
 static VkInstance last_instance;
 static PFN_vkGetInstanceProcAddr get_next_of_instance;
 static PFN_vkEnumerateDeviceExtensionProperties next_list_extensions;
+static PFN_vkGetPhysicalDeviceProperties next_get_core_properties;
 static PFN_vkGetPhysicalDeviceProperties2 next_get_properties;
 
 /* The two kinds of link structure start alike. */
@@ -44,6 +45,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo
     get_next_of_instance = get;
     next_list_extensions = (PFN_vkEnumerateDeviceExtensionProperties)get(
         *instance, "vkEnumerateDeviceExtensionProperties");
+    next_get_core_properties =
+        (PFN_vkGetPhysicalDeviceProperties)get(*instance, "vkGetPhysicalDeviceProperties");
     next_get_properties =
         (PFN_vkGetPhysicalDeviceProperties2)get(*instance, "vkGetPhysicalDeviceProperties2");
     return VK_SUCCESS;
@@ -89,6 +92,14 @@ static VKAPI_ATTR VkResult VKAPI_CALL list_extensions(VkPhysicalDevice physical,
     return *count < COUNT_OF(offered) ? VK_INCOMPLETE : VK_SUCCESS;
 }
 
+static VKAPI_ATTR void VKAPI_CALL get_core_properties(VkPhysicalDevice physical,
+                                                      VkPhysicalDeviceProperties *properties)
+{
+    next_get_core_properties(physical, properties);
+    if (recorder.is_vulkan_1_0)
+        properties->apiVersion = VK_API_VERSION_1_0;
+}
+
 static VKAPI_ATTR void VKAPI_CALL get_properties(VkPhysicalDevice physical,
                                                  VkPhysicalDeviceProperties2 *properties)
 {
@@ -122,6 +133,7 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_of_instance(VkInstance insta
         {"vkCreateInstance", (PFN_vkVoidFunction)create_instance},
         {"vkEnumerateDeviceExtensionProperties", (PFN_vkVoidFunction)list_extensions},
         {"vkGetInstanceProcAddr", (PFN_vkVoidFunction)get_of_instance},
+        {"vkGetPhysicalDeviceProperties", (PFN_vkVoidFunction)get_core_properties},
         {"vkGetPhysicalDeviceProperties2", (PFN_vkVoidFunction)get_properties},
     };
 

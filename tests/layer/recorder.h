@@ -28,6 +28,7 @@ struct recorder {
     /* Answer the doors here. A module's or shader's handle is then the hash of its code, and a
      * pipeline's handle is its layout, which a test can use as a tag. */
     bool is_driver;
+    bool is_vulkan_1_0;     /* the device says so, whatever it is */
     bool skips_stages;      /* never look at the stages of pipelines */
     VkResult module_result; /* of the stand-in's vkCreateShaderModule */
     uint64_t failing_tag;   /* the stand-in answers this pipeline with COMPILE_REQUIRED */
