@@ -221,6 +221,57 @@ TEST(binaries_are_looked_up_by_the_mended_stage)
     assert_mended(1);
 }
 
+static VkResult create_pipelines(uint32_t count, const VkComputePipelineCreateInfo *infos)
+{
+    VkPipeline pipelines[2];
+    return vkCreateComputePipelines(runner.device, VK_NULL_HANDLE, count, infos, NULL, pipelines);
+}
+
+/* In two calls, as a program would. Null if the driver has none. */
+static VkPipelineBinaryKHR find_binary(VkComputePipelineCreateInfo pipeline)
+{
+    VkPipelineBinaryCreateInfoKHR info = {VK_STRUCTURE_TYPE_PIPELINE_BINARY_CREATE_INFO_KHR,
+                                          .pPipelineCreateInfo = lookup_of(pipeline)};
+    VkPipelineBinaryHandlesInfoKHR handles = {VK_STRUCTURE_TYPE_PIPELINE_BINARY_HANDLES_INFO_KHR};
+    PFN_vkCreatePipelineBinariesKHR create = DEVICE_FUNCTION(vkCreatePipelineBinariesKHR);
+    VkPipelineBinaryKHR binary = VK_NULL_HANDLE;
+
+    if (create(runner.device, &info, NULL, &handles) == VK_PIPELINE_BINARY_MISSING_KHR)
+        return binary;
+    assert_int_equal(handles.pipelineBinaryCount, 1);
+    handles.pPipelineBinaries = &binary;
+    assert_int_equal(create(runner.device, &info, NULL, &handles), VK_SUCCESS);
+    return binary;
+}
+
+TEST(a_pipeline_comes_back_from_its_binary_but_an_unmended_one_does_not)
+{
+    VkComputePipelineCreateInfo source = compute_info(module_info(negate_comp), 1);
+
+    set_variable("SHADERMEND", NULL);
+    open_on_recorder();
+    assert_int_equal(create_pipelines(1, &source), VK_SUCCESS);
+    assert_true(find_binary(source));
+    close_runner();
+
+    set_variable("SHADERMEND", "1");
+    open_on_recorder();
+    assert_false(find_binary(source));
+    assert_int_equal(create_pipelines(1, &source), VK_SUCCESS);
+    VkPipelineBinaryKHR binary = find_binary(source);
+    assert_true(binary);
+
+    /* Its neighbour changes, so it goes down in a copy of the array. */
+    VkComputePipelineCreateInfo infos[] = {
+        compute_info(module_info((struct code){dangling(), 64}), 2), source};
+    infos[0].pNext = READ_ONLY(VkPipelineBinaryInfoKHR, VK_STRUCTURE_TYPE_PIPELINE_BINARY_INFO_KHR,
+                               .binaryCount = 1, .pPipelineBinaries = &binary);
+    recorder.shader_count = 0;
+    assert_int_equal(create_pipelines(COUNT_OF(infos), infos), VK_SUCCESS);
+    assert_true(recorder.loaded_binary == (uint64_t)binary);
+    assert_mended(1);
+}
+
 TEST(a_shader_binary_is_written_whole_or_not_at_all)
 {
     enum { WHOLE = 16 + RECORDER_BINARY_SIZE };
@@ -277,6 +328,7 @@ int main(void)
         LAYER_TEST(an_identifier_is_that_of_the_mended_module),
         LAYER_TEST(a_pipeline_key_is_that_of_the_mended_stage),
         LAYER_TEST(binaries_are_looked_up_by_the_mended_stage),
+        LAYER_TEST(a_pipeline_comes_back_from_its_binary_but_an_unmended_one_does_not),
         LAYER_TEST(a_shader_binary_is_written_whole_or_not_at_all),
         LAYER_TEST(a_foreign_binary_is_incompatible_and_the_rest_is_created),
     };

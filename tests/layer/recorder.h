@@ -43,6 +43,9 @@ struct recorder {
     unsigned shader_count;
     int live_modules;
 
+    /* The stand-in's one pipeline binary is the key of the pipeline that it compiled last. */
+    uint64_t compiled_key, loaded_binary;
+
     /* Of the last call that took an array. */
     const void *infos;
     uint32_t info_count;

@@ -62,6 +62,17 @@ static uint64_t note_pipeline(const void *info)
     }
 }
 
+static void compile_or_load(const VkBaseInStructure *info)
+{
+    const VkPipelineBinaryInfoKHR *binaries =
+        chain_find(info, VK_STRUCTURE_TYPE_PIPELINE_BINARY_INFO_KHR);
+
+    if (binaries && binaries->pPipelineBinaries)
+        recorder.loaded_binary = (uint64_t)binaries->pPipelineBinaries[0];
+    else
+        recorder.compiled_key = note_pipeline(info);
+}
+
 static VkResult note_pipelines(const void *infos, uint32_t count, size_t size, size_t layout_offset,
                                VkPipeline *pipelines)
 {
@@ -74,7 +85,7 @@ static VkResult note_pipelines(const void *infos, uint32_t count, size_t size, s
     for (uint32_t i = 0; i < count; i++) {
         const char *info = (const char *)infos + i * size;
 
-        note_pipeline(info);
+        compile_or_load((const void *)info);
         memcpy(&pipelines[i], info + layout_offset, sizeof *pipelines);
         if (recorder.failing_tag && (uint64_t)pipelines[i] == recorder.failing_tag) {
             pipelines[i] = VK_NULL_HANDLE;
@@ -225,11 +236,16 @@ static VKAPI_ATTR VkResult VKAPI_CALL CreatePipelineBinariesKHR(
     VkDevice device, const VkPipelineBinaryCreateInfoKHR *info,
     const VkAllocationCallbacks *allocator, VkPipelineBinaryHandlesInfoKHR *binaries)
 {
-    if (info->pPipelineCreateInfo)
-        note_pipeline(info->pPipelineCreateInfo->pNext);
-    if (recorder.is_driver)
+    uint64_t key = info->pPipelineCreateInfo ? note_pipeline(info->pPipelineCreateInfo->pNext) : 0;
+
+    if (!recorder.is_driver)
+        return NEXT(CreatePipelineBinariesKHR)(device, info, allocator, binaries);
+    if (key != recorder.compiled_key)
         return VK_PIPELINE_BINARY_MISSING_KHR;
-    return NEXT(CreatePipelineBinariesKHR)(device, info, allocator, binaries);
+    binaries->pipelineBinaryCount = 1;
+    if (binaries->pPipelineBinaries)
+        binaries->pPipelineBinaries[0] = (VkPipelineBinaryKHR)key;
+    return VK_SUCCESS;
 }
 
 #define ROW(name)                                                                                  \
