@@ -32,12 +32,21 @@ static bool never(const void *value, const void *key)
     return false;
 }
 
-static void grow(struct job *job, struct map *map)
+static bool has_room(const struct map *map, size_t count)
 {
-    struct map grown = {.capacity = map->capacity ? map->capacity * 2 : 16};
+    return count <= map->capacity / 4 * 3;
+}
 
-    if (map->capacity > UINT32_MAX / 4)
+void map_reserve(struct job *job, struct map *map, size_t count)
+{
+    struct map grown = {.capacity = 16};
+
+    if (has_room(map, count))
+        return;
+    if (count > UINT32_MAX / 4)
         job_fail_memory(job);
+    while (!has_room(&grown, count))
+        grown.capacity *= 2;
     grown.slots = JOB_NEW_ARRAY(job, struct map_slot, grown.capacity);
     for (uint32_t i = 0; i < map->capacity; i++) {
         if (map->slots[i].value.number) {
@@ -68,8 +77,8 @@ union map_value map_get(const struct map *map, uint64_t key)
 union map_value *map_intern(struct job *job, struct map *map, uint64_t hash,
                             bool (*equal)(const void *value, const void *key), const void *key)
 {
-    if (map->count >= map->capacity / 4 * 3)
-        grow(job, map);
+    if (!has_room(map, map->count + 1))
+        map_reserve(job, map, map->count + 1);
     struct map_slot *slot = probe(map, stored(hash), equal, key);
     if (!slot->key) {
         slot->key = stored(hash);

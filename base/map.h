@@ -30,4 +30,7 @@ union map_value *map_intern(struct job *job, struct map *map, uint64_t hash,
 union map_value map_find(const struct map *map, uint64_t hash,
                          bool (*equal)(const void *value, const void *key), const void *key);
 
+/* Makes room for `count` entries in all, which saves growing step by step. */
+void map_reserve(struct job *job, struct map *map, size_t count);
+
 #endif

@@ -49,13 +49,24 @@ static union map_value *find(const struct key *key)
     return map_intern(key->module->job, key->module->interned, hash, has_contents, key);
 }
 
+static struct map *create_index(struct ir_module *module)
+{
+    struct map *index = JOB_NEW(module->job, struct map);
+    size_t count = 0;
+
+    IR_FOR_EACH_IN(inst, module, IR_GLOBALS)
+        count++;
+    map_reserve(module->job, index, count + count / 8);
+    return index;
+}
+
 /* Indexes the globals that have come since the last call, whoever added them. */
 static void catch_up(struct ir_module *module)
 {
     const struct ir_inst *end = &module->markers[IR_GLOBALS + 1], *last = module->last_interned;
 
     if (!module->interned) {
-        module->interned = JOB_NEW(module->job, struct map);
+        module->interned = create_index(module);
         last = &module->markers[IR_GLOBALS];
     }
     while (last->removed)

@@ -157,8 +157,8 @@ static bool has_subgroup_shuffle(const struct physical_device *physical)
     return subgroups.supportedOperations & VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
 }
 
-static void read_features(const struct physical_device *physical, const struct structure *structure,
-                          struct feature_set *features)
+static bool read_feature(const struct physical_device *physical, const struct structure *structure,
+                         int index)
 {
     struct {
         VkBaseOutStructure header;
@@ -172,19 +172,20 @@ static void read_features(const struct physical_device *physical, const struct s
     } else if (physical->get_features2) {
         physical->get_features2(physical->handle, &all);
     }
-    structure_collect_features(structure, link.values, features);
+    return link.values[index];
 }
 
-static void ask_for_feature(const struct physical_device *physical, unsigned feature,
-                            struct feature_set *features)
+static bool has_feature(const struct physical_device *physical, const char *name)
 {
-    for (size_t i = 0; i < structure_count && !feature_set_has(features, feature); i++) {
+    for (size_t i = 0; i < structure_count; i++) {
         const struct structure *structure = &structure_table[i];
+        int index = structure_feature_index(structure, name);
 
-        if (structure_feature_index(structure, vulkan_feature_names[feature]) >= 0 &&
-            physical_device_has_structure(physical, structure))
-            read_features(physical, structure, features);
+        if (index >= 0 && physical_device_has_structure(physical, structure) &&
+            read_feature(physical, structure, index))
+            return true;
     }
+    return false;
 }
 
 void physical_device_describe(const struct physical_device *physical,
@@ -194,8 +195,9 @@ void physical_device_describe(const struct physical_device *physical,
     describe_float_controls(physical, &device->for_passes);
     device->for_passes.has_subgroup_shuffle = has_subgroup_shuffle(physical);
     for (unsigned i = 0; i < vulkan_feature_count; i++) {
-        if (!wanted || feature_set_has(wanted, i))
-            ask_for_feature(physical, i, &device->features);
+        if ((!wanted || feature_set_has(wanted, i)) &&
+            has_feature(physical, vulkan_feature_names[i]))
+            feature_set_add(&device->features, i);
     }
     device_identify(device);
 }

@@ -20,8 +20,12 @@ const char *const pass_class_names[PASS_CLASS_COUNT] = {"exact", "precise", "def
 
 int pass_find(const char *name)
 {
+    char first = text_lower(*name);
+
     for (unsigned i = 0; i < pass_count; i++) {
-        if (text_equal_ignoring_case(name, pass_registry[i]->name))
+        const char *known = pass_registry[i]->name;
+
+        if (*known == first && text_equal_ignoring_case(name, known))
             return (int)i;
     }
     return -1;
