@@ -36,31 +36,29 @@ static ir_id add_count_variable(struct ir_module *module)
     return variable;
 }
 
-static ir_id rewrite_load(struct ir_builder *b, const struct ir_inst *load)
+static ir_id raise_count(struct ir_builder *b, ir_id reported)
 {
-    ir_id pointer = ir_argument(b, load, 0);
-
-    if (ir_storage_of(b, pointer) != SpvStorageClassInput ||
-        ir_type_of(b, load->type)->op != IR_OP(TypeInt) ||
-        built_in_at(b, pointer) != SpvBuiltInNumSubgroups)
-        return PASS_KEEP;
-
     ir_id *needed = pass_state(b, sizeof *needed);
+
     if (!*needed)
         *needed = add_count_variable(b->module);
-    ir_id reported = pass_repeat(b, load, load->type, 0, pointer);
     return ir_binary(b, IR_GLSL(UMax), reported, ir_load(b, *needed));
+}
+
+static ir_id rewrite_read(struct ir_builder *b, const struct ir_inst *read)
+{
+    return built_in_mend_read(b, read, SpvBuiltInNumSubgroups, raise_count);
 }
 
 const struct pass pass_count_subgroups = {
     .name = "count-subgroups",
     .summary = "Makes NumSubgroups count a last, partly filled subgroup.",
     .class = PASS_EXACT,
-    .triggers = {IR_OP(Load)},
+    .triggers = {INPUT_READS},
     .capabilities = {SpvCapabilityGroupNonUniform, SpvCapabilityGroupNonUniformVote,
                      SpvCapabilityGroupNonUniformArithmetic, SpvCapabilityGroupNonUniformBallot,
                      SpvCapabilityGroupNonUniformShuffle,
                      SpvCapabilityGroupNonUniformShuffleRelative,
                      SpvCapabilityGroupNonUniformClustered, SpvCapabilityGroupNonUniformQuad},
-    .rewrite = rewrite_load,
+    .rewrite = rewrite_read,
 };

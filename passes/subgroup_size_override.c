@@ -3,30 +3,21 @@
 #include "passes/pass.h"
 #include "passes/shared/built_ins.h"
 
+static ir_id limit_size(struct ir_builder *b, ir_id size)
+{
+    return ir_with_bits(b, IR_GLSL(UMin), size, pass_value(b)->number);
+}
+
 static ir_id rewrite_read(struct ir_builder *b, const struct ir_inst *read)
 {
-    bool is_copy = read->op == IR_OP(CopyMemory);
-    ir_id pointer = read->arguments[is_copy];
-
-    if (ir_storage_of(b, pointer) != SpvStorageClassInput ||
-        built_in_at(b, pointer) != SpvBuiltInSubgroupSize)
-        return PASS_KEEP;
-
-    /* A load keeps its memory operands: the size is volatile in ray tracing stages. */
-    ir_id size = is_copy ? ir_load(b, pointer)
-                         : ir_build(b, IR_OP(Load), read->type, ir_arguments_from(read, 0));
-    ir_id limited = ir_with_bits(b, IR_GLSL(UMin), size, pass_value(b)->number);
-    if (!is_copy)
-        return limited;
-    ir_store(b, read->arguments[0], limited);
-    return PASS_REMOVE;
+    return built_in_mend_read(b, read, SpvBuiltInSubgroupSize, limit_size);
 }
 
 const struct pass pass_subgroup_size_override = {
     .name = "subgroup-size-override",
     .summary = "Limits the subgroup size that a shader reads. The real size stays.",
     .class = PASS_ALTERING,
-    .triggers = {IR_OP(Load), IR_OP(CopyMemory)},
+    .triggers = {INPUT_READS},
     .parameter =
         {
             .kind = PASS_PARAMETER_NUMBER,

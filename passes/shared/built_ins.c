@@ -1,5 +1,6 @@
 #include "passes/shared/built_ins.h"
 
+#include "passes/pass.h"
 #include "passes/shared/pointers.h"
 
 static SpvBuiltIn named_built_in(const struct ir_builder *b, const struct ir_decoration *decoration)
@@ -54,6 +55,24 @@ SpvBuiltIn built_in_at(struct ir_builder *b, ir_id pointer)
 
     trace_pointer(b, pointer, &path);
     return named_built_in(b, path_decoration(b, &path, SpvDecorationBuiltIn));
+}
+
+ir_id built_in_mend_read(struct ir_builder *b, const struct ir_inst *read, SpvBuiltIn built_in,
+                         ir_id (*mend)(struct ir_builder *b, ir_id value))
+{
+    bool is_copy = read->op == IR_OP(CopyMemory);
+    ir_id pointer = read->arguments[is_copy];
+
+    if (ir_storage_of(b, pointer) != SpvStorageClassInput ||
+        ir_def(b->module, ir_pointee(b, pointer))->op != IR_OP(TypeInt) ||
+        built_in_at(b, pointer) != built_in)
+        return PASS_KEEP;
+
+    /* A load keeps its memory operands: some inputs are volatile in ray tracing stages. */
+    if (!is_copy)
+        return mend(b, pass_repeat(b, read, read->type, 0, pointer));
+    ir_store(b, read->arguments[0], mend(b, ir_load(b, pointer)));
+    return PASS_REMOVE;
 }
 
 ir_id stage_io_pointer(struct ir_builder *b, struct stage_io io)
