@@ -1,9 +1,13 @@
 /* Intel's Linux driver miscompiles some switches unless they stand inside a selection.
  * https://crbug.com/350528343
  *
- *     header:  if (true) goto start; else goto never;    the selection merges at the old merge
- * block never:   unreachable start:   switch ...                                the switch merges
- * at `end` end:     goto merge
+ *     header:  if (true) goto start; else goto never;    (merges at `merge`)
+ *
+ *     never:   unreachable
+ *
+ *     start:   switch ...                                (merges at `end`)
+ *
+ *     end:     goto merge
  *
  * As nothing leads around the switch, the values that it defines still dominate their later uses.
  */
@@ -24,6 +28,17 @@ static bool is_wrapped(struct ir_builder *b, const struct ir_inst *merge)
         if (use->inst->op == IR_OP(BranchConditional) && use->index == 1 &&
             merge->previous->op == IR_OP(Label) &&
             ir_def(b->module, use->inst->arguments[0])->op == IR_OP(ConstantTrue))
+            return true;
+    }
+    return false;
+}
+
+/* Validators refuse this today, but older optimisers wrote it. The loop's other ways to its
+ * continue target could not be told from the switch's. */
+static bool merges_at_continue_target(struct ir_builder *b, const struct ir_inst *merge)
+{
+    IR_FOR_EACH_USE(use, b->module, merge->arguments[0]) {
+        if (use->inst->op == IR_OP(LoopMerge) && use->index == 1 && use->inst->parent != use->id)
             return true;
     }
     return false;
@@ -134,6 +149,8 @@ static ir_id rewrite_switch(struct ir_builder *b, const struct ir_inst *branch)
         return PASS_KEEP;
     if (!ir_case_literal_words(b->module, branch))
         return pass_refuse(b, "the selector's type is unknown");
+    if (merges_at_continue_target(b, merge))
+        return pass_refuse(b, "a switch merges at its loop's continue target");
 
     /* Every path through a continue construct must reach its end, so there the other arm has to go
      * around the switch after all. */
