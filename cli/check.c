@@ -42,8 +42,12 @@ static bool check_shader(const char *path, enum replacement_format format)
 /* The faults that the layer would meet only when a shader arrives. Returns how many there are. */
 static unsigned check_rule(const struct rule *rule)
 {
+    const struct pass *one_sided = rule_one_sided_pass(rule);
     unsigned faults = 0;
 
+    if (one_sided)
+        log_write(&(struct log){.level = LOG_WARN}, LOG_WARN, RULE_ONE_SIDED_WARNING,
+                  place_text(rule->place).string, rule->id, one_sided->name);
     VECTOR_FOR_EACH(const struct replacement, replacement, &rule->replacements) {
         if (os_path_kind(replacement->path) != OS_PATH_FILE) {
             cli_error("%s:%u: the replacement %s is no file", rule->place.file, replacement->line,

@@ -134,6 +134,11 @@ static void add_selectors(struct plan *plan, struct action *action)
             VECTOR_PUSH(&plan->job, &action->exceptions, exception);
     }
     action->skipped = action->rule->skip.passes;
+
+    const struct pass *one_sided = rule_one_sided_pass(action->rule);
+    if (one_sided)
+        PLAN_WARN(plan, RULE_ONE_SIDED_WARNING, place_text(action->rule->place).string,
+                  action->rule->id, one_sided->name);
 }
 
 static struct action *add_rule(struct plan *plan, const struct plan_rule *entry)

@@ -2,6 +2,7 @@
 
 #include "base/os.h"
 #include "base/text.h"
+#include "config/match.h"
 #include "config/spelling.h"
 
 #include <stdio.h>
@@ -26,6 +27,30 @@ const char *rule_dump_folder(struct arena *arena, const char *name)
     if (state)
         text_format(&path, "%s/shadermend/dumps/%s", state, name);
     return path.bytes;
+}
+
+static bool has_any_selector(const struct match *match)
+{
+    bool has = match->selector_count;
+
+    for (uint32_t i = 0; i < match->exception_count; i++)
+        has |= match->exceptions[i].selector_count != 0;
+    return has;
+}
+
+const struct pass *rule_one_sided_pass(const struct rule *rule)
+{
+    struct pass_set passes = rule->skip.passes;
+
+    if (!has_any_selector(rule->match))
+        return NULL;
+    VECTOR_FOR_EACH(const struct pass_choice, choice, &rule->passes)
+        pass_set_add(&passes, choice->index);
+    for (unsigned i = 0; i < pass_count; i++) {
+        if (pass_set_has(&passes, i) && pass_registry[i]->needs_both_sides)
+            return pass_registry[i];
+    }
+    return NULL;
 }
 
 #define CLASS(name) (1u << PASS_##name)

@@ -116,6 +116,15 @@ struct rule {
  * from anybody. NULL for a user without a home. */
 const char *rule_dump_folder(struct arena *arena, const char *name);
 
+/* A pass that needs both sides of a stage interface, and that the rule's selectors may give to one
+ * alone; or NULL. They may as well name both, so this is worth only a warning, which takes the
+ * rule's place and id and the pass's name. */
+const struct pass *rule_one_sided_pass(const struct rule *rule);
+
+#define RULE_ONE_SIDED_WARNING                                                                     \
+    "%s: \"%s\" selects shaders for %s, which must run on both sides of a stage interface or on "  \
+    "neither"
+
 /* In `skip` and SHADERMEND_ONLY, this stands for every rule that is compiled in. */
 #define RULES_BUILT_IN "built-in"
 

@@ -109,5 +109,6 @@ const struct pass pass_f16_io = {
     .class = PASS_PRECISE,
     .capabilities = {SpvCapabilityStorageInputOutput16},
     .changes_interface = true,
+    .needs_both_sides = true,
     .run = widen_interface,
 };

@@ -77,5 +77,6 @@ const struct pass pass_match_varying_precision = {
     .class = PASS_PRECISE,
     .stages = IR_STAGES_BEFORE_RASTERIZATION | IR_STAGE_FRAGMENT,
     .changes_interface = true,
+    .needs_both_sides = true,
     .run = raise_varyings,
 };

@@ -60,9 +60,8 @@ struct pass {
     /* A device extension without features, which the layer enables wherever the device has it. */
     const char *extension;
 
-    /* It changes stage inputs or outputs, so it must run on both sides of an interface or neither.
-     */
-    bool changes_interface;
+    /* It changes stage inputs or outputs, and may then have to run on both sides or neither. */
+    bool changes_interface, needs_both_sides;
 
     /* One of the two; passes/pass.h has their contracts. */
     ir_id (*rewrite)(struct ir_builder *b, const struct ir_inst *inst);

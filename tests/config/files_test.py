@@ -54,6 +54,21 @@ class Files(TestCase):
                 plan = explain("--database", path.parent, driver=DRIVER)
                 self.assertEqual((plan["rules"][-1:], plan["stderr"]), (["mine"], ""))
 
+    def test_a_selector_that_may_part_an_interface_is_a_warning(self):
+        vertex = {"stage": "vertex"}
+        for warns, rule in (
+            (True, {"match": vertex, "passes": "f16-io"}),
+            (True, {"match": {"except": vertex}, "skip": "match-varying-precision"}),
+            (False, {"match": vertex, "passes": ["write-point-size", "safe"]}),
+            (False, {"passes": "f16-io"}),
+        ):
+            with self.subTest(rule):
+                path = self.rules({"id": "mine"} | rule)
+                plan = explain("--database", path)
+                self.assertIn("mine", plan["rules"])
+                for said in plan["stderr"], support.run(support.SHADERMEND, "check", path).stderr:
+                    self.assertEqual(f'{path}:5: "mine" selects shaders' in said, warns, said)
+
     def assert_refused(self, contents, line, cause):
         path = self.write("bad.json", contents)
         with self.subTest(cause):
