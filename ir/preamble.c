@@ -88,11 +88,6 @@ static uint32_t find_listed(const struct ir_entry *entry, ir_id variable)
     return 0;
 }
 
-bool ir_entry_lists(const struct ir_entry *entry, ir_id variable)
-{
-    return find_listed(entry, variable);
-}
-
 void ir_entry_list(struct ir_module *module, const struct ir_entry *entry, ir_id variable)
 {
     const struct ir_inst *definition = ir_def(module, variable);

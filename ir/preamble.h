@@ -36,8 +36,6 @@ struct ir_entry ir_entry_after(const struct ir_module *module, const struct ir_i
 /* The stages of all entry points, as a mask of enum ir_stage. */
 uint32_t ir_stages(const struct ir_module *module);
 
-bool ir_entry_lists(const struct ir_entry *entry, ir_id variable);
-
 /* Lists a global variable in the interface if the module's version asks for that: inputs and
  * outputs always, and from SPIR-V 1.4 the others too. */
 void ir_entry_list(struct ir_module *module, const struct ir_entry *entry, ir_id variable);

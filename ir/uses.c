@@ -65,15 +65,3 @@ bool ir_only_describes(const struct ir_module *module, const struct ir_inst *ins
     return section == IR_NAMES || section == IR_ANNOTATIONS || section == IR_ENTRY_POINTS ||
            ir_is_non_semantic(module, inst);
 }
-
-void ir_replace_uses(struct ir_module *module, ir_id from, ir_id to)
-{
-    IR_FOR_EACH_USE(use, module, from) {
-        enum ir_section section = ir_shapes[use->inst->op].section;
-
-        if (!use->certain)
-            ir_fail(module, use->inst, FAILURE_UNSUPPORTED, "may use %%%u in an unknown way", from);
-        if (use->index || (section != IR_NAMES && section != IR_ANNOTATIONS))
-            ir_set_argument(module, use->inst, use->index, to);
-    }
-}

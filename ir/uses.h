@@ -25,8 +25,4 @@ const struct ir_use *ir_next_use(const struct ir_use *use);
  * interface or debug information. */
 bool ir_only_describes(const struct ir_module *module, const struct ir_inst *inst);
 
-/* Makes every use of `from` one of `to`, except names and decorations. Fails the job if one is
- * uncertain. */
-void ir_replace_uses(struct ir_module *module, ir_id from, ir_id to);
-
 #endif

@@ -74,8 +74,7 @@ static void mend_instruction(struct widening *w, const struct ir_inst *inst)
     ir_place_before(w->b, inst);
     if (inst->op == IR_OP(Store))
         store_by_columns(w, inst);
-    else if (inst->op == IR_OP(FConvert) || inst->op == IR_OP(SConvert) ||
-             inst->op == IR_OP(UConvert))
+    else if (is_conversion(inst))
         bypass_narrow_operand(w, inst);
 }
 

@@ -5,7 +5,7 @@
  * A kill may be a loop's only way out. The invocation therefore leaves the loop that it is in, and
  * a function that is called from a loop keeps its kills. */
 #include "ir/flow.h"
-#include "ir/preamble.h"
+#include "ir/target.h"
 #include "ir/uses.h"
 #include "passes/kill_to_demote/nesting.h"
 #include "passes/pass.h"
@@ -131,10 +131,8 @@ static bool demote_kills(struct ir_builder *b)
         if (inst->op == IR_OP(Phi))
             extend_phi(&d, inst);
     }
-    if (changed) {
-        ir_add_capability(b->module, SpvCapabilityDemoteToHelperInvocation);
-        ir_add_extension(b->module, "SPV_EXT_demote_to_helper_invocation", IR_VERSION(1, 6));
-    }
+    if (changed)
+        ir_declare_feature(b->module, IR_FEATURE_DEMOTE);
     return changed;
 }
 

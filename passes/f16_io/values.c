@@ -104,12 +104,6 @@ static ir_id convert_like(struct ir_builder *b, const struct ir_inst *conversion
         b, to, ir_build(b, conversion->op, ir_type_like(b, extended, value), IR_LIST(value)));
 }
 
-static bool is_conversion(const struct ir_inst *inst)
-{
-    return inst->op == IR_OP(FConvert) || inst->op == IR_OP(SConvert) ||
-           inst->op == IR_OP(UConvert);
-}
-
 /* The result of a conversion to 16 bits, made from its operand and held in 32. */
 static ir_id widen_conversion(struct widening *w, const struct ir_inst *conversion)
 {

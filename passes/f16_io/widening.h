@@ -36,6 +36,12 @@ void remove_narrow_leftovers(struct widening *w);
 
 /* --- values.c --- */
 
+static inline bool is_conversion(const struct ir_inst *inst)
+{
+    return inst->op == IR_OP(FConvert) || inst->op == IR_OP(SConvert) ||
+           inst->op == IR_OP(UConvert);
+}
+
 /* Converts between a narrow type and its wide type, in either direction. */
 ir_id convert_to(struct widening *w, ir_id type, ir_id value);
 

@@ -194,7 +194,10 @@ static void check_uses(struct ir_module *module, void *data)
     ir_place_before(&b, ir_def(module, 12));
     ir_id square = ir_multiply(&b, 7, 7);
     assert_int_equal(count_uses(module, 7), 4);
-    ir_replace_uses(module, 7, 5);
+    IR_FOR_EACH_USE(use, module, 7) {
+        if (!ir_only_describes(module, use->inst))
+            ir_set_argument(module, use->inst, use->index, 5);
+    }
     assert_int_equal(count_uses(module, 7), 1);
     assert_int_equal(count_uses(module, 5), 5);
     ir_remove(module, ir_def(module, square));
