@@ -131,9 +131,13 @@ def read_rounds(output: str) -> dict[str, Rounds]:
     return rounds
 
 
+def children_seconds() -> float:
+    """The CPU time of the child processes that have ended, in user and kernel mode."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def command_seconds(*command: object) -> float:
-    """The CPU time of a whole command, in user and kernel mode."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    start = children_seconds()
     support.run(*command, timeout=1800)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime - before.ru_utime + after.ru_stime - before.ru_stime
+    return children_seconds() - start

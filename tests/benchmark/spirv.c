@@ -5,7 +5,9 @@
 #include "tests/benchmark/rounds.h"
 #include "tests/support/support.h"
 
-enum { MODULES_PER_SLICE = 32 };
+#include <stdlib.h>
+
+enum { MODULES_PER_SLICE = 32, LARGE_BLOCK = 4096 };
 
 struct workload {
     struct arena arena;
@@ -39,6 +41,10 @@ static void optimise_slice(void *data, size_t slice)
 
     for (size_t i = slice * MODULES_PER_SLICE; i < slice_end(work, slice); i++)
         optimise(work->modules[i], NULL);
+
+    /* glibc merges freed blocks at the next large request, which must not be ours to pay for. */
+    void *volatile block = malloc(LARGE_BLOCK);
+    free(block);
 }
 
 static void copy_slice(void *data, size_t slice)

@@ -8,7 +8,7 @@ from pathlib import Path
 import support
 from clients import compare
 
-from benchmark.rows import Bench, Rounds, Row, percent, read_rounds
+from benchmark.rows import Bench, Rounds, Row, children_seconds, percent, read_rounds
 
 TARGETS = ["benchmark_stopwatch"]
 
@@ -46,12 +46,16 @@ def measure(bench: Bench) -> Iterator[Row]:
     write_manifest(bench.folder)
 
     for title, client, stack in RUNS:
-        rounds = Rounds()
-        for _ in range(bench.rounds):
+        trial = compare.Trial(bench.installed, bench.folder, stack, variables)
+        of_calls, of_all = Rounds(), Rounds()
+        for index in range(bench.rounds + 1):
             output.unlink(missing_ok=True)
-            compare.CLIENTS[client][0](
-                compare.Trial(bench.installed, bench.folder, stack, variables)
-            )
-            processes = read_rounds(output.read_text(encoding="utf-8"))["doors"]
-            rounds.add(sum(processes.ours), sum(processes.peer))
-        yield Row(f"{title}, `{stack}` stack", "the driver, in the same calls", rounds, percent(2))
+            start = children_seconds()
+            compare.CLIENTS[client][0](trial)
+            doors = read_rounds(output.read_text(encoding="utf-8"))["doors"]
+            if index > 0:  # the first round also compiles the client
+                of_calls.add(sum(doors.ours), sum(doors.peer))
+                of_all.add(sum(doors.ours), children_seconds() - start)
+        work = f"{title}, `{stack}` stack"
+        yield Row(work, "the driver, in the same calls", of_calls, percent(2))
+        yield Row(work, "the whole program", of_all, percent())

@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import support
@@ -26,26 +27,28 @@ def in_process(bench: Bench, files: list[Path]) -> Iterator[Row]:
             yield Row(f"{work}, {modules}", peer, rounds, target)
 
 
-def whole_command(bench: Bench, files: list[Path]) -> Row:
+def whole_commands(bench: Bench, files: list[Path]) -> Iterator[Row]:
     # The command names its outputs by their stems, which the corpus repeats.
     inputs = [shutil.copy(file, bench.folder / f"{index}.spv") for index, file in enumerate(files)]
 
+    def seconds(*command: object) -> float:
+        with tempfile.TemporaryDirectory() as output:
+            return command_seconds(*command, output, *inputs)
+
     def ours() -> float:
         passes = f"{RADV},scalarize-quantize-f16,f16-io"
-        with tempfile.TemporaryDirectory() as output:
-            command = [support.SHADERMEND, "rewrite", "--passes", passes, *inputs, "-o", output]
-            return command_seconds(*command)
+        return seconds(support.SHADERMEND, "rewrite", "--passes", passes, "-o")
 
-    def peer() -> float:
-        with tempfile.TemporaryDirectory() as output:
-            program = support.BUILD / "tests/bin/benchmark_spirv"
-            return command_seconds(program, "peer", output, *inputs)
-
-    rounds = bench.take_turns(ours, peer)
-    return Row(f"`rewrite`, {len(files)} files", f"{OPTIMIZER}, one process", rounds, as_fast(20))
+    optimizer = [support.BUILD / "tests/bin/benchmark_spirv", "peer"]
+    for peer, command, target in (
+        (f"{OPTIMIZER}, one process", optimizer, as_fast(20)),
+        ("`cp`", ["cp", "-t"], times()),
+    ):
+        rounds = bench.take_turns(ours, partial(seconds, *command))
+        yield Row(f"`rewrite`, {len(files)} files", peer, rounds, target)
 
 
 def measure(bench: Bench) -> Iterator[Row]:
     files = sorted(support.corpus("spirv/spv").rglob("*.spv"))
     yield from in_process(bench, files)
-    yield whole_command(bench, files)
+    yield from whole_commands(bench, files)
