@@ -197,6 +197,12 @@ TEST(subgroups)
     assert_int_equal(seen.flags, VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT);
     assert_int_equal(seen.required_size, 0);
 
+    /* A size that the device lacks counts only against the entry point that asks for it. */
+    const char *two_sizes =
+        test_format(&arena, "%s @compute @workgroup_size(256) @subgroup_size(256) fn wide() {}",
+                    subgroup_source(&arena, size));
+    assert_true(result_of_text(two_sizes, NULL) == (float)size);
+
     result_of_text(NEGATING, NULL);
     assert_int_equal(seen.flags, 0);
 

@@ -35,13 +35,14 @@ static void check_subgroup_size(struct wgsl_checker *checker, struct wgsl_functi
     if (size & (size - 1))
         wgsl_fail(checker->reporter, argument->span, "a subgroup's size must be a power of two");
     function->subgroup_size = size;
-    if (!size || !(function->workgroup_size[0] % size))
-        return;
-    if (checker->pipeline)
+
+    /* A module may have an entry point for each size, of which a device offers only some. */
+    if (!checker->pipeline)
+        checker->module->needs_pipeline = true;
+    else if (size && function->workgroup_size[0] % size)
         wgsl_fail(checker->reporter, attribute->span,
                   "the workgroup's x size, %u, must be a multiple of the subgroup's size, %u",
                   function->workgroup_size[0], size);
-    checker->module->needs_pipeline = true;
 }
 
 static void check_stage(struct wgsl_checker *checker, const struct wgsl_declaration *declaration)
