@@ -38,7 +38,7 @@ add_compile_options(
     # Folded constants must be the same bits from every build.
     -ffp-contract=off)
 # The build id is part of the fingerprint that keeps stale shaders out of caches.
-add_link_options(LINKER:--gc-sections LINKER:--build-id)
+add_link_options(-Wl,--gc-sections -Wl,--build-id)
 
 include(CheckSymbolExists)
 check_symbol_exists(__i386__ "" SHADERMEND_I386)

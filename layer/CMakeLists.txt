@@ -14,8 +14,10 @@ target_link_libraries(shadermend_layer PUBLIC shadermend_mend shadermend_header)
 add_library(VkLayer_shadermend MODULE negotiate.c)
 target_link_libraries(VkLayer_shadermend PRIVATE shadermend_layer)
 target_link_options(VkLayer_shadermend PRIVATE
-                    LINKER:-z,nodelete LINKER:--as-needed
-                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+                    -Wl,-z,nodelete -Wl,--as-needed
+                    -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
-# In a Flatpak, which has no cJSON, `shadermend install` puts one beside the layer.
-set_target_properties(VkLayer_shadermend PROPERTIES BUILD_RPATH $ORIGIN INSTALL_RPATH $ORIGIN)
+# In a Flatpak, which has no cJSON, `shadermend install` puts one beside the layer. A path that
+# CMake had to change on installing would end in an empty entry, which means the working folder.
+set_target_properties(VkLayer_shadermend PROPERTIES
+                      INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)

@@ -23,6 +23,12 @@ class Library(support.TestCase):
         self.assertIn("libc", needed)
         self.assertLessEqual(needed, {"libc", "libm", "libcjson"})
 
+    def test_it_takes_no_library_from_the_working_folder(self):
+        dynamic = support.run("readelf", "--dynamic", LIBRARY, env={"LC_ALL": "C"}).stdout
+        (folders,) = re.findall(r"\(RUNPATH\).*\[(.*)\]", dynamic)
+        for folder in folders.split(":"):
+            self.assertRegex(folder, r"^(/|\$ORIGIN$)")
+
     def test_it_calls_nothing_that_is_the_programs_business(self):
         imports = support.run(
             "nm", "--dynamic", "--undefined-only", "--format=just-symbols", LIBRARY
