@@ -146,36 +146,43 @@ static void define(struct ir_module *module, struct ir_inst *inst)
     *definition = inst;
 }
 
-/* Returns the number of words that the instruction takes. */
-static uint32_t lift_instruction(struct lifter *lifter, const uint32_t *words, size_t remaining)
+static _Noreturn void fail_length(const struct ir_module *module, const uint32_t *words,
+                                  size_t remaining)
+{
+    uint32_t count = words[0] >> SpvWordCountShift;
+    const struct ir_inst inst = {
+        .arguments = words + 1, .op = ir_op_of_opcode(words[0] & SpvOpCodeMask), .prefix = 1};
+
+    if (count > remaining)
+        ir_fail(module, &inst, FAILURE_MALFORMED, "takes %u words, but the module ends after %zu",
+                count, remaining);
+    ir_fail(module, &inst, FAILURE_MALFORMED, "has a word count of %u, too few for it", count);
+}
+
+/* Fills `inst`, which is all zeros, and returns the words after it. */
+static const uint32_t *lift_instruction(struct lifter *lifter, struct ir_inst *inst,
+                                        const uint32_t *words, const uint32_t *end)
 {
     struct ir_module *module = lifter->module;
     uint32_t count = words[0] >> SpvWordCountShift;
     ir_op op = ir_op_of_opcode(words[0] & SpvOpCodeMask);
-    struct ir_shape shape = ir_shapes[op];
-    uint8_t prefix = shape.prefix ? shape.prefix : 1;
-    struct ir_inst *inst = job_allocate(module->job, 1, sizeof *inst);
+    const struct ir_shape *shape = &ir_shapes[op];
+    uint8_t prefix = MAX(shape->prefix, 1);
 
-    if (shape.section > lifter->section)
-        open_sections(lifter, shape.section);
-    *inst = (struct ir_inst){
-        .arguments = words + 1,
-        .parent = lifter->parent,
-        .op = op,
-        .prefix = 1,
-        .section = (uint8_t)lifter->section,
-    };
-    if (count > remaining)
-        ir_fail(module, inst, FAILURE_MALFORMED, "takes %u words, but the module ends after %zu",
-                count, remaining);
-    if (count < (uint32_t)prefix + shape.least_arguments)
-        ir_fail(module, inst, FAILURE_MALFORMED, "has a word count of %u, too few for it", count);
+    if (count > (size_t)(end - words) || count < (uint32_t)prefix + shape->least_arguments)
+        fail_length(module, words, (size_t)(end - words));
+    if (shape->section > lifter->section)
+        open_sections(lifter, shape->section);
 
     inst->arguments = words + prefix;
+    inst->parent = lifter->parent;
+    inst->op = op;
     inst->argument_count = (uint16_t)(count - prefix);
     inst->prefix = prefix;
-    if (shape.form >= IR_FORM_DECLARATION) {
-        inst->type = shape.form == IR_FORM_VALUE ? words[1] : 0;
+    inst->section = (uint8_t)lifter->section;
+    if (shape->form >= IR_FORM_DECLARATION) {
+        if (shape->form == IR_FORM_VALUE)
+            inst->type = words[1];
         inst->result = words[prefix - 1];
         define(module, inst);
     }
@@ -183,7 +190,20 @@ static uint32_t lift_instruction(struct lifter *lifter, const uint32_t *words, s
     module->held[inst->op] = true;
     link_after(lifter->last, inst);
     lifter->last = inst;
-    return count;
+    return words + count;
+}
+
+/* To allocate and clear in batches saves a tenth of the work. */
+static void lift_instructions(struct lifter *lifter, const uint32_t *words, const uint32_t *end)
+{
+    enum { BATCH = 64 };
+
+    while (words < end) {
+        struct ir_inst *batch = JOB_NEW_ARRAY(lifter->module->job, struct ir_inst, BATCH);
+
+        for (struct ir_inst *inst = batch; inst < batch + BATCH && words < end; inst++)
+            words = lift_instruction(lifter, inst, words, end);
+    }
 }
 
 static void check_function(const struct ir_module *module, const struct ir_inst *user, ir_id id)
@@ -237,8 +257,7 @@ struct ir_module *ir_lift(struct job *job, const uint32_t *words, size_t size)
     module->source = words;
     module->source_count = count;
     module->word_count = count - IR_HEADER_WORDS;
-    for (size_t offset = IR_HEADER_WORDS; offset < count;)
-        offset += lift_instruction(&lifter, words + offset, count - offset);
+    lift_instructions(&lifter, words + IR_HEADER_WORDS, words + count);
     open_sections(&lifter, IR_SECTION_COUNT);
     check_whole(&lifter);
     return module;
