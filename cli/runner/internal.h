@@ -28,7 +28,4 @@ void runner_read_back_later(struct runner *runner, struct runner_read_back read_
 void runner_record_download(struct runner *runner, const struct runner_image *image,
                             VkBuffer buffer);
 
-/* Makes every write so far visible to whatever follows, the host included. */
-void runner_record_barrier(struct runner *runner);
-
 #endif

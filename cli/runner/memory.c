@@ -36,7 +36,8 @@ struct runner_buffer runner_create_buffer(struct runner *runner, VkBufferUsageFl
     vkGetBufferMemoryRequirements(runner->device, made.buffer, &requirements);
     VkDeviceMemory memory =
         runner_allocate(runner, &requirements,
-                        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+                        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT |
+                            runner->options.buffer_memory,
                         usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT ? &addressable : NULL);
     if (!RUNNER_CALL(runner, vkBindBufferMemory, runner->device, made.buffer, memory, 0) ||
         !RUNNER_CALL(runner, vkMapMemory, runner->device, memory, 0, size, 0, &made.mapped))

@@ -32,7 +32,8 @@ struct runner_options {
 
     uint32_t device_index;
     const char *device_extensions[RUNNER_NAME_LIMIT];
-    void *device_next; /* the extensions' feature structures */
+    void *device_next;                   /* the extensions' feature structures */
+    VkMemoryPropertyFlags buffer_memory; /* what buffers need beyond being host-coherent */
 
     /* Receives the warnings and errors that are not validation messages. */
     void (*on_message)(void *data, const VkDebugUtilsMessengerCallbackDataEXT *message);
@@ -236,6 +237,9 @@ struct runner_layout runner_bind(struct runner *runner, VkPipelineBindPoint poin
 /* Creates the image unless it exists, and records its upload. With `read_back`, runner_finish()
  * copies the image into its texels, if it has any. */
 void runner_use_image(struct runner *runner, struct runner_image *image, bool read_back);
+
+/* Makes every write so far visible to whatever follows, the host included. */
+void runner_record_barrier(struct runner *runner);
 
 /* Submits runner->commands, waits and reads back. */
 bool runner_finish(struct runner *runner);

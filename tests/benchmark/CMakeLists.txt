@@ -23,3 +23,30 @@ shadermend_benchmark(layer layer.c mending.c LIBRARIES shadermend_runner shaderm
 add_library(benchmark_stopwatch MODULE stopwatch.c)
 target_link_libraries(benchmark_stopwatch PRIVATE benchmark_rounds shadermend_layer)
 target_link_options(benchmark_stopwatch PRIVATE LINKER:-z,nodelete)
+
+# scripts/clients installs wgpu-native.
+set(wgpu ${PROJECT_SOURCE_DIR}/.cache/clients/wgpu)
+if(EXISTS ${wgpu}/lib/libwgpu_native.so)
+    shadermend_benchmark(wgsl wgsl.c naga.c mending.c
+                         LIBRARIES shadermend_mend ${wgpu}/lib/libwgpu_native.so)
+    target_include_directories(benchmark_wgsl SYSTEM PRIVATE ${wgpu}/include)
+endif()
+
+shadermend_benchmark(kernel kernel.c submissions.c LIBRARIES shadermend_runner m)
+
+# scripts/clients installs VkFFT. Debian 12's header fits neither its gcc nor its glslang.
+if(EXISTS /usr/include/vkFFT.h)
+    file(READ /usr/include/vkFFT.h header)
+    string(REPLACE "= {};" "= {0};" header "${header}")
+    string(REPLACE "&default_resource" "glslang_default_resource()" header "${header}")
+    file(CONFIGURE OUTPUT vkFFT.h CONTENT "@header@" @ONLY)
+    shadermend_benchmark(vkfft vkfft.c submissions.c
+        LIBRARIES shadermend_runner glslang glslang-default-resource-limits MachineIndependent
+                  GenericCodeGen OSDependent OGLCompiler SPIRV -lSPIRV-Tools-opt -lSPIRV-Tools stdc++ m)
+    target_include_directories(benchmark_vkfft SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+    # The header is slow to optimise, and only the device's time is measured.
+    target_compile_options(benchmark_vkfft PRIVATE -O0)
+    set_target_properties(benchmark_vkfft PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+
+shadermend_benchmark(wgsl_growth wgsl_growth.c heap.c mending.c LIBRARIES shadermend_mend wgsl_test_support)

@@ -49,3 +49,8 @@ double heap_peak(void)
 {
     return (double)peak;
 }
+
+double heap_held(void)
+{
+    return (double)held;
+}

@@ -7,5 +7,6 @@ void heap_reset(void);
 
 /* In bytes, since the reset. */
 double heap_peak(void);
+double heap_held(void);
 
 #endif

@@ -40,3 +40,14 @@ struct code bench_read_module(struct arena *arena, const char *path)
     struct os_file file = test_read_file(arena, path);
     return (struct code){(const uint32_t *)file.bytes, file.size};
 }
+
+struct code bench_compile(const struct bench_mender *bench, const char *text, size_t size,
+                          struct arena *arena)
+{
+    struct mend_input input = {.wgsl = {"benchmark.wgsl", text, size}};
+    struct mend_result result = mend_shader(bench->mender, &input, arena);
+
+    if (result.why)
+        test_fail("a source was not compiled: %s", result.why);
+    return result.code;
+}

@@ -21,4 +21,8 @@ enum mend_status bench_mend(const struct bench_mender *bench, struct code code);
 
 struct code bench_read_module(struct arena *arena, const char *path);
 
+/* WGSL to SPIR-V, which lives in the arena. An error in the text ends the program. */
+struct code bench_compile(const struct bench_mender *bench, const char *text, size_t size,
+                          struct arena *arena);
+
 #endif

@@ -1,0 +1,25 @@
+/* Timing of recorded commands, for the programs that measure what a shader costs. */
+#ifndef TESTS_BENCHMARK_SUBMISSIONS_H
+#define TESTS_BENCHMARK_SUBMISSIONS_H
+
+#include "cli/runner/runner.h"
+
+/* Opens the first device, with buffers in its own memory. A failure ends the program. */
+void submissions_open(struct runner *runner, struct runner_options options);
+
+/* How often to record a piece of work, so that submitting it is a small part of its time. */
+unsigned submission_repeats(const struct runner *runner);
+
+struct submission {
+    struct runner *runner;
+    VkCommandBuffer commands;
+};
+
+/* runner_finish(), after which the commands can be submitted again. */
+struct submission submission_finish(struct runner *runner);
+
+/* Prints rounds of the seconds that one repeat takes: on a GPU until the queue is idle, and on a
+ * software driver the CPU time of all threads. */
+void submissions_compare(const char *label, struct submission ours, struct submission peer);
+
+#endif
