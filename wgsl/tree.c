@@ -63,22 +63,22 @@ static _Noreturn void fail_cycle(struct wgsl_module *module, const struct wgsl_d
     wgsl_stop(&module->reporter);
 }
 
-struct wgsl_declarations wgsl_reached(const struct wgsl_module *module,
-                                      struct wgsl_declaration *const *roots, uint32_t root_count)
+void wgsl_reach(const struct wgsl_module *module, const struct wgsl_declarations *roots,
+                struct wgsl_declarations *reached)
 {
     struct wgsl_module *scratch = (struct wgsl_module *)module;
-    struct wgsl_declarations reached = {0};
     uint32_t walk = ++scratch->walk_count;
 
-    for (uint32_t i = 0; i < root_count; i++) {
+    reached->count = 0;
+    VECTOR_FOR_EACH(struct wgsl_declaration *, root, roots) {
         struct wgsl_declaration *at =
-            roots[i]->global->visit.walk == walk ? NULL : enter(roots[i], NULL, walk);
+            (*root)->global->visit.walk == walk ? NULL : enter(*root, NULL, walk);
 
         while (at) {
             struct wgsl_visit *visit = &at->global->visit;
 
             if (visit->next_mention == at->global->mention_count) {
-                VECTOR_PUSH(module->reporter.job, &reached, at);
+                VECTOR_PUSH(module->reporter.job, reached, at);
                 visit->is_finished = true;
                 at = visit->user;
                 continue;
@@ -91,5 +91,4 @@ struct wgsl_declarations wgsl_reached(const struct wgsl_module *module,
                 fail_cycle(scratch, at);
         }
     }
-    return reached;
 }

@@ -296,7 +296,7 @@ struct wgsl_mention {
     uint8_t access; /* checked; what a function itself does to a mutable variable */
 };
 
-/* Where wgsl_reached() stands in one global. */
+/* Where wgsl_reach() stands in one global. */
 struct wgsl_visit {
     uint32_t walk, next_mention;
     struct wgsl_declaration *user;
@@ -330,7 +330,7 @@ struct wgsl_module {
     struct wgsl_types types;
     uint32_t extensions; /* those that it enables */
     uint32_t declaration_count;
-    uint32_t walk_count;              /* for wgsl_reached() */
+    uint32_t walk_count;              /* for wgsl_reach() */
     struct wgsl_declarations globals; /* in source order */
 
     /* Checked. */
@@ -341,11 +341,11 @@ struct wgsl_module {
     struct wgsl_declarations local_writes; /* the root of each possible write to function memory */
 };
 
-/* The globals that the roots use, directly or not, and the roots, each after all that it uses. For
- * an entry point, these are what WGSL calls statically accessed. It takes time in proportion to
- * what it finds. */
-struct wgsl_declarations wgsl_reached(const struct wgsl_module *module,
-                                      struct wgsl_declaration *const *roots, uint32_t root_count);
+/* Sets `reached` to the globals that the roots use, directly or not, and the roots, each after all
+ * that it uses. For an entry point, these are what WGSL calls statically accessed. It takes time in
+ * proportion to what it finds. */
+void wgsl_reach(const struct wgsl_module *module, const struct wgsl_declarations *roots,
+                struct wgsl_declarations *reached);
 
 /* The var or parameter through which a checked reference or pointer reaches memory. */
 struct wgsl_declaration *wgsl_root(const struct wgsl_expression *view);

@@ -70,11 +70,17 @@ struct uses {
     uint64_t reads, writes;
 };
 
+/* The calls that pass a pointer into one of BATCH variables. */
+struct batch {
+    VECTOR(const struct wgsl_passed_pointer *) pointers;
+    struct wgsl_declarations callees;
+};
+
 /* `numbers` holds, by global index, 1 + the number of each variable that is ever passed. */
-static void gather_uses(const struct wgsl_module *module, const uint32_t *numbers, uint32_t batch,
-                        struct uses *uses)
+static void gather_uses(const struct wgsl_declarations *reached, const uint32_t *numbers,
+                        uint32_t batch, struct uses *uses)
 {
-    VECTOR_FOR_EACH(struct wgsl_declaration *, user, &module->ordered) {
+    VECTOR_FOR_EACH(struct wgsl_declaration *, user, reached) {
         const struct wgsl_global *global = (*user)->global;
         struct uses all = {0};
 
@@ -113,27 +119,33 @@ static void check_passed(struct wgsl_checker *checker, const struct wgsl_passed_
 }
 
 /* A set of variables for each function could take memory in the square of the module's size, so
- * the variables that matter are taken a word's worth at a time. */
+ * the variables that matter are taken a word's worth at a time, through the functions that their
+ * pointers' callees reach. */
 void wgsl_check_aliasing(struct wgsl_checker *checker)
 {
+    struct job *job = checker->job;
+    uint32_t global_count = checker->module->globals.count, count = 0;
+
     if (!checker->passed_pointers.count)
         return;
-    uint32_t *numbers = JOB_NEW_ARRAY(checker->job, uint32_t, checker->module->globals.count);
-    struct uses *uses = JOB_NEW_ARRAY(checker->job, struct uses, checker->module->globals.count);
-    uint32_t count = 0;
+    uint32_t *numbers = JOB_NEW_ARRAY(job, uint32_t, global_count);
+    struct uses *uses = JOB_NEW_ARRAY(job, struct uses, global_count);
+    struct batch *batches = JOB_NEW_ARRAY(job, struct batch, global_count / BATCH + 1);
+    struct wgsl_declarations reached = {0};
 
     VECTOR_FOR_EACH(struct wgsl_passed_pointer, passed, &checker->passed_pointers) {
         uint32_t *number = &numbers[root_of(passed)->global->index];
-        *number = *number ? *number : ++count;
-    }
-    for (uint32_t batch = 0; batch * BATCH < count; batch++) {
-        gather_uses(checker->module, numbers, batch, uses);
-        VECTOR_FOR_EACH(struct wgsl_passed_pointer, passed, &checker->passed_pointers) {
-            uint32_t number = numbers[root_of(passed)->global->index] - 1;
 
-            if (number / BATCH == batch)
-                check_passed(checker, passed, uses[passed->call->declaration->global->index],
-                             number % BATCH);
-        }
+        *number = *number ? *number : ++count;
+        struct batch *batch = &batches[(*number - 1) / BATCH];
+        VECTOR_PUSH(job, &batch->pointers, passed);
+        VECTOR_PUSH(job, &batch->callees, passed->call->declaration);
+    }
+    for (uint32_t i = 0; i * BATCH < count; i++) {
+        wgsl_reach(checker->module, &batches[i].callees, &reached);
+        gather_uses(&reached, numbers, i, uses);
+        VECTOR_FOR_EACH(const struct wgsl_passed_pointer *, passed, &batches[i].pointers)
+            check_passed(checker, *passed, uses[(*passed)->call->declaration->global->index],
+                         (numbers[root_of(*passed)->global->index] - 1) % BATCH);
     }
 }

@@ -64,7 +64,7 @@ static void check_reached(struct wgsl_checker *checker, const struct wgsl_declar
 {
     struct wgsl_module *module = checker->module;
 
-    module->ordered = wgsl_reached(module, roots->items, roots->count);
+    wgsl_reach(module, roots, &module->ordered);
     VECTOR_FOR_EACH(struct wgsl_declaration *, global, &module->ordered)
         check_global(checker, *global);
 }
@@ -90,8 +90,8 @@ const struct wgsl_module *wgsl_check_pipeline(struct job *job, const struct wgsl
     struct wgsl_module *module = checker.module;
 
     /* An override's id depends on every other's, whether or not the entry points reach them. */
-    struct wgsl_declarations used =
-        wgsl_reached(module, module->overrides.items, module->overrides.count);
+    struct wgsl_declarations used = {0};
+    wgsl_reach(module, &module->overrides, &used);
     VECTOR_FOR_EACH(struct wgsl_declaration *, global, &used) {
         if ((*global)->kind != WGSL_DECLARATION_OVERRIDE)
             check_global(&checker, *global);
