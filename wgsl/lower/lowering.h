@@ -215,6 +215,7 @@ struct callee {
     void (*body)(struct lowering *l, const struct callee *callee, const struct place *parameters);
     const struct wgsl_declaration *function; /* NULL for one of the lowering's own */
     const struct wgsl_type *result;          /* or NULL */
+    ir_op op; /* tells apart those of the lowering's own that take the same arguments */
 };
 
 struct callee lower_callee(const struct wgsl_declaration *function);

@@ -60,6 +60,31 @@ static bool is_natural(const struct lowering *l, const struct operation *o, ir_i
     return o->call->type->rows == 1 && lower_greatest(l, operand) <= INT32_MAX;
 }
 
+static ir_id signed_division(struct ir_builder *b, ir_op op, ir_id dividend, ir_id divisor)
+{
+    divisor = ir_safe_divisor(b, true, dividend, divisor);
+    return op == IR_OP(SRem) ? ir_signed_remainder(b, dividend, divisor)
+                             : ir_binary(b, op, dividend, divisor);
+}
+
+static void division_body(struct lowering *l, const struct callee *callee,
+                          const struct place *parameters)
+{
+    ir_return(&l->b, signed_division(&l->b, callee->op, parameters[0].id, parameters[1].id));
+}
+
+/* The guards for an unknown divisor take up to nine instructions, so a module has them once. */
+static ir_id call_division(struct lowering *l, const struct operation *o, ir_id dividend,
+                           ir_id divisor)
+{
+    const struct wgsl_type *type = o->call->type;
+    uint32_t base = l->arguments.count;
+
+    VECTOR_PUSH(l->job, &l->arguments, (struct place){type, .id = dividend});
+    VECTOR_PUSH(l->job, &l->arguments, (struct place){type, .id = divisor});
+    return lower_invoke(l, &(struct callee){division_body, .result = type, .op = o->op}, base);
+}
+
 static ir_id divide(struct lowering *l, const struct operation *o)
 {
     enum wgsl_scalar scalar = o->call->type->scalar;
@@ -67,13 +92,10 @@ static ir_id divide(struct lowering *l, const struct operation *o)
 
     if (wgsl_is_float(scalar))
         return ir_binary(&l->b, o->op, dividend, divisor);
-
-    bool may_be_negative =
-        scalar == WGSL_I32 && !(is_natural(l, o, dividend) && is_natural(l, o, divisor));
-    divisor = ir_safe_divisor(&l->b, may_be_negative, dividend, divisor);
-    if (may_be_negative && o->op == IR_OP(SRem))
-        return ir_signed_remainder(&l->b, dividend, divisor);
-    return ir_binary(&l->b, o->op, dividend, divisor);
+    if (scalar != WGSL_I32 || (is_natural(l, o, dividend) && is_natural(l, o, divisor)))
+        return ir_binary(&l->b, o->op, dividend, ir_safe_divisor(&l->b, false, dividend, divisor));
+    return o->call->operands[1]->value ? signed_division(&l->b, o->op, dividend, divisor)
+                                       : call_division(l, o, dividend, divisor);
 }
 
 static ir_id shift(struct lowering *l, const struct operation *o)
