@@ -5,10 +5,14 @@
 
 #include <inttypes.h>
 
+/* Bytes for each byte of a usual source. */
+enum { TREE_FACTOR = 16, IR_FACTOR = 8 };
+
 struct work {
     struct mending *mending;
     struct compilation *compilation;
     struct wgsl_diagnostics diagnostics;
+    struct arena tree; /* the job's arena as the check left it */
 };
 
 /* A copy that outlasts the job. */
@@ -40,6 +44,12 @@ static void keep_entries(struct job *job, const struct work *work, struct wgsl_o
     work->compilation->entries = (struct mend_entries){entries, output.entry_count};
 }
 
+static void expect(struct job *job, const struct wgsl_source *source, size_t factor)
+{
+    if (!arena_expect(&job->arena, factor * MIN(source->size, SIZE_MAX / factor)))
+        job_fail_memory(job);
+}
+
 /* The module to lower, or NULL where a placeholder has been made instead. */
 static const struct wgsl_module *check(struct job *job, struct work *work)
 {
@@ -50,6 +60,7 @@ static const struct wgsl_module *check(struct job *job, struct work *work)
     bool is_particular = pipeline && (pipeline->entry_point || pipeline->value_count);
 
     if (!compilation->is_checked) {
+        expect(job, &compilation->source, TREE_FACTOR);
         const struct wgsl_module *whole = wgsl_check(job, &compilation->source, &work->diagnostics);
 
         if (!wgsl_needs_pipeline(whole) && !is_particular)
@@ -59,7 +70,9 @@ static const struct wgsl_module *check(struct job *job, struct work *work)
             compilation->is_placeholder = true;
             return NULL;
         }
+        arena_free(&job->arena);
     }
+    expect(job, &compilation->source, TREE_FACTOR);
     return wgsl_check_pipeline(job, &compilation->source, pipeline ? pipeline : &with_defaults,
                                &work->diagnostics);
 }
@@ -74,9 +87,15 @@ static void check_and_lower(struct job *job, void *data)
 
     if (!module)
         return;
+
+    /* The tree is the largest part, and goes before the words come. */
+    work->tree = job->arena;
+    job->arena = (struct arena){0};
+    expect(job, &work->compilation->source, IR_FACTOR);
     struct wgsl_output output = wgsl_lower(module, target ? target : &ir_offline_target, &options);
-    keep_code(work, output.module);
     keep_entries(job, work, output);
+    arena_free(&work->tree);
+    keep_code(work, output.module);
 }
 
 bool compile_wgsl(struct mending *mending, struct compilation *compilation)
@@ -93,6 +112,7 @@ bool compile_wgsl(struct mending *mending, struct compilation *compilation)
             text_format(text, "%s: error: %s\n", compilation->source.path, job.failure.message);
     }
     compilation->diagnostics = text->failed ? NULL : text->bytes;
+    arena_free(&work.tree);
     job_free(&job);
     return done;
 }
