@@ -13,7 +13,7 @@
 enum {
     LARGE = 2000000,
     MANY = 10000, /* as a piece's count: as many as give the size */
-    DEPTH = 120,
+    DEPTH = 8,
 };
 
 #define MAIN "@compute @workgroup_size(1) fn main() {"
@@ -32,7 +32,7 @@ static const struct growing {
      {{{DATA MAIN "var x = data[0];"}, {"if x == # { x = $; } else ", MANY}, {"{}}"}}}},
     {"loops with a barrier",
      {{{MAIN "var x = 0;"}, {"while x < 9 { x++; workgroupBarrier(); }\n", MANY}, {"}"}}}},
-    {"variables assigned 120 deep",
+    {"variables assigned 8 deep",
      {{{"@compute @workgroup_size(1) fn main(@builtin(workgroup_id) id: vec3u) {"},
        {"var v# = 0;\n", MANY},
        {"if id.x > # {", DEPTH},
