@@ -11,7 +11,7 @@ const TOGGLES = 'disable-dawn-features=vulkan_use_buffer_robust_access_2,use_spi
 
 async function check(paths) {
   const adapter = await navigator.gpu.requestAdapter();
-  const device = await adapter.requestDevice({requiredFeatures: ['shader-f16']});
+  const device = await adapter.requestDevice({requiredFeatures: [...adapter.features]});
   const texts = paths.map(path => fs.readFileSync(path, 'utf8'));
   let spent;
 

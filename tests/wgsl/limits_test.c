@@ -171,6 +171,25 @@ TEST(chains_and_wide_functions_have_no_limit)
         expect(&shapes[i], NULL);
 }
 
+/* The analysis takes 64 variables at a time. */
+TEST(an_alias_is_found_among_many_variables)
+{
+    static const struct shape shape = {{
+        {"var<private> g#: u32; fn first#() { g# = 1; }", 200},
+        {"fn put(p: ptr<private, u32>) { *p = 1; first150(); } fn last() {"},
+        {"put(&g#);", 200},
+        {"}"},
+    }};
+    struct arena arena = {0};
+    const char *text = shape_expand(&arena, &shape);
+    struct trial trial = {{"a.wgsl", text, strlen(text)}};
+
+    check_here(&trial);
+    assert_non_null(strstr(trial.verdict.job.failure.message, "'put' reaches 'g150' both"));
+    job_free(&trial.verdict.job);
+    arena_free(&arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -182,6 +201,7 @@ int main(void)
         cmocka_unit_test(values_and_types_have_a_largest_size),
         cmocka_unit_test(a_source_has_a_largest_size),
         cmocka_unit_test(chains_and_wide_functions_have_no_limit),
+        cmocka_unit_test(an_alias_is_found_among_many_variables),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
