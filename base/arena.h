@@ -16,7 +16,8 @@
 
 enum { ARENA_ALIGNMENT = 8 };
 
-#define ARENA_DEFAULT_CAP ((size_t)768 << 20)
+/* With the largest input beside it, this stays under 1 GiB. */
+#define ARENA_DEFAULT_CAP ((size_t)704 << 20)
 
 /* All zeros is an empty arena, which has allocated nothing. */
 struct arena {

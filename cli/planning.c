@@ -18,7 +18,7 @@ bool cli_read_code(struct arena *arena, const char *path, struct code *code)
     os_error error = os_read_file(arena, path, CODE_FILE_LIMIT, &file);
 
     if (error)
-        cli_error("cannot read %s: %s", path, os_error_text(error));
+        cli_error("cannot read %s: %s", path, code_file_error_text(error));
     else
         *code = (struct code){(const uint32_t *)file.bytes, file.size};
     return !error;

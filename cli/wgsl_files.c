@@ -13,7 +13,7 @@ bool wgsl_file_read(struct arena *arena, const char *path, struct wgsl_source *s
     os_error error = os_read_file(arena, path, CODE_FILE_LIMIT, &file);
 
     if (error) {
-        cli_error("cannot read %s: %s", path, os_error_text(error));
+        cli_error("cannot read %s: %s", path, code_file_error_text(error));
         return false;
     }
     if (file.size >= sizeof magic && !memcmp(file.bytes, &magic, sizeof magic)) {

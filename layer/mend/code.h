@@ -9,6 +9,9 @@
 /* The most that is read from a shader's file. */
 enum { CODE_FILE_LIMIT = 256 << 20 };
 
+/* As os_error_text(), for a failure to read one. */
+const char *code_file_error_text(int error);
+
 /* A shader's bytes, as Vulkan's pCode and codeSize hold them. It does not own them. */
 struct code {
     const uint32_t *words;

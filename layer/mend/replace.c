@@ -66,7 +66,8 @@ static bool load(struct mending *mending, const struct replacement *replacement,
         os_read_regular_file(mending->arena, replacement->path, CODE_FILE_LIMIT, &file);
 
     if (error)
-        return failure_set(&mending->failure, FAILURE_UNSUPPORTED, "%s", os_error_text(error));
+        return failure_set(&mending->failure, FAILURE_UNSUPPORTED, "%s",
+                           code_file_error_text(error));
     if (is_the_shader_itself(mending, file))
         return true;
     if (!readers[replacement->format](mending, file, candidate))

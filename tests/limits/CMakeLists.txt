@@ -1,0 +1,1 @@
+shadermend_stack_test(limits/refusals STACKS debian COMMAND refusals_test.py)
