@@ -7,6 +7,7 @@ import os
 import resource
 import struct
 import unittest
+from itertools import pairwise
 
 from support import SHADERMEND, run, shaders, spirv_tool
 
@@ -35,7 +36,7 @@ OpExecutionMode %main OriginUpperLeft
 def nested_arrays(element, depth):
     """Declares %deep."""
     names = [element, *(f"%array{i}" for i in range(1, depth)), "%deep"]
-    return "\n".join(f"{outer} = OpTypeArray {inner} %one" for inner, outer in zip(names, names[1:]))
+    return "\n".join(f"{outer} = OpTypeArray {inner} %one" for inner, outer in pairwise(names))
 
 
 class Refusals(shaders.TestCase):
@@ -128,8 +129,9 @@ class Refusals(shaders.TestCase):
 
     def test_polyfills_at_once(self):
         polyfill = {"instruction": "OpFNegate", "wgsl": "fn polyfill(x: T) -> T { return x; }"}
-        rules = self.rules("many.json", *({"id": f"r{i}", "polyfills": polyfill} for i in range(129)))
-        result = run(SHADERMEND, "explain", "--as-driver", "vendor=amd", "--database", rules)
+        rules = ({"id": f"r{i}", "polyfills": polyfill} for i in range(129))
+        path = self.rules("many.json", *rules)
+        result = run(SHADERMEND, "explain", "--as-driver", "vendor=amd", "--database", path)
         self.assertRegex(result.stderr, '"r128" are left out: at most 128')
 
 
