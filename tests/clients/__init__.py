@@ -1,0 +1,1 @@
+"""Real Vulkan programs, and the drivers of those that are libraries."""
