@@ -24,12 +24,14 @@ add_library(benchmark_stopwatch MODULE stopwatch.c)
 target_link_libraries(benchmark_stopwatch PRIVATE benchmark_rounds shadermend_layer)
 target_link_options(benchmark_stopwatch PRIVATE LINKER:-z,nodelete)
 
-# scripts/clients installs wgpu-native.
+# scripts/clients installs wgpu-native. Without a peer a target builds nothing, and its part skips.
 set(wgpu ${PROJECT_SOURCE_DIR}/.cache/clients/wgpu)
 if(EXISTS ${wgpu}/lib/libwgpu_native.so)
     shadermend_benchmark(wgsl wgsl.c naga.c mending.c
                          LIBRARIES shadermend_mend ${wgpu}/lib/libwgpu_native.so)
     target_include_directories(benchmark_wgsl SYSTEM PRIVATE ${wgpu}/include)
+else()
+    add_custom_target(benchmark_wgsl)
 endif()
 
 shadermend_benchmark(kernel kernel.c submissions.c LIBRARIES shadermend_runner m)
@@ -47,6 +49,8 @@ if(EXISTS /usr/include/vkFFT.h)
     # The header is slow to optimise, and only the device's time is measured.
     target_compile_options(benchmark_vkfft PRIVATE -O0)
     set_target_properties(benchmark_vkfft PROPERTIES EXCLUDE_FROM_ALL ON)
+else()
+    add_custom_target(benchmark_vkfft)
 endif()
 
 shadermend_benchmark(wgsl_growth wgsl_growth.c heap.c mending.c LIBRARIES shadermend_mend wgsl_test_support)

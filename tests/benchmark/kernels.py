@@ -15,6 +15,8 @@ TARGETS = ["benchmark_kernel", "benchmark_vkfft", "shadermend", "VkLayer_shaderm
 def prepare(bench: Bench, scale: int) -> list[list[object]]:
     """The commands that time each kernel and VkFFT. `scale` makes the tensors larger."""
     dump, programs = bench.folder / "dump", support.BUILD / "tests/bin"
+    if not (programs / "benchmark_vkfft").exists():
+        support.skip("scripts/clients has not installed VkFFT")
     settings = {"SHADERMEND": "1", "SHADERMEND_SKIP": "built-in", "SHADERMEND_DUMP": str(dump)}
     dawn.run(bench, "capture", bench.folder, scale, **settings)
     kernels = json.loads((bench.folder / "kernels.json").read_text(encoding="utf-8"))

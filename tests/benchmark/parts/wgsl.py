@@ -47,6 +47,8 @@ def whole_command(bench: Bench, files: list[Path]) -> Row:
 
 
 def measure(bench: Bench) -> Iterator[Row]:
+    if not PROGRAM.exists():
+        support.skip("scripts/clients has not installed wgpu-native")
     accepted = real_files()
     files = [file for file in accepted if accepted[file]]
     rounds = bench.program("wgsl", "compare", *files, stack="current")["naga"]
