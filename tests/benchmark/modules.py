@@ -129,7 +129,7 @@ def blocks(m: Module, size: int) -> None:
 
 
 def functions(m: Module, size: int) -> None:
-    callees = []
+    callees: list[int] = []
     while m.is_below(size - 16 * len(callees)):
         callees.append(m.small_function())
     function, _ = m.begin_function()

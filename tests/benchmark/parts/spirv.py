@@ -39,7 +39,7 @@ def whole_commands(bench: Bench, files: list[Path]) -> Iterator[Row]:
         passes = f"{RADV},scalarize-quantize-f16,f16-io"
         return seconds(support.SHADERMEND, "rewrite", "--passes", passes, "-o")
 
-    optimizer = [support.BUILD / "tests/bin/benchmark_spirv", "peer"]
+    optimizer = [str(support.BUILD / "tests/bin/benchmark_spirv"), "peer"]
     for peer, command, target in (
         (f"{OPTIMIZER}, one process", optimizer, as_fast(20)),
         ("`cp`", ["cp", "-t"], times()),
