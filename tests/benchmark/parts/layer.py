@@ -26,8 +26,11 @@ def starts(bench: Bench, stack: str) -> Iterator[Row]:
 
     first, second = Rounds(), Rounds()
     run(SHADERMEND="1")
-    for _ in range(bench.rounds * STARTS_PER_ROUND):
-        ours, peer = run(SHADERMEND="1"), run()
+    for index in range(bench.rounds * STARTS_PER_ROUND):
+        if index % 2:
+            ours, peer = run(SHADERMEND="1"), run()
+        else:
+            peer, ours = run(), run(SHADERMEND="1")
         first.add(ours[0], peer[0])
         second.add(ours[1], peer[1])
     for which, rounds in ("first", first), ("second", second):
