@@ -11,6 +11,7 @@
 
 #include <dlfcn.h>
 #include <malloc.h>
+#include <sched.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -88,12 +89,28 @@ struct worker {
     VkDevice device;
     const struct code *modules;
     size_t count;
+    unsigned number;
     double seconds;
 };
+
+/* A lap is over before the scheduler would part two threads that start on one core. */
+static void move_to_core(unsigned number)
+{
+    cpu_set_t cores;
+
+    sched_getaffinity(0, sizeof cores, &cores);
+    for (unsigned core = 0, seen = 0; core < CPU_SETSIZE; core++) {
+        if (CPU_ISSET(core, &cores) && seen++ != number)
+            CPU_CLR(core, &cores);
+    }
+    sched_setaffinity(0, sizeof cores, &cores);
+}
 
 static void *work(void *data)
 {
     struct worker *worker = data;
+
+    move_to_core(worker->number);
     double start = thread_seconds();
 
     for (size_t i = 0; i < worker->count; i++)
@@ -122,6 +139,7 @@ static struct lap run_workers(struct worker worker, unsigned count)
     double start = wall_seconds();
 
     for (unsigned i = 0; i < count; i++) {
+        workers[i].number = i;
         if (pthread_create(&threads[i], NULL, work, &workers[i]))
             test_fail("cannot start a thread");
     }
