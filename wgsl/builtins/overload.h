@@ -97,7 +97,7 @@ enum wgsl_lowering {
     WGSL_LOWER_DOT,
     WGSL_LOWER_LEADING_ZEROS,
     WGSL_LOWER_TRAILING_ZEROS,
-    WGSL_LOWER_BIT_FIELD, /* the last two operands are an offset and a count */
+    WGSL_LOWER_BIT_FIELD,  /* the last two operands are an offset and a count */
     WGSL_LOWER_PACKED_DOT, /* the result's scalar tells signed from unsigned */
     WGSL_LOWER_PACK_BYTES, /* `detail` is 1 to clamp */
     WGSL_LOWER_UNPACK_BYTES,
