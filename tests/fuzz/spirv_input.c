@@ -13,7 +13,7 @@ static struct pass_value choose_value(const struct pass_parameter *parameter, ui
 
     while (choices < COUNT_OF(parameter->choices) && parameter->choices[choices])
         choices++;
-    if (parameter->kind == PASS_PARAMETER_CHOICES)
+    if (choices)
         return (struct pass_value){1 + (uint32_t)(random % ((1u << choices) - 1)), "chosen"};
     return (struct pass_value){random % 2 ? parameter->least : parameter->most, "chosen"};
 }

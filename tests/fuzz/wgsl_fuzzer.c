@@ -60,14 +60,13 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
     size_t kind = below(&random, COUNT_OF(bounds));
     struct span to = span_around(data, size, below(&random, size), bounds[kind]);
     struct span from = span_around(data, size, below(&random, size), bounds[kind]);
-    char piece[256];
+    uint8_t piece[256];
+    const char *word = words[below(&random, COUNT_OF(words))];
+    bool takes_word = kind < 3 && !below(&random, 3);
+    size_t length = MIN(takes_word ? strlen(word) : from.end - from.start, sizeof piece);
+    size_t rest = size - to.end;
 
-    if (kind < 3 && !below(&random, 3))
-        snprintf(piece, sizeof piece, "%s", words[below(&random, COUNT_OF(words))]);
-    else
-        snprintf(piece, sizeof piece, "%.*s", (int)(from.end - from.start),
-                 (char *)data + from.start);
-    size_t length = strlen(piece), rest = size - to.end;
+    memcpy(piece, takes_word ? (const void *)word : data + from.start, length);
     if (to.start + length + rest > room)
         return size;
     memmove(data + to.start + length, data + to.end, rest);
