@@ -250,20 +250,27 @@ static void draw_two_rows(float rows[2])
                              }));
 }
 
-TEST(each_stage_has_its_own_values_and_y_flips_only_if_asked)
+/* Interpolation is inexact, and a driver may keep more precision than an f16 has. */
+static void assert_rows(float upper, float lower)
 {
+    const float f16_step_at_two = 0x1p-9f;
     float rows[2] = {0};
 
-    open_for_wgsl(NULL);
     draw_two_rows(rows);
-    assert_true(rows[0] == -2 + 1 && rows[1] == 2 + 1);
+    assert_float_equal(rows[0], upper, f16_step_at_two);
+    assert_float_equal(rows[1], lower, f16_step_at_two);
+}
+
+TEST(each_stage_has_its_own_values_and_y_flips_only_if_asked)
+{
+    open_for_wgsl(NULL);
+    assert_rows(-2 + 1, 2 + 1);
     close_runner();
 
     use_empty_plan();
     use_rules("{\"id\": \"webgpu\", \"wgsl\": {\"flip_y\": true}}");
     open_for_wgsl(NULL);
-    draw_two_rows(rows);
-    assert_true(rows[0] == 2 + 1 && rows[1] == -2 + 1);
+    assert_rows(2 + 1, -2 + 1);
 }
 
 TEST(a_feature_counts_only_if_it_is_enabled)
