@@ -22,6 +22,10 @@ if(TARGET test_judge)
     shadermend_embed_glsl(effects_test ${shaders})
     target_link_libraries(effects_test PRIVATE shadermend_runner test_pass_list ${CMOCKA_LIBRARY})
     shadermend_stack_test(passes/effects COMMAND effects_test)
+
+    add_executable(malformed_test malformed/malformed_test.c)
+    target_link_libraries(malformed_test PRIVATE test_judge test_pass_list ${CMOCKA_LIBRARY})
+    add_test(NAME passes/malformed COMMAND malformed_test)
 endif()
 
 shadermend_test(passes/coverage ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/coverage_test.py)
