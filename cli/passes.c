@@ -17,7 +17,7 @@ static const char *parameter_form(struct arena *arena, const struct pass_paramet
         text_format(&form, "%" PRIu32 "..%" PRIu32, parameter->least, parameter->most);
         break;
     case PASS_PARAMETER_CHOICES:
-        for (size_t i = 0; i < COUNT_OF(parameter->choices) && parameter->choices[i]; i++)
+        for (size_t i = 0; i < pass_choice_count(parameter); i++)
             text_format(&form, "%s%s", i ? "+" : "", parameter->choices[i]);
         break;
     case PASS_PARAMETER_TEXT:

@@ -16,7 +16,7 @@ static bool parse_number(const struct pass_parameter *parameter, const char *tex
     return digit > text && !*digit && sum >= parameter->least && sum <= parameter->most;
 }
 
-static size_t count_choices(const struct pass_parameter *parameter)
+size_t pass_choice_count(const struct pass_parameter *parameter)
 {
     size_t count = 0;
 
@@ -28,7 +28,7 @@ static size_t count_choices(const struct pass_parameter *parameter)
 static bool parse_choices(const struct pass_parameter *parameter, const char *text,
                           uint32_t *chosen)
 {
-    for (size_t count = count_choices(parameter);; text++) {
+    for (size_t count = pass_choice_count(parameter);; text++) {
         char word[32];
         size_t length = strcspn(text, "+"), i = 0;
 
@@ -57,7 +57,7 @@ static void explain(const struct pass *pass, char *why, size_t size)
         snprintf(why, size, "%s needs a value, as in %s=VALUE", pass->name, pass->name);
     } else {
         snprintf(why, size, "%s takes one or more of these, joined by '+':", pass->name);
-        for (size_t i = 0; i < count_choices(parameter); i++)
+        for (size_t i = 0; i < pass_choice_count(parameter); i++)
             snprintf(why + strlen(why), size - strlen(why), "%s %s", i ? "," : "",
                      parameter->choices[i]);
     }

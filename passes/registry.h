@@ -37,6 +37,8 @@ struct pass_parameter {
     bool features_follow_choices; /* the pass's features[i] is needed only for choices[i] */
 };
 
+size_t pass_choice_count(const struct pass_parameter *parameter);
+
 enum { PASS_TRIGGER_LIMIT = 40, PASS_CAPABILITY_LIMIT = 8, PASS_FEATURE_LIMIT = 8 };
 
 struct pass {

@@ -154,7 +154,7 @@ static struct candidate **add_pass(struct arena *arena, struct candidate **end, 
         end = add_candidate(arena, end, index, NULL);
     if (parameter->fallback)
         pass_parse_value(pass, NULL, &usual, why, sizeof why);
-    for (unsigned i = 0; i < COUNT_OF(parameter->choices) && parameter->choices[i]; i++) {
+    for (unsigned i = 0; i < pass_choice_count(parameter); i++) {
         if (!(usual.number >> i & 1))
             end = add_candidate(arena, end, index, parameter->choices[i]);
     }

@@ -101,7 +101,7 @@ static unsigned check_pass(struct corpus *corpus, const struct pass *pass)
         failed += check_alone(corpus, pass->name);
     else if (parameter->kind == PASS_PARAMETER_NUMBER)
         failed += check_alone(corpus, test_format(arena, "%s=%u", pass->name, parameter->most));
-    for (size_t i = 0; i < COUNT_OF(parameter->choices) && parameter->choices[i]; i++) {
+    for (size_t i = 0; i < pass_choice_count(parameter); i++) {
         if (!parameter->fallback || strcmp(parameter->fallback, parameter->choices[i]) != 0)
             failed +=
                 check_alone(corpus, test_format(arena, "%s=%s", pass->name, parameter->choices[i]));

@@ -9,10 +9,8 @@ enum { GENERATOR_WORD = 2, SOME_PASSES = 1 << 8 };
 
 static struct pass_value choose_value(const struct pass_parameter *parameter, uint64_t random)
 {
-    uint32_t choices = 0;
+    size_t choices = pass_choice_count(parameter);
 
-    while (choices < COUNT_OF(parameter->choices) && parameter->choices[choices])
-        choices++;
     if (choices)
         return (struct pass_value){1 + (uint32_t)(random % ((1u << choices) - 1)), "chosen"};
     return (struct pass_value){random % 2 ? parameter->least : parameter->most, "chosen"};
