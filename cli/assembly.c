@@ -2,7 +2,7 @@
 
 #include "cli/planning.h"
 #include "cli/unified_diff.h"
-#include "layer/mend/spirv_tools.h"
+#include "mend/spirv_tools.h"
 
 const char *assembly_of(struct arena *arena, struct code code, const char **why)
 {

@@ -3,7 +3,7 @@
 #define CLI_ASSEMBLY_H
 
 #include "base/arena.h"
-#include "layer/mend/code.h"
+#include "mend/code.h"
 
 /* As spirv-dis prints it. */
 const char *assembly_of(struct arena *arena, struct code code, const char **why);

@@ -3,7 +3,7 @@
 #define CLI_BATCH_H
 
 #include "cli/command.h"
-#include "layer/mend/code.h"
+#include "mend/code.h"
 
 /* The flag that a command must list to use batch_convert(). */
 #define BATCH_OUTPUT_FLAG                                                                          \

@@ -4,7 +4,7 @@
 #include "cli/wgsl_files.h"
 #include "config/database.h"
 #include "ir/module.h"
-#include "layer/mend/assembly.h"
+#include "mend/assembly.h"
 
 #include <stdio.h>
 

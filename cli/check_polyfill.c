@@ -3,7 +3,7 @@
 #include "cli/command.h"
 #include "cli/wgsl_files.h"
 #include "ir/grammar.h"
-#include "layer/mend/polyfill_op.h"
+#include "mend/polyfill_op.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "cli/devices.h"
 
 #include "base/os.h"
-#include "layer/physical_device.h"
+#include "vk/physical_device.h"
 
 static struct device_list describe_all(struct arena *arena, VkInstance instance,
                                        const VkInstanceCreateInfo *info)

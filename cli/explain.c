@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/devices.h"
 #include "config/plan.h"
-#include "layer/mend/identity.h"
+#include "mend/identity.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "cli/planning.h"
 
 #include "base/os.h"
-#include "layer/mend/spirv_tools.h"
+#include "mend/spirv_tools.h"
 
 const struct spirv_tools *cli_spirv_tools(void)
 {

@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 #include "config/plan.h"
-#include "layer/mend/mend.h"
+#include "mend/mend.h"
 
 struct planning {
     struct database database;

@@ -4,7 +4,7 @@
 #include "cli/planning.h"
 #include "cli/run_identity.h"
 #include "config/spelling.h"
-#include "layer/mend/spirv_tools.h"
+#include "mend/spirv_tools.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-/* Reading back what layer/mend/identity.h has written into a dump's index or a run's record. */
+/* Reading back what mend/identity.h has written into a dump's index or a run's record. */
 #ifndef CLI_RUN_IDENTITY_H
 #define CLI_RUN_IDENTITY_H
 

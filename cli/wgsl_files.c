@@ -2,7 +2,7 @@
 
 #include "base/os.h"
 #include "cli/command.h"
-#include "layer/mend/code.h"
+#include "mend/code.h"
 
 #include <stdio.h>
 

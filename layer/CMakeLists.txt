@@ -1,14 +1,7 @@
-find_path(Vulkan_INCLUDE_DIR vulkan/vk_layer.h REQUIRED)
-
-add_library(shadermend_header INTERFACE)
-target_include_directories(shadermend_header INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/include)
-
-# Not recursive: layer/mend/ is a target of its own.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/negotiate\\.c$")
 add_library(shadermend_layer STATIC ${sources})
-target_include_directories(shadermend_layer SYSTEM PUBLIC ${Vulkan_INCLUDE_DIR})
-target_link_libraries(shadermend_layer PUBLIC shadermend_mend shadermend_header)
+target_link_libraries(shadermend_layer PUBLIC shadermend_mend shadermend_vk)
 
 # Loader 1.3.239 would otherwise load and unload the library three times for each instance.
 add_library(VkLayer_shadermend MODULE negotiate.c)

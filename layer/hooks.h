@@ -2,7 +2,7 @@
 #ifndef LAYER_HOOKS_H
 #define LAYER_HOOKS_H
 
-#include "layer/vulkan.h"
+#include "vk/vulkan.h"
 
 /* lookup.c */
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetInstanceProcAddr(VkInstance handle,

@@ -37,7 +37,7 @@ include(CMakePackageConfigHelpers)
 write_basic_package_version_file(ShadermendConfigVersion.cmake
                                  COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 configure_file(shadermend.pc.in shadermend.pc @ONLY)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/layer/include/shadermend DESTINATION include)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/shadermend DESTINATION include)
 install(FILES ShadermendConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/ShadermendConfigVersion.cmake
         DESTINATION share/cmake/Shadermend)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/shadermend.pc DESTINATION share/pkgconfig)

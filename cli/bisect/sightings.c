@@ -3,7 +3,7 @@
 #include "cli/bisect/bisect.h"
 #include "cli/lookup.h"
 #include "config/spelling.h"
-#include "layer/mend/code.h"
+#include "mend/code.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
-/* Did the fix take? Prints the record that layer/mend/record.h describes. */
+/* Did the fix take? Prints the record that mend/record.h describes. */
 #include "cli/doctor/doctor.h"
 
 #include "base/os.h"
 #include "cli/flatpak.h"
 #include "cli/run_identity.h"
-#include "layer/mend/record.h"
+#include "mend/record.h"
 
 #include <stdio.h>
 #include <time.h>

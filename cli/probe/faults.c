@@ -2,8 +2,8 @@
 
 #include "base/float_bits.h"
 #include "cli/command.h"
-#include "cli/runner/runner.h"
 #include "ir/spirv.h"
+#include "vk/runner/runner.h"
 
 #include <inttypes.h>
 #include <string.h>

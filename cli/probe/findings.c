@@ -1,7 +1,7 @@
 #include "cli/probe/findings.h"
 
 #include "cli/devices.h"
-#include "layer/mend/identity.h"
+#include "mend/identity.h"
 
 static const char *const status_names[FINDING_STATUS_COUNT] = {"absent", "cured", "present",
                                                                "untested"};

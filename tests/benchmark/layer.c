@@ -4,10 +4,10 @@
  * benchmark_layer pointers         counts the commands whose pointers are the driver's
  * benchmark_layer threads FILE...  creates the modules on two threads and on one
  * benchmark_layer many FILE        creates and destroys 100,000 different modules */
-#include "cli/runner/runner.h"
 #include "tests/benchmark/mending.h"
 #include "tests/benchmark/rounds.h"
 #include "tests/support/support.h"
+#include "vk/runner/runner.h"
 
 #include <dlfcn.h>
 #include <malloc.h>

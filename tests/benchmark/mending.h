@@ -3,7 +3,7 @@
 #define TESTS_BENCHMARK_MENDING_H
 
 #include "config/plan.h"
-#include "layer/mend/mend.h"
+#include "mend/mend.h"
 
 struct bench_mender {
     struct settings settings;

@@ -1,9 +1,9 @@
 /* The layer with a clock above it and one below, at the doors that real programs use. When the
  * process ends, it appends a round to the file BENCHMARK_OUTPUT: the time between the clocks, and
  * the time below them. Reading the inner clock counts as the layer's time. */
-#include "layer/chain.h"
 #include "layer/hooks.h"
 #include "tests/benchmark/rounds.h"
+#include "vk/chain.h"
 
 #include "base/macros.h"
 #include "base/os.h"

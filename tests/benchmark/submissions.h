@@ -2,7 +2,7 @@
 #ifndef TESTS_BENCHMARK_SUBMISSIONS_H
 #define TESTS_BENCHMARK_SUBMISSIONS_H
 
-#include "cli/runner/runner.h"
+#include "vk/runner/runner.h"
 
 /* Opens the first device, with buffers in its own memory. A failure ends the program. */
 void submissions_open(struct runner *runner, struct runner_options options);

@@ -1,7 +1,7 @@
 /* A program to bisect. It creates a module for each argument, SHADER.spv or SHADER.spv=WORD. It
  * runs those of the second form, and exits with 1 unless the first word that they write is WORD. */
-#include "cli/runner/runner.h"
 #include "tests/support/support.h"
+#include "vk/runner/runner.h"
 
 #include <stdlib.h>
 #include <string.h>

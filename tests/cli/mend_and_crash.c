@@ -1,7 +1,7 @@
 /* Hands the driver one shader, then dies as a game does when its driver crashes: nothing is
  * destroyed or flushed. */
-#include "cli/runner/runner.h"
 #include "tests/support/support.h"
+#include "vk/runner/runner.h"
 
 #include <signal.h>
 

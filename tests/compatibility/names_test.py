@@ -31,7 +31,7 @@ def commands_and_flags():
 def variables_and_macros():
     manual = output_of("--man-page")
     yield from (f"variable {name}" for name in re.findall(r"SHADERMEND(?:_[A-Z_]+)?", manual))
-    header = (SOURCE / "layer/include/shadermend/wgsl.h").read_text()
+    header = (SOURCE / "include/shadermend/wgsl.h").read_text()
     for name, value in re.findall(r"^#define (\w+) (.+)", header, re.MULTILINE):
         yield f"macro {name}" if name.endswith("SPEC_VERSION") else f"macro {name} {value}"
 

@@ -3,7 +3,7 @@
 #ifndef TESTS_CORPUS_LEFTOVERS_H
 #define TESTS_CORPUS_LEFTOVERS_H
 
-#include "layer/mend/code.h"
+#include "mend/code.h"
 
 #define FIRST_PASSES                                                                               \
     "scalarize-quantize-f16,float-negate-bits,float-abs-bits,scalar-length,scalar-distance,"       \

@@ -3,7 +3,7 @@
 #define TESTS_CORPUS_MODULES_H
 
 #include "base/arena.h"
-#include "layer/mend/code.h"
+#include "mend/code.h"
 
 enum { MODULE_LIMIT = 1 << 16 };
 

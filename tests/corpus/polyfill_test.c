@@ -2,7 +2,7 @@
  * corpus valid, and a second application changes nothing. It takes a seeded sample of one in SHARE.
  */
 #include "config/plan.h"
-#include "layer/mend/mend.h"
+#include "mend/mend.h"
 #include "tests/corpus/modules.h"
 #include "tests/support/judge.h"
 #include "tests/support/support.h"

@@ -12,8 +12,8 @@ foreach(path ${shaders})
     list(APPEND headers ${CMAKE_CURRENT_BINARY_DIR}/${shader}.h)
 endforeach()
 
-add_library(layer_recorder SHARED recorder.c recorder_doors.c)
-target_link_libraries(layer_recorder PRIVATE shadermend_layer)
+add_library(layer_recorder SHARED recorder.c recorder_shaders.c)
+target_link_libraries(layer_recorder PRIVATE shadermend_vk)
 configure_file(recorder.json ${PROJECT_BINARY_DIR}/tests/share/vulkan/explicit_layer.d/recorder.json COPYONLY)
 
 add_library(layer_fixture STATIC attaching.c fixture.c tour.c ${headers})
@@ -23,11 +23,11 @@ target_link_libraries(layer_fixture PUBLIC layer_recorder shadermend_layer shade
 add_dependencies(layer_fixture VkLayer_shadermend)
 
 # Through the real loader.
-foreach(name caches calls devices doors host memory stacking threads wgsl wgsl_calls)
+foreach(name caches calls devices create_calls host memory stacking threads wgsl wgsl_calls)
     add_executable(layer_${name}_test ${name}_test.c)
     target_link_libraries(layer_${name}_test PRIVATE layer_fixture)
 endforeach()
-foreach(name caches calls devices doors stacking threads wgsl)
+foreach(name caches calls devices create_calls stacking threads wgsl)
     shadermend_stack_test(layer/${name} COMMAND layer_${name}_test)
 endforeach()
 # No shader of these reaches the driver, and Debian's creates a device ten times as fast.

@@ -1,7 +1,7 @@
 /* Enabling the features that passes name, on made-up devices of each version. */
-#include "layer/chain.h"
-#include "layer/device_request.h"
 #include "tests/unit.h"
+#include "vk/chain.h"
+#include "vk/device_request.h"
 
 #define DEMOTE "shaderDemoteToHelperInvocation"
 #define DEMOTE_EXTENSION VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME

@@ -1,7 +1,7 @@
 /* Instances and devices: the switches, emulation, hiding, and staying out of the way. */
-#include "layer/chain.h"
-#include "layer/names.h"
 #include "tests/layer/fixture.h"
+#include "vk/chain.h"
+#include "vk/name_list.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -3,11 +3,11 @@
 #ifndef TESTS_LAYER_FIXTURE_H
 #define TESTS_LAYER_FIXTURE_H
 
-#include "cli/runner/runner.h"
-#include "layer/mend/code.h"
+#include "mend/code.h"
 #include "tests/layer/recorder.h"
 #include "tests/support/support.h"
 #include "tests/unit.h"
+#include "vk/runner/runner.h"
 
 extern struct runner runner;
 

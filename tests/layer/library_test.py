@@ -63,7 +63,7 @@ class Structures(support.TestCase):
         include = Path(os.environ.get("SHADERMEND_TEST_CURRENT", "/usr"), "include")
         header = (include / "vulkan/vulkan_core.h").read_text()
         declared = set(re.findall(r"^} (Vk\w+);", header, re.MULTILINE))
-        table = (support.SOURCE / "layer/structures.inc").read_text()
+        table = (support.SOURCE / "vk/structures.inc").read_text()
         rows = re.findall(
             r"^(\w+)\((\w+),\s+\d+,\s+(.*?)\),$(?!\n )", table, re.MULTILINE | re.DOTALL
         )

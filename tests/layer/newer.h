@@ -1,8 +1,8 @@
-/* What the tests use, beyond layer/vulkan.h, of the extensions that Debian's headers lack. */
+/* What the tests use, beyond vk/vulkan.h, of the extensions that Debian's headers lack. */
 #ifndef TESTS_LAYER_NEWER_H
 #define TESTS_LAYER_NEWER_H
 
-#include "layer/vulkan.h"
+#include "vk/vulkan.h"
 
 #ifndef VK_EXT_shader_object
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_FEATURES_EXT ((VkStructureType)1000482000)

@@ -2,7 +2,7 @@
  * one set of their functions is enough. */
 #include "tests/layer/recorder.h"
 
-#include "layer/chain.h"
+#include "vk/chain.h"
 
 #include <string.h>
 

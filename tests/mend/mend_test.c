@@ -5,8 +5,8 @@
 #include "base/os.h"
 #include "config/plan.h"
 #include "ir/module.h"
-#include "layer/mend/mend.h"
-#include "layer/mend/spirv_tools.h"
+#include "mend/mend.h"
+#include "mend/spirv_tools.h"
 
 #include <fenv.h>
 #include <stdio.h>

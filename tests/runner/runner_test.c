@@ -1,7 +1,7 @@
 /* The Vulkan runner, under the validation layer. */
-#include "cli/runner/runner.h"
 #include "tests/support/support.h"
 #include "tests/unit.h"
+#include "vk/runner/runner.h"
 
 #include "resources.comp.h"
 #include "texture.frag.h"

@@ -4,7 +4,7 @@
 #define TESTS_SUPPORT_JUDGE_H
 
 #include "base/arena.h"
-#include "layer/mend/code.h"
+#include "mend/code.h"
 
 /* An `environment` is a --target-env of spirv-val, such as "vulkan1.1". Results and complaints are
  * allocated in `arena`. Each function returns the complaint, or NULL if there is none. */

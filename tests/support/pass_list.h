@@ -3,7 +3,7 @@
 #define TESTS_SUPPORT_PASS_LIST_H
 
 #include "base/job.h"
-#include "layer/mend/code.h"
+#include "mend/code.h"
 #include "passes/walk.h"
 
 struct pass_list {

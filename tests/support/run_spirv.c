@@ -1,7 +1,7 @@
 /* An ordinary Vulkan program, which knows nothing of the layer: it runs one shader and prints what
  * that wrote. */
-#include "cli/runner/runner.h"
 #include "tests/support/support.h"
+#include "vk/runner/runner.h"
 
 #include <inttypes.h>
 #include <stdio.h>

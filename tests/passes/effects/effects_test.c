@@ -1,10 +1,10 @@
 /* The passes whose effect shows only with images, depth or several stages, which a case cannot
  * have.
  */
-#include "cli/runner/runner.h"
 #include "tests/support/pass_list.h"
 #include "tests/support/support.h"
 #include "tests/unit.h"
+#include "vk/runner/runner.h"
 
 #include "depth.frag.h"
 #include "levels.tesc.h"

@@ -6,8 +6,8 @@
 
 #include "base/map.h"
 #include "base/vector.h"
-#include "cli/runner/runner.h"
 #include "tests/support/pass_list.h"
+#include "vk/runner/runner.h"
 
 typedef VECTOR(const char *) words;
 

@@ -5,8 +5,8 @@
  * WebGPU's y points up. The viewport is turned over for that, except with --oldest: Vulkan 1.0 has
  * no such viewport, so there the caller switches on flip_y. */
 #include "base/text.h"
-#include "cli/runner/runner.h"
 #include "tests/support/support.h"
+#include "vk/runner/runner.h"
 
 #include <cjson/cJSON.h>
 #include <shadermend/wgsl.h>

@@ -3,7 +3,7 @@
 #define TESTS_WGSL_LOWER_COMPILED_H
 
 #include "ir/module.h"
-#include "layer/mend/code.h"
+#include "mend/code.h"
 #include "wgsl/wgsl.h"
 
 /* Vulkan 1.0 with only the features for which the lowering has no substitute, and no subgroups. */

@@ -5,9 +5,9 @@
  * A sample is about one case in N, chosen by the hash of its name. */
 #include "base/float_bits.h"
 #include "base/hash.h"
-#include "cli/runner/runner.h"
 #include "tests/wgsl/support/suite.h"
 #include "tests/wgsl/support/verdict.h"
+#include "vk/runner/runner.h"
 #include "wgsl/tree.h"
 
 #include <shadermend/wgsl.h>

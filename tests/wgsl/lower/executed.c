@@ -10,10 +10,10 @@
  * behind its bound range, which must be neither read nor written. With two entry points, the first
  * is a vertex shader and the second a fragment shader, and they are drawn to 2x2 pixels. */
 #include "base/float_bits.h"
-#include "cli/runner/runner.h"
 #include "tests/support/judge.h"
 #include "tests/support/support.h"
 #include "tests/wgsl/lower/compiled.h"
+#include "vk/runner/runner.h"
 
 #include <stdio.h>
 #include <stdlib.h>

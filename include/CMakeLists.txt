@@ -1,0 +1,2 @@
+add_library(shadermend_header INTERFACE)
+target_include_directories(shadermend_header INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})

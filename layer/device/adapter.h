@@ -1,0 +1,23 @@
+/* The layer's state for one physical device. It is made when first needed, and is then read-only
+ * until the instance is destroyed. */
+#ifndef LAYER_DEVICE_ADAPTER_H
+#define LAYER_DEVICE_ADAPTER_H
+
+#include "layer/device/device_plan.h"
+
+struct adapter {
+    struct physical_device physical;
+    struct device description;
+    struct treatment treatment;
+
+    struct arena arena;
+    struct adapter *next;
+};
+
+/* NULL if the layer is switched off or memory runs out: the device is then left as it is. */
+const struct adapter *adapter_of(struct instance *instance, VkPhysicalDevice handle);
+
+/* Frees a whole list. */
+void adapters_free(struct adapter *first);
+
+#endif

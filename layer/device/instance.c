@@ -1,0 +1,144 @@
+#include "layer/device/instance.h"
+
+#include "layer/device/adapter.h"
+#include "layer/dispatch.h"
+#include "layer/hooks.h"
+#include "layer/reserve.h"
+#include "vk/chain.h"
+#include "vk/name_list.h"
+
+#include <fenv.h>
+
+_Static_assert(sizeof(struct instance) <= RESERVE_RECORD_SIZE, "a spare record is too small");
+
+struct instance *instance_of(const void *handle)
+{
+    return dispatch_find(handle);
+}
+
+/* The loader's link to the next layer, which this advances for that layer's sake. */
+static const VkLayerInstanceLink *take_link(const VkInstanceCreateInfo *info)
+{
+    CHAIN_FOR_EACH(structure, info->pNext) {
+        VkLayerInstanceCreateInfo *loader = (VkLayerInstanceCreateInfo *)structure;
+
+        if (structure->sType == VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO &&
+            loader->function == VK_LAYER_LINK_INFO && loader->u.pLayerInfo) {
+            const VkLayerInstanceLink *link = loader->u.pLayerInfo;
+            loader->u.pLayerInfo = link->pNext;
+            return link;
+        }
+    }
+    return NULL;
+}
+
+static void configure(struct instance *instance, const VkApplicationInfo *application)
+{
+    fenv_t callers_mode;
+
+    settings_from_environment(&instance->settings);
+    program_describe(&instance->program, application->pApplicationName,
+                     application->applicationVersion, application->pEngineName,
+                     application->engineVersion);
+    instance->database.is_terse = true;
+
+    /* cJSON reads numbers as doubles, and the program may have unmasked traps. */
+    feholdexcept(&callers_mode);
+    instance->has_rules = database_load(&instance->database, &instance->settings);
+    fesetenv(&callers_mode);
+    if (!instance->has_rules)
+        log_write(&instance->settings.log, LOG_ERROR,
+                  "no memory for the rules; the driver gets every shader as it is");
+}
+
+static void free_instance(struct instance *instance)
+{
+    adapters_free(instance->adapters);
+    database_free(&instance->database);
+    settings_free(&instance->settings);
+    reserve_free(instance);
+}
+
+/* Vulkan 1.0 alone cannot tell which driver a device has. Should memory run out here, the driver
+ * is guessed. */
+static void ask_for_driver_properties(VkInstanceCreateInfo *info, uint32_t api_version,
+                                      struct arena *arena)
+{
+    static const char name[] = VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME;
+
+    if (api_version < VK_API_VERSION_1_1)
+        names_add(arena, &info->ppEnabledExtensionNames, &info->enabledExtensionCount, name);
+}
+
+static VkResult create_below(struct instance *instance, const VkInstanceCreateInfo *info,
+                             const VkAllocationCallbacks *allocator, VkInstance *handle)
+{
+    PFN_vkGetInstanceProcAddr get = instance->get_next;
+    VkResult result =
+        ((PFN_vkCreateInstance)get(NULL, "vkCreateInstance"))(info, allocator, handle);
+
+    if (result != VK_SUCCESS)
+        return result;
+
+    /* Now or never: later, the loader answers these names with the top of the chain. */
+    instance->handle = *handle;
+    instance->destroy_next = (PFN_vkDestroyInstance)get(*handle, "vkDestroyInstance");
+    queries_load(&instance->next, get, *handle, info);
+    if (names_contain(info->ppEnabledExtensionNames, info->enabledExtensionCount,
+                      VK_EXT_DEBUG_UTILS_EXTENSION_NAME))
+        instance->submit_message =
+            (PFN_vkSubmitDebugUtilsMessageEXT)get(*handle, "vkSubmitDebugUtilsMessageEXT");
+
+    if (!dispatch_add(*handle, instance)) {
+        instance->destroy_next(*handle, allocator);
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    }
+    return VK_SUCCESS;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *info,
+                                                   const VkAllocationCallbacks *allocator,
+                                                   VkInstance *handle)
+{
+    static const VkApplicationInfo anonymous = {VK_STRUCTURE_TYPE_APPLICATION_INFO};
+    const VkApplicationInfo *application =
+        info->pApplicationInfo ? info->pApplicationInfo : &anonymous;
+    const VkLayerInstanceLink *link = take_link(info);
+    VkInstanceCreateInfo request = *info;
+    struct arena arena = {0};
+
+    if (!link)
+        return VK_ERROR_INITIALIZATION_FAILED;
+    struct instance *instance = reserve_allocate(sizeof *instance);
+    if (!instance)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+
+    /* Current loaders let VK_INSTANCE_LAYERS outrank the manifest's off switch. */
+    *instance = (struct instance){
+        .get_next = link->pfnNextGetInstanceProcAddr,
+        .disabled = settings_layer_is_disabled(),
+        .lock = OS_LOCK_INITIALIZER,
+    };
+    if (!instance->disabled) {
+        configure(instance, application);
+        ask_for_driver_properties(&request, application->apiVersion, &arena);
+    }
+
+    VkResult result = create_below(instance, &request, allocator, handle);
+    if (result != VK_SUCCESS)
+        free_instance(instance);
+    arena_free(&arena);
+    return result;
+}
+
+VKAPI_ATTR void VKAPI_CALL hook_DestroyInstance(VkInstance handle,
+                                                const VkAllocationCallbacks *allocator)
+{
+    struct instance *instance = instance_of(handle);
+
+    if (!instance)
+        return;
+    dispatch_remove(handle);
+    instance->destroy_next(handle, allocator);
+    free_instance(instance);
+}

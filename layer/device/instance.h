@@ -1,0 +1,32 @@
+#ifndef LAYER_DEVICE_INSTANCE_H
+#define LAYER_DEVICE_INSTANCE_H
+
+#include "base/os.h"
+#include "config/database.h"
+#include "config/program.h"
+#include "vk/physical_device.h"
+
+/* Read-only once vkCreateInstance has returned, but for what the lock guards. */
+struct instance {
+    VkInstance handle;
+    PFN_vkGetInstanceProcAddr get_next;
+    PFN_vkDestroyInstance destroy_next;
+    PFN_vkSubmitDebugUtilsMessageEXT submit_message; /* NULL without VK_EXT_debug_utils */
+    struct queries next;
+
+    bool disabled;  /* by the off switch; there are then no settings and no rules */
+    bool has_rules; /* false if memory ran out, so that nothing is mended */
+    struct settings settings;
+    struct database database;
+    struct program program;
+
+    struct os_lock lock; /* guards what follows */
+    struct adapter *adapters;
+    bool stopped_planning;
+    _Atomic uintptr_t lock_holder; /* its os_thread_id(), which any thread may read */
+};
+
+/* From an instance or one of its physical devices. */
+struct instance *instance_of(const void *handle);
+
+#endif

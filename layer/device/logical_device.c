@@ -1,0 +1,257 @@
+#include "layer/device/logical_device.h"
+
+#include "layer/device/adapter.h"
+#include "layer/device/hiding.h"
+#include "layer/dispatch.h"
+#include "layer/hooks.h"
+#include "layer/reserve.h"
+#include "vk/chain.h"
+#include "vk/device_request.h"
+#include "vk/name_list.h"
+#include "vk/target.h"
+
+_Static_assert(sizeof(struct logical_device) <= RESERVE_RECORD_SIZE, "a spare record is too small");
+
+const struct logical_device *logical_device_of(VkDevice handle)
+{
+    return dispatch_find(handle);
+}
+
+/* The loader's link to the next layer, which this advances for that layer's sake. */
+static const VkLayerDeviceLink *take_link(const VkDeviceCreateInfo *info)
+{
+    CHAIN_FOR_EACH(structure, info->pNext) {
+        VkLayerDeviceCreateInfo *loader = (VkLayerDeviceCreateInfo *)structure;
+
+        if (structure->sType == VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO &&
+            loader->function == VK_LAYER_LINK_INFO && loader->u.pLayerInfo) {
+            const VkLayerDeviceLink *link = loader->u.pLayerInfo;
+            loader->u.pLayerInfo = link->pNext;
+            return link;
+        }
+    }
+    return NULL;
+}
+
+static VkResult refuse_hidden(const struct adapter *adapter, const struct device_request *request,
+                              const struct log *log)
+{
+    struct feature_set asked = device_request_features(request);
+
+    for (uint32_t i = 0; i < request->info.enabledExtensionCount; i++) {
+        const char *name = request->info.ppEnabledExtensionNames[i];
+
+        if (hiding_covers_extension(adapter, name)) {
+            log_write(log, LOG_ERROR, "vkCreateDevice fails: a rule hides the extension %s", name);
+            return VK_ERROR_EXTENSION_NOT_PRESENT;
+        }
+    }
+    for (unsigned i = 0; i < vulkan_feature_count; i++) {
+        if (feature_set_has(&asked, i) && feature_set_has(&adapter->treatment.plan->hidden, i)) {
+            log_write(log, LOG_ERROR, "vkCreateDevice fails: a rule hides the feature %s",
+                      vulkan_feature_names[i]);
+            return VK_ERROR_FEATURE_NOT_PRESENT;
+        }
+    }
+    return VK_SUCCESS;
+}
+
+/* Returns whether the application has asked for any. Where one cannot be withheld, the driver has
+ * the last word: it may well have the feature. */
+static bool withhold_emulated(const struct plan *plan, struct device_request *request,
+                              const struct log *log)
+{
+    struct feature_set asked = device_request_features(request);
+    bool any = false;
+
+    for (unsigned i = 0; i < vulkan_feature_count; i++) {
+        const char *name = vulkan_feature_names[i];
+
+        if (!feature_set_has(&plan->emulated, i) || !feature_set_has(&asked, i))
+            continue;
+        any = true;
+        if (!device_request_disable(request, name))
+            log_write(log, LOG_ERROR,
+                      "the driver is asked for %s, which is only emulated: the request is in "
+                      "read-only memory behind an unknown structure, or memory has run out",
+                      name);
+    }
+    return any;
+}
+
+/* False if memory runs out. Without Vulkan's second way to ask for properties, which such an
+ * extension depends on, a pass has learnt nothing of it and does not use it. */
+static bool enable_extensions(const struct adapter *adapter, struct device_request *request)
+{
+    VkDeviceCreateInfo *info = &request->info;
+
+    for (unsigned i = 0; adapter->physical.get_properties2 && i < pass_count; i++) {
+        const char *name = pass_registry[i]->extension;
+
+        if (pass_set_has(&adapter->treatment.plan->passes, i) &&
+            physical_device_has_extension(&adapter->physical, name) &&
+            !names_add(&request->arena, &info->ppEnabledExtensionNames,
+                       &info->enabledExtensionCount, name))
+            return false;
+    }
+    return true;
+}
+
+/* Enables what the passes need, or else plans again for a device that lacks it. */
+static const struct treatment *settle_treatment(struct logical_device *device,
+                                                const struct adapter *adapter,
+                                                struct device_request *request)
+{
+    struct device able = adapter->description;
+    bool complete = true;
+
+    for (unsigned i = 0; i < vulkan_feature_count; i++) {
+        const char *name = vulkan_feature_names[i];
+
+        if (!feature_set_has(&adapter->treatment.plan->needed, i) ||
+            device_request_enable(request, &adapter->physical, name))
+            continue;
+        log_write(&device->instance->settings.log, LOG_WARN,
+                  "cannot enable %s on this device, so the passes that need it are left out", name);
+        feature_set_remove(&able.features, i);
+        complete = false;
+    }
+    if (complete)
+        return &adapter->treatment;
+    return treatment_prepare(&device->reduced, device->instance, &able) ? &device->reduced : NULL;
+}
+
+static bool may_meet_wgsl(const struct logical_device *device, const struct plan *plan)
+{
+    VECTOR_FOR_EACH(const struct replacement *const, replacement, &plan->replacements) {
+        if ((*replacement)->format == REPLACEMENT_WGSL)
+            return true;
+    }
+    return device->takes_wgsl;
+}
+
+/* Before the passes add their features, so that what compiles does not depend on the plan. */
+static bool prepare_for_wgsl(struct logical_device *device, const struct adapter *adapter,
+                             struct device_request *request)
+{
+    if (!may_meet_wgsl(device, adapter->treatment.plan))
+        return true;
+    device->origins = origins_create();
+    return device->origins && target_prepare(&device->target, &adapter->physical, request);
+}
+
+static VkResult prepare_request(struct logical_device *device, const struct adapter *adapter,
+                                struct device_request *request)
+{
+    const struct log *log = &device->instance->settings.log;
+    VkDeviceCreateInfo *info = &request->info;
+
+    device->takes_wgsl = names_contain(info->ppEnabledExtensionNames, info->enabledExtensionCount,
+                                       VK_SHADERMEND_WGSL_EXTENSION_NAME);
+    if (!adapter)
+        return device->takes_wgsl ? VK_ERROR_EXTENSION_NOT_PRESENT : VK_SUCCESS;
+
+    VkResult result = refuse_hidden(adapter, request, log);
+    if (result != VK_SUCCESS)
+        return result;
+    if (device->takes_wgsl &&
+        !names_remove(&request->arena, &info->ppEnabledExtensionNames, &info->enabledExtensionCount,
+                      VK_SHADERMEND_WGSL_EXTENSION_NAME))
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+
+    bool counts_on_us =
+        withhold_emulated(adapter->treatment.plan, request, log) || device->takes_wgsl;
+    if (prepare_for_wgsl(device, adapter, request) && enable_extensions(adapter, request))
+        device->treatment = settle_treatment(device, adapter, request);
+    if (device->treatment)
+        return VK_SUCCESS;
+    log_write(log, LOG_ERROR, "no memory to prepare a device; %s",
+              counts_on_us ? "vkCreateDevice fails" : "the driver gets its shaders as they are");
+    return counts_on_us ? VK_ERROR_OUT_OF_HOST_MEMORY : VK_SUCCESS;
+}
+
+#define LOAD(name) .name = (PFN_vk##name)get(handle, "vk" #name)
+
+static struct device_functions load_functions(PFN_vkGetDeviceProcAddr get, VkDevice handle)
+{
+    return (struct device_functions){
+        .GetDeviceProcAddr = get,
+        LOAD(CreateComputePipelines),
+        LOAD(CreateGraphicsPipelines),
+        LOAD(CreatePipelineBinariesKHR),
+        LOAD(CreateRayTracingPipelinesKHR),
+        LOAD(CreateShaderModule),
+        LOAD(CreateShadersEXT),
+        LOAD(DestroyDevice),
+        LOAD(DestroyShaderModule),
+        LOAD(GetPipelineKeyKHR),
+        LOAD(GetShaderBinaryDataEXT),
+        LOAD(GetShaderModuleCreateInfoIdentifierEXT),
+    };
+}
+
+static VkResult create_below(struct logical_device *device, const VkLayerDeviceLink *link,
+                             VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
+                             const VkAllocationCallbacks *allocator, VkDevice *handle)
+{
+    PFN_vkCreateDevice create = (PFN_vkCreateDevice)link->pfnNextGetInstanceProcAddr(
+        device->instance->handle, "vkCreateDevice");
+    VkResult result = create(physical, info, allocator, handle);
+
+    if (result != VK_SUCCESS)
+        return result;
+    device->handle = *handle;
+    device->next = load_functions(link->pfnNextGetDeviceProcAddr, *handle);
+    if (!dispatch_add(*handle, device)) {
+        device->next.DestroyDevice(*handle, allocator);
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    }
+    return VK_SUCCESS;
+}
+
+static void free_device(struct logical_device *device)
+{
+    origins_destroy(device->origins);
+    treatment_free(&device->reduced);
+    reserve_free(device);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
+                                                 const VkDeviceCreateInfo *info,
+                                                 const VkAllocationCallbacks *allocator,
+                                                 VkDevice *handle)
+{
+    struct instance *instance = instance_of(physical);
+    const VkLayerDeviceLink *link = take_link(info);
+    struct device_request request = {.info = *info};
+
+    if (!link)
+        return VK_ERROR_INITIALIZATION_FAILED;
+    struct logical_device *device = reserve_allocate(sizeof *device);
+    if (!device)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    device->instance = instance;
+
+    VkResult result = prepare_request(device, adapter_of(instance, physical), &request);
+    if (result == VK_SUCCESS)
+        result = create_below(device, link, physical, &request.info, allocator, handle);
+    device_request_free(&request);
+
+    if (result != VK_SUCCESS)
+        free_device(device);
+    else if (device->treatment)
+        mender_start_record(device->treatment->mender);
+    return result;
+}
+
+VKAPI_ATTR void VKAPI_CALL hook_DestroyDevice(VkDevice handle,
+                                              const VkAllocationCallbacks *allocator)
+{
+    struct logical_device *device = dispatch_find(handle);
+
+    if (!device)
+        return;
+    dispatch_remove(handle);
+    device->next.DestroyDevice(handle, allocator);
+    free_device(device);
+}

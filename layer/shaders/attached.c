@@ -1,0 +1,117 @@
+#include "layer/shaders/attached.h"
+
+#include "vk/chain.h"
+
+#include <stdio.h>
+
+static void tell_messengers(const struct door *door,
+                            VkDebugUtilsMessageSeverityFlagBitsEXT severity, const char *message)
+{
+    const struct instance *instance = door->device->instance;
+    VkDebugUtilsObjectNameInfoEXT device = {
+        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
+        .objectType = VK_OBJECT_TYPE_DEVICE,
+        .objectHandle = (uintptr_t)door->device->handle,
+    };
+    VkDebugUtilsMessengerCallbackDataEXT data = {
+        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CALLBACK_DATA_EXT,
+        .pMessageIdName = VK_SHADERMEND_WGSL_EXTENSION_NAME,
+        .pMessage = message,
+        .objectCount = 1,
+        .pObjects = &device,
+    };
+
+    /* The loader keeps the messengers, and calls them at the bottom of the chain. */
+    if (instance->submit_message && !door->is_query)
+        instance->submit_message(instance->handle, severity,
+                                 VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT, &data);
+}
+
+void attached_report(const struct door *door, const struct mend_result *result)
+{
+    if (result->status == MEND_REFUSED)
+        tell_messengers(door, VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+                        result->diagnostics ? result->diagnostics : result->why);
+    else if (result->diagnostics)
+        tell_messengers(door, VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT, result->diagnostics);
+}
+
+enum fate attached_refuse(struct door *door, const char *format, ...)
+{
+    char message[512];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (!door->is_query)
+        log_write(&door->device->instance->settings.log, LOG_ERROR, "%s; the call fails", message);
+    tell_messengers(door, VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT, message);
+    door->needs_changes = true;
+    return FATE_REFUSED;
+}
+
+enum fate attached_refuse_chain(struct door *door)
+{
+    return attached_refuse(door, "a WGSL shader's structures stand behind one that the layer does "
+                                 "not know and cannot copy; put that one last in the pNext chain");
+}
+
+/* No WGSL starts with a byte of SPIR-V's magic number, in either order. */
+static bool is_text(struct code code)
+{
+    const uint8_t *first = (const uint8_t *)code.words;
+    return first && code.size && *first != (SpvMagicNumber & 0xFF) &&
+           *first != SpvMagicNumber >> 24;
+}
+
+/* Without the NULs that pad it, so that a source has one hash whichever way it comes. */
+static void set_source(struct mend_input *input, const char *path, const char *text, size_t size)
+{
+    while (size && !text[size - 1])
+        size--;
+    input->wgsl = (struct wgsl_source){path, text, size};
+    input->code = (struct code){0};
+}
+
+static bool take_structure(struct door *door, const void **chain,
+                           const VkShaderWgslCreateInfoSHADERMEND *info, struct mend_input *input)
+{
+    if (!info->pSource) {
+        set_source(input, NULL, "", 0);
+        attached_refuse(door, "VkShaderWgslCreateInfoSHADERMEND has no pSource");
+        return false;
+    }
+    set_source(input, info->pFileName, info->pSource,
+               info->sourceSize ? info->sourceSize : strlen(info->pSource));
+    if (!chain_can_edit(*chain, info)) {
+        attached_refuse_chain(door);
+        return false;
+    }
+    if (!chain_remove(&door->arena, chain, info)) {
+        door->starved = door->needs_changes = true;
+        return false;
+    }
+    return true;
+}
+
+bool attached_take(struct door *door, const void **chain, struct mend_input *input)
+{
+    const struct logical_device *device = door->device;
+    const VkShaderWgslCreateInfoSHADERMEND *info =
+        chain_find(*chain, VK_STRUCTURE_TYPE_SHADER_WGSL_CREATE_INFO_SHADERMEND);
+
+    if (!device->takes_wgsl) {
+        if (info && !door->is_query)
+            log_write(&device->instance->settings.log, LOG_ERROR,
+                      "a shader has WGSL attached, but the device was created without %s; the "
+                      "driver gets its pCode",
+                      VK_SHADERMEND_WGSL_EXTENSION_NAME);
+        return true;
+    }
+    if (info)
+        return take_structure(door, chain, info, input);
+    if (is_text(input->code))
+        set_source(input, NULL, (const char *)input->code.words, input->code.size);
+    return true;
+}

@@ -1,0 +1,21 @@
+/* Finding the WGSL in a create-info, and telling the application what the compiler said of it. */
+#ifndef LAYER_SHADERS_ATTACHED_H
+#define LAYER_SHADERS_ATTACHED_H
+
+#include "layer/shaders/create_call.h"
+
+/* If the shader is WGSL, in `*chain` or in place of its code, this moves it to input->wgsl. The
+ * layer's own structure is taken out of the chain. False if that cannot be done, which has been
+ * reported or has starved the door. */
+bool attached_take(struct door *door, const void **chain, struct mend_input *input);
+
+/* Hands the diagnostics, which are logged already, to the application's messengers. */
+void attached_report(const struct door *door, const struct mend_result *result);
+
+/* An error of the layer's own, for the log and the messengers. Returns FATE_REFUSED. */
+enum fate attached_refuse(struct door *door, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* That error, for a chain that cannot be copied as far as it must change. */
+enum fate attached_refuse_chain(struct door *door);
+
+#endif

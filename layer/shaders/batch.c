@@ -1,0 +1,82 @@
+#include "layer/shaders/batch.h"
+
+/* Of every non-dispatchable handle, on every platform. */
+enum { HANDLE_SIZE = sizeof(uint64_t) };
+
+static bool make_copies(struct batch *batch)
+{
+    if (!batch->copies && !batch->door.starved) {
+        batch->refusals = door_allocate(&batch->door, batch->count, sizeof *batch->refusals);
+        if (!batch->refusals)
+            return false;
+        memset(batch->refusals, 0, batch->count * sizeof *batch->refusals);
+        batch->copies = door_copy(&batch->door, batch->originals, batch->count, batch->item_size);
+    }
+    return batch->copies;
+}
+
+void batch_replace(struct batch *batch, uint32_t index, const void *item)
+{
+    if (make_copies(batch))
+        memcpy(batch->copies + index * batch->item_size, item, batch->item_size);
+}
+
+void batch_refuse(struct batch *batch, uint32_t index, VkResult reason)
+{
+    batch->door.needs_changes = true;
+    if (make_copies(batch))
+        batch->refusals[index] = reason;
+}
+
+VkResult batch_refusal(const struct batch *batch, uint32_t index)
+{
+    return batch->copies ? batch->refusals[index] : VK_SUCCESS;
+}
+
+bool batch_seal(struct batch *batch)
+{
+    if (batch->door.starved && !door_fall_back(&batch->door)) {
+        batch->failure = VK_ERROR_OUT_OF_HOST_MEMORY;
+        return false;
+    }
+    if (batch->door.starved || !batch->copies) {
+        batch->sent = batch->originals;
+        batch->sent_count = batch->count;
+        return true;
+    }
+    for (uint32_t i = 0; i < batch->count; i++) {
+        if (batch->refusals[i] == VK_SUCCESS)
+            memmove(batch->copies + batch->sent_count++ * batch->item_size,
+                    batch->copies + i * batch->item_size, batch->item_size);
+    }
+    batch->sent = batch->copies;
+    return batch->sent_count > 0;
+}
+
+static VkResult spread_handles(const struct batch *batch, VkResult driver_result, char *handles)
+{
+    VkResult result = driver_result;
+
+    /* From the end, so that no handle is overwritten before it has moved. */
+    for (uint32_t i = batch->count, sent = batch->sent_count; i-- > 0;) {
+        VkResult refusal = batch->failure ? batch->failure : batch->refusals[i];
+        uint64_t handle = 0;
+
+        if (refusal == VK_SUCCESS)
+            memcpy(&handle, handles + (size_t)--sent * HANDLE_SIZE, HANDLE_SIZE);
+        memcpy(handles + (size_t)i * HANDLE_SIZE, &handle, HANDLE_SIZE);
+        if (refusal != VK_SUCCESS)
+            result = refusal;
+        else if (!handle && driver_result != VK_SUCCESS)
+            result = driver_result;
+    }
+    return result;
+}
+
+VkResult batch_finish(struct batch *batch, VkResult result, void *handles)
+{
+    if (batch->sent_count < batch->count)
+        result = spread_handles(batch, result, handles);
+    door_close(&batch->door);
+    return result;
+}

@@ -1,0 +1,41 @@
+/* A call that creates several objects from an array of create-infos. Some of them may change and
+ * some may be refused; the rest are still created. A batch in which nothing happens allocates
+ * nothing, and goes down as the application's own array. */
+#ifndef LAYER_SHADERS_BATCH_H
+#define LAYER_SHADERS_BATCH_H
+
+#include "layer/shaders/create_call.h"
+
+/* Start with the first four members. */
+struct batch {
+    struct door door;
+    const void *originals;
+    uint32_t count;
+    size_t item_size;
+
+    char *copies;       /* NULL while no item has changed or been refused */
+    VkResult *refusals; /* as `copies`; VK_SUCCESS for an item that goes down */
+
+    /* What batch_seal() decides to send. */
+    const void *sent;
+    uint32_t sent_count;
+    VkResult failure;
+};
+
+void batch_replace(struct batch *batch, uint32_t index, const void *item);
+
+/* Keeps the item from the driver. Its handle will be null. */
+void batch_refuse(struct batch *batch, uint32_t index, VkResult reason);
+
+/* VK_SUCCESS unless the item is refused. */
+VkResult batch_refusal(const struct batch *batch, uint32_t index);
+
+/* Closes the gaps. False if there is nothing to call the driver for. */
+bool batch_seal(struct batch *batch);
+
+/* Takes the driver's result, or VK_SUCCESS if it was not called, moves its `handles` to the places
+ * where the application expects them, and closes the door. Returns the result of the first item
+ * that has no handle. */
+VkResult batch_finish(struct batch *batch, VkResult result, void *handles);
+
+#endif

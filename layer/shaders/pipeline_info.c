@@ -1,0 +1,89 @@
+#include "layer/shaders/pipeline_info.h"
+
+#include "layer/shaders/stage.h"
+#include "vk/chain.h"
+
+bool pipeline_info_read(union pipeline_info *pipeline, const void *info)
+{
+    switch (*(const VkStructureType *)info) {
+    case VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO:
+        pipeline->compute = *(const VkComputePipelineCreateInfo *)info;
+        return true;
+    case VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO:
+        pipeline->graphics = *(const VkGraphicsPipelineCreateInfo *)info;
+        return true;
+    case VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR:
+        pipeline->ray_tracing = *(const VkRayTracingPipelineCreateInfoKHR *)info;
+        return true;
+    default:
+        return false;
+    }
+}
+
+VkFlags64 pipeline_info_flags(const union pipeline_info *pipeline)
+{
+    const VkPipelineCreateFlags2CreateInfoKHR *wide = chain_find(
+        pipeline->common.pNext, VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR);
+    return wide ? wide->flags : pipeline->common.flags;
+}
+
+static bool comes_from_binaries(const union pipeline_info *pipeline)
+{
+    const VkPipelineBinaryInfoKHR *binaries =
+        chain_find(pipeline->common.pNext, VK_STRUCTURE_TYPE_PIPELINE_BINARY_INFO_KHR);
+    return binaries && binaries->binaryCount > 0;
+}
+
+static bool has_shader_state(const union pipeline_info *graphics)
+{
+    const VkGraphicsPipelineLibraryCreateInfoEXT *subsets = chain_find(
+        graphics->common.pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
+    const VkPipelineLibraryCreateInfoKHR *linked =
+        chain_find(graphics->common.pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
+
+    if (subsets)
+        return subsets->flags & (VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
+                                 VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT);
+
+    /* Without that structure, a library or a linked pipeline has no state of its own. */
+    return !(pipeline_info_flags(graphics) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) &&
+           !(linked && linked->libraryCount > 0);
+}
+
+static enum fate mend_stages(struct door *door, const VkPipelineShaderStageCreateInfo **stages,
+                             uint32_t count)
+{
+    VkPipelineShaderStageCreateInfo *copies = NULL;
+    enum fate all = FATE_KEPT;
+
+    for (uint32_t i = 0; i < count; i++) {
+        VkPipelineShaderStageCreateInfo stage = (*stages)[i];
+        enum fate fate = stage_mend(door, &stage);
+
+        if (fate == FATE_CHANGED && !copies)
+            copies = door_copy(door, *stages, count, sizeof stage);
+        if (copies)
+            copies[i] = stage;
+        all = fate_of_both(all, fate);
+    }
+    if (copies)
+        *stages = copies;
+    return all;
+}
+
+enum fate pipeline_info_mend(struct door *door, union pipeline_info *pipeline)
+{
+    if (comes_from_binaries(pipeline))
+        return FATE_KEPT;
+
+    switch (pipeline->common.sType) {
+    case VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO:
+        return stage_mend(door, &pipeline->compute.stage);
+    case VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO:
+        if (!has_shader_state(pipeline))
+            return FATE_KEPT;
+        return mend_stages(door, &pipeline->graphics.pStages, pipeline->graphics.stageCount);
+    default:
+        return mend_stages(door, &pipeline->ray_tracing.pStages, pipeline->ray_tracing.stageCount);
+    }
+}

@@ -1,0 +1,27 @@
+/* The create-infos of the three kinds of pipeline, as one type. */
+#ifndef LAYER_SHADERS_PIPELINE_INFO_H
+#define LAYER_SHADERS_PIPELINE_INFO_H
+
+#include "layer/shaders/create_call.h"
+
+union pipeline_info {
+    struct {
+        VkStructureType sType;
+        const void *pNext;
+        VkPipelineCreateFlags flags;
+    } common;
+    VkComputePipelineCreateInfo compute;
+    VkGraphicsPipelineCreateInfo graphics;
+    VkRayTracingPipelineCreateInfoKHR ray_tracing;
+};
+
+/* Copies the application's create-info. False for a kind that the layer does not know. */
+bool pipeline_info_read(union pipeline_info *pipeline, const void *info);
+
+/* The flags that count, which a chained structure may hold. */
+VkFlags64 pipeline_info_flags(const union pipeline_info *pipeline);
+
+/* Mends the stages that the driver will look at. The others are never read: they may dangle. */
+enum fate pipeline_info_mend(struct door *door, union pipeline_info *pipeline);
+
+#endif

@@ -1,0 +1,114 @@
+/* The doors of VK_EXT_shader_object. A shader's binary starts with the fingerprint of the plan
+ * that it was compiled under, since a program need not compare shaderBinaryUUID. */
+#include "layer/hooks.h"
+#include "layer/shaders/batch.h"
+#include "layer/shaders/stage.h"
+
+/* It keeps the alignment of 16 bytes that binaries need. */
+enum { PREFIX_SIZE = sizeof(struct digest) };
+
+static enum fate strip_prefix(struct door *door, struct code *binary)
+{
+    const struct logical_device *device = door->device;
+
+    if (!logical_device_sees_shaders(device))
+        return FATE_KEPT;
+    door->needs_changes = true;
+    if (binary->size <= PREFIX_SIZE ||
+        memcmp(binary->words, &device->treatment->fingerprint, PREFIX_SIZE) != 0) {
+        log_write(&device->instance->settings.log, LOG_INFO,
+                  "a shader binary was made under another plan, so it is incompatible");
+        return FATE_REFUSED;
+    }
+    binary->words += PREFIX_SIZE / sizeof *binary->words;
+    binary->size -= PREFIX_SIZE;
+    return FATE_CHANGED;
+}
+
+static enum fate mend_source(struct door *door, VkShaderCreateInfoEXT *info, struct code *code)
+{
+    struct stage stage = {
+        info->stage,
+        info->pName,
+        info->pSpecializationInfo,
+        &info->pNext,
+        &info->flags,
+        VK_SHADER_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT_EXT,
+        VK_SHADER_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT,
+    };
+    struct origin origin;
+    enum fate fate = door_mend(door, &info->pNext, code, &origin);
+
+    return fate == FATE_REFUSED ? fate : fate_of_both(fate, stage_fit(door, &stage, &origin, code));
+}
+
+static void mend_item(struct batch *batch, uint32_t index, VkShaderCreateInfoEXT info)
+{
+    bool is_binary = info.codeType == VK_SHADER_CODE_TYPE_BINARY_EXT;
+    struct code code = {info.pCode, info.codeSize};
+    enum fate fate =
+        is_binary ? strip_prefix(&batch->door, &code) : mend_source(&batch->door, &info, &code);
+
+    if (fate == FATE_CHANGED) {
+        info.pCode = code.words;
+        info.codeSize = code.size;
+        batch_replace(batch, index, &info);
+    } else if (fate == FATE_REFUSED) {
+        batch_refuse(batch, index,
+                     is_binary ? VK_INCOMPATIBLE_SHADER_BINARY_EXT
+                               : VK_ERROR_INITIALIZATION_FAILED);
+    }
+}
+
+/* Linked shaders are one program, of which the driver must not be given a part. */
+static void refuse_broken_link(struct batch *batch, const VkShaderCreateInfoEXT *infos)
+{
+    VkResult reason = VK_SUCCESS;
+
+    for (uint32_t i = 0; i < batch->count && reason == VK_SUCCESS; i++) {
+        if (infos[i].flags & VK_SHADER_CREATE_LINK_STAGE_BIT_EXT)
+            reason = batch_refusal(batch, i);
+    }
+    for (uint32_t i = 0; i < batch->count && reason != VK_SUCCESS; i++) {
+        if (infos[i].flags & VK_SHADER_CREATE_LINK_STAGE_BIT_EXT)
+            batch_refuse(batch, i, reason);
+    }
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShadersEXT(VkDevice handle, uint32_t count,
+                                                     const VkShaderCreateInfoEXT *infos,
+                                                     const VkAllocationCallbacks *allocator,
+                                                     VkShaderEXT *shaders)
+{
+    struct batch batch = {{logical_device_of(handle)}, infos, count, sizeof *infos};
+    VkResult result = VK_SUCCESS;
+
+    for (uint32_t i = 0; i < count; i++)
+        mend_item(&batch, i, infos[i]);
+    refuse_broken_link(&batch, infos);
+    if (batch_seal(&batch))
+        result = batch.door.device->next.CreateShadersEXT(handle, batch.sent_count, batch.sent,
+                                                          allocator, shaders);
+    return batch_finish(&batch, result, shaders);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_GetShaderBinaryDataEXT(VkDevice handle, VkShaderEXT shader,
+                                                           size_t *size, void *data)
+{
+    const struct logical_device *device = logical_device_of(handle);
+
+    if (!logical_device_sees_shaders(device))
+        return device->next.GetShaderBinaryDataEXT(handle, shader, size, data);
+
+    /* A binary is written whole or not at all. */
+    size_t rest = data && *size > PREFIX_SIZE ? *size - PREFIX_SIZE : 0;
+    VkResult result = VK_INCOMPLETE;
+
+    if (!data || rest > 0)
+        result = device->next.GetShaderBinaryDataEXT(handle, shader, &rest,
+                                                     data ? (char *)data + PREFIX_SIZE : NULL);
+    if (result == VK_SUCCESS && data)
+        memcpy(data, &device->treatment->fingerprint, PREFIX_SIZE);
+    *size = result == VK_SUCCESS ? PREFIX_SIZE + rest : 0;
+    return result;
+}

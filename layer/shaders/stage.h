@@ -1,0 +1,26 @@
+/* Fitting a shader to the stage that uses it, in a pipeline or as a shader object. */
+#ifndef LAYER_SHADERS_STAGE_H
+#define LAYER_SHADERS_STAGE_H
+
+#include "layer/shaders/create_call.h"
+
+/* What the two kinds of create-info have in common. It points into a copy of the caller's own. */
+struct stage {
+    VkShaderStageFlagBits kind;
+    const char *entry_point;
+    const VkSpecializationInfo *specialization;
+    const void **chain;
+    VkFlags *flags;
+    VkFlags varying_subgroups_bit, full_subgroups_bit;
+};
+
+/* Compiles a shader that awaits its pipeline, which replaces `*code`, and gives the stage the
+ * subgroups that its entry point needs. */
+enum fate stage_fit(struct door *door, const struct stage *stage, const struct origin *origin,
+                    struct code *code);
+
+/* The whole way for a pipeline's stage, with a module or with chained code. It edits a structure of
+ * the caller's own, and nothing that it points to. */
+enum fate stage_mend(struct door *door, VkPipelineShaderStageCreateInfo *info);
+
+#endif

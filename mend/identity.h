@@ -1,0 +1,11 @@
+#ifndef MEND_IDENTITY_H
+#define MEND_IDENTITY_H
+
+#include "base/text.h"
+
+struct plan;
+
+/* Appends the JSON members "device" and "program", which say where a plan was in force. */
+void identity_append_json(struct text *json, const struct plan *plan);
+
+#endif

@@ -1,0 +1,154 @@
+#include "vk/device_request.h"
+
+#include "base/os.h"
+#include "vk/chain.h"
+#include "vk/name_list.h"
+
+/* A member of the application's own structure, changed in place for the length of the call. No
+ * other thread's vkCreateDevice meets it, since the loader holds a lock around each. */
+struct borrowed_feature {
+    VkBool32 *member;
+    VkBool32 original;
+    struct borrowed_feature *next;
+};
+
+/* The features of Vulkan 1.0, which pEnabledFeatures may hold in place of this structure. */
+static const struct structure *core_structure(void)
+{
+    return structure_find(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
+}
+
+struct feature_set device_request_features(const struct device_request *request)
+{
+    const VkBool32 *core = (const VkBool32 *)request->info.pEnabledFeatures;
+    struct feature_set features = {0};
+
+    if (core)
+        structure_collect_features(core_structure(), core, &features);
+    CHAIN_FOR_EACH(link, request->info.pNext)
+        structure_collect_features(structure_find(link->sType), structure_feature_values(link),
+                                   &features);
+    return features;
+}
+
+static bool borrow(struct device_request *request, VkBool32 *member, VkBool32 value)
+{
+    struct borrowed_feature *borrowed = arena_allocate(&request->arena, sizeof *borrowed);
+
+    if (!borrowed)
+        return false;
+    *borrowed = (struct borrowed_feature){member, *member, request->borrowed};
+    if (os_write_memory(member, &value, sizeof value))
+        return false;
+    request->borrowed = borrowed;
+    return true;
+}
+
+static bool set_member(struct device_request *request, const void *link, int index, VkBool32 value)
+{
+    if (structure_feature_values(link)[index] == value)
+        return true;
+    if (!chain_can_edit(request->info.pNext, link))
+        return borrow(request, &structure_feature_values(link)[index], value);
+
+    void *copy = chain_edit(&request->arena, &request->info.pNext, link);
+    if (copy)
+        structure_feature_values(copy)[index] = value;
+    return copy;
+}
+
+bool device_request_disable(struct device_request *request, const char *feature)
+{
+    bool done = true;
+
+    /* An edit copies nothing behind its target, so the walk goes on through the current chain. */
+    CHAIN_FOR_EACH(link, request->info.pNext) {
+        int index = structure_feature_index(structure_find(link->sType), feature);
+
+        if (index >= 0)
+            done &= set_member(request, link, index, VK_FALSE);
+    }
+    return done;
+}
+
+/* Makes sure that the device is created with a version or an extension that has the structure. */
+static bool admit(struct device_request *request, const struct physical_device *physical,
+                  const struct structure *structure)
+{
+    VkDeviceCreateInfo *info = &request->info;
+    const char *offered = NULL;
+
+    if (physical->api_version >= structure->core_from)
+        return true;
+    for (size_t i = 0; i < COUNT_OF(structure->extensions); i++) {
+        const char *name = structure->extensions[i];
+
+        if (names_contain(info->ppEnabledExtensionNames, info->enabledExtensionCount, name))
+            return true;
+        if (physical_device_has_extension(physical, name))
+            offered = name;
+    }
+    return offered && physical->api_version >= structure->standalone_from &&
+           names_add(&request->arena, &info->ppEnabledExtensionNames, &info->enabledExtensionCount,
+                     offered);
+}
+
+static void enable_core(struct device_request *request, int index)
+{
+    if (request->info.pEnabledFeatures)
+        request->core_features = *request->info.pEnabledFeatures;
+    ((VkBool32 *)&request->core_features)[index] = VK_TRUE;
+    request->info.pEnabledFeatures = &request->core_features;
+}
+
+static bool add_structure(struct device_request *request, const struct structure *structure,
+                          int index)
+{
+    VkBaseInStructure *link = arena_allocate(&request->arena, structure->size);
+
+    if (!link)
+        return false;
+    memset(link, 0, structure->size);
+    *link = (VkBaseInStructure){structure->type, request->info.pNext};
+    structure_feature_values(link)[index] = VK_TRUE;
+    request->info.pNext = link;
+    return true;
+}
+
+/* VkPhysicalDeviceVulkan12Features and its kin must not share a chain with the structures that
+ * they gather, which the application may have used. */
+static bool gathers_others(const struct structure *structure)
+{
+    return structure->core_from >= VK_API_VERSION_1_2 && !structure->extensions[0];
+}
+
+bool device_request_enable(struct device_request *request, const struct physical_device *physical,
+                           const char *feature)
+{
+    CHAIN_FOR_EACH(link, request->info.pNext) {
+        const struct structure *structure = structure_find(link->sType);
+        int index = structure_feature_index(structure, feature);
+
+        if (index >= 0)
+            return admit(request, physical, structure) && set_member(request, link, index, VK_TRUE);
+    }
+    for (size_t i = 0; i < structure_count; i++) {
+        const struct structure *structure = &structure_table[i];
+        int index = structure_feature_index(structure, feature);
+
+        if (index >= 0 && structure == core_structure()) {
+            enable_core(request, index);
+            return true;
+        }
+        if (index >= 0 && !gathers_others(structure) && admit(request, physical, structure))
+            return add_structure(request, structure, index);
+    }
+    return false;
+}
+
+void device_request_free(struct device_request *request)
+{
+    for (struct borrowed_feature *borrowed = request->borrowed; borrowed; borrowed = borrowed->next)
+        *borrowed->member = borrowed->original;
+    arena_free(&request->arena);
+}

@@ -1,0 +1,203 @@
+#include "vk/physical_device.h"
+
+#include "vk/name_list.h"
+
+#include <stdio.h>
+
+/* No structure has more features than Vulkan 1.0. */
+enum { FEATURES_IN_A_STRUCTURE = sizeof(VkPhysicalDeviceFeatures) / sizeof(VkBool32) };
+
+static uint32_t without_patch(uint32_t version)
+{
+    return VK_MAKE_API_VERSION(0, VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version), 0);
+}
+
+#define LOAD(name) .name = (PFN_vk##name)get(instance, "vk" #name)
+
+void queries_load(struct queries *queries, PFN_vkGetInstanceProcAddr get, VkInstance instance,
+                  const VkInstanceCreateInfo *info)
+{
+    uint32_t version = info->pApplicationInfo ? info->pApplicationInfo->apiVersion : 0;
+
+    *queries = (struct queries){
+        .api_version = MAX(without_patch(version), VK_API_VERSION_1_0),
+        LOAD(EnumerateDeviceExtensionProperties),
+        LOAD(GetPhysicalDeviceFeatures),
+        LOAD(GetPhysicalDeviceFeatures2),
+        LOAD(GetPhysicalDeviceFeatures2KHR),
+        LOAD(GetPhysicalDeviceProperties),
+        LOAD(GetPhysicalDeviceProperties2),
+        LOAD(GetPhysicalDeviceProperties2KHR),
+        .has_properties2 = names_contain(info->ppEnabledExtensionNames, info->enabledExtensionCount,
+                                         VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME),
+    };
+}
+
+/* It starts with room for any driver of today, since the loader takes longer to count extensions
+ * than to list them. */
+static bool list_extensions(struct physical_device *physical, struct arena *arena)
+{
+    VkResult result = VK_INCOMPLETE;
+
+    for (uint32_t room = 384; result == VK_INCOMPLETE; room *= 2) {
+        physical->extension_count = room;
+        physical->extensions = arena_allocate(arena, room * sizeof *physical->extensions);
+        if (!physical->extensions)
+            return false;
+        result = physical->queries->EnumerateDeviceExtensionProperties(
+            physical->handle, NULL, &physical->extension_count, physical->extensions);
+    }
+    return result == VK_SUCCESS;
+}
+
+bool physical_device_open(struct physical_device *physical, const struct queries *queries,
+                          VkPhysicalDevice handle, struct arena *arena)
+{
+    VkPhysicalDeviceProperties properties;
+
+    queries->GetPhysicalDeviceProperties(handle, &properties);
+    *physical = (struct physical_device){
+        .handle = handle,
+        .queries = queries,
+        .api_version = MIN(queries->api_version, without_patch(properties.apiVersion)),
+        .own_version = properties.apiVersion,
+    };
+    if (physical->api_version >= VK_API_VERSION_1_1) {
+        physical->get_features2 = queries->GetPhysicalDeviceFeatures2;
+        physical->get_properties2 = queries->GetPhysicalDeviceProperties2;
+    } else if (queries->has_properties2) {
+        physical->get_features2 = queries->GetPhysicalDeviceFeatures2KHR;
+        physical->get_properties2 = queries->GetPhysicalDeviceProperties2KHR;
+    }
+    return list_extensions(physical, arena);
+}
+
+bool physical_device_has_extension(const struct physical_device *physical, const char *name)
+{
+    for (uint32_t i = 0; name && i < physical->extension_count; i++) {
+        if (strcmp(physical->extensions[i].extensionName, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool physical_device_has_structure(const struct physical_device *physical,
+                                   const struct structure *structure)
+{
+    bool has = physical->api_version >= structure->core_from;
+
+    for (size_t i = 0; i < COUNT_OF(structure->extensions); i++)
+        has = has || physical_device_has_extension(physical, structure->extensions[i]);
+    return has;
+}
+
+/* Fills a structure that Vulkan 1.2 or `extension` brings; it stays as it is without either. */
+static void read_properties(const struct physical_device *physical, const char *extension,
+                            void *structure)
+{
+    VkPhysicalDeviceProperties2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, structure};
+
+    if (physical->get_properties2 && (physical->api_version >= VK_API_VERSION_1_2 ||
+                                      physical_device_has_extension(physical, extension)))
+        physical->get_properties2(physical->handle, &all);
+}
+
+static void describe_identity(const struct physical_device *physical, struct device *device)
+{
+    VkPhysicalDeviceDriverProperties driver = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+    VkPhysicalDeviceProperties properties;
+    const VkPhysicalDeviceLimits *limits = &properties.limits;
+
+    physical->queries->GetPhysicalDeviceProperties(physical->handle, &properties);
+    read_properties(physical, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME, &driver);
+    *device = (struct device){
+        .vendor_id = properties.vendorID,
+        .device_id = properties.deviceID,
+        .driver_id = driver.driverID,
+        .packed_version = properties.driverVersion,
+        .limits[DEVICE_MAX_IMAGE_DIMENSION_1D] = limits->maxImageDimension1D,
+        .limits[DEVICE_MAX_COMPUTE_SHARED_MEMORY_SIZE] = limits->maxComputeSharedMemorySize,
+        .limits[DEVICE_MAX_COMPUTE_WORK_GROUP_INVOCATIONS] = limits->maxComputeWorkGroupInvocations,
+        .for_passes.point_size_range = {limits->pointSizeRange[0], limits->pointSizeRange[1]},
+    };
+    snprintf(device->name, sizeof device->name, "%s", properties.deviceName);
+    snprintf(device->driver_info, sizeof device->driver_info, "%s", driver.driverInfo);
+}
+
+static uint8_t widths(VkBool32 half, VkBool32 single, VkBool32 wide)
+{
+    return (half ? PASS_WIDTH_16 : 0) | (single ? PASS_WIDTH_32 : 0) | (wide ? PASS_WIDTH_64 : 0);
+}
+
+static void describe_float_controls(const struct physical_device *physical,
+                                    struct pass_device *device)
+{
+    VkPhysicalDeviceFloatControlsProperties controls = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES};
+
+    read_properties(physical, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME, &controls);
+    device->round_to_even_widths =
+        widths(controls.shaderRoundingModeRTEFloat16, controls.shaderRoundingModeRTEFloat32,
+               controls.shaderRoundingModeRTEFloat64);
+    device->denorm_preserve_widths =
+        widths(controls.shaderDenormPreserveFloat16, controls.shaderDenormPreserveFloat32,
+               controls.shaderDenormPreserveFloat64);
+    device->rounding_independence = (enum pass_independence)controls.roundingModeIndependence;
+    device->denorm_independence = (enum pass_independence)controls.denormBehaviorIndependence;
+}
+
+static bool has_subgroup_shuffle(const struct physical_device *physical)
+{
+    VkPhysicalDeviceSubgroupProperties subgroups = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+    VkPhysicalDeviceProperties2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &subgroups};
+
+    if (physical->api_version >= VK_API_VERSION_1_1 && physical->get_properties2)
+        physical->get_properties2(physical->handle, &all);
+    return subgroups.supportedOperations & VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
+}
+
+static bool read_feature(const struct physical_device *physical, const struct structure *structure,
+                         int index)
+{
+    struct {
+        VkBaseOutStructure header;
+        VkBool32 values[FEATURES_IN_A_STRUCTURE];
+    } link = {{structure->type}};
+    VkPhysicalDeviceFeatures2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &link};
+
+    if (structure->type == all.sType) {
+        physical->queries->GetPhysicalDeviceFeatures(physical->handle, &all.features);
+        memcpy(link.values, &all.features, sizeof all.features);
+    } else if (physical->get_features2) {
+        physical->get_features2(physical->handle, &all);
+    }
+    return link.values[index];
+}
+
+static bool has_feature(const struct physical_device *physical, const char *name)
+{
+    for (size_t i = 0; i < structure_count; i++) {
+        const struct structure *structure = &structure_table[i];
+        int index = structure_feature_index(structure, name);
+
+        if (index >= 0 && physical_device_has_structure(physical, structure) &&
+            read_feature(physical, structure, index))
+            return true;
+    }
+    return false;
+}
+
+void physical_device_describe(const struct physical_device *physical,
+                              const struct feature_set *wanted, struct device *device)
+{
+    describe_identity(physical, device);
+    describe_float_controls(physical, &device->for_passes);
+    device->for_passes.has_subgroup_shuffle = has_subgroup_shuffle(physical);
+    for (unsigned i = 0; i < vulkan_feature_count; i++) {
+        if ((!wanted || feature_set_has(wanted, i)) &&
+            has_feature(physical, vulkan_feature_names[i]))
+            feature_set_add(&device->features, i);
+    }
+    device_identify(device);
+}

@@ -1,0 +1,47 @@
+/* What the layer knows of the structures that it meets in chains. */
+#ifndef VK_STRUCTURES_H
+#define VK_STRUCTURES_H
+
+#include "config/vulkan_features.h"
+#include "vk/vulkan.h"
+
+#include <stddef.h>
+
+#define STRUCTURE_NEVER UINT32_MAX
+
+struct structure {
+    uint32_t type;
+    uint32_t size;
+
+    /* The rest describes structures of features, and is zero for any other. */
+    uint32_t feature_count;
+    const char *const *features; /* in the order of the members */
+
+    /* Versions of Vulkan, or STRUCTURE_NEVER. */
+    uint32_t core_from;
+    uint32_t standalone_from; /* from which its extensions depend on no other */
+
+    const char *extensions[2]; /* each of which brings it; NULL where there are fewer */
+};
+
+/* Those of vk.xml, in the order of their types. */
+extern const struct structure structure_table[];
+extern const size_t structure_count;
+
+/* NULL for a type that is newer than the table, or that is no part of Vulkan. */
+const struct structure *structure_find(VkStructureType type);
+
+/* The place of a feature among the structure's, or -1. `structure` may be NULL. */
+int structure_feature_index(const struct structure *structure, const char *name);
+
+/* Adds the features that are true in `values`, its members. `structure` may be NULL. */
+void structure_collect_features(const struct structure *structure, const VkBool32 *values,
+                                struct feature_set *features);
+
+/* The members of a structure of features. As with strchr(), constness is the caller's business. */
+static inline VkBool32 *structure_feature_values(const void *structure)
+{
+    return (VkBool32 *)((const VkBaseInStructure *)structure + 1);
+}
+
+#endif
