@@ -2,7 +2,7 @@
 
 #include "cli/command.h"
 #include "cli/wgsl_files.h"
-#include "ir/grammar.h"
+#include "ir/grammar/grammar.h"
 #include "mend/polyfill_op.h"
 
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef CONFIG_CONTENTS_H
 #define CONFIG_CONTENTS_H
 
-#include "ir/scan.h"
+#include "ir/analysis/scan.h"
 
 struct contents {
     uint32_t stages; /* a mask of enum ir_stage */

@@ -8,7 +8,7 @@
 #include "config/database.h"
 #include "config/device.h"
 #include "config/program.h"
-#include "ir/scan.h"
+#include "ir/analysis/scan.h"
 
 #include <stdatomic.h>
 

@@ -1,7 +1,7 @@
 #include "config/reader.h"
 
 #include "base/text.h"
-#include "ir/scan.h"
+#include "ir/analysis/scan.h"
 
 static void note(struct reader *r, const struct json *value)
 {

@@ -6,7 +6,7 @@
 #include "config/database.h"
 #include "config/json.h"
 #include "config/spelling.h"
-#include "ir/op.h"
+#include "ir/grammar/op.h"
 
 struct reader {
     struct job *job;

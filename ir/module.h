@@ -8,7 +8,7 @@
 #define IR_MODULE_H
 
 #include "base/map.h"
-#include "ir/grammar.h"
+#include "ir/grammar/grammar.h"
 #include "ir/table.h"
 
 enum { IR_HEADER_WORDS = 5, IR_INSTRUCTION_WORD_LIMIT = 0xFFFF };

@@ -4,7 +4,7 @@
 #define IR_TABLE_H
 
 #include "base/job.h"
-#include "ir/op.h"
+#include "ir/grammar/op.h"
 
 enum { IR_TABLE_PAGE = 256 };
 

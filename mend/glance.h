@@ -3,7 +3,7 @@
 #ifndef MEND_GLANCE_H
 #define MEND_GLANCE_H
 
-#include "ir/op.h"
+#include "ir/grammar/op.h"
 #include "mend/code.h"
 
 #include <stdbool.h>

@@ -1,7 +1,7 @@
 #include "mend/interface.h"
 
 #include "base/hash.h"
-#include "ir/builder.h"
+#include "ir/builder/builder.h"
 #include "ir/decorations.h"
 #include "ir/preamble.h"
 

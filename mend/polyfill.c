@@ -1,8 +1,8 @@
 #include "mend/polyfill.h"
 
+#include "ir/analysis/reach.h"
 #include "ir/decorations.h"
 #include "ir/preamble.h"
-#include "ir/reach.h"
 #include "mend/polyfill_op.h"
 #include "passes/replace.h"
 #include "wgsl/wgsl.h"

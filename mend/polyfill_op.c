@@ -1,6 +1,6 @@
 #include "mend/polyfill_op.h"
 
-#include "ir/grammar.h"
+#include "ir/grammar/grammar.h"
 
 const struct polyfill_scalar polyfill_scalars[POLYFILL_SCALAR_COUNT] = {
     {POLYFILL_F32, WGSL_F32}, {POLYFILL_I32, WGSL_I32},   {POLYFILL_U32, WGSL_U32},

@@ -12,7 +12,7 @@
 #ifndef PASSES_PASS_H
 #define PASSES_PASS_H
 
-#include "ir/builder.h"
+#include "ir/builder/builder.h"
 #include "passes/walk.h"
 
 #define PASS_KEEP ((ir_id)0)    /* nothing was changed */

@@ -3,7 +3,7 @@
 #ifndef PASSES_REGISTRY_H
 #define PASSES_REGISTRY_H
 
-#include "ir/op.h"
+#include "ir/grammar/op.h"
 
 #include <stdbool.h>
 #include <stddef.h>

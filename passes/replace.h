@@ -2,7 +2,7 @@
 #ifndef PASSES_REPLACE_H
 #define PASSES_REPLACE_H
 
-#include "ir/builder.h"
+#include "ir/builder/builder.h"
 
 /* Removes `inst` and gives its id to `value`. The builder's cursor is at `inst`, and what was built
  * for it stands between `above` and there. */

@@ -1,8 +1,8 @@
 #include "passes/walk.h"
 
+#include "ir/analysis/reach.h"
+#include "ir/analysis/scan.h"
 #include "ir/preamble.h"
-#include "ir/reach.h"
-#include "ir/scan.h"
 #include "passes/pass.h"
 #include "passes/replace.h"
 

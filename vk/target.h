@@ -2,7 +2,7 @@
 #ifndef VK_TARGET_H
 #define VK_TARGET_H
 
-#include "ir/target.h"
+#include "ir/builder/target.h"
 #include "vk/device_request.h"
 
 /* Describes what the request enables. On Vulkan 1.0 it adds the extension that WGSL's storage

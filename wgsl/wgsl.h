@@ -6,7 +6,7 @@
 
 #include "base/job.h"
 #include "base/text.h"
-#include "ir/target.h"
+#include "ir/builder/target.h"
 
 struct ir_builder;
 struct ir_inst;

@@ -2,7 +2,7 @@
 
 #include "base/float_bits.h"
 #include "cli/command.h"
-#include "ir/spirv.h"
+#include "ir/grammar/spirv.h"
 #include "vk/runner/runner.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "passes/shared/built_ins.h"
 
+#include "ir/analysis/pointers.h"
 #include "passes/pass.h"
-#include "passes/shared/pointers.h"
 
 static SpvBuiltIn named_built_in(const struct ir_builder *b, const struct ir_decoration *decoration)
 {

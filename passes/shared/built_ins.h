@@ -2,7 +2,7 @@
 #ifndef PASSES_SHARED_BUILT_INS_H
 #define PASSES_SHARED_BUILT_INS_H
 
-#include "ir/builder.h"
+#include "ir/builder/builder.h"
 #include "ir/decorations.h"
 #include "ir/preamble.h"
 

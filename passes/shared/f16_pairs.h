@@ -2,7 +2,7 @@
 #ifndef PASSES_SHARED_F16_PAIRS_H
 #define PASSES_SHARED_F16_PAIRS_H
 
-#include "ir/builder.h"
+#include "ir/builder/builder.h"
 
 /* One or two words. An odd count is padded with the first component. */
 static inline ir_id pass_pack_f16(struct ir_builder *b, ir_id value)

@@ -2,7 +2,7 @@
 
 #include "tests/corpus/leftovers.h"
 
-#include "ir/spirv.h"
+#include "ir/grammar/spirv.h"
 #include "tests/support/support.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
+#include "ir/analysis/uses.h"
+#include "ir/builder/flow.h"
 #include "ir/decorations.h"
-#include "ir/flow.h"
-#include "ir/uses.h"
 #include "tests/ir/fixture.h"
 
 /* Each shape of block that a split disturbs: a sampled image and its user, a phi's parent, a loop

@@ -1,6 +1,6 @@
+#include "ir/analysis/scan.h"
+#include "ir/analysis/uses.h"
 #include "ir/decorations.h"
-#include "ir/scan.h"
-#include "ir/uses.h"
 #include "tests/ir/fixture.h"
 
 /* The comments give each instruction's offset in words. */

@@ -1,5 +1,5 @@
 /* The shape of what goes down: chains, ignored stages, batches and deferred operations. */
-#include "ir/spirv.h"
+#include "ir/grammar/spirv.h"
 #include "tests/layer/fixture.h"
 
 #include <string.h>

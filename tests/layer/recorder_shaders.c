@@ -2,7 +2,7 @@
 #include "tests/layer/recorder.h"
 
 #include "base/hash.h"
-#include "ir/spirv.h"
+#include "ir/grammar/spirv.h"
 #include "vk/chain.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The widths that VkShaderFloatControlsIndependence ties together. A case always runs on a device
  * that ties none. */
-#include "passes/shared/float_controls.h"
+#include "passes/precision/float_controls.h"
 #include "tests/unit.h"
 
 TEST(independent_widths_stay_alone)

@@ -1,7 +1,7 @@
 #include "tests/support/pass_list.h"
 
+#include "ir/analysis/scan.h"
 #include "ir/module.h"
-#include "ir/scan.h"
 #include "tests/support/support.h"
 
 static const char *add_pass(struct arena *arena, struct pass_list *list, int index,

@@ -3,7 +3,7 @@
 #ifndef WGSL_BUILTINS_OVERLOAD_H
 #define WGSL_BUILTINS_OVERLOAD_H
 
-#include "ir/op.h"
+#include "ir/grammar/op.h"
 #include "wgsl/tree.h"
 
 /* What a parameter takes or a row returns. Within one call, S is one scalar from the row's set, and

@@ -2,7 +2,7 @@
  */
 #include "wgsl/lower/lowering.h"
 
-#include "ir/guards.h"
+#include "ir/builder/guards.h"
 #include "ir/preamble.h"
 
 /* Both searches give -1 where no bit is set. */

@@ -4,7 +4,7 @@
  * one guard is on the index of each word. */
 #include "wgsl/lower/lowering.h"
 
-#include "ir/guards.h"
+#include "ir/builder/guards.h"
 
 static uint32_t evaluate(ir_op op, uint32_t x, uint32_t y)
 {

@@ -2,8 +2,8 @@
  * writes the outputs. Each has its own variables for these. */
 #include "wgsl/lower/lowering.h"
 
+#include "ir/builder/guards.h"
 #include "ir/decorations.h"
-#include "ir/guards.h"
 #include "ir/preamble.h"
 
 enum { BUILTIN_VALUE_COUNT = WGSL_LAST_BUILTIN_VALUE - WGSL_FIRST_BUILTIN_VALUE + 1 };

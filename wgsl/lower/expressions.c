@@ -1,7 +1,7 @@
 /* Values. Operands are evaluated from left to right, and a reference is loaded where it stands. */
 #include "wgsl/lower/lowering.h"
 
-#include "ir/guards.h"
+#include "ir/builder/guards.h"
 
 static ir_id lower_identifier(struct lowering *l, const struct wgsl_expression *identifier)
 {

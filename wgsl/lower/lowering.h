@@ -3,7 +3,7 @@
 #ifndef WGSL_LOWER_LOWERING_H
 #define WGSL_LOWER_LOWERING_H
 
-#include "ir/flow.h"
+#include "ir/builder/flow.h"
 #include "wgsl/builtins/overload.h"
 #include "wgsl/search.h"
 

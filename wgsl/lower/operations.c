@@ -1,7 +1,7 @@
 /* Each kind of row has one function. Those for arithmetic are here. */
 #include "wgsl/lower/lowering.h"
 
-#include "ir/guards.h"
+#include "ir/builder/guards.h"
 
 static ir_id build(struct lowering *l, const struct operation *o, const ir_id *operands)
 {

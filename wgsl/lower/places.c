@@ -1,7 +1,7 @@
 /* From a variable or a value to its parts. Every index is brought into range here. */
 #include "wgsl/lower/lowering.h"
 
-#include "ir/guards.h"
+#include "ir/builder/guards.h"
 
 const struct step *lower_step(struct lowering *l, const struct step *previous, ir_id index,
                               bool is_member)

@@ -1,7 +1,7 @@
 /* Textures and samplers. As a value, either is its variable, which each builtin loads. */
 #include "wgsl/lower/lowering.h"
 
-#include "ir/guards.h"
+#include "ir/builder/guards.h"
 #include "ir/preamble.h"
 
 /* The formats that the Shader capability has. */

@@ -1,5 +1,5 @@
 /* The kinds of texture, and the texel formats. */
-#include "ir/spirv.h"
+#include "ir/grammar/spirv.h"
 #include "wgsl/types/type.h"
 
 #define HANDLE(word, dimension, flags)                                                             \

@@ -1,0 +1,45 @@
+#include "ir/analysis/functions.h"
+
+#include "ir/analysis/uses.h"
+
+/* Others are entry points or callbacks, or are named by the debug information among the globals. */
+static bool is_only_called(struct ir_module *module, const struct ir_inst *function)
+{
+    IR_FOR_EACH_USE(use, module, function->result) {
+        bool is_call = use->inst->op == IR_OP(FunctionCall) && !use->index && use->inst->parent;
+        bool pins = use->inst->section == IR_GLOBALS || use->inst->op == IR_OP(EntryPoint);
+
+        if (!is_call && (pins || !ir_only_describes(module, use->inst)))
+            return false;
+    }
+    return true;
+}
+
+inst_list functions_taking(struct ir_builder *b,
+                           bool (*is_wanted)(struct ir_builder *b, ir_id type))
+{
+    inst_list functions = {0};
+
+    IR_FOR_EACH_IN(type, b->module, IR_GLOBALS) {
+        bool takes = false;
+
+        for (uint32_t i = 1; type->op == IR_OP(TypeFunction) && i < type->argument_count; i++)
+            takes |= is_wanted(b, type->arguments[i]);
+        if (!takes)
+            continue;
+        IR_FOR_EACH_USE(use, b->module, type->result) {
+            if (use->inst->op == IR_OP(Function) && ir_first_block(use->inst) &&
+                is_only_called(b->module, use->inst))
+                VECTOR_PUSH(b->job, &functions, use->inst);
+        }
+    }
+    return functions;
+}
+
+const struct ir_inst *next_parameter(const struct ir_inst *inst)
+{
+    do
+        inst = ir_next(inst);
+    while (inst->op == IR_OP(Line) || inst->op == IR_OP(NoLine));
+    return inst->op == IR_OP(FunctionParameter) ? inst : NULL;
+}

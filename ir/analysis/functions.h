@@ -1,0 +1,18 @@
+/* Finding the functions whose parameters a pass may change. */
+#ifndef IR_ANALYSIS_FUNCTIONS_H
+#define IR_ANALYSIS_FUNCTIONS_H
+
+#include "ir/analysis/survey.h"
+
+/* The functions with a parameter of a wanted type that have a body, and that nothing uses but
+ * calls. Where no type is wanted, this reads only the globals. */
+inst_list functions_taking(struct ir_builder *b,
+                           bool (*is_wanted)(struct ir_builder *b, ir_id type));
+
+/* The parameter after a function or another parameter, or NULL. */
+const struct ir_inst *next_parameter(const struct ir_inst *inst);
+
+#define FOR_EACH_PARAMETER(name, function)                                                         \
+    for (const struct ir_inst *name = next_parameter(function); name; name = next_parameter(name))
+
+#endif

@@ -1,0 +1,73 @@
+#include "ir/analysis/scan.h"
+
+#include "ir/module.h"
+
+/* The entry of an op that is watched, and of one whose operands decide. */
+enum { WATCHED = 1, LOOK_CLOSER = 2 };
+
+void ir_watch_op(struct ir_watch *watch, ir_op op)
+{
+    watch->ops[op] |= WATCHED;
+    if (ir_op_is_glsl(op)) {
+        watch->ops[IR_OP(ExtInstImport)] |= LOOK_CLOSER;
+        watch->ops[IR_OP(ExtInst)] |= LOOK_CLOSER;
+    }
+}
+
+void ir_watch_capability(struct ir_watch *watch, uint32_t capability)
+{
+    watch->ops[IR_OP(Capability)] |= LOOK_CLOSER;
+    capability %= IR_CAPABILITY_LIMIT;
+    watch->capabilities[capability / 8] |= 1 << capability % 8;
+}
+
+void ir_watch_stages(struct ir_watch *watch, uint32_t stages)
+{
+    watch->ops[IR_OP(EntryPoint)] |= LOOK_CLOSER;
+    watch->stages |= stages;
+}
+
+/* `*other_set` remembers an import that is not GLSL.std.450: debug information would otherwise look
+ * like a module full of GLSL instructions. */
+static bool is_watched(const struct ir_watch *watch, const uint32_t *inst, ir_id *other_set)
+{
+    static const char debug_set[] = "NonSemantic.Shader";
+    uint32_t opcode = inst[0] & SpvOpCodeMask, count = inst[0] >> SpvWordCountShift;
+
+    if (watch->ops[opcode] & WATCHED)
+        return true;
+    if (opcode == SpvOpCapability) {
+        uint32_t capability = inst[count - 1] % IR_CAPABILITY_LIMIT;
+        return watch->capabilities[capability / 8] >> capability % 8 & 1;
+    }
+    if (opcode == SpvOpEntryPoint)
+        return count < 2 || watch->stages & ir_stage_of_model(inst[1]);
+    if (opcode == SpvOpExtInst)
+        return count < 5 || (inst[3] != *other_set && watch->ops[ir_op_of_glsl(inst[4])] & WATCHED);
+    if (count * sizeof *inst > 8 + sizeof debug_set &&
+        !memcmp(inst + 2, debug_set, sizeof debug_set - 1))
+        *other_set = inst[1];
+    return false;
+}
+
+bool ir_scan(const struct ir_watch *watch, const uint32_t *words, size_t size)
+{
+    size_t count = size / sizeof *words;
+    uint32_t opcode = SpvOpNop;
+    ir_id other_set = 0;
+
+    if (size % sizeof *words || count < IR_HEADER_WORDS || words[0] != SpvMagicNumber ||
+        words[3] > IR_BOUND_LIMIT)
+        return true;
+    for (const uint32_t *inst = words + IR_HEADER_WORDS, *end = words + count; inst < end;) {
+        size_t length = *inst >> SpvWordCountShift;
+
+        opcode = *inst & SpvOpCodeMask;
+        if (length - 1 >= (size_t)(end - inst))
+            return true;
+        if (opcode < IR_GLSL_BASE && watch->ops[opcode] && is_watched(watch, inst, &other_set))
+            return true;
+        inst += length;
+    }
+    return opcode != SpvOpFunctionEnd;
+}

@@ -1,0 +1,85 @@
+#include "ir/analysis/type_traits.h"
+
+#include "ir/decorations.h"
+#include "ir/preamble.h"
+
+enum { DEPTH_LIMIT = 255, KNOWN = 1 << 8 };
+
+static bool has_arithmetic(const struct ir_module *module, enum ir_scalar scalar)
+{
+    switch (scalar) {
+    case IR_OTHER:
+        return false;
+    case IR_F16:
+        return ir_has_capability(module, SpvCapabilityFloat16);
+    case IR_U16:
+    case IR_I16:
+        return ir_has_capability(module, SpvCapabilityInt16);
+    case IR_U8:
+    case IR_I8:
+        return ir_has_capability(module, SpvCapabilityInt8);
+    default:
+        return true;
+    }
+}
+
+static uint32_t layout_trait(struct ir_module *module, ir_id type)
+{
+    IR_FOR_EACH_DECORATION(decoration, module, type) {
+        if (decoration->kind == SpvDecorationOffset || decoration->kind == SpvDecorationArrayStride)
+            return TYPE_HAS_LAYOUT;
+    }
+    return 0;
+}
+
+static uint32_t find_traits(struct ir_builder *b, struct type_traits *traits, ir_id id,
+                            unsigned depth)
+{
+    const struct ir_inst *type = ir_def(b->module, id);
+    uint32_t found = (uint32_t)map_get(&traits->known, id).number, parts = 0;
+
+    if (found)
+        return found;
+    if (depth > DEPTH_LIMIT)
+        ir_fail(b->module, type, FAILURE_LIMIT, "is nested more than %d deep", DEPTH_LIMIT);
+    switch (type->op) {
+    case IR_OP(TypeMatrix):
+        found = TYPE_HAS_MATRIX;
+        parts = 1;
+        break;
+    case IR_OP(TypeArray):
+    case IR_OP(TypeStruct):
+        found = layout_trait(b->module, id);
+        parts = type->op == IR_OP(TypeStruct) ? type->argument_count : 1;
+        break;
+    default:
+        found = has_arithmetic(b->module, ir_scalar_of(b, id)) ? 0 : TYPE_IS_RESTRICTED;
+    }
+    for (uint32_t i = 0; i < parts; i++)
+        found |= find_traits(b, traits, type->arguments[i], depth + 1);
+    map_at(b->job, &traits->known, id)->number = found | KNOWN;
+    return found;
+}
+
+uint32_t type_traits_of(struct ir_builder *b, struct type_traits *traits, ir_id id)
+{
+    return find_traits(b, traits, ir_type_of(b, id)->result, 0) & ~(uint32_t)KNOWN;
+}
+
+const struct ir_inst *type_under_arrays(const struct ir_builder *b, ir_id type)
+{
+    const struct ir_inst *inst = ir_type_of(b, type);
+
+    for (unsigned depth = 0; depth < DEPTH_LIMIT; depth++) {
+        if (inst->op != IR_OP(TypeArray) && inst->op != IR_OP(TypeRuntimeArray))
+            break;
+        inst = ir_def(b->module, inst->arguments[0]);
+    }
+    return inst;
+}
+
+bool is_handle(const struct ir_builder *b, ir_id id)
+{
+    ir_op op = type_under_arrays(b, id)->op;
+    return op == IR_OP(TypeImage) || op == IR_OP(TypeSampler) || op == IR_OP(TypeSampledImage);
+}

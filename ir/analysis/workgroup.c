@@ -1,0 +1,65 @@
+#include "ir/analysis/workgroup.h"
+
+#include "ir/decorations.h"
+
+enum { FUNCTION, MODE, SIZE };
+
+struct workgroup_sizes workgroup_sizes_find(struct ir_builder *b)
+{
+    struct workgroup_sizes sizes = {0};
+
+    IR_FOR_EACH_IN(inst, b->module, IR_GLOBALS) {
+        const struct ir_decoration *built_in =
+            inst->op == IR_OP(Variable) || ir_components(b, inst->type) != 3
+                ? NULL
+                : ir_find_decoration(b->module, inst->result, SpvDecorationBuiltIn);
+
+        if (built_in && ir_decoration_value(b->module, built_in) == SpvBuiltInWorkgroupSize)
+            sizes.built_in = inst->result;
+    }
+    IR_FOR_EACH_IN(mode, b->module, IR_EXECUTION_MODES) {
+        if (mode->argument_count == SIZE + 3 &&
+            (mode->arguments[MODE] == SpvExecutionModeLocalSize ||
+             mode->arguments[MODE] == SpvExecutionModeLocalSizeId))
+            map_at(b->job, &sizes.modes, mode->arguments[FUNCTION])->pointer = (void *)mode;
+    }
+    return sizes;
+}
+
+static ir_id extent(struct ir_builder *b, const struct workgroup_sizes *sizes, ir_id function,
+                    uint32_t axis)
+{
+    const struct ir_inst *mode = map_get(&sizes->modes, function).pointer;
+    uint64_t bits;
+
+    if (sizes->built_in && ir_read_constant(b, sizes->built_in, axis, &bits))
+        return ir_u32(b, (uint32_t)bits);
+    if (sizes->built_in)
+        return ir_extract(b, sizes->built_in, axis);
+    if (!mode)
+        ir_fail(b->module, ir_def(b->module, function), FAILURE_MALFORMED, "has no workgroup size");
+    uint32_t operand = mode->arguments[SIZE + axis];
+    return mode->op == IR_OP(ExecutionModeId) ? operand : ir_u32(b, operand);
+}
+
+ir_id workgroup_invocations(struct ir_builder *b, const struct workgroup_sizes *sizes,
+                            ir_id function)
+{
+    uint32_t known = 1;
+    ir_id specialized = 0;
+
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        ir_id factor = extent(b, sizes, function, axis);
+        uint64_t bits;
+
+        if (ir_read_constant(b, factor, 0, &bits)) {
+            known *= (uint32_t)bits;
+        } else {
+            factor = ir_convert(b, IR_U32, factor);
+            specialized = specialized ? ir_multiply(b, specialized, factor) : factor;
+        }
+    }
+    if (!specialized)
+        return ir_u32(b, known);
+    return known == 1 ? specialized : ir_with_bits(b, IR_OP(IMul), specialized, known);
+}

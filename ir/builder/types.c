@@ -1,0 +1,151 @@
+#include "ir/builder/types.h"
+
+#include "ir/builder/builder.h"
+
+static const uint8_t widths[] = {
+    [IR_U8] = 8,   [IR_U16] = 16, [IR_U32] = 32, [IR_U64] = 64, [IR_I8] = 8,   [IR_I16] = 16,
+    [IR_I32] = 32, [IR_I64] = 64, [IR_F16] = 16, [IR_F32] = 32, [IR_F64] = 64,
+};
+
+unsigned ir_width(enum ir_scalar scalar)
+{
+    return widths[scalar];
+}
+
+static enum ir_scalar find_width(unsigned first, unsigned last, unsigned width)
+{
+    for (unsigned scalar = first; scalar <= last; scalar++) {
+        if (widths[scalar] == width)
+            return (enum ir_scalar)scalar;
+    }
+    return IR_OTHER;
+}
+
+enum ir_scalar ir_integer(unsigned width, bool is_signed)
+{
+    return is_signed ? find_width(IR_I8, IR_I64, width) : find_width(IR_U8, IR_U64, width);
+}
+
+enum ir_scalar ir_float(unsigned width)
+{
+    return find_width(IR_F16, IR_F64, width);
+}
+
+const struct ir_inst *ir_type_of(const struct ir_builder *b, ir_id id)
+{
+    const struct ir_inst *inst = ir_def(b->module, id);
+    return inst->type ? ir_def(b->module, inst->type) : inst;
+}
+
+static bool is_short_vector(const struct ir_inst *type)
+{
+    return type->op == IR_OP(TypeVector) && type->arguments[1] >= 2 &&
+           type->arguments[1] <= IR_COMPONENT_LIMIT;
+}
+
+enum ir_scalar ir_scalar_of(const struct ir_builder *b, ir_id id)
+{
+    const struct ir_inst *type = ir_type_of(b, id);
+
+    if (is_short_vector(type))
+        type = ir_def(b->module, type->arguments[0]);
+    switch (type->op) {
+    case IR_OP(TypeBool):
+        return IR_BOOL;
+    case IR_OP(TypeInt):
+        return ir_integer(type->arguments[0], type->arguments[1]);
+    case IR_OP(TypeFloat):
+        /* A second operand names another encoding than IEEE 754's. */
+        return type->argument_count == 1 ? ir_float(type->arguments[0]) : IR_OTHER;
+    default:
+        return IR_OTHER;
+    }
+}
+
+uint32_t ir_components(const struct ir_builder *b, ir_id id)
+{
+    const struct ir_inst *type = ir_type_of(b, id);
+    return is_short_vector(type) ? type->arguments[1] : 1;
+}
+
+uint32_t ir_element_count(const struct ir_builder *b, ir_id id)
+{
+    const struct ir_inst *type = ir_type_of(b, id);
+    uint64_t length;
+
+    switch (type->op) {
+    case IR_OP(TypeStruct):
+        return type->argument_count;
+    case IR_OP(TypeVector):
+    case IR_OP(TypeMatrix):
+        return type->arguments[1];
+    case IR_OP(TypeArray):
+        return ir_read_constant(b, type->arguments[1], 0, &length) && length <= UINT32_MAX
+                   ? (uint32_t)length
+                   : 0;
+    default:
+        return 0;
+    }
+}
+
+ir_id ir_element_type(const struct ir_builder *b, ir_id id, uint32_t index)
+{
+    const struct ir_inst *type = ir_type_of(b, id);
+
+    switch (type->op) {
+    case IR_OP(TypeStruct):
+        return index < type->argument_count ? type->arguments[index] : 0;
+    case IR_OP(TypeVector):
+    case IR_OP(TypeMatrix):
+    case IR_OP(TypeArray):
+    case IR_OP(TypeRuntimeArray):
+        return type->arguments[0];
+    default:
+        return 0;
+    }
+}
+
+ir_id ir_pointee(const struct ir_builder *b, ir_id id)
+{
+    const struct ir_inst *type = ir_type_of(b, id);
+    return type->op == IR_OP(TypePointer) ? type->arguments[1] : 0;
+}
+
+SpvStorageClass ir_storage_of(const struct ir_builder *b, ir_id id)
+{
+    const struct ir_inst *type = ir_type_of(b, id);
+    bool is_pointer = type->op == IR_OP(TypePointer) || type->op == IR_OP(TypeUntypedPointerKHR);
+
+    return is_pointer ? (SpvStorageClass)type->arguments[0] : SpvStorageClassMax;
+}
+
+ir_id ir_type(struct ir_builder *b, enum ir_scalar scalar, uint32_t components)
+{
+    ir_id type;
+
+    if (scalar == IR_OTHER)
+        job_fail(b->job, FAILURE_UNSUPPORTED,
+                 "an operand is not the scalar or vector that it should be");
+    if (scalar == IR_BOOL)
+        type = ir_intern(b, IR_OP(TypeBool), 0, IR_NONE);
+    else if (ir_is_float(scalar))
+        type = ir_intern(b, IR_OP(TypeFloat), 0, IR_LIST(ir_width(scalar)));
+    else
+        type = ir_intern(b, IR_OP(TypeInt), 0, IR_LIST(ir_width(scalar), ir_is_signed(scalar)));
+    return components == 1 ? type : ir_intern(b, IR_OP(TypeVector), 0, IR_LIST(type, components));
+}
+
+ir_id ir_type_like(struct ir_builder *b, enum ir_scalar scalar, ir_id like)
+{
+    return ir_type(b, scalar, ir_components(b, like));
+}
+
+ir_id ir_void_type(struct ir_builder *b)
+{
+    return ir_intern(b, IR_OP(TypeVoid), 0, IR_NONE);
+}
+
+ir_id ir_pointer_type(struct ir_builder *b, SpvStorageClass storage, ir_id pointee)
+{
+    return ir_intern(b, IR_OP(TypePointer), 0, IR_LIST(storage, pointee));
+}

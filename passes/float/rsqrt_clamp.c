@@ -1,0 +1,56 @@
+/* A game that normalises a zero vector gets 0 * infinity, and the NaN spreads over the picture.
+ * vkd3d-proton keeps the inverse square root finite for Control. Here it is the largest float in
+ * each of the three forms that it takes, and all other results stay the driver's own. */
+#include "ir/analysis/reach.h"
+#include "passes/pass.h"
+
+#include <float.h>
+
+static ir_id guard_inverse_root(struct ir_builder *b, ir_id x)
+{
+    ir_id root = ir_unary(b, IR_GLSL(InverseSqrt), x);
+
+    b->exact = true; /* With relaxed precision, the bound would be infinity. */
+    return ir_with_number(b, IR_GLSL(NMin), root, FLT_MAX);
+}
+
+static ir_id guard_normalize(struct ir_builder *b, ir_id x)
+{
+    ir_id square = ir_binary(b, ir_components(b, x) > 1 ? IR_OP(Dot) : IR_OP(FMul), x, x);
+    ir_id is_zero = ir_with_number(b, IR_OP(FOrdEqual), square, 0);
+
+    return ir_select(b, is_zero, x, ir_unary(b, IR_GLSL(Normalize), x));
+}
+
+static ir_id guard_division(struct ir_builder *b, const struct ir_inst *division)
+{
+    ir_id x = ir_argument(b, division, 0), root = ir_argument(b, division, 1);
+
+    /* Where infinities are preserved, a division by zero has its meaning already. */
+    if (ir_def(b->module, root)->op != IR_GLSL(Sqrt) ||
+        ir_float_controls_of(b->module, division).preserve_special_values & PASS_WIDTH_32)
+        return PASS_KEEP;
+    ir_id quotient = ir_binary(b, IR_OP(FDiv), x, root);
+    ir_id is_zero = ir_with_number(b, IR_OP(FOrdEqual), root, 0);
+    b->exact = true;
+    return ir_select(b, is_zero, ir_with_number(b, IR_OP(FMul), x, FLT_MAX), quotient);
+}
+
+static ir_id rewrite_inverse_root(struct ir_builder *b, const struct ir_inst *inst)
+{
+    if (pass_operand_scalar(b, inst) != IR_F32)
+        return PASS_KEEP;
+    if (inst->op == IR_OP(FDiv))
+        return guard_division(b, inst);
+
+    ir_id x = ir_argument(b, inst, 0);
+    return inst->op == IR_GLSL(Normalize) ? guard_normalize(b, x) : guard_inverse_root(b, x);
+}
+
+const struct pass pass_rsqrt_clamp = {
+    .name = "rsqrt-clamp",
+    .summary = "Keeps the inverse square root of zero finite, also in normalize and x / sqrt(y).",
+    .class = PASS_DEFINING,
+    .triggers = {IR_GLSL(InverseSqrt), IR_GLSL(Normalize), IR_OP(FDiv)},
+    .rewrite = rewrite_inverse_root,
+};

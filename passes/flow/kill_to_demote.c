@@ -1,0 +1,146 @@
+/* Some games take derivatives after a discard, as Direct3D allows. A killed invocation no longer
+ * feeds its neighbours' derivatives, and a demoted one does, as long as it runs on. So it goes on
+ * after the selection that held the kill; where it cannot, it returns.
+ *
+ * A kill may be a loop's only way out. The invocation therefore leaves the loop that it is in, and
+ * a function that is called from a loop keeps its kills. */
+#include "ir/analysis/survey.h"
+#include "ir/analysis/type_traits.h"
+#include "ir/analysis/uses.h"
+#include "ir/builder/flow.h"
+#include "ir/builder/target.h"
+#include "passes/flow/kill_to_demote/nesting.h"
+#include "passes/pass.h"
+
+enum { CALL_DEPTH_LIMIT = 255 };
+enum { MAY_RETURN = 1, MUST_NOT_RETURN };
+
+struct demoter {
+    struct ir_builder *b;
+    struct nesting nesting;
+    struct type_traits traits;
+    struct map verdicts;    /* by function */
+    struct map new_parents; /* an id_list by merge block */
+};
+
+/* Whether every caller can take it if a killed invocation comes back from the function. */
+static bool may_return(struct demoter *d, ir_id function, unsigned depth)
+{
+    struct ir_module *module = d->b->module;
+    uintptr_t known = map_get(&d->verdicts, function).number;
+
+    if (known || depth == CALL_DEPTH_LIMIT)
+        return known == MAY_RETURN;
+    map_at(module->job, &d->verdicts, function)->number = MUST_NOT_RETURN;
+    IR_FOR_EACH_USE(use, module, function) {
+        const struct ir_inst *call = use->inst;
+        if (call->op != IR_OP(FunctionCall))
+            continue;
+        const struct ir_inst *caller = ir_function_of(module, call);
+
+        if (!caller || !nesting_passes_once(&d->nesting, call->parent) ||
+            !may_return(d, caller->result, depth + 1))
+            return false;
+    }
+    map_at(module->job, &d->verdicts, function)->number = MAY_RETURN;
+    return true;
+}
+
+/* The merge block at which the invocation can go on, or 0. */
+static ir_id way_on(const struct demoter *d, const struct ir_inst *kill)
+{
+    const struct construct *left = nesting_around(&d->nesting, kill->parent);
+
+    if (left && left->loop) {
+        left = left->loop;
+        if (left->outer && left->outer->loop)
+            return 0;
+    }
+    return left && !left->leaks && nesting_reaches(&d->nesting, left->merge) ? left->merge : 0;
+}
+
+/* Zero where the type has one, because a branch on an undefined value is undefined too. */
+static ir_id any_value(struct demoter *d, ir_id type)
+{
+    bool has_null = !(type_traits_of(d->b, &d->traits, type) & TYPE_IS_RESTRICTED);
+    return ir_intern(d->b, has_null ? IR_OP(ConstantNull) : IR_OP(Undef), type, IR_NONE);
+}
+
+static void note_parent(struct demoter *d, ir_id merge, ir_id parent)
+{
+    union map_value *slot = map_at(d->b->job, &d->new_parents, merge);
+
+    if (!slot->pointer)
+        slot->pointer = JOB_NEW(d->b->job, id_list);
+    VECTOR_PUSH(d->b->job, (id_list *)slot->pointer, parent);
+}
+
+/* Once for all its new parents, which may be thousands. */
+static void extend_phi(struct demoter *d, const struct ir_inst *phi)
+{
+    struct ir_module *module = d->b->module;
+    const id_list *parents = map_get(&d->new_parents, phi->parent).pointer;
+    id_list added = {0};
+
+    if (!parents)
+        return;
+    ir_id value = any_value(d, phi->type);
+    VECTOR_FOR_EACH(const ir_id, parent, parents) {
+        VECTOR_PUSH(module->job, &added, value);
+        VECTOR_PUSH(module->job, &added, *parent);
+    }
+    ir_set_operation(module, phi, IR_OP(Phi),
+                     ir_join(module, ir_arguments_from(phi, 0), ir_list(added.items, added.count)));
+}
+
+static void demote(struct demoter *d, const struct ir_inst *kill, const struct ir_inst *function)
+{
+    struct ir_builder *b = d->b;
+    ir_id merge = way_on(d, kill);
+
+    ir_place_before(b, kill);
+    ir_build(b, IR_OP(DemoteToHelperInvocation), 0, IR_NONE);
+    if (merge) {
+        ir_terminate(b, IR_OP(Branch), IR_LIST(merge));
+        note_parent(d, merge, kill->parent);
+    } else {
+        bool is_void = ir_def(b->module, function->type)->op == IR_OP(TypeVoid);
+        ir_return(b, is_void ? 0 : any_value(d, function->type));
+    }
+    ir_remove(b->module, kill);
+}
+
+static bool demote_kills(struct ir_builder *b)
+{
+    struct demoter d = {.b = b, .nesting = nesting_find(b->module)};
+    bool changed = false;
+
+    IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS) {
+        if (inst->op != IR_OP(Kill) && inst->op != IR_OP(TerminateInvocation))
+            continue;
+        const struct ir_inst *function = ir_function_of(b->module, inst);
+
+        if (function && may_return(&d, function->result, 0)) {
+            demote(&d, inst, function);
+            changed = true;
+        } else {
+            pass_refuse(b, "a caller may rely on the kill to end it");
+        }
+    }
+    IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS) {
+        if (inst->op == IR_OP(Phi))
+            extend_phi(&d, inst);
+    }
+    if (changed)
+        ir_declare_feature(b->module, IR_FEATURE_DEMOTE);
+    return changed;
+}
+
+const struct pass pass_kill_to_demote = {
+    .name = "kill-to-demote",
+    .summary = "Demotes a fragment to a helper in place of ending it, so derivatives stay good.",
+    .class = PASS_ALTERING,
+    .triggers = {IR_OP(Kill), IR_OP(TerminateInvocation)},
+    .features = {"shaderDemoteToHelperInvocation"},
+    .run = demote_kills,
+};

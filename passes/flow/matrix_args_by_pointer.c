@@ -1,0 +1,86 @@
+/* Qualcomm's Android driver mishandles a function that takes a matrix by value.
+ * https://crbug.com/tint/2045 */
+#include "ir/analysis/functions.h"
+#include "ir/analysis/type_traits.h"
+#include "ir/analysis/uses.h"
+#include "passes/pass.h"
+
+enum { CONTROL, SIGNATURE };
+
+static bool needs_pointer(struct ir_builder *b, ir_id type)
+{
+    uint32_t traits = type_traits_of(b, pass_state(b, sizeof(struct type_traits)), type);
+    /* After SPIR-V 1.4, a local variable may have no explicit layout. */
+    uint32_t unfit =
+        TYPE_IS_RESTRICTED | (b->module->version > IR_VERSION(1, 4) ? TYPE_HAS_LAYOUT : 0);
+
+    return traits & TYPE_HAS_MATRIX && !(traits & unfit);
+}
+
+/* The load takes over the parameter's id, and with it the uses and decorations. */
+static void load_on_entry(struct ir_builder *b, const struct ir_inst *parameter)
+{
+    ir_id value = parameter->result, type = parameter->type, pointer = ir_new_id(b->module);
+
+    ir_set_result(b->module, parameter, pointer);
+    ir_set_type(b->module, parameter, ir_pointer_type(b, SpvStorageClassFunction, type));
+    ir_insert(b->module, b->cursor, IR_OP(Load), type, value, IR_LIST(pointer));
+
+    /* DebugDeclare takes only a variable or a parameter. */
+    IR_FOR_EACH_USE(use, b->module, value) {
+        if (ir_is_non_semantic(b->module, use->inst))
+            ir_set_argument(b->module, use->inst, use->index, pointer);
+    }
+}
+
+static void store_before_calls(struct ir_module *module, ir_id function, uint32_t index, ir_id type)
+{
+    struct ir_builder caller = ir_builder_for(module);
+
+    IR_FOR_EACH_USE(use, module, function) {
+        if (use->inst->op != IR_OP(FunctionCall))
+            continue;
+        ir_place_before(&caller, use->inst);
+        ir_id variable = ir_variable(&caller, type, 0);
+        ir_store(&caller, variable, ir_argument(&caller, use->inst, index));
+        ir_set_argument(module, use->inst, index, variable);
+    }
+}
+
+static void change_function(struct ir_builder *b, const struct ir_inst *function)
+{
+    VECTOR(ir_id) signature = {0};
+    uint32_t control = function->arguments[CONTROL];
+
+    VECTOR_PUSH(b->job, &signature, function->type);
+    ir_place_after(b, ir_first_block(function));
+    FOR_EACH_PARAMETER(parameter, function) {
+        if (needs_pointer(b, parameter->type)) {
+            store_before_calls(b->module, function->result, signature.count, parameter->type);
+            load_on_entry(b, parameter);
+        }
+        VECTOR_PUSH(b->job, &signature, parameter->type);
+    }
+
+    /* Other functions may share the old type, and a Const function may not follow a pointer. */
+    ir_id type = ir_intern(b, IR_OP(TypeFunction), 0, ir_list(signature.items, signature.count));
+    ir_set_argument(b->module, function, SIGNATURE, type);
+    ir_set_argument(b->module, function, CONTROL, control & ~(uint32_t)SpvFunctionControlConstMask);
+}
+
+static bool pass_matrices_by_pointer(struct ir_builder *b)
+{
+    inst_list functions = functions_taking(b, needs_pointer);
+
+    VECTOR_FOR_EACH(const struct ir_inst *const, function, &functions)
+        change_function(b, *function);
+    return functions.count;
+}
+
+const struct pass pass_matrix_args_by_pointer = {
+    .name = "matrix-args-by-pointer",
+    .summary = "Passes an argument that is or holds a matrix through a pointer.",
+    .class = PASS_EXACT,
+    .triggers = {IR_OP(TypeMatrix)},
+    .run = pass_matrices_by_pointer,
+};

@@ -1,0 +1,31 @@
+/* Without maintenance8, Vulkan leaves OpSRem and OpSMod undefined for negative operands. NVIDIA
+ * then reads them as unsigned, and lavapipe 22.3 takes one for the other.
+ * https://github.com/gfx-rs/wgpu/issues/8191 */
+#include "ir/builder/guards.h"
+#include "passes/pass.h"
+
+static ir_id with_sign_of_divisor(struct ir_builder *b, ir_id remainder, ir_id divisor)
+{
+    ir_id signs_differ = ir_with_bits(b, IR_OP(SLessThan), ir_xor(b, remainder, divisor), 0);
+    ir_id is_wrong = ir_and(b, signs_differ, ir_with_bits(b, IR_OP(INotEqual), remainder, 0));
+
+    return ir_select(b, is_wrong, ir_add(b, remainder, divisor), remainder);
+}
+
+static ir_id rewrite_remainder(struct ir_builder *b, const struct ir_inst *inst)
+{
+    ir_id dividend = ir_argument(b, inst, 0), divisor = ir_argument(b, inst, 1);
+
+    if (!ir_is_integer(pass_operand_scalar(b, inst)))
+        return PASS_KEEP;
+    ir_id remainder = ir_signed_remainder(b, dividend, divisor);
+    return inst->op == IR_OP(SMod) ? with_sign_of_divisor(b, remainder, divisor) : remainder;
+}
+
+const struct pass pass_signed_remainder = {
+    .name = "signed-remainder",
+    .summary = "Computes signed remainders by division, which defines them for negative operands.",
+    .class = PASS_DEFINING,
+    .triggers = {IR_OP(SRem), IR_OP(SMod)},
+    .rewrite = rewrite_remainder,
+};

@@ -1,0 +1,23 @@
+/* OpenGL clamps the depth that a shader writes, and Vulkan does not, which NVIDIA's driver shows.
+ * The clamp is wrong with an unrestricted depth range. https://anglebug.com/40096643 */
+#include "passes/interface/outputs.h"
+#include "passes/pass.h"
+
+static ir_id saturate(struct ir_builder *b, ir_id depth)
+{
+    ir_id zero = ir_number_like(b, depth, 0);
+    return ir_ternary(b, IR_GLSL(NClamp), depth, zero, ir_number_like(b, depth, 1));
+}
+
+static bool clamp_depths(struct ir_builder *b)
+{
+    return outputs_mend_on_exit(b, IR_STAGE_FRAGMENT, SpvBuiltInFragDepth, saturate);
+}
+
+const struct pass pass_clamp_frag_depth = {
+    .name = "clamp-frag-depth",
+    .summary = "Clamps the depth that a fragment shader writes to [0, 1].",
+    .class = PASS_ALTERING,
+    .stages = IR_STAGE_FRAGMENT,
+    .run = clamp_depths,
+};

@@ -1,0 +1,113 @@
+/* Emulates storageInputOutput16: 16-bit stage inputs and outputs become 32-bit ones, which take the
+ * same locations and components. Values convert at each access. A private copy of the variables
+ * would be simpler, but other invocations read and write the outputs of tessellation control and
+ * mesh shaders. https://crbug.com/tint/2161 */
+#include "ir/operands.h"
+#include "ir/preamble.h"
+#include "passes/interface/f16_io/widening.h"
+#include "passes/replace.h"
+
+/* A load or an interpolation. */
+static void mend_read(struct widening *w, const struct ir_inst *read)
+{
+    struct ir_builder *b = w->b;
+    const struct ir_inst *above = read->previous;
+
+    if (read->op == IR_GLSL(InterpolateAtOffset) && ir_scalar_of(b, read->arguments[1]) == IR_F16)
+        ir_set_argument(b->module, read, 1, ir_convert(b, IR_F32, read->arguments[1]));
+    ir_id wide = ir_build(b, read->op, wide_type(w, read->type), ir_arguments_from(read, 0));
+    map_at(b->job, &w->wide_values, read->result)->number = wide;
+    pass_replace(b, above, read, convert_to(w, read->type, wide));
+}
+
+/* For an instruction that must have a pointer to the narrow type: it gets a local variable. */
+static void mend_through_local(struct widening *w, const struct ir_inst *inst, uint32_t index,
+                               bool writes)
+{
+    struct ir_builder *b = w->b;
+    ir_id pointer = inst->arguments[index], narrow = former_pointee(w, pointer);
+    ir_id local = ir_variable(b, narrow, 0);
+
+    ir_set_argument(b->module, inst, index, local);
+    if (writes) {
+        ir_place_after(b, inst);
+        ir_store(b, pointer, convert_to(w, wide_type(w, narrow), ir_load(b, local)));
+    } else {
+        ir_store(b, local, convert_to(w, narrow, ir_load(b, pointer)));
+    }
+}
+
+static void mend_use(struct widening *w, const struct ir_inst *inst,
+                     const struct ir_operand *pointer)
+{
+    switch (inst->op) {
+    case IR_OP(Store):
+        if (pointer->index == 0)
+            ir_set_argument(w->b->module, inst, 1, wide_value(w, inst->arguments[1]));
+        break;
+    case IR_OP(CopyMemory):
+        if (pointer->index < 2 && !former_pointee(w, inst->arguments[!pointer->index]))
+            mend_through_local(w, inst, pointer->index, pointer->index == 0);
+        break;
+    case IR_GLSL(Modf):
+    case IR_GLSL(Frexp):
+        mend_through_local(w, inst, pointer->index, true);
+        break;
+    default:
+        if (!pointer->certain && inst->op == IR_UNKNOWN)
+            ir_fail(w->b->module, inst, FAILURE_UNSUPPORTED, "may access a 16-bit input or output");
+        /* Anything else that does not read the value only passes the pointer on. */
+        if (inst->type == former_pointee(w, pointer->id) && inst->op != IR_OP(FunctionCall))
+            mend_read(w, inst);
+    }
+}
+
+static void mend_instruction(struct widening *w, const struct ir_inst *inst)
+{
+    IR_FOR_EACH_ID(operand, w->b->module, inst) {
+        if (former_pointee(w, operand.id)) {
+            ir_place_before(w->b, inst);
+            mend_use(w, inst, &operand);
+            return;
+        }
+    }
+    ir_place_before(w->b, inst);
+    if (inst->op == IR_OP(Store))
+        store_by_columns(w, inst);
+    else if (is_conversion(inst))
+        bypass_narrow_operand(w, inst);
+}
+
+static bool widen_interface(struct ir_builder *b)
+{
+    struct ir_module *module = b->module;
+    struct widening w = {
+        .b = b,
+        .has_float16 = ir_has_capability(module, SpvCapabilityFloat16),
+        .has_int16 = ir_has_capability(module, SpvCapabilityInt16),
+    };
+
+    widen_pointer_types(&w);
+    IR_FOR_EACH_IN(inst, module, IR_GLOBALS) {
+        if (inst->op == IR_OP(Variable) && inst->argument_count > 1 &&
+            former_pointee(&w, inst->result))
+            ir_set_argument(module, inst, 1, wide_constant(&w, inst->arguments[1]));
+    }
+    IR_FOR_EACH_IN(inst, module, IR_FUNCTIONS) {
+        if (inst->stamp != module->stamp)
+            mend_instruction(&w, inst);
+    }
+    remove_narrow_leftovers(&w);
+    ir_remove_capability(module, SpvCapabilityStorageInputOutput16);
+    return true;
+}
+
+const struct pass pass_f16_io = {
+    .name = "f16-io",
+    .summary = "Passes 16-bit stage inputs and outputs as 32-bit ones.",
+    .class = PASS_PRECISE,
+    .capabilities = {SpvCapabilityStorageInputOutput16},
+    .changes_interface = true,
+    .needs_both_sides = true,
+    .run = widen_interface,
+};

@@ -1,0 +1,111 @@
+#include "passes/interface/outputs.h"
+
+#include "ir/analysis/pointers.h"
+#include "ir/analysis/survey.h"
+#include "ir/analysis/type_traits.h"
+#include "passes/pass.h"
+
+typedef VECTOR(struct stage_io) output_list;
+
+struct stage_io output_written_by(struct ir_builder *b, const struct ir_inst *inst,
+                                  SpvBuiltIn built_in)
+{
+    ir_id pointer = written_pointer(inst);
+    struct access_path path;
+
+    if (!pointer || ir_storage_of(b, pointer) != SpvStorageClassOutput ||
+        !trace_pointer(b, pointer, &path))
+        return (struct stage_io){0};
+    struct stage_io output = built_in_of_variable(b, path.root->result, built_in);
+    bool is_other_member = output.member != IR_WHOLE && path.count &&
+                           picked_member(b, path.indices[0]) != output.member;
+    return is_other_member ? (struct stage_io){0} : output;
+}
+
+static bool mend_parts(struct ir_builder *b, ir_id pointer, output_mend *mend, unsigned depth)
+{
+    ir_id type = ir_pointee(b, pointer);
+    enum ir_scalar scalar = ir_scalar_of(b, type_under_arrays(b, type)->result);
+    bool changed = false;
+
+    if (scalar != IR_OTHER && !ir_is_float(scalar))
+        return false;
+    if (ir_scalar_of(b, type) != IR_OTHER) {
+        ir_store(b, pointer, mend(b, ir_load(b, pointer)));
+        return true;
+    }
+    if (!ir_element_count(b, type) || depth == PATH_LIMIT)
+        return pass_refuse(b, "the size of an output is unknown");
+    for (uint32_t i = 0; i < ir_element_count(b, type); i++)
+        changed |= mend_parts(b, ir_access(b, pointer, IR_LIST(ir_u32(b, i))), mend, depth + 1);
+    return changed;
+}
+
+bool output_mend_in_place(struct ir_builder *b, ir_id pointer, output_mend *mend)
+{
+    return mend_parts(b, pointer, mend, 0);
+}
+
+static bool emits_vertex(const struct ir_inst *inst)
+{
+    return inst->op == IR_OP(EmitVertex) || inst->op == IR_OP(EmitStreamVertex);
+}
+
+static bool writes_or_leaves(struct ir_builder *b, const struct ir_inst *inst, const void *built_in)
+{
+    return inst->op == IR_OP(Return) || emits_vertex(inst) ||
+           output_written_by(b, inst, *(const SpvBuiltIn *)built_in).variable;
+}
+
+static output_list written_outputs(struct ir_builder *b, const inst_list *reached,
+                                   SpvBuiltIn built_in)
+{
+    output_list outputs = {0};
+    struct map listed = {0};
+
+    VECTOR_FOR_EACH(const struct ir_inst *const, inst, reached) {
+        struct stage_io output = output_written_by(b, *inst, built_in);
+
+        if (output.variable && !map_at(b->job, &listed, output.variable)->number++)
+            VECTOR_PUSH(b->job, &outputs, output);
+    }
+    return outputs;
+}
+
+static bool is_exit(struct ir_builder *b, const struct ir_entry *entry, const struct ir_inst *inst,
+                    unsigned geometry_entries)
+{
+    bool is_own = ir_function_of(b->module, inst)->result == entry->function;
+
+    if (entry->stage != IR_STAGE_GEOMETRY)
+        return inst->op == IR_OP(Return) && is_own;
+    if (emits_vertex(inst) && !is_own && geometry_entries > 1)
+        return pass_refuse(b, "several entry points may share a function that emits a vertex");
+    return emits_vertex(inst);
+}
+
+bool outputs_mend_on_exit(struct ir_builder *b, uint32_t stages, SpvBuiltIn built_in,
+                          output_mend *mend)
+{
+    struct survey survey = survey_make(b, writes_or_leaves, &built_in);
+    unsigned geometry_entries = 0;
+    bool changed = false;
+
+    IR_FOR_EACH_ENTRY(entry, b->module)
+        geometry_entries += entry.stage == IR_STAGE_GEOMETRY;
+    IR_FOR_EACH_ENTRY(entry, b->module) {
+        if (!(entry.stage & stages))
+            continue;
+        inst_list reached = survey_reached(b->job, &survey, entry.function);
+        output_list outputs = written_outputs(b, &reached, built_in);
+
+        VECTOR_FOR_EACH(const struct ir_inst *const, inst, &reached) {
+            if (!outputs.count || !is_exit(b, &entry, *inst, geometry_entries))
+                continue;
+            ir_place_before(b, *inst);
+            VECTOR_FOR_EACH(const struct stage_io, output, &outputs)
+                changed |= output_mend_in_place(b, stage_io_pointer(b, *output), mend);
+        }
+    }
+    return changed;
+}

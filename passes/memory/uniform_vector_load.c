@@ -1,0 +1,77 @@
+/* Qualcomm's driver mishandles the load of one component of a vector in a uniform buffer, but
+ * loads whole vectors correctly. https://crbug.com/452350626 */
+#include "ir/analysis/pointers.h"
+#include "ir/analysis/resources.h"
+#include "ir/analysis/type_traits.h"
+#include "passes/pass.h"
+
+enum { POINTER, MEMORY_ACCESS };
+
+/* Robust access may already treat a load as out of bounds when one less than 16 bytes away is. A
+ * load that grows further than that could turn a good value into zero. */
+enum { ROBUST_BITS = 128 };
+
+struct state {
+    struct type_traits traits;
+    struct map kinds; /* by variable, since a block may have thousands of decorations to search */
+};
+
+static bool is_uniform_buffer(struct ir_builder *b, struct state *state,
+                              const struct ir_inst *variable)
+{
+    uintptr_t *kind = &map_at(b->job, &state->kinds, variable->result)->number;
+
+    if (!*kind)
+        *kind = resource_kind_of(b, variable);
+    return *kind == RESOURCE_UNIFORM_BUFFER;
+}
+
+/* Whether the path ends in a vector whose components lie close together, and can be extracted. */
+static bool ends_in_compact_vector(struct ir_builder *b, struct state *state,
+                                   const struct access_path *path)
+{
+    ir_id vector = path->count > 1 ? path_type(b, path, path->count - 1) : 0;
+    uint32_t components = ir_components(b, vector);
+
+    if (components == 1 || components * ir_width(ir_scalar_of(b, vector)) > ROBUST_BITS ||
+        type_traits_of(b, &state->traits, vector) & TYPE_IS_RESTRICTED)
+        return false;
+    return ir_def(b->module, path_type(b, path, path->count - 2))->op != IR_OP(TypeMatrix) ||
+           !path_decoration(b, path, SpvDecorationRowMajor);
+}
+
+static bool is_plain(const struct ir_inst *load)
+{
+    return load->argument_count <= MEMORY_ACCESS ||
+           !(load->arguments[MEMORY_ACCESS] &
+             (SpvMemoryAccessVolatileMask | SpvMemoryAccessAlignedMask));
+}
+
+static ir_id rewrite_load(struct ir_builder *b, const struct ir_inst *load)
+{
+    struct access_path path;
+    uint64_t component;
+
+    if (ir_storage_of(b, load->arguments[POINTER]) != SpvStorageClassUniform || !is_plain(load) ||
+        !trace_pointer(b, load->arguments[POINTER], &path))
+        return PASS_KEEP;
+    struct state *state = pass_state(b, sizeof *state);
+    if (!ends_in_compact_vector(b, state, &path) || !is_uniform_buffer(b, state, path.root))
+        return PASS_KEEP;
+
+    ir_id index = path.indices[path.count - 1], pointer = path_pointer(b, &path, path.count - 1);
+    ir_id vector =
+        ir_build(b, IR_OP(Load), ir_pointee(b, pointer),
+                 ir_join(b->module, IR_LIST(pointer), ir_arguments_from(load, MEMORY_ACCESS)));
+    if (ir_read_constant(b, index, 0, &component) && component < ir_components(b, vector))
+        return ir_extract(b, vector, (uint32_t)component);
+    return ir_build(b, IR_OP(VectorExtractDynamic), load->type, IR_LIST(vector, index));
+}
+
+const struct pass pass_uniform_vector_load = {
+    .name = "uniform-vector-load",
+    .summary = "Loads a whole vector from a uniform buffer where one component is wanted.",
+    .class = PASS_EXACT,
+    .triggers = {IR_OP(Load)},
+    .rewrite = rewrite_load,
+};

@@ -1,0 +1,62 @@
+/* Some games rely on two shaders computing the same bits, or on the rounding of each step, without
+ * saying so. They break where the driver fuses or reorders their arithmetic. */
+#include "ir/analysis/reach.h"
+#include "ir/decorations.h"
+#include "passes/pass.h"
+
+enum { EVERY_STAGE = 1 << 0 };
+
+static ir_id rewrite_arithmetic(struct ir_builder *b, const struct ir_inst *inst)
+{
+    bool is_chosen = pass_value(b)->number & EVERY_STAGE ||
+                     ir_reach_of(b->module, inst).stages & IR_STAGES_BEFORE_RASTERIZATION;
+
+    return is_chosen && ir_is_float_arithmetic(b, inst) &&
+                   ir_forbid_contraction(b->module, inst->result)
+               ? PASS_EDITED
+               : PASS_KEEP;
+}
+
+const struct pass pass_no_contraction = {
+    .name = "no-contraction",
+    .summary = "Forbids the driver to fuse or reorder float arithmetic.",
+    .class = PASS_PRECISE,
+    .triggers =
+        {
+            IR_OP(FNegate),
+            IR_OP(FAdd),
+            IR_OP(FSub),
+            IR_OP(FMul),
+            IR_OP(FDiv),
+            IR_OP(FRem),
+            IR_OP(FMod),
+            IR_OP(VectorTimesScalar),
+            IR_OP(MatrixTimesScalar),
+            IR_OP(VectorTimesMatrix),
+            IR_OP(MatrixTimesVector),
+            IR_OP(MatrixTimesMatrix),
+            IR_OP(OuterProduct),
+            IR_OP(Dot),
+            /* Drivers expand these into sums of products. */
+            IR_GLSL(Fma),
+            IR_GLSL(FMix),
+            IR_GLSL(SmoothStep),
+            IR_GLSL(Cross),
+            IR_GLSL(Length),
+            IR_GLSL(Distance),
+            IR_GLSL(Normalize),
+            IR_GLSL(FaceForward),
+            IR_GLSL(Reflect),
+            IR_GLSL(Refract),
+            IR_GLSL(Determinant),
+            IR_GLSL(MatrixInverse),
+        },
+    .parameter =
+        {
+            .kind = PASS_PARAMETER_CHOICES,
+            .summary = "the stages; vertex stands for all those before rasterization",
+            .fallback = "all",
+            .choices = {"all", "vertex"},
+        },
+    .rewrite = rewrite_arithmetic,
+};

@@ -1,0 +1,61 @@
+/* NVIDIA's drivers 535 to 551 miscompile an OpSelect between a relaxed value and a full one.
+ * https://anglebug.com/41493495
+ *
+ * To raise one value may unbalance another select that uses it, so one mixed select raises all. */
+#include "ir/analysis/pointers.h"
+#include "passes/pass.h"
+#include "passes/precision/relaxed.h"
+
+enum { CONDITION, IF_TRUE, IF_FALSE };
+
+/* What makes a value relaxed: its own decoration, or that of the memory it was loaded from. */
+static const struct ir_decoration *relaxation_of(struct ir_builder *b, ir_id value)
+{
+    const struct ir_inst *inst = ir_def(b->module, value);
+    const struct ir_decoration *own =
+        ir_find_decoration(b->module, value, SpvDecorationRelaxedPrecision);
+    struct access_path path;
+
+    if (own || inst->op != IR_OP(Load))
+        return own;
+    trace_pointer(b, inst->arguments[0], &path);
+    return path_decoration(b, &path, SpvDecorationRelaxedPrecision);
+}
+
+static bool has_mixed_select(struct ir_builder *b)
+{
+    IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS) {
+        if (inst->op == IR_OP(Select) && !relaxation_of(b, inst->arguments[IF_TRUE]) !=
+                                             !relaxation_of(b, inst->arguments[IF_FALSE]))
+            return true;
+    }
+    return false;
+}
+
+static void raise_precision(struct ir_builder *b, ir_id value)
+{
+    for (const struct ir_decoration *relaxation; (relaxation = relaxation_of(b, value));)
+        ir_remove(b->module, relaxation->inst);
+}
+
+static bool raise_selects(struct ir_builder *b)
+{
+    if (!has_relaxed_precision(b->module) || !has_mixed_select(b))
+        return false;
+    IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS) {
+        if (inst->op == IR_OP(Select)) {
+            raise_precision(b, inst->arguments[IF_TRUE]);
+            raise_precision(b, inst->arguments[IF_FALSE]);
+            raise_precision(b, inst->result);
+        }
+    }
+    return true;
+}
+
+const struct pass pass_select_relaxed_precision = {
+    .name = "select-relaxed-precision",
+    .summary = "Gives selects full precision if one mixes a relaxed value with a full one.",
+    .class = PASS_PRECISE,
+    .triggers = {IR_OP(Select)},
+    .run = raise_selects,
+};

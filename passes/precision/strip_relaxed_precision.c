@@ -1,0 +1,25 @@
+/* Some programs mark values as fit for 16 bits that are not, and were only tried on drivers that
+ * ignore the mark. Types that have 16 bits stay as they are. */
+#include "passes/pass.h"
+#include "passes/precision/relaxed.h"
+
+static bool strip_relaxed_precision(struct ir_builder *b)
+{
+    bool changed = false;
+
+    IR_FOR_EACH_IN(inst, b->module, IR_ANNOTATIONS) {
+        if (relaxes_precision(inst)) {
+            ir_remove(b->module, inst);
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+const struct pass pass_strip_relaxed_precision = {
+    .name = "strip-relaxed-precision",
+    .summary = "Removes every RelaxedPrecision.",
+    .class = PASS_PRECISE,
+    .triggers = {IR_OP(Decorate), IR_OP(MemberDecorate)},
+    .run = strip_relaxed_precision,
+};

@@ -1,0 +1,25 @@
+/* Lavapipe 26.2 compiles a subgroup's 16-bit minimum and maximum into calls of the C library, and
+ * jumps to address 0 in a program that has not loaded it. */
+#include "ir/analysis/reach.h"
+#include "passes/shared/widen.h"
+
+enum { SCOPE, OPERATION, VALUE };
+
+static ir_id rewrite_extreme(struct ir_builder *b, const struct ir_inst *extreme)
+{
+    if (ir_scalar_of(b, extreme->type) != IR_F16)
+        return PASS_KEEP;
+
+    uint8_t preserved = ir_float_controls_of(b->module, extreme).preserve_special_values;
+    if (preserved & PASS_WIDTH_16 && !(preserved & PASS_WIDTH_32))
+        return pass_refuse(b, "infinities are preserved in 16 bits but not in 32");
+    return pass_widen(b, extreme, VALUE, 1);
+}
+
+const struct pass pass_widen_f16_subgroup = {
+    .name = "widen-f16-subgroup",
+    .summary = "Computes a subgroup's 16-bit float minimum and maximum in 32 bits.",
+    .class = PASS_EXACT,
+    .triggers = {IR_OP(GroupNonUniformFMin), IR_OP(GroupNonUniformFMax)},
+    .rewrite = rewrite_extreme,
+};
