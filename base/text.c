@@ -150,3 +150,16 @@ bool text_equal_ignoring_case(const char *a, const char *b)
         a++, b++;
     return !*a && !*b;
 }
+
+const char *text_after(const char *text, const char *prefix)
+{
+    while (*prefix && text_lower(*text) == text_lower(*prefix))
+        text++, prefix++;
+    return *prefix ? NULL : text;
+}
+
+bool text_ends_with(const char *text, const char *suffix)
+{
+    size_t length = strlen(text), wanted = strlen(suffix);
+    return length >= wanted && text_equal_ignoring_case(text + length - wanted, suffix);
+}

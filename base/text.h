@@ -50,6 +50,10 @@ size_t text_character_length(const char *string);
 /* Whether two strings differ at most in the case of ASCII letters, whatever the locale. */
 bool text_equal_ignoring_case(const char *a, const char *b);
 
+/* What follows `prefix` in `text`, or NULL. Both ignore the case of ASCII letters. */
+const char *text_after(const char *text, const char *prefix);
+bool text_ends_with(const char *text, const char *suffix);
+
 static inline char text_lower(char c)
 {
     return c >= 'A' && c <= 'Z' ? (char)(c - 'A' + 'a') : c;

@@ -4,7 +4,7 @@ target_link_libraries(shadermend PRIVATE shadermend_mend shadermend_vk shadermen
                       $<TARGET_NAME_IF_EXISTS:shadermend_spirv_tools>)
 
 string(REPLACE . , twinless ${SHADERMEND_FIRST_LOADER_WITHOUT_TWIN})
-set_property(SOURCE install.c uninstall.c PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE commands/install.c commands/uninstall.c PROPERTY COMPILE_DEFINITIONS
     SHADERMEND_LAYER_FILE="$<TARGET_FILE_NAME:VkLayer_shadermend>"
     SHADERMEND_COMPANION="${SHADERMEND_COMPANION}"
     SHADERMEND_FIRST_LOADER_WITHOUT_TWIN=${twinless})

@@ -1,6 +1,6 @@
-#include "cli/command.h"
-#include "cli/flags.h"
-#include "cli/man_page.h"
+#include "cli/frame/command.h"
+#include "cli/frame/flags.h"
+#include "cli/frame/man_page.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,3 @@
-find_path(CJSON_INCLUDE_DIR cjson/cJSON.h REQUIRED)
-find_library(CJSON_LIBRARY NAMES libcjson.a cjson REQUIRED)
-
 # embed(FILE TEXT): the text as the bytes of an array.
 function(embed file text)
     string(HEX "${text}" bytes)
@@ -18,6 +15,5 @@ string(REGEX REPLACE "${prose}" "" terse "${rules}")
 string(REGEX REPLACE "\n +" "\n" terse "${terse}")
 embed(drivers_terse.inc "${terse}")
 
-shadermend_folder(config shadermend_passes ${CJSON_LIBRARY})
-target_include_directories(shadermend_config SYSTEM PRIVATE ${CJSON_INCLUDE_DIR})
+shadermend_folder(config shadermend_passes)
 target_include_directories(shadermend_config PRIVATE ${PROJECT_BINARY_DIR})

@@ -1,11 +1,12 @@
 #include "config/settings.h"
 
+#include "base/names.h"
 #include "base/os.h"
+#include "base/parse.h"
 #include "base/text.h"
-#include "config/device.h"
-#include "config/program.h"
-#include "config/rule.h"
-#include "config/spelling.h"
+#include "config/identity/device.h"
+#include "config/identity/program.h"
+#include "config/rules/rule.h"
 
 const struct setting setting_table[SETTING_COUNT] = {
     [SETTING_PASSES] = {"SHADERMEND_PASSES", "--passes", "LIST",
@@ -50,7 +51,7 @@ static void check_passes(struct job *job, void *list)
     const char *rest = list;
     pass_choices choices = {0};
 
-    for (const char *item; (item = spelling_next_item(job, &rest, ','));)
+    for (const char *item; (item = parse_next_item(job, &rest, ','));)
         pass_choices_add(job, &choices, item);
 }
 

@@ -63,7 +63,7 @@ static bool needs_no_instance(const char *name)
 {
     static const char *const names[] = {"vkCreateDevice", "vkCreateInstance", "vkGetDeviceProcAddr",
                                         "vkGetInstanceProcAddr"};
-    return names_contain(names, COUNT_OF(names), name);
+    return name_list_has(names, COUNT_OF(names), name);
 }
 
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetInstanceProcAddr(VkInstance handle,

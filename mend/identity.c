@@ -1,6 +1,6 @@
 #include "mend/identity.h"
 
-#include "config/plan.h"
+#include "config/plan/plan.h"
 
 #include <inttypes.h>
 

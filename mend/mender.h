@@ -3,7 +3,7 @@
 #define MEND_MENDER_H
 
 #include "base/text.h"
-#include "config/plan.h"
+#include "config/plan/plan.h"
 #include "mend/mend.h"
 #include "mend/spirv_tools.h"
 

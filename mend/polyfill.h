@@ -2,7 +2,7 @@
 #ifndef MEND_POLYFILL_H
 #define MEND_POLYFILL_H
 
-#include "config/plan.h"
+#include "config/plan/plan.h"
 
 struct ir_module;
 

@@ -2,7 +2,7 @@
 #ifndef MEND_POLYFILL_OP_H
 #define MEND_POLYFILL_OP_H
 
-#include "config/rule.h"
+#include "config/rules/rule.h"
 #include "wgsl/types/type.h"
 
 enum { POLYFILL_SCALAR_COUNT = 5 };

@@ -1,7 +1,7 @@
 #include "mend/record.h"
 
 #include "base/os.h"
-#include "config/plan.h"
+#include "config/plan/plan.h"
 #include "mend/identity.h"
 
 #include <inttypes.h>

@@ -83,14 +83,14 @@ static bool admit(struct device_request *request, const struct physical_device *
     for (size_t i = 0; i < COUNT_OF(structure->extensions); i++) {
         const char *name = structure->extensions[i];
 
-        if (names_contain(info->ppEnabledExtensionNames, info->enabledExtensionCount, name))
+        if (name_list_has(info->ppEnabledExtensionNames, info->enabledExtensionCount, name))
             return true;
         if (physical_device_has_extension(physical, name))
             offered = name;
     }
     return offered && physical->api_version >= structure->standalone_from &&
-           names_add(&request->arena, &info->ppEnabledExtensionNames, &info->enabledExtensionCount,
-                     offered);
+           name_list_add(&request->arena, &info->ppEnabledExtensionNames,
+                         &info->enabledExtensionCount, offered);
 }
 
 static void enable_core(struct device_request *request, int index)

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-bool names_contain(const char *const *names, uint32_t count, const char *name)
+bool name_list_has(const char *const *names, uint32_t count, const char *name)
 {
     for (uint32_t i = 0; name && i < count; i++) {
         if (strcmp(names[i], name) == 0)
@@ -30,12 +30,14 @@ static bool rewrite(struct arena *arena, const char *const **names, uint32_t *co
     return true;
 }
 
-bool names_add(struct arena *arena, const char *const **names, uint32_t *count, const char *name)
+bool name_list_add(struct arena *arena, const char *const **names, uint32_t *count,
+                   const char *name)
 {
     return rewrite(arena, names, count, name, true);
 }
 
-bool names_remove(struct arena *arena, const char *const **names, uint32_t *count, const char *name)
+bool name_list_remove(struct arena *arena, const char *const **names, uint32_t *count,
+                      const char *name)
 {
     return rewrite(arena, names, count, name, false);
 }

@@ -8,11 +8,12 @@
 #include <stdint.h>
 
 /* False for a NULL name. */
-bool names_contain(const char *const *names, uint32_t count, const char *name);
+bool name_list_has(const char *const *names, uint32_t count, const char *name);
 
 /* These two replace the list with a copy in `arena`. False, and no change, if memory runs out. */
-bool names_add(struct arena *arena, const char *const **names, uint32_t *count, const char *name);
-bool names_remove(struct arena *arena, const char *const **names, uint32_t *count,
-                  const char *name);
+bool name_list_add(struct arena *arena, const char *const **names, uint32_t *count,
+                   const char *name);
+bool name_list_remove(struct arena *arena, const char *const **names, uint32_t *count,
+                      const char *name);
 
 #endif

@@ -28,7 +28,7 @@ void queries_load(struct queries *queries, PFN_vkGetInstanceProcAddr get, VkInst
         LOAD(GetPhysicalDeviceProperties),
         LOAD(GetPhysicalDeviceProperties2),
         LOAD(GetPhysicalDeviceProperties2KHR),
-        .has_properties2 = names_contain(info->ppEnabledExtensionNames, info->enabledExtensionCount,
+        .has_properties2 = name_list_has(info->ppEnabledExtensionNames, info->enabledExtensionCount,
                                          VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME),
     };
 }

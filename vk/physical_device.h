@@ -3,7 +3,7 @@
 #ifndef VK_PHYSICAL_DEVICE_H
 #define VK_PHYSICAL_DEVICE_H
 
-#include "config/device.h"
+#include "config/identity/device.h"
 #include "vk/structures.h"
 
 /* What an instance offers for asking about its physical devices. */

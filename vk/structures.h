@@ -2,7 +2,7 @@
 #ifndef VK_STRUCTURES_H
 #define VK_STRUCTURES_H
 
-#include "config/vulkan_features.h"
+#include "config/identity/vulkan_features.h"
 #include "vk/vulkan.h"
 
 #include <stddef.h>

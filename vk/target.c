@@ -46,6 +46,6 @@ bool target_prepare(struct ir_target *target, const struct physical_device *phys
         return true;
     }
     return !physical_device_has_extension(physical, storage_class) ||
-           names_add(&request->arena, &request->info.ppEnabledExtensionNames,
-                     &request->info.enabledExtensionCount, storage_class);
+           name_list_add(&request->arena, &request->info.ppEnabledExtensionNames,
+                         &request->info.enabledExtensionCount, storage_class);
 }

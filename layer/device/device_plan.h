@@ -2,7 +2,7 @@
 #ifndef LAYER_DEVICE_DEVICE_PLAN_H
 #define LAYER_DEVICE_DEVICE_PLAN_H
 
-#include "config/plan.h"
+#include "config/plan/plan.h"
 #include "layer/device/instance.h"
 #include "mend/mend.h"
 

@@ -67,7 +67,7 @@ static void ask_for_driver_properties(VkInstanceCreateInfo *info, uint32_t api_v
     static const char name[] = VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME;
 
     if (api_version < VK_API_VERSION_1_1)
-        names_add(arena, &info->ppEnabledExtensionNames, &info->enabledExtensionCount, name);
+        name_list_add(arena, &info->ppEnabledExtensionNames, &info->enabledExtensionCount, name);
 }
 
 static VkResult create_below(struct instance *instance, const VkInstanceCreateInfo *info,
@@ -84,7 +84,7 @@ static VkResult create_below(struct instance *instance, const VkInstanceCreateIn
     instance->handle = *handle;
     instance->destroy_next = (PFN_vkDestroyInstance)get(*handle, "vkDestroyInstance");
     queries_load(&instance->next, get, *handle, info);
-    if (names_contain(info->ppEnabledExtensionNames, info->enabledExtensionCount,
+    if (name_list_has(info->ppEnabledExtensionNames, info->enabledExtensionCount,
                       VK_EXT_DEBUG_UTILS_EXTENSION_NAME))
         instance->submit_message =
             (PFN_vkSubmitDebugUtilsMessageEXT)get(*handle, "vkSubmitDebugUtilsMessageEXT");

@@ -2,8 +2,8 @@
 #define LAYER_DEVICE_INSTANCE_H
 
 #include "base/os.h"
-#include "config/database.h"
-#include "config/program.h"
+#include "config/identity/program.h"
+#include "config/rules/database.h"
 #include "vk/physical_device.h"
 
 /* Read-only once vkCreateInstance has returned, but for what the lock guards. */

@@ -90,8 +90,8 @@ static bool enable_extensions(const struct adapter *adapter, struct device_reque
 
         if (pass_set_has(&adapter->treatment.plan->passes, i) &&
             physical_device_has_extension(&adapter->physical, name) &&
-            !names_add(&request->arena, &info->ppEnabledExtensionNames,
-                       &info->enabledExtensionCount, name))
+            !name_list_add(&request->arena, &info->ppEnabledExtensionNames,
+                           &info->enabledExtensionCount, name))
             return false;
     }
     return true;
@@ -146,7 +146,7 @@ static VkResult prepare_request(struct logical_device *device, const struct adap
     const struct log *log = &device->instance->settings.log;
     VkDeviceCreateInfo *info = &request->info;
 
-    device->takes_wgsl = names_contain(info->ppEnabledExtensionNames, info->enabledExtensionCount,
+    device->takes_wgsl = name_list_has(info->ppEnabledExtensionNames, info->enabledExtensionCount,
                                        VK_SHADERMEND_WGSL_EXTENSION_NAME);
     if (!adapter)
         return device->takes_wgsl ? VK_ERROR_EXTENSION_NOT_PRESENT : VK_SUCCESS;
@@ -155,8 +155,8 @@ static VkResult prepare_request(struct logical_device *device, const struct adap
     if (result != VK_SUCCESS)
         return result;
     if (device->takes_wgsl &&
-        !names_remove(&request->arena, &info->ppEnabledExtensionNames, &info->enabledExtensionCount,
-                      VK_SHADERMEND_WGSL_EXTENSION_NAME))
+        !name_list_remove(&request->arena, &info->ppEnabledExtensionNames,
+                          &info->enabledExtensionCount, VK_SHADERMEND_WGSL_EXTENSION_NAME))
         return VK_ERROR_OUT_OF_HOST_MEMORY;
 
     bool counts_on_us =

@@ -1,6 +1,6 @@
 /* For faults with no known cause: a driver that fails on one form of a shader may take another.
  *
- * SPIRV-Tools cannot be called inside a job, so this pass has no function of its own. layer/mend/
+ * SPIRV-Tools cannot be called inside a job, so this pass has no function of its own. mend/
  * runs it before the module is lifted. */
 #include "passes/pass.h"
 

@@ -2,7 +2,7 @@
 #ifndef TESTS_BENCHMARK_MENDING_H
 #define TESTS_BENCHMARK_MENDING_H
 
-#include "config/plan.h"
+#include "config/plan/plan.h"
 #include "mend/mend.h"
 
 struct bench_mender {

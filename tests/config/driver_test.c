@@ -1,5 +1,5 @@
 /* Each vendor's numbering, from values that real drivers report. */
-#include "config/device.h"
+#include "config/identity/device.h"
 #include "tests/unit.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "config/glob.h"
+#include "base/glob.h"
 #include "tests/unit.h"
 
 TEST(globs_cover_the_whole_text)

@@ -1,6 +1,6 @@
 /* Loading and planning under damaged files and a shortage of memory. */
 #include "base/os.h"
-#include "config/plan.h"
+#include "config/plan/plan.h"
 #include "tests/unit.h"
 
 #define RULE_FILE "loading_test.json"

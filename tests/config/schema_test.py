@@ -96,7 +96,7 @@ class Schema(TestCase):
         self.assertEqual(self.refused_by_loader(SAMPLES), set())
 
     def test_the_loader_has_no_further_match_key(self):
-        source = (support.SOURCE / "config/match_reader.c").read_text()
+        source = (support.SOURCE / "config/rules/match_reader.c").read_text()
         self.assertEqual(set(re.findall(r'\[MATCH_\w+\] = "(\w+)"', source)), set(MATCH))
 
     def test_both_judge_each_mutation_alike(self):

@@ -1,6 +1,6 @@
 /* What a plan chooses for one shader, and what its fingerprint follows. */
 #include "base/os.h"
-#include "config/plan.h"
+#include "config/plan/plan.h"
 #include "tests/unit.h"
 
 #include <stdio.h>

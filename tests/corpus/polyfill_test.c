@@ -1,7 +1,7 @@
 /* polyfill_test CACHE SHARE: polyfills of common instructions leave the modules of the SPIR-V
  * corpus valid, and a second application changes nothing. It takes a seeded sample of one in SHARE.
  */
-#include "config/plan.h"
+#include "config/plan/plan.h"
 #include "mend/mend.h"
 #include "tests/corpus/modules.h"
 #include "tests/support/judge.h"

@@ -83,10 +83,10 @@ class Probe(support.TestCase):
         self.assertIn("no device", probe(env={"VK_DRIVER_FILES": os.devnull}, status=1).stderr)
 
     def test_the_embedded_reproducers_are_up_to_date(self):
-        embedded = (support.SOURCE / "cli/probe/faults.inc").read_text()
+        embedded = (support.SOURCE / "cli/commands/probe/faults.inc").read_text()
         for each in COMPUTE.values():
             line = f"/* {each.source.name} {checksum(each.source)} */"
-            self.assertTrue(line in embedded, "run cli/probe/generate_faults.py")
+            self.assertTrue(line in embedded, "run cli/commands/probe/generate_faults.py")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import support
 
-sys.path.append(str(support.SOURCE / "cli/probe"))
+sys.path.append(str(support.SOURCE / "cli/commands/probe"))
 from generate_faults import read_header, word  # noqa: E402
 
 HERE = Path(__file__).resolve().parent
@@ -66,5 +66,5 @@ def output_of(command: list[object], **variables: str) -> list[int] | None:
 
 ALL = {
     source.stem: Reproducer(source)
-    for source in sorted([*support.SOURCE.glob("cli/probe/faults/*.comp"), *HERE.glob("*.frag")])
+    for source in sorted([*support.SOURCE.glob("cli/commands/probe/faults/*.comp"), *HERE.glob("*.frag")])
 }

@@ -1,6 +1,6 @@
 #include "tests/fuzz/planning.h"
 
-#include "config/plan.h"
+#include "config/plan/plan.h"
 
 void try_planning(const struct database *database, const struct settings *settings)
 {

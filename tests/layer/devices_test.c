@@ -63,7 +63,7 @@ TEST(either_variable_turns_the_layer_on_and_the_off_switch_wins)
 static void assert_without_our_extension(const VkDeviceCreateInfo *info)
 {
     assert_false(
-        names_contain(info->ppEnabledExtensionNames, info->enabledExtensionCount, OUR_EXTENSION));
+        name_list_has(info->ppEnabledExtensionNames, info->enabledExtensionCount, OUR_EXTENSION));
 }
 
 TEST(the_layers_extension_stops_at_the_layer)
@@ -132,7 +132,7 @@ static unsigned added_extensions;
 
 static void count_added_extensions(const VkInstanceCreateInfo *info)
 {
-    added_extensions = names_contain(info->ppEnabledExtensionNames, info->enabledExtensionCount,
+    added_extensions = name_list_has(info->ppEnabledExtensionNames, info->enabledExtensionCount,
                                      VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME);
 }
 
@@ -198,7 +198,7 @@ TEST(a_pass_whose_feature_is_out_of_reach_is_left_out_alone)
 
 static void assert_has_float_controls(const VkDeviceCreateInfo *info)
 {
-    assert_true(names_contain(info->ppEnabledExtensionNames, info->enabledExtensionCount,
+    assert_true(name_list_has(info->ppEnabledExtensionNames, info->enabledExtensionCount,
                               VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME));
 }
 

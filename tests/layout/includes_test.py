@@ -63,7 +63,7 @@ class Includes(unittest.TestCase):
             ("wgsl/wgsl.c", '"', "passes/pass.h"),
             ("mend/mend.c", '"', "layer/device.h"),
             ("mend/mend.c", "<", "vulkan/vulkan.h"),
-            ("cli/run.c", "<", "unistd.h"),
+            ("cli/commands/run.c", "<", "unistd.h"),
             ("base/job.c", '"', "job.h"),
             ("base/job.c", '"', "tests/unit.h"),
         ]:

@@ -12,7 +12,7 @@ import unittest
 
 import support
 
-FAULT = (support.SOURCE / "cli/probe/faults/length-f16-scalar.comp").read_text()
+FAULT = (support.SOURCE / "cli/commands/probe/faults/length-f16-scalar.comp").read_text()
 GAME = """#!/bin/sh
 picture=$({program} --application Skyfall --outputs 2 --print float {shader} -3.0 1000.0)
 echo $picture | grep -q '3 1000$'

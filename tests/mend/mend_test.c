@@ -3,7 +3,7 @@
 #include "tests/unit.h"
 
 #include "base/os.h"
-#include "config/plan.h"
+#include "config/plan/plan.h"
 #include "ir/module.h"
 #include "mend/mend.h"
 #include "mend/spirv_tools.h"

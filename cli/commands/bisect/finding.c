@@ -1,0 +1,212 @@
+/* From the least trial that succeeds to a rule that can be kept and shared. */
+#include "base/glob.h"
+#include "cli/commands/bisect/bisect.h"
+#include "config/identity/description.h"
+
+/* The devices and programs in which the shaders that matter were seen. */
+struct scope {
+    const struct origin *first;
+    struct strings drivers, applications, executables;
+    bool lacks_driver, lacks_application, lacks_executable;
+};
+
+static void add_literal(struct arena *arena, struct strings *globs, const char *name, bool *lacks)
+{
+    struct text glob = {.arena = arena};
+
+    /* The index has U+FFFD where a name is not UTF-8, and no rule can spell such a name. */
+    if (!name || strstr(name, "\xEF\xBF\xBD")) {
+        *lacks = true;
+        return;
+    }
+    glob_quote(&glob, name);
+    strings_add_once(arena, globs, cli_string(&glob));
+}
+
+static struct scope scope_of(struct arena *arena, const struct trial *trial, struct sightings seen)
+{
+    static const struct origin unknown;
+    struct scope scope = {&unknown};
+
+    for (size_t i = 0; i < seen.count; i++) {
+        const struct origin *origin = seen.items[i].origin;
+
+        if (trial->shaders.count && !strings_has(trial->shaders, seen.items[i].hash_text))
+            continue;
+        scope.first = scope.first == &unknown ? origin : scope.first;
+        add_literal(arena, &scope.drivers, origin->driver, &scope.lacks_driver);
+        add_literal(arena, &scope.applications, origin->application, &scope.lacks_application);
+        add_literal(arena, &scope.executables, origin->executable, &scope.lacks_executable);
+    }
+    return scope;
+}
+
+static void add_key(struct arena *arena, struct trial *rule, const char *key, struct strings values)
+{
+    if (values.count)
+        strings_add(arena, &rule->keys, trial_key(arena, key, values));
+}
+
+/* `selector` takes the place of the hashes, unless it is empty. */
+static struct trial scoped(struct arena *arena, const struct trial *least,
+                           const struct scope *scope, struct strings selector)
+{
+    struct trial rule = {least->skips, least->names,
+                         selector.count ? (struct strings){0} : least->shaders};
+
+    if (!scope->lacks_driver)
+        add_key(arena, &rule, "driver", scope->drivers);
+    /* A hash names its shader in any program. An application's name also holds in the process that
+     * compiles a game's shaders ahead of time, and an executable's does not. */
+    if (!rule.shaders.count && !scope->lacks_application)
+        add_key(arena, &rule, "application", scope->applications);
+    else if (!rule.shaders.count && !scope->lacks_executable)
+        add_key(arena, &rule, "executable", scope->executables);
+    for (size_t i = 0; i < selector.count; i++)
+        strings_add(arena, &rule.keys, selector.items[i]);
+    return rule;
+}
+
+/* --- Words --- */
+
+static const char *program_name(const struct origin *origin)
+{
+    return origin->application  ? origin->application
+           : origin->executable ? origin->executable
+                                : "the program";
+}
+
+static void append_slug(struct text *id, const char *words)
+{
+    for (; *words; words++) {
+        char c = text_lower(*words);
+
+        if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9'))
+            text_append(id, &c, 1);
+        else if (id->length && id->bytes[id->length - 1] != '-')
+            text_append(id, "-", 1);
+    }
+}
+
+/* The digits keep two findings for one program from replacing each other. */
+static const char *id_for(struct arena *arena, const struct trial *least, const struct scope *scope)
+{
+    struct text id = {.arena = arena};
+
+    append_slug(&id, cli_format(arena, "%.40s %s %.60s %.8s", program_name(scope->first),
+                                least->skips ? "without" : "with", least->names.items[0],
+                                least->shaders.count ? least->shaders.items[0] : "everywhere"));
+    return cli_string(&id);
+}
+
+/* The plan of the run, as far as the index tells of its device and program. */
+static struct plan *plan_like(const struct bisect *bisect, const struct settings *settings,
+                              const struct origin *origin)
+{
+    const char *const facts[][2] = {
+        {"driver", origin->driver},       {"vendor", origin->vendor_id},       {"os", origin->os},
+        {"device_id", origin->device_id}, {"version", origin->driver_version},
+    };
+    struct text description = {.arena = bisect->arena};
+    struct program program = {.bits = 64};
+    struct device device;
+    struct failure why;
+
+    for (size_t i = 0; i < COUNT_OF(facts); i++) {
+        if (facts[i][1] && strcmp(facts[i][1], "unknown") != 0)
+            text_format(&description, "%s=%s,", facts[i][0], facts[i][1]);
+    }
+    device_init_offline(&device);
+    device_pretend(&device, cli_string(&description), &why);
+    description_copy(program.executable, sizeof program.executable, origin->executable);
+    description_copy(program.application, sizeof program.application, origin->application);
+    description_copy(program.engine, sizeof program.engine, origin->engine);
+    return plan_make(&bisect->database, settings, &device, &program);
+}
+
+/* The ids of the rules that ask for a pass which the trial skips. */
+static struct strings rules_to_blame(const struct bisect *bisect, const struct trial *least,
+                                     const struct origin *origin)
+{
+    struct settings quiet = *bisect->call->settings;
+    struct strings ids = {0};
+
+    quiet.log.level = LOG_OFF;
+    quiet.values[SETTING_SKIP] = BISECT_TRIAL_ID;
+    struct plan *plan = plan_like(bisect, &quiet, origin);
+    for (uint32_t i = 0; plan && i < plan->rule_count; i++) {
+        const struct rule *rule = plan->rules[i].rule;
+
+        for (uint32_t k = 0; plan_rule_applies(&plan->rules[i]) && k < rule->passes.count; k++) {
+            if (strings_has(least->names, pass_registry[rule->passes.items[k].index]->name))
+                strings_add_once(bisect->arena, &ids, rule->id);
+        }
+    }
+    plan_free(plan);
+    return ids;
+}
+
+static const char *why_for(const struct bisect *bisect, const struct trial *least,
+                           const struct origin *origin)
+{
+    struct arena *arena = bisect->arena;
+    struct strings blamed =
+        least->skips ? rules_to_blame(bisect, least, origin) : (struct strings){0};
+    struct text why = {.arena = arena};
+
+    text_format(&why, "On %s %s, %s fails unless %s %s", origin->driver ? origin->driver : "driver",
+                origin->driver_version ? origin->driver_version : "unknown", program_name(origin),
+                strings_phrase(arena, least->names),
+                least->skips ? (least->names.count > 1 ? "are left out" : "is left out")
+                             : (least->names.count > 1 ? "run" : "runs"));
+    if (least->shaders.count)
+        text_format(&why, " %s the shader%s %s", least->skips ? "for" : "on",
+                    least->shaders.count > 1 ? "s" : "", strings_phrase(arena, least->shaders));
+    if (blamed.count)
+        text_format(&why, ". That comes from the rule%s %s", blamed.count > 1 ? "s" : "",
+                    strings_phrase(arena, blamed));
+    text_format(&why, ". Found by shadermend bisect.");
+    return cli_string(&why);
+}
+
+static void say_caveats(const struct bisect *bisect, const struct trial *least, const char *id)
+{
+    for (size_t i = 0; !least->skips && i < least->names.count; i++) {
+        int index = candidates_pass_index(least->names.items[i]);
+
+        if (index >= 0 && pass_registry[index]->class == PASS_ALTERING)
+            bisect_say(bisect,
+                       "%s changes what a shader means; look at the result before you ship it",
+                       pass_registry[index]->name);
+    }
+    if (bisect->call->settings->values[SETTING_ONLY])
+        bisect_say(bisect, "while %s is set, it must name %s too",
+                   setting_table[SETTING_ONLY].variable, id);
+}
+
+const char *bisect_conclude(struct bisect *bisect, const struct trial *least, struct sightings seen)
+{
+    struct arena *arena = bisect->arena;
+    struct scope scope = scope_of(arena, least, seen);
+    struct strings selector =
+        least->shaders.count ? selector_for(bisect, least, seen) : (struct strings){0};
+    struct trial rule = scoped(arena, least, &scope, selector);
+    struct text text = {.arena = arena};
+
+    /* Only a rule that has been run as it stands is handed out. */
+    if (!runs_succeed(bisect, &rule))
+        rule = scoped(arena, least, &scope, (struct strings){0});
+    if (!runs_succeed(bisect, &rule)) {
+        bisect_say(bisect, "the rule fails when it names the driver and the program, so it does "
+                           "not; if the fault comes and goes, do not trust it");
+        rule = *least;
+    }
+    if (bisect->stopped)
+        return NULL;
+
+    const char *id = id_for(arena, least, &scope), *why = why_for(bisect, least, scope.first);
+    bisect_say(bisect, "done after %u runs. %s", bisect->last_run->number, why);
+    say_caveats(bisect, least, id);
+    trial_append_rule(&text, &rule, id, why);
+    return trial_file(arena, cli_string(&text));
+}

@@ -1,0 +1,172 @@
+/* Bisecting a command. The trial's rule lies in a temporary folder, and only the command's own
+ * variables name it, so nothing is left active however this process ends. */
+#include "base/names.h"
+#include "base/os.h"
+#include "cli/commands/bisect/bisect.h"
+#include "cli/common/layer_files.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST_REPEATS = 10000, MOST_SECONDS = 1000000 };
+
+struct judge {
+    struct os_command command;
+    const char *rule_path;
+    unsigned repeats;
+    bool asks;
+};
+
+static const char *ending_phrase(struct arena *arena, const struct os_ending *ending)
+{
+    if (ending->kind == OS_EXITED)
+        return cli_format(arena, "exit status %d", ending->code);
+    return ending->kind == OS_SIGNALLED ? os_signal_text(ending->code) : "timed out";
+}
+
+/* `*again` is set where the person wants another look. */
+static enum answer ask_person(const struct bisect *bisect, bool *again)
+{
+    static const struct {
+        const char *word;
+        enum answer answer;
+        bool again;
+    } replies[] = {
+        {"good", ANSWER_GOOD},
+        {"g", ANSWER_GOOD},
+        {"yes", ANSWER_GOOD},
+        {"y", ANSWER_GOOD},
+        {"bad", ANSWER_BAD},
+        {"b", ANSWER_BAD},
+        {"no", ANSWER_BAD},
+        {"n", ANSWER_BAD},
+        {"again", .again = true},
+        {"a", .again = true},
+        {"quit"},
+        {"q"},
+    };
+    char line[256], word[16];
+
+    for (;;) {
+        fputs("bisect: did it work? good, bad, again or quit: ", stderr);
+        if (!fgets(line, sizeof line, stdin) || os_interrupted()) {
+            fputs("\n", stderr);
+            return ANSWER_NONE;
+        }
+        int index =
+            sscanf(line, "%15s", word) == 1 ? names_find(NAMES_OF(replies, word), word) : -1;
+        if (index >= 0) {
+            *again = replies[index].again;
+            return replies[index].answer;
+        }
+        bisect_say(bisect, "that is none of the four answers");
+    }
+}
+
+static enum answer run_once(struct bisect *bisect, const struct judge *judge, unsigned number)
+{
+    enum answer answer = ANSWER_NONE;
+
+    for (bool again = true; again;) {
+        struct os_ending ending;
+        os_error error = os_run(bisect->arena, &judge->command, &ending);
+
+        if (error) {
+            cli_error("cannot run '%s': %s", judge->command.arguments[0], os_error_text(error));
+            return ANSWER_NONE;
+        }
+        again = false;
+        if (os_interrupted())
+            answer = ANSWER_NONE;
+        else if (judge->asks)
+            answer = ask_person(bisect, &again);
+        else
+            answer = ending.kind == OS_EXITED && !ending.code ? ANSWER_GOOD : ANSWER_BAD;
+
+        if (answer != ANSWER_NONE)
+            bisect_say(bisect, "run %u is %s (%s)", number, answer == ANSWER_GOOD ? "good" : "bad",
+                       ending_phrase(bisect->arena, &ending));
+        else if (!again)
+            cli_error("bisect was stopped; nothing of it is left active");
+    }
+    return answer;
+}
+
+static enum answer judge_trial(struct bisect *bisect, const struct trial *trial,
+                               const struct run *run)
+{
+    const struct judge *judge = bisect->judge_data;
+    struct text rule = {.arena = bisect->arena};
+    enum answer answer = ANSWER_GOOD;
+
+    trial_append_rule(&rule, trial, BISECT_TRIAL_ID, NULL);
+    if (!trial_write_file(bisect->arena, judge->rule_path, cli_string(&rule)))
+        return ANSWER_NONE;
+    bisect_say(bisect, "run %u: %s", run->number, trial_phrase(bisect->arena, trial));
+
+    /* One failure proves the fault; one success proves little. */
+    for (unsigned i = 0; i < judge->repeats && answer == ANSWER_GOOD; i++)
+        answer = run_once(bisect, judge, run->number);
+    return runs_keep_index(bisect, run) ? answer : ANSWER_NONE;
+}
+
+static void append_to_setting(struct arena *arena, enum setting_id id, const char *item)
+{
+    const struct setting *setting = &setting_table[id];
+    const char *list = os_variable(setting->variable);
+
+    os_set_variable(setting->variable,
+                    list ? cli_format(arena, "%s%c%s", list, setting->separator, item) : item);
+}
+
+static bool read_timeout(const struct invocation *call, unsigned *milliseconds)
+{
+    const char *text = cli_flag(call, "timeout");
+    char *end;
+    double seconds = text ? strtod(text, &end) : 0;
+
+    if (text && (*end || !(seconds >= 0.001 && seconds <= MOST_SECONDS))) {
+        cli_usage_error(call, "--timeout takes a number of seconds from 0.001 to %d, not '%s'",
+                        MOST_SECONDS, text);
+        return false;
+    }
+    *milliseconds = (unsigned)(seconds * 1000);
+    return true;
+}
+
+enum exit_status bisect_command(struct bisect *bisect)
+{
+    const struct invocation *call = bisect->call;
+    struct judge judge = {
+        .command = {call->operands, .output = OS_STREAM_TO_ERROR},
+        .repeats = 1,
+        .asks = cli_flag(call, "ask"),
+    };
+
+    if (!cli_number_flag(call, "repeat", 1, MOST_REPEATS, &judge.repeats) ||
+        !read_timeout(call, &judge.command.timeout_milliseconds))
+        return EXIT_USAGE;
+    if (settings_layer_is_disabled())
+        return cli_error("SHADERMEND_DISABLE is set, so the layer would stay off");
+    if (!layer_enable(bisect->arena))
+        return EXIT_FAILED;
+
+    os_catch_interrupts();
+    os_error error = os_make_temporary_folder(bisect->arena, &bisect->folder);
+    if (error)
+        return cli_error("cannot make a temporary folder: %s", os_error_text(error));
+
+    judge.rule_path = cli_format(bisect->arena, "%s/trial.json", bisect->folder);
+    append_to_setting(bisect->arena, SETTING_DATABASE, judge.rule_path);
+    if (call->settings->values[SETTING_ONLY])
+        append_to_setting(bisect->arena, SETTING_ONLY, BISECT_TRIAL_ID);
+    os_set_variable(setting_table[SETTING_DUMP].variable, bisect->folder);
+
+    bisect->judge = judge_trial;
+    bisect->judge_data = &judge;
+    const char *found = bisect_search(bisect);
+    runs_remove_folder(bisect);
+    if (found)
+        fputs(found, stdout);
+    return found ? EXIT_DONE : EXIT_FAILED;
+}

@@ -1,0 +1,94 @@
+/* The answers so far, and the folder in which the runs leave their shaders. */
+#include "base/os.h"
+#include "cli/commands/bisect/bisect.h"
+
+#include <stdio.h>
+
+void bisect_say(const struct bisect *bisect, const char *format, ...)
+{
+    struct text line = {.arena = bisect->arena};
+    va_list arguments;
+
+    va_start(arguments, format);
+    text_vformat(&line, format, arguments);
+    va_end(arguments);
+    if (!bisect->stopped)
+        fprintf(stderr, "bisect: %s\n", cli_printable(bisect->arena, cli_string(&line)));
+}
+
+struct run *runs_add(struct bisect *bisect, uint64_t trial, enum answer answer)
+{
+    struct run *run = cli_allocate(bisect->arena, 1, sizeof *run), *last = bisect->last_run;
+
+    *run = (struct run){trial, answer, last ? last->number + 1 : 1};
+    *(last ? &last->next : &bisect->runs) = run;
+    return bisect->last_run = run;
+}
+
+static uint64_t hash_trial(const struct trial *trial)
+{
+    struct arena scratch = {0};
+    struct text rule = {.arena = &scratch};
+
+    trial_append_rule(&rule, trial, BISECT_TRIAL_ID, NULL);
+    uint64_t hash = hash_bytes(cli_string(&rule), rule.length);
+    arena_free(&scratch);
+    return hash;
+}
+
+const struct run *runs_try(struct bisect *bisect, const struct trial *trial)
+{
+    if (bisect->stopped)
+        return NULL;
+
+    uint64_t hash = hash_trial(trial);
+    for (const struct run *run = bisect->runs; run; run = run->next) {
+        if (run->trial == hash)
+            return run;
+    }
+    struct run *run = runs_add(bisect, hash, ANSWER_NONE);
+    run->answer = bisect->judge(bisect, trial, run);
+    bisect->stopped = run->answer == ANSWER_NONE;
+    return bisect->stopped ? NULL : run;
+}
+
+bool runs_succeed(struct bisect *bisect, const struct trial *trial)
+{
+    const struct run *run = runs_try(bisect, trial);
+    return run && run->answer == ANSWER_GOOD;
+}
+
+static const char *fresh_index_path(const struct bisect *bisect)
+{
+    return cli_format(bisect->arena, "%s/index.jsonl", bisect->folder);
+}
+
+const char *runs_index_path(const struct bisect *bisect, const struct run *run)
+{
+    return cli_format(bisect->arena, "%s/run-%u.jsonl", bisect->folder, run->number);
+}
+
+bool runs_saw_shaders(const struct bisect *bisect)
+{
+    return os_path_kind(fresh_index_path(bisect)) == OS_PATH_FILE;
+}
+
+bool runs_keep_index(const struct bisect *bisect, const struct run *run)
+{
+    const char *path = runs_index_path(bisect, run);
+    os_error error = runs_saw_shaders(bisect) ? os_rename(fresh_index_path(bisect), path) : 0;
+
+    if (error)
+        cli_error("cannot write %s: %s", path, os_error_text(error));
+    return !error;
+}
+
+void runs_remove_folder(const struct bisect *bisect)
+{
+    struct os_listing listing;
+
+    os_list_folder(bisect->arena, bisect->folder, &listing);
+    for (size_t i = 0; i < listing.count; i++)
+        os_remove(cli_format(bisect->arena, "%s/%s", bisect->folder, listing.names[i]));
+    os_remove(bisect->folder);
+}

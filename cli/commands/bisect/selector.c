@@ -1,0 +1,191 @@
+/* A hash dies with the next patch of the game. This looks for something else that the shaders which
+ * matter have in common, and that no other shader of the run has. */
+#include "base/glob.h"
+#include "cli/commands/bisect/bisect.h"
+#include "ir/analysis/contents.h"
+
+/* Longer strings are source code, and the first few strings name the files. */
+enum { LONGEST_NAME = 200, MOST_NAMES = 16 };
+
+/* Stages, a capability, an instruction, or stages and one of the other two. */
+struct trait {
+    uint32_t stages; /* 0 for any */
+    enum { ANYTHING, CAPABILITY, INSTRUCTION } kind;
+    uint32_t value;
+    bool fits;
+    struct trait *next;
+};
+
+struct suspect {
+    struct contents contents;
+    struct strings names; /* globs for its OpStrings; NULL where another shader has that one */
+};
+
+struct selection_search {
+    struct arena *arena;
+    struct suspect *suspects;
+    size_t suspect_count;
+    struct trait *traits, **traits_end; /* the most durable first */
+};
+
+static bool has_trait(const struct contents *contents, const struct trait *trait)
+{
+    if (trait->stages && !(contents->stages & trait->stages))
+        return false;
+    if (trait->kind == CAPABILITY)
+        return contents_has_capability(contents, trait->value);
+    return trait->kind == ANYTHING || contents_has_op(contents, (ir_op)trait->value);
+}
+
+static void offer(struct selection_search *search, struct trait trait)
+{
+    for (size_t i = 0; i < search->suspect_count; i++) {
+        if (!has_trait(&search->suspects[i].contents, &trait))
+            return;
+    }
+    trait.fits = true;
+    *search->traits_end = cli_allocate(search->arena, 1, sizeof trait);
+    **search->traits_end = trait;
+    search->traits_end = &(*search->traits_end)->next;
+}
+
+/* Any other instruction would tell the shaders apart by accident. */
+static void offer_triggers(struct selection_search *search, const struct trial *trial,
+                           uint32_t stages)
+{
+    for (size_t i = 0; i < trial->names.count; i++) {
+        int index = candidates_pass_index(trial->names.items[i]);
+
+        for (unsigned k = 0; index >= 0 && k < PASS_TRIGGER_LIMIT; k++) {
+            ir_op op = pass_registry[index]->triggers[k];
+
+            if (op && op != IR_OP(EntryPoint) && op != IR_OP(MemoryModel))
+                offer(search, (struct trait){stages, INSTRUCTION, op});
+        }
+    }
+}
+
+static void offer_traits(struct selection_search *search, const struct trial *trial,
+                         uint32_t stages)
+{
+    offer_triggers(search, trial, stages);
+    for (uint32_t capability = 0; capability < IR_CAPABILITY_LIMIT; capability++) {
+        if (capability != SpvCapabilityShader && ir_capability_name(capability))
+            offer(search, (struct trait){stages, CAPABILITY, capability});
+    }
+}
+
+static bool is_plain_name(const char *string)
+{
+    for (const char *at = string; *at; at += text_character_length(at)) {
+        if ((unsigned char)*at < ' ' || !text_character_length(at))
+            return false;
+    }
+    return *string && strlen(string) <= LONGEST_NAME;
+}
+
+static void add_suspect(struct selection_search *search, struct shader shader)
+{
+    struct suspect *suspect = &search->suspects[search->suspect_count++];
+
+    contents_gather(&suspect->contents, shader.words, shader.size);
+    const uint32_t *at = suspect->contents.strings;
+    for (const char *string; suspect->names.count < MOST_NAMES &&
+                             (string = contents_next_string(&suspect->contents, &at));) {
+        struct text glob = {.arena = search->arena};
+
+        if (is_plain_name(string)) {
+            glob_quote(&glob, string);
+            strings_add(search->arena, &suspect->names, cli_string(&glob));
+        }
+    }
+}
+
+static void rule_out(struct selection_search *search, struct shader bystander)
+{
+    struct contents contents;
+
+    contents_gather(&contents, bystander.words, bystander.size);
+    for (struct trait *trait = search->traits; trait; trait = trait->next)
+        trait->fits &= !has_trait(&contents, trait);
+    for (size_t i = 0; i < search->suspect_count; i++) {
+        const struct strings *names = &search->suspects[i].names;
+
+        for (size_t k = 0; k < names->count; k++) {
+            if (names->items[k] && contents_has_string(&contents, names->items[k]))
+                names->items[k] = NULL;
+        }
+    }
+}
+
+static struct strings keys_of_trait(struct arena *arena, const struct trait *trait)
+{
+    struct strings keys = {0}, stages = {0};
+
+    for (unsigned i = 0; i < IR_STAGE_COUNT; i++) {
+        if (trait->stages >> i & 1)
+            strings_add(arena, &stages, ir_stage_names[i]);
+    }
+    if (stages.count)
+        strings_add(arena, &keys, trial_key(arena, "stage", stages));
+    if (trait->kind == CAPABILITY)
+        strings_add(
+            arena, &keys,
+            trial_key(arena, "capability", strings_of(arena, ir_capability_name(trait->value))));
+    if (trait->kind == INSTRUCTION)
+        strings_add(
+            arena, &keys,
+            trial_key(arena, "instruction", strings_of(arena, ir_op_name((ir_op)trait->value))));
+    return keys;
+}
+
+static struct strings key_of_names(const struct selection_search *search)
+{
+    struct strings chosen = {0};
+
+    for (size_t i = 0; i < search->suspect_count; i++) {
+        const struct strings *names = &search->suspects[i].names;
+        size_t k = 0;
+
+        while (k < names->count && !names->items[k])
+            k++;
+        if (k == names->count)
+            return (struct strings){0};
+        strings_add_once(search->arena, &chosen, names->items[k]);
+    }
+    return strings_of(search->arena, trial_key(search->arena, "source", chosen));
+}
+
+struct strings selector_for(const struct bisect *bisect, const struct trial *trial,
+                            struct sightings seen)
+{
+    struct selection_search search = {
+        bisect->arena, cli_allocate(bisect->arena, trial->shaders.count, sizeof(struct suspect)),
+        .traits_end = &search.traits};
+    uint32_t stages = 0;
+
+    for (size_t i = 0; i < seen.count; i++) {
+        if (strings_has(trial->shaders, seen.items[i].hash_text)) {
+            add_suspect(&search, sightings_read(bisect, &seen.items[i], bisect->arena));
+            stages |= search.suspects[search.suspect_count - 1].contents.stages;
+        }
+    }
+    if (!stages)
+        return (struct strings){0};
+    offer_traits(&search, trial, 0);
+    offer(&search, (struct trait){stages});
+    offer_traits(&search, trial, stages);
+
+    for (size_t i = 0; i < seen.count; i++) {
+        struct arena scratch = {0};
+
+        if (!strings_has(trial->shaders, seen.items[i].hash_text))
+            rule_out(&search, sightings_read(bisect, &seen.items[i], &scratch));
+        arena_free(&scratch);
+    }
+    for (const struct trait *trait = search.traits; trait; trait = trait->next) {
+        if (trait->fits)
+            return keys_of_trait(bisect->arena, trait);
+    }
+    return key_of_names(&search);
+}

@@ -1,0 +1,126 @@
+/* What the layer saw in one run, from the dump's index. */
+#include "base/json.h"
+#include "base/os.h"
+#include "base/parse.h"
+#include "cli/commands/bisect/bisect.h"
+#include "mend/code.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { INDEX_SIZE_LIMIT = 512 << 20 };
+
+static const char *fact(struct arena *arena, const struct json *entry, const char *object,
+                        const char *key)
+{
+    const char *value = json_string(json_member(entry, object), key);
+    return value ? cli_format(arena, "%s", value) : NULL;
+}
+
+static const struct origin *read_origin(struct arena *arena, const struct json *entry)
+{
+    struct origin *origin = cli_allocate(arena, 1, sizeof *origin);
+
+    origin->driver = fact(arena, entry, "device", "driver");
+    origin->driver_version = fact(arena, entry, "device", "driver_version");
+    origin->vendor_id = fact(arena, entry, "device", "vendor_id");
+    origin->device_id = fact(arena, entry, "device", "device_id");
+    origin->os = fact(arena, entry, "device", "os");
+    origin->executable = fact(arena, entry, "program", "executable");
+    origin->application = fact(arena, entry, "program", "application");
+    origin->engine = fact(arena, entry, "program", "engine");
+    return origin;
+}
+
+/* False for a line that a crash has cut short. */
+static bool read_line(struct arena *arena, const char *line, struct sighting *seen)
+{
+    struct arena scratch = {0};
+    const struct json *entry = json_parse_text(&scratch, line);
+    const char *hash = json_string(entry, "hash");
+    bool is_whole = hash && parse_hash(hash, &seen->hash);
+
+    if (is_whole) {
+        seen->hash_text = cli_format(arena, "%016" PRIx64, seen->hash);
+        seen->origin = read_origin(arena, entry);
+        JSON_FOR_EACH(pass, entry, "passes") {
+            int index = pass->text ? candidates_pass_index(pass->text) : -1;
+            if (index >= 0)
+                pass_set_add(&seen->passes, (unsigned)index);
+        }
+    }
+    arena_free(&scratch);
+    return is_whole;
+}
+
+static int by_hash(const void *a, const void *b)
+{
+    uint64_t first = ((const struct sighting *)a)->hash,
+             second = ((const struct sighting *)b)->hash;
+    return (first > second) - (first < second);
+}
+
+static void merge_repeats(struct sightings *seen)
+{
+    size_t count = 0;
+
+    qsort(seen->items, seen->count, sizeof *seen->items, by_hash);
+    for (size_t i = 0; i < seen->count; i++) {
+        if (count && seen->items[count - 1].hash == seen->items[i].hash)
+            pass_set_add_all(&seen->items[count - 1].passes, &seen->items[i].passes);
+        else
+            seen->items[count++] = seen->items[i];
+    }
+    seen->count = count;
+}
+
+struct sightings sightings_of(const struct bisect *bisect, const struct run *run)
+{
+    struct arena scratch = {0};
+    struct os_file index;
+    size_t lines = 1;
+
+    if (!run || os_read_file(&scratch, runs_index_path(bisect, run), INDEX_SIZE_LIMIT, &index))
+        index = (struct os_file){"", 0};
+    for (size_t at = 0; at < index.size; at++)
+        lines += index.bytes[at] == '\n';
+
+    struct sightings seen = {cli_allocate(bisect->arena, lines, sizeof *seen.items)};
+    for (size_t at = 0, length; at < index.size; at += length + 1) {
+        length = strcspn(index.bytes + at, "\n");
+        index.bytes[at + length] = '\0';
+        seen.count += read_line(bisect->arena, index.bytes + at, &seen.items[seen.count]);
+    }
+    arena_free(&scratch);
+    merge_repeats(&seen);
+    return seen;
+}
+
+const struct sighting *sightings_find(struct sightings sightings, uint64_t hash)
+{
+    const struct sighting key = {hash};
+    return bsearch(&key, sightings.items, sightings.count, sizeof key, by_hash);
+}
+
+struct pass_set sightings_passes(struct sightings sightings)
+{
+    struct pass_set passes = {0};
+
+    for (size_t i = 0; i < sightings.count; i++)
+        pass_set_add_all(&passes, &sightings.items[i].passes);
+    return passes;
+}
+
+struct shader sightings_read(const struct bisect *bisect, const struct sighting *sighting,
+                             struct arena *arena)
+{
+    const char *path = cli_format(arena, "%s/%s.spv", bisect->folder, sighting->hash_text);
+    struct os_file file;
+
+    /* Selectors see a shader in WGSL as it was compiled. */
+    if (os_path_kind(path) == OS_PATH_MISSING)
+        path = cli_format(arena, "%s/%s.compiled.spv", bisect->folder, sighting->hash_text);
+    if (os_read_file(arena, path, CODE_FILE_LIMIT, &file))
+        return (struct shader){sighting->hash};
+    return (struct shader){sighting->hash, (const uint32_t *)file.bytes, file.size};
+}

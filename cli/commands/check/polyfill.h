@@ -1,0 +1,10 @@
+#ifndef CLI_COMMANDS_CHECK_POLYFILL_H
+#define CLI_COMMANDS_CHECK_POLYFILL_H
+
+#include "config/rules/rule.h"
+
+/* Compiles a polyfill of this rule for each type that it would be given, and reports the first
+ * mistake. Says whether there is none. */
+bool check_polyfill(const struct polyfill *polyfill, const struct rule *rule);
+
+#endif

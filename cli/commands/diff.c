@@ -1,0 +1,45 @@
+#include "cli/common/assembly.h"
+#include "cli/common/planning.h"
+
+#include <stdio.h>
+
+static enum exit_status print_diff(const struct planning *planning, const char *path,
+                                   struct arena *arena)
+{
+    struct code original, mended = {0};
+    bool whole = planning_mend_file(planning, path, arena, &original, &mended);
+    const char *why;
+
+    if (!mended.words)
+        return EXIT_FAILED;
+    const char *diff =
+        assembly_diff(arena, path, original, cli_format(arena, "%s (mended)", path), mended, &why);
+    if (!diff)
+        return cli_error("%s: %s", path, why);
+    fputs(diff, stdout);
+    if (!*diff && whole)
+        fputs("The plan changes nothing in this module.\n", stderr);
+    return whole ? EXIT_DONE : EXIT_FAILED;
+}
+
+static enum exit_status diff(struct invocation *call)
+{
+    struct planning planning;
+    enum exit_status status = planning_open(&planning, call)
+                                  ? print_diff(&planning, call->operands[0], call->arena)
+                                  : EXIT_FAILED;
+
+    return planning_close(&planning, status);
+}
+
+const struct command command_diff = {
+    .name = "diff",
+    .summary = "show what the plan changes in a module, as assembly",
+    .operands = "IN",
+    .details = "No driver's rules apply unless --as-driver names one.",
+    .example = "diff --passes float-negate-bits shader.spv",
+    .least_operands = 1,
+    .most_operands = 1,
+    .shared_flags = FLAGS_PLAN | FLAGS_MENDING | FLAGS_LOG,
+    .run = diff,
+};

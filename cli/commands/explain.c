@@ -1,0 +1,291 @@
+#include "cli/common/devices.h"
+#include "cli/frame/command.h"
+#include "config/plan/plan.h"
+#include "mend/identity.h"
+
+#include <stdio.h>
+
+/* What the plan comes to, as lists that both forms of output show. */
+struct list {
+    const char *key, *label;
+    const char **items;
+    size_t count;
+};
+
+enum { RULES, PASSES, EMULATE, HIDE, POLYFILLS, REPLACE, FEATURES, FILES, LIST_COUNT };
+
+static struct list new_list(struct arena *arena, const char *key, const char *label, size_t room)
+{
+    return (struct list){key, label, cli_allocate(arena, room + 1, sizeof(char *))};
+}
+
+static void add(struct list *list, const char *item)
+{
+    list->items[list->count++] = item;
+}
+
+static void add_features(struct list *list, const struct feature_set *features)
+{
+    for (unsigned i = 0; i < vulkan_feature_count; i++) {
+        if (feature_set_has(features, i))
+            add(list, vulkan_feature_names[i]);
+    }
+}
+
+static void summarise(struct arena *arena, const struct plan *plan, struct list *lists)
+{
+    const string_list *files = &plan->database->files, *extensions = &plan->hidden_extensions;
+
+    lists[RULES] = new_list(arena, "rules", NULL, plan->rule_count);
+    lists[PASSES] = new_list(arena, "passes", "Passes", pass_count);
+    lists[EMULATE] = new_list(arena, "emulate", "Emulated", vulkan_feature_count);
+    lists[HIDE] = new_list(arena, "hide", "Hidden", vulkan_feature_count + extensions->count);
+    lists[POLYFILLS] = new_list(arena, "polyfills", "Polyfills", plan->polyfills.count);
+    lists[REPLACE] = new_list(arena, "replace", "Replacements", plan->replacements.count);
+    lists[FEATURES] = new_list(arena, "enables", "Enabled for the passes", vulkan_feature_count);
+    lists[FILES] = new_list(arena, "files", "Rule files", files->count);
+
+    for (uint32_t i = 0; i < plan->rule_count; i++) {
+        if (plan_rule_applies(&plan->rules[i]))
+            add(&lists[RULES], plan->rules[i].rule->id);
+    }
+    for (unsigned i = 0; i < pass_count; i++) {
+        if (pass_set_has(&plan->passes, i))
+            add(&lists[PASSES], pass_registry[i]->name);
+    }
+    add_features(&lists[EMULATE], &plan->emulated);
+    add_features(&lists[HIDE], &plan->hidden);
+    add_features(&lists[FEATURES], &plan->needed);
+    VECTOR_FOR_EACH(const char *const, name, extensions)
+        add(&lists[HIDE], *name);
+    VECTOR_FOR_EACH(const struct polyfill *const, polyfill, &plan->polyfills)
+        add(&lists[POLYFILLS], ir_op_name((*polyfill)->op));
+    VECTOR_FOR_EACH(const struct replacement *const, replacement, &plan->replacements)
+        add(&lists[REPLACE], (*replacement)->path);
+    VECTOR_FOR_EACH(const char *const, file, files)
+        add(&lists[FILES], *file);
+}
+
+static const char *reason_for(struct arena *arena, const struct plan *plan,
+                              const struct plan_rule *entry)
+{
+    struct text reason = {.arena = arena};
+
+    plan_explain_rule(plan, entry, &reason);
+    return cli_string(&reason);
+}
+
+/* --- For people --- */
+
+/* A rule file may come from anybody. */
+static void print_after(struct text *out, const char *lead, const char *string)
+{
+    text_format(out, "%s", lead);
+    text_append_printable(out, string, strlen(string));
+}
+
+static void print_applying_rule(struct text *out, const struct plan *plan,
+                                const struct plan_rule *entry)
+{
+    const struct rule *rule = entry->rule;
+
+    print_after(out, "\n  ", rule->id);
+    print_after(out, "  ", rule->built_in ? rule->place.file : place_text(rule->place).string);
+    print_after(out, "\n    matches:  ", reason_for(out->arena, plan, entry));
+    if (rule->why)
+        print_after(out, "\n    why:      ", rule->why);
+    VECTOR_FOR_EACH(const char *const, link, &rule->links)
+        print_after(out, "\n    see:      ", *link);
+    if (rule->evidence)
+        print_after(out, "\n    evidence: ", evidence_names[rule->evidence]);
+    VECTOR_FOR_EACH(const struct pass_choice, choice, &rule->passes) {
+        print_after(out, choice == rule->passes.items ? "\n    passes:   " : ", ",
+                    pass_registry[choice->index]->name);
+        if (choice->value.text)
+            print_after(out, "=", choice->value.text);
+        if (!pass_set_has(&plan->passes, choice->index))
+            text_format(out, " (left out)");
+    }
+    text_format(out, "\n");
+}
+
+static void print_rules(struct text *out, const struct plan *plan, bool all)
+{
+    const struct plan_rule *end = plan->rules + plan->rule_count;
+    unsigned shown = 0, hidden = 0;
+
+    for (const struct plan_rule *entry = plan->rules; entry < end; entry++) {
+        if (plan_rule_applies(entry)) {
+            text_format(out, "%s", shown++ ? "" : "\nRules that apply:\n");
+            print_applying_rule(out, plan, entry);
+        }
+    }
+    text_format(out, "%s", shown ? "" : "\nNo rule applies.\n");
+
+    shown = 0;
+    for (const struct plan_rule *entry = plan->rules; entry < end; entry++) {
+        /* Most built-in rules are for other drivers, and would bury the user's own. */
+        if (!all && entry->rule->built_in && entry->status == RULE_MISMATCH) {
+            hidden++;
+        } else if (!plan_rule_applies(entry)) {
+            print_after(out, shown++ ? "  " : "\nRules that do not:\n  ", entry->rule->id);
+            print_after(out, ": ", reason_for(out->arena, plan, entry));
+            text_format(out, "\n");
+        }
+    }
+    if (hidden)
+        text_format(out, "\nBuilt-in rules that do not match: %u; --all says why.\n", hidden);
+}
+
+static void print_for_people(struct text *out, const struct plan *plan, const struct list *lists,
+                             bool all)
+{
+    text_format(out, "Device: %s", plan->has_device ? "" : "none");
+    if (plan->has_device)
+        devices_describe(out, &plan->device);
+    text_format(out, "\n");
+    print_rules(out, plan, all);
+    text_format(out, "\n");
+    for (const struct list *list = lists; list < lists + LIST_COUNT; list++) {
+        if (!list->label || (!list->count && list != &lists[PASSES]))
+            continue;
+        text_format(out, "%s:%s", list->label, list->count ? "" : " none");
+        for (size_t i = 0; i < list->count; i++)
+            print_after(out, i ? ", " : " ", list->items[i]);
+        text_format(out, "\n");
+    }
+}
+
+/* --- As JSON --- */
+
+static void print_member(struct text *out, const char *lead, const char *key, const char *string)
+{
+    text_format(out, "%s\"%s\": ", lead, key);
+    text_append_json_string(out, string);
+}
+
+static void print_place(struct text *out, struct place place)
+{
+    print_member(out, ", ", "file", place.file);
+    text_format(out, ", \"line\": %u}", place.line);
+}
+
+static void print_verdicts(struct text *out, const struct plan *plan)
+{
+    static const char *const names[] = {
+        [RULE_APPLIES] = "applies",   [RULE_CAUTIOUS] = "cautious", [RULE_MISMATCH] = "mismatch",
+        [RULE_DISABLED] = "disabled", [RULE_SKIPPED] = "skipped",   [RULE_NOT_ONLY] = "not-only",
+    };
+
+    text_format(out, "  \"verdicts\": [");
+    for (uint32_t i = 0; i < plan->rule_count; i++) {
+        const struct plan_rule *entry = &plan->rules[i];
+
+        print_member(out, i ? ",\n    {" : "\n    {", "id", entry->rule->id);
+        print_member(out, ", ", "verdict", names[entry->status]);
+        print_member(out, ", ", "reason", reason_for(out->arena, plan, entry));
+        print_member(out, ", ", "why", entry->rule->why);
+        print_member(out, ", ", "evidence", evidence_names[entry->rule->evidence]);
+        print_place(out, entry->rule->place);
+    }
+    text_format(out, "\n  ],\n");
+}
+
+static void print_as_json(struct text *out, const struct plan *plan, const struct list *lists)
+{
+    text_format(out, "{\n");
+    for (const struct list *list = lists; list < lists + LIST_COUNT; list++) {
+        text_format(out, "  \"%s\": [", list->key);
+        for (size_t i = 0; i < list->count; i++) {
+            text_format(out, "%s", i ? ", " : "");
+            text_append_json_string(out, list->items[i]);
+        }
+        text_format(out, "],\n");
+    }
+    text_format(out, "  ");
+    identity_append_json(out, plan);
+    text_format(out, ",\n");
+    print_verdicts(out, plan);
+
+    text_format(out, "  \"problems\": [");
+    VECTOR_FOR_EACH(const struct problem, problem, &plan->database->problems) {
+        print_member(out, problem == plan->database->problems.items ? "{" : ", {", "message",
+                     problem->message);
+        print_place(out, problem->place);
+    }
+    text_format(out, "],\n  \"fingerprint\": \"");
+    for (size_t i = 0; i < sizeof plan->fingerprint.bytes; i++)
+        text_format(out, "%02x", plan->fingerprint.bytes[i]);
+    text_format(out, "\"\n}\n");
+}
+
+/* --- The command --- */
+
+/* Leaves `*device` NULL where --as-driver says all, or where the machine has none. */
+static enum exit_status choose_device(const struct invocation *call, const struct device **device)
+{
+    bool chosen = cli_flag(call, "device");
+    unsigned index = 0;
+
+    if (!cli_number_flag(call, "device", 0, UINT16_MAX, &index))
+        return EXIT_USAGE;
+    if (!chosen && call->settings->values[SETTING_AS_DRIVER])
+        return EXIT_DONE;
+
+    struct device_list devices = devices_list(call->arena);
+    if (chosen && index >= devices.count)
+        return cli_error("there is no device %u: this machine has %u, counted from 0", index,
+                         devices.count);
+    if (!devices.count)
+        log_write(&call->settings->log, LOG_WARN, "%s; --as-driver stands in for one",
+                  devices.why_none);
+    if (!chosen && devices.count > 1)
+        log_write(&call->settings->log, LOG_WARN,
+                  "this is the first of %u devices; --device chooses another", devices.count);
+    *device = devices.count ? &devices.items[index] : NULL;
+    return EXIT_DONE;
+}
+
+static enum exit_status explain(struct invocation *call)
+{
+    const struct device *device = NULL;
+    enum exit_status status = choose_device(call, &device);
+    struct database database = {0};
+    struct plan *plan = NULL;
+
+    if (status != EXIT_DONE)
+        return status;
+    if (database_load(&database, call->settings))
+        plan = plan_make(&database, call->settings, device, NULL);
+    if (plan) {
+        struct text out = {.arena = call->arena};
+        struct list lists[LIST_COUNT];
+
+        summarise(call->arena, plan, lists);
+        if (cli_flag(call, "json"))
+            print_as_json(&out, plan, lists);
+        else
+            print_for_people(&out, plan, lists, cli_flag(call, "all"));
+        fputs(cli_string(&out), stdout);
+    } else {
+        status = cli_error("out of memory");
+    }
+    plan_free(plan);
+    database_free(&database);
+    return status;
+}
+
+const struct command command_explain = {
+    .name = "explain",
+    .summary = "show which rules match a device and a program, and why",
+    .details = "The device is this machine's first, unless --device or --as-driver names another.",
+    .example = "explain --as-driver driver=mesa_radv,version=25.2.8 --as-app executable=game.exe",
+    .shared_flags = FLAGS_PLAN | FLAGS_MENDING | FLAGS_LOG,
+    .flags =
+        {
+            {"device", "NUMBER", "which of this machine's devices, from 0"},
+            {"all", NULL, "also say why each other built-in rule does not match"},
+            {"json", NULL, "print JSON"},
+        },
+    .run = explain,
+};

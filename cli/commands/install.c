@@ -1,0 +1,173 @@
+#include "base/os.h"
+#include "cli/common/devices.h"
+#include "cli/common/flatpak.h"
+#include "cli/common/installation.h"
+#include "cli/common/layer_files.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <vulkan/vulkan.h>
+
+/* From a prefix's manifests to the prefix. */
+#define TO_PREFIX "../../../"
+
+enum { LIBRARY_LIMIT = 1 << 30 };
+
+static bool write_into(struct arena *arena, const char *folder, const char *name, const void *bytes,
+                       size_t size)
+{
+    const char *path = cli_format(arena, "%s/%s", folder, name);
+    os_error error = os_make_folder(folder);
+
+    /* By a rename, so a running game keeps the library that it has mapped. */
+    if (!error)
+        error = os_write_file(path, bytes, size);
+    if (error)
+        cli_error("cannot write %s: %s", path, os_error_text(error));
+    return !error;
+}
+
+static bool copy_into(struct arena *arena, const char *folder, const char *name, const char *source)
+{
+    struct os_file file;
+    os_error error = os_read_file(arena, source, LIBRARY_LIMIT, &file);
+
+    if (error)
+        cli_error("cannot read %s: %s", source, os_error_text(error));
+    return !error && write_into(arena, folder, name, file.bytes, file.size);
+}
+
+/* `library` is the layer's path within `prefix`, and keeps that path in the copy. */
+static bool copy_libraries(const struct installation *place, const char *prefix,
+                           const char *library)
+{
+    struct arena *arena = place->arena;
+    const char *name = strrchr(library, '/') + 1;
+    const char *within = cli_format(arena, "%.*s", (int)(name - 1 - library), library);
+    const char *to =
+        cli_format(arena, "%s/" INSTALLATION_LIBRARIES "%s", place->implicit_folder, within);
+    const char *companion = cli_format(arena, "%s/%s/" SHADERMEND_COMPANION, prefix, within);
+
+    /* A sandbox has none of the host's libraries. The archive's layers need none. */
+    const char *cjson = place->flatpak ? os_loaded_library(arena, INSTALLATION_CJSON) : NULL;
+
+    if (cjson && !copy_into(arena, to, INSTALLATION_CJSON, cjson))
+        return false;
+    if (os_path_kind(companion) == OS_PATH_FILE &&
+        !copy_into(arena, to, SHADERMEND_COMPANION, companion))
+        return false;
+    return copy_into(arena, to, name, cli_format(arena, "%s/%s", prefix, library));
+}
+
+/* A Flatpak's loader is its runtime's, and those that are still maintained are new enough. */
+static bool needs_explicit_twin(const struct installation *place)
+{
+    static const uint32_t first[] = {SHADERMEND_FIRST_LOADER_WITHOUT_TWIN};
+
+    return !place->flatpak &&
+           devices_loader_version() < VK_MAKE_API_VERSION(0, first[0], first[1], first[2]);
+}
+
+/* The source's text, with `route` in place of its way to the prefix. */
+static bool write_manifest(struct arena *arena, const char *folder, const char *name,
+                           struct installed_manifest source, const char *route)
+{
+    const char *library = strstr(source.text, source.library);
+    const char *text = cli_format(arena, "%.*s%s%s", (int)(library - source.text), source.text,
+                                  route, library + strlen(TO_PREFIX));
+
+    return write_into(arena, folder, name, text, strlen(text));
+}
+
+static bool write_manifests(const struct installation *place, const char *name,
+                            struct installed_manifest source)
+{
+    struct arena *arena = place->arena;
+
+    if (!write_manifest(arena, place->implicit_folder, name, source, INSTALLATION_LIBRARIES))
+        return false;
+    if (needs_explicit_twin(place))
+        return write_manifest(arena, place->explicit_folder, name, source,
+                              INSTALLATION_TWIN_LIBRARIES);
+
+    /* The loader has been updated since, and would warn of it. */
+    struct installed_manifest twin =
+        installation_read_manifest(arena, place->explicit_folder, name);
+    if (installation_owns(twin))
+        os_remove(twin.path);
+    return true;
+}
+
+static bool install_width(const struct installation *place, const char *prefix, const char *name,
+                          struct installed_manifest source)
+{
+    struct arena *arena = place->arena;
+    const char *target = cli_format(arena, "%s/%s", place->implicit_folder, name);
+    const char *written = source.library ? strstr(source.text, source.library) : NULL;
+
+    if (os_file_identity(target) == os_file_identity(source.path)) {
+        printf("The loader already finds %s\n", cli_printable(arena, target));
+        return true;
+    }
+    if (!written || strncmp(written, TO_PREFIX, strlen(TO_PREFIX)) != 0 ||
+        !strchr(source.library + strlen(TO_PREFIX), '/')) {
+        cli_error("%s is unreadable or damaged: it names no library in %s", source.path, prefix);
+        return false;
+    }
+
+    /* The manifests come last, so that the loader never finds half an installation. */
+    if (!copy_libraries(place, prefix, source.library + strlen(TO_PREFIX)) ||
+        !write_manifests(place, name, source))
+        return false;
+    printf("Installed %s\n", cli_printable(arena, target));
+    return true;
+}
+
+static enum exit_status install_widths(const struct installation *place, const char *prefix)
+{
+    const char *folder = cli_format(place->arena, "%s/share/" LAYER_MANIFEST_FOLDER, prefix);
+    bool found = false;
+
+    for (size_t i = 0; i < INSTALLATION_WIDTH_COUNT; i++) {
+        const char *name = installation_manifest_names[i];
+        struct installed_manifest source = installation_read_manifest(place->arena, folder, name);
+
+        if (os_path_kind(source.path) == OS_PATH_MISSING)
+            continue;
+        if (!install_width(place, prefix, name, source))
+            return EXIT_FAILED;
+        found = true;
+    }
+    return found ? EXIT_DONE : cli_error("the layer's manifest is missing from %s", folder);
+}
+
+static enum exit_status install(struct invocation *call)
+{
+    struct installation place;
+    enum exit_status status = installation_locate(call, &place);
+
+    if (status != EXIT_DONE)
+        return status;
+    const char *prefix = layer_prefix(call->arena);
+    if (!prefix)
+        return EXIT_FAILED;
+    if (place.flatpak && os_path_kind(flatpak_folder(call->arena, place.flatpak)) != OS_PATH_FOLDER)
+        log_write(&call->settings->log, LOG_WARN,
+                  "%s has never run for this user; to check the id, type: flatpak list --app",
+                  place.flatpak);
+
+    status = install_widths(&place, prefix);
+    if (status == EXIT_DONE)
+        puts("SHADERMEND=1 switches the layer on. In Steam: SHADERMEND=1 %command%");
+    return status;
+}
+
+const struct command command_install = {
+    .name = "install",
+    .summary = "install the layer for this user, or for a Flatpak application",
+    .details = "Copies the layer that came with this program to where the Vulkan loader looks.\n"
+               "It needs no root. Run it again after an update.",
+    .example = "install --flatpak " FLATPAK_STEAM,
+    .flags = {{"flatpak", "ID", "install inside this Flatpak application instead"}},
+    .run = install,
+};

@@ -1,0 +1,106 @@
+#include "cli/frame/command.h"
+#include "passes/registry.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+/* What may follow "NAME=", or NULL. */
+static const char *parameter_form(struct arena *arena, const struct pass_parameter *parameter)
+{
+    struct text form = {.arena = arena};
+
+    switch (parameter->kind) {
+    case PASS_PARAMETER_NONE:
+        return NULL;
+    case PASS_PARAMETER_NUMBER:
+        text_format(&form, "%" PRIu32 "..%" PRIu32, parameter->least, parameter->most);
+        break;
+    case PASS_PARAMETER_CHOICES:
+        for (size_t i = 0; i < pass_choice_count(parameter); i++)
+            text_format(&form, "%s%s", i ? "+" : "", parameter->choices[i]);
+        break;
+    case PASS_PARAMETER_TEXT:
+        text_format(&form, "TEXT");
+        break;
+    }
+    return cli_string(&form);
+}
+
+static void append_member(struct text *json, const char *before, const char *key, const char *value)
+{
+    text_format(json, "%s\"%s\": ", before, key);
+    text_append_json_string(json, value);
+}
+
+static void append_json(struct text *json, const struct pass *pass)
+{
+    const char *form = parameter_form(json->arena, &pass->parameter);
+
+    append_member(json, "  {", "name", pass->name);
+    append_member(json, ", ", "class", pass_class_names[pass->class]);
+    append_member(json, ", ", "summary", pass->summary);
+    text_format(json, ", \"safe\": %s, \"features\": [", pass_is_safe(pass) ? "true" : "false");
+    for (size_t i = 0; i < PASS_FEATURE_LIMIT && pass->features[i]; i++)
+        text_format(json, "%s\"%s\"", i ? ", " : "", pass->features[i]);
+    text_format(json, "]");
+    if (form) {
+        append_member(json, ", \"parameter\": {", "values", form);
+        append_member(json, ", ", "summary", pass->parameter.summary);
+        append_member(json, ", ", "default", pass->parameter.fallback);
+        if (pass->parameter.in_safe)
+            append_member(json, ", ", "in_safe", pass->parameter.in_safe);
+        text_format(json, "}");
+    }
+    text_format(json, "}");
+}
+
+static void print_json(struct arena *arena)
+{
+    struct text json = {.arena = arena};
+
+    for (unsigned i = 0; i < pass_count; i++) {
+        text_format(&json, "%s", i ? ",\n" : "");
+        append_json(&json, pass_registry[i]);
+    }
+    printf("[\n%s\n]\n", cli_string(&json));
+}
+
+static void print_table(struct arena *arena)
+{
+    int width = 0;
+
+    for (unsigned i = 0; i < pass_count; i++)
+        width = MAX(width, (int)strlen(pass_registry[i]->name));
+    for (unsigned i = 0; i < pass_count; i++) {
+        const struct pass *pass = pass_registry[i];
+        const char *form = parameter_form(arena, &pass->parameter);
+
+        printf("%-*s  %-8s  %-4s  %s", width, pass->name, pass_class_names[pass->class],
+               pass_is_safe(pass) ? "safe" : "", pass->summary);
+        if (form)
+            printf(" Takes =%s", form);
+        if (form && pass->parameter.fallback)
+            printf(" (default %s)", pass->parameter.fallback);
+        puts(form ? "." : "");
+    }
+}
+
+static enum exit_status list_passes(struct invocation *call)
+{
+    if (cli_flag(call, "json"))
+        print_json(call->arena);
+    else
+        print_table(call->arena);
+    return EXIT_DONE;
+}
+
+const struct command command_passes = {
+    .name = "passes",
+    .summary = "list the passes, in the order in which they run",
+    .details = "Each line gives the name, the class, whether the group 'safe' holds the pass, and\n"
+               "what it does.",
+    .example = "passes --json",
+    .flags = {{"json", NULL, "print JSON, which also describes each parameter"}},
+    .run = list_passes,
+};

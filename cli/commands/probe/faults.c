@@ -1,0 +1,123 @@
+#include "cli/commands/probe/faults.h"
+
+#include "base/float_bits.h"
+#include "cli/frame/command.h"
+#include "ir/grammar/spirv.h"
+#include "vk/runner/runner.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define WORDS(...)                                                                                 \
+    {                                                                                              \
+        (const uint32_t[]){__VA_ARGS__}, COUNT_OF(((const uint32_t[]){__VA_ARGS__}))               \
+    }
+
+const struct fault faults[] = {
+#include "cli/commands/probe/faults.inc"
+};
+const size_t fault_count = COUNT_OF(faults);
+
+#define UNWRITTEN UINT32_C(0xdeadbeef)
+
+const struct fault *fault_named(const char *name)
+{
+    for (size_t i = 0; i < fault_count; i++) {
+        if (text_equal_ignoring_case(faults[i].name, name))
+            return &faults[i];
+    }
+    return NULL;
+}
+
+const char *fault_words_text(struct arena *arena, const struct fault *fault, const uint32_t *words)
+{
+    struct text text = {.arena = arena};
+
+    for (size_t i = 0; i < fault->expected.count; i++) {
+        text_format(&text, "%s", i ? " " : "");
+        if (words[i] == UNWRITTEN)
+            text_format(&text, "unwritten");
+        else if (fault->gives_floats)
+            text_format(&text, "%g", float_from_bits(words[i], 32));
+        else
+            text_format(&text, "%" PRId32, (int32_t)words[i]);
+    }
+    return cli_string(&text);
+}
+
+static bool has_capability(const struct runner *runner, uint32_t capability)
+{
+    const VkPhysicalDeviceFeatures *core = &runner->features.core.features;
+    const VkPhysicalDeviceVulkan12Features *v12 = &runner->features.v12;
+
+    switch (capability) {
+    case SpvCapabilityShader:
+        return runner->properties.apiVersion >= VK_API_VERSION_1_1;
+    case SpvCapabilityFloat16:
+        return v12->shaderFloat16 && v12->shaderSubgroupExtendedTypes;
+    case SpvCapabilityFloat64:
+        return core->shaderFloat64;
+    case SpvCapabilityInt16:
+        return core->shaderInt16;
+    case SpvCapabilityInt64:
+        return core->shaderInt64;
+    default:
+        /* The subgroup capabilities are in the order of VkSubgroupFeatureFlagBits. */
+        return capability >= SpvCapabilityGroupNonUniform &&
+               capability <= SpvCapabilityGroupNonUniformQuad &&
+               runner->properties11.subgroupSupportedOperations >>
+                       (capability - SpvCapabilityGroupNonUniform) &
+                   1;
+    }
+}
+
+static bool can_run(const struct runner *runner, const struct fault *fault)
+{
+    enum { HEADER_WORDS = 5 };
+
+    for (const uint32_t *at = fault->code.items + HEADER_WORDS;
+         (at[0] & SpvOpCodeMask) == SpvOpCapability; at += 2) {
+        if (!has_capability(runner, at[1]))
+            return false;
+    }
+    return true;
+}
+
+static bool dispatch(struct arena *arena, struct runner *runner, const struct fault *fault,
+                     uint32_t *output)
+{
+    size_t input_size = fault->input.count * sizeof(uint32_t);
+    void *input = memcpy(cli_allocate(arena, input_size, 1), fault->input.items, input_size);
+    const struct runner_binding bindings[] = {
+        {.binding = 0, .bytes = input, .size = input_size},
+        {.binding = 1, .bytes = output, .size = fault->expected.count * sizeof *output},
+    };
+    struct runner_dispatch work = {{fault->code.items, fault->code.count * sizeof(uint32_t)},
+                                   {bindings, COUNT_OF(bindings)}};
+
+    for (size_t i = 0; i < fault->expected.count; i++)
+        output[i] = UNWRITTEN;
+    return runner_dispatch(runner, &work);
+}
+
+enum fault_result fault_reproduce(struct arena *arena, const struct fault *fault,
+                                  uint32_t device_index, const char **observed)
+{
+    struct runner_options options = {.application = "shadermend", .device_index = device_index};
+    uint32_t *output = cli_allocate(arena, fault->expected.count, sizeof *output);
+    enum fault_result result = FAULT_UNTESTED;
+    struct runner runner;
+
+    *observed = "the device lacks a feature";
+    if (runner_open(&runner, &options) && can_run(&runner, fault)) {
+        bool is_right =
+            dispatch(arena, &runner, fault, output) &&
+            memcmp(output, fault->expected.items, fault->expected.count * sizeof *output) == 0;
+        result = is_right ? FAULT_RIGHT : FAULT_WRONG;
+        *observed = fault_words_text(arena, fault, output);
+    }
+    if (runner.result)
+        *observed = cli_format(arena, "%s returned %d", runner.failed_step, runner.result);
+    runner_close(&runner);
+    return result;
+}

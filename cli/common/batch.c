@@ -1,0 +1,140 @@
+#include "cli/common/batch.h"
+
+#include "base/os.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct item {
+    const char *input, *output;
+    const struct item *rival; /* an earlier item with the same output */
+};
+
+struct batch {
+    struct arena *arena;
+    struct item *items;
+    size_t count;
+    uint64_t *input_identities; /* sorted; NULL until an output is found to exist */
+};
+
+static const char *output_in_folder(struct arena *arena, const char *folder, const char *input)
+{
+    const char *slash = strrchr(input, '/'), *name = slash ? slash + 1 : input;
+    const char *dot = strrchr(name, '.');
+    int stem_length = (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name));
+    bool has_slash = folder[strlen(folder) - 1] == '/';
+
+    return cli_format(arena, "%s%s%.*s.spv", folder, has_slash ? "" : "/", stem_length, name);
+}
+
+static int by_output(const void *a, const void *b)
+{
+    const struct item *first = *(struct item *const *)a, *second = *(struct item *const *)b;
+    int order = strcmp(first->output, second->output);
+
+    return order ? order : (first > second) - (first < second);
+}
+
+static void find_rivals(const struct batch *batch)
+{
+    struct item **sorted = cli_allocate(batch->arena, batch->count, sizeof *sorted);
+
+    for (size_t i = 0; i < batch->count; i++)
+        sorted[i] = &batch->items[i];
+    qsort(sorted, batch->count, sizeof *sorted, by_output);
+    for (size_t i = 1, first = 0; i < batch->count; i++) {
+        if (!strcmp(sorted[i]->output, sorted[first]->output))
+            sorted[i]->rival = sorted[first];
+        else
+            first = i;
+    }
+}
+
+static int by_number(const void *a, const void *b)
+{
+    uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
+    return (first > second) - (first < second);
+}
+
+static bool is_an_input(struct batch *batch, const char *path)
+{
+    uint64_t identity = os_file_identity(path), *identities = batch->input_identities;
+
+    if (!identities) {
+        identities = cli_allocate(batch->arena, batch->count, sizeof *identities);
+        for (size_t i = 0; i < batch->count; i++)
+            identities[i] = os_file_identity(batch->items[i].input);
+        qsort(identities, batch->count, sizeof *identities, by_number);
+        batch->input_identities = identities;
+    }
+    return identity && bsearch(&identity, identities, batch->count, sizeof identity, by_number);
+}
+
+static bool write_output(struct batch *batch, const struct item *item, struct code code)
+{
+    os_error error = os_create_file(item->output, code.words, code.size);
+
+    if (error == OS_EXISTS) {
+        if (is_an_input(batch, item->output)) {
+            cli_error("%s: not written, because its output %s is an input; choose another with -o",
+                      item->input, item->output);
+            return false;
+        }
+        error = os_write_file(item->output, code.words, code.size);
+    }
+    if (error)
+        cli_error("cannot write %s: %s", item->output, os_error_text(error));
+    return !error;
+}
+
+static bool convert_item(struct batch *batch, const struct item *item, batch_converter *convert,
+                         void *data)
+{
+    if (item->rival) {
+        uint64_t identity = os_file_identity(item->input);
+        if (identity && identity == os_file_identity(item->rival->input))
+            return true;
+        cli_error("%s: not written, because %s is already the output of %s", item->input,
+                  item->output, item->rival->input);
+        return false;
+    }
+
+    struct arena arena = {0};
+    struct code code = {0};
+    bool done = convert(data, item->input, &arena, &code);
+    if (code.words && !write_output(batch, item, code))
+        done = false;
+    arena_free(&arena);
+    return done;
+}
+
+enum exit_status batch_convert(struct invocation *call, batch_converter *convert, void *data)
+{
+    const char *out = cli_flag(call, "output");
+    struct batch batch = {.arena = call->arena, .count = call->operand_count};
+
+    if (!out || !*out)
+        return cli_usage_error(call, "%s needs -o OUT", call->command->name);
+    bool to_folder =
+        batch.count > 1 || out[strlen(out) - 1] == '/' || os_path_kind(out) == OS_PATH_FOLDER;
+    os_error error = to_folder ? os_make_folder(out) : 0;
+    if (error)
+        return cli_error("cannot use %s as the output folder: %s", out, os_error_text(error));
+
+    batch.items = cli_allocate(call->arena, batch.count, sizeof *batch.items);
+    for (size_t i = 0; i < batch.count; i++) {
+        const char *input = call->operands[i];
+        batch.items[i] =
+            (struct item){input, to_folder ? output_in_folder(call->arena, out, input) : out};
+    }
+    find_rivals(&batch);
+
+    /* Otherwise each input faults in the pages that the last one gave back. */
+    os_keep_freed_memory();
+
+    enum exit_status status = EXIT_DONE;
+    for (size_t i = 0; i < batch.count; i++)
+        if (!convert_item(&batch, &batch.items[i], convert, data))
+            status = EXIT_FAILED;
+    return status;
+}

@@ -1,0 +1,48 @@
+#include "cli/common/installation.h"
+
+#include "base/json.h"
+#include "base/os.h"
+#include "cli/common/flatpak.h"
+#include "cli/common/layer_files.h"
+
+#include <string.h>
+
+enum { MANIFEST_LIMIT = 1 << 20 };
+
+const char *const installation_manifest_names[] = {"VkLayer_shadermend_64.json",
+                                                   "VkLayer_shadermend_32.json"};
+
+enum exit_status installation_locate(const struct invocation *call, struct installation *place)
+{
+    struct arena *arena = call->arena;
+
+    *place = (struct installation){arena};
+    if (!flatpak_flag(call, &place->flatpak))
+        return EXIT_USAGE;
+    const char *data = place->flatpak ? flatpak_data_folder(arena, place->flatpak)
+                                      : os_user_folder(arena, OS_USER_DATA);
+    if (!data)
+        return cli_error("neither XDG_DATA_HOME nor HOME is set, so this user has no data folder");
+    place->implicit_folder = cli_format(arena, "%s/" LAYER_MANIFEST_FOLDER, data);
+    place->explicit_folder = cli_format(arena, "%s/vulkan/explicit_layer.d", data);
+    return EXIT_DONE;
+}
+
+struct installed_manifest installation_read_manifest(struct arena *arena, const char *folder,
+                                                     const char *name)
+{
+    struct installed_manifest manifest = {cli_format(arena, "%s/%s", folder, name)};
+    struct os_file file;
+
+    if (!os_read_file(arena, manifest.path, MANIFEST_LIMIT, &file)) {
+        manifest.text = file.bytes;
+        manifest.library =
+            json_string(json_member(json_parse_text(arena, file.bytes), "layer"), "library_path");
+    }
+    return manifest;
+}
+
+bool installation_owns(struct installed_manifest manifest)
+{
+    return manifest.library && strstr(manifest.library, INSTALLATION_LIBRARIES);
+}

@@ -1,0 +1,44 @@
+/* The copy of the layer that `install` makes and `uninstall` removes. In a data folder, it is:
+ *
+ *     vulkan/implicit_layer.d/VkLayer_shadermend_WIDTH.json
+ *     vulkan/explicit_layer.d/VkLayer_shadermend_WIDTH.json    for a loader that needs it
+ *     vulkan/shadermend/lib/, lib32/                           the libraries
+ *
+ * The user's rules are in shadermend/, outside vulkan/, so neither command comes near them. */
+#ifndef CLI_COMMON_INSTALLATION_H
+#define CLI_COMMON_INSTALLATION_H
+
+#include "cli/frame/command.h"
+
+/* From each folder of manifests to the libraries' folders. The first may be a link to elsewhere. */
+#define INSTALLATION_LIBRARIES "../shadermend/"
+#define INSTALLATION_TWIN_LIBRARIES "../implicit_layer.d/" INSTALLATION_LIBRARIES
+
+#define INSTALLATION_CJSON "libcjson.so.1"
+
+enum { INSTALLATION_WIDTH_COUNT = 2 };
+
+extern const char *const installation_manifest_names[INSTALLATION_WIDTH_COUNT];
+
+struct installation {
+    struct arena *arena;
+    const char *flatpak; /* the application, or NULL */
+    const char *implicit_folder, *explicit_folder;
+};
+
+/* By --flatpak and the variables. Anything but EXIT_DONE has been reported. */
+enum exit_status installation_locate(const struct invocation *call, struct installation *place);
+
+struct installed_manifest {
+    const char *path;
+    const char *text;    /* NULL if it cannot be read */
+    const char *library; /* as written; NULL if it names none */
+};
+
+struct installed_manifest installation_read_manifest(struct arena *arena, const char *folder,
+                                                     const char *name);
+
+/* Whether `install` wrote it, and not a package or the user. */
+bool installation_owns(struct installed_manifest manifest);
+
+#endif

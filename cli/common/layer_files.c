@@ -1,0 +1,60 @@
+#include "cli/common/layer_files.h"
+
+#include "base/os.h"
+#include "cli/frame/command.h"
+
+#include <string.h>
+
+const char *layer_prefix(struct arena *arena)
+{
+    const char *program = os_own_path(arena);
+    const char *name = program ? strrchr(program, '/') : NULL;
+
+    if (!name) {
+        cli_error("cannot tell where this program is");
+        return NULL;
+    }
+    const char *above = cli_format(arena, "%.*s/..", (int)(name - program), program);
+    const char *prefix = os_real_path(arena, above);
+    return prefix ? prefix : above;
+}
+
+static void prepend_folder(struct arena *arena, const char *variable, const char *folder)
+{
+    const char *others = os_variable(variable);
+    os_set_variable(variable, others ? cli_format(arena, "%s:%s", folder, others) : folder);
+}
+
+bool layer_enable(struct arena *arena)
+{
+    const char *prefix = layer_prefix(arena);
+
+    if (!prefix)
+        return false;
+    const char *share = cli_format(arena, "%s/share", prefix);
+    const char *manifests = cli_format(arena, "%s/" LAYER_MANIFEST_FOLDER, share);
+    if (os_path_kind(manifests) != OS_PATH_FOLDER) {
+        cli_error("the layer's manifest is missing from %s", manifests);
+        return false;
+    }
+    if (strchr(share, ':')) {
+        cli_error("the Vulkan loader cannot search %s, because its name holds a ':'", share);
+        return false;
+    }
+
+    /* Another copy may be installed. Of two manifests with one name, current loaders take the first
+     * that they find, and they search these variables first. */
+    prepend_folder(arena,
+                   os_variable("VK_IMPLICIT_LAYER_PATH") ? "VK_IMPLICIT_LAYER_PATH"
+                                                         : "VK_ADD_IMPLICIT_LAYER_PATH",
+                   manifests);
+
+    /* Loader 1.3.239 knows neither variable, and takes the last. The default folders must stay, or
+     * the system's drivers vanish. */
+    const char *folders = os_variable("XDG_DATA_DIRS");
+    os_set_variable(
+        "XDG_DATA_DIRS",
+        cli_format(arena, "%s:%s", folders ? folders : "/usr/local/share:/usr/share", share));
+    os_set_variable("SHADERMEND", "1");
+    return true;
+}

@@ -1,0 +1,21 @@
+/* The layer that came with this program. A build folder and an installation are laid out alike. */
+#ifndef CLI_COMMON_LAYER_FILES_H
+#define CLI_COMMON_LAYER_FILES_H
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+
+#define LAYER_NAME "VK_LAYER_SHADERMEND_polyfill"
+
+/* Under share/, or under any other folder that the loader searches. */
+#define LAYER_MANIFEST_FOLDER "vulkan/implicit_layer.d"
+
+/* The folder that holds our bin/ and share/, or NULL after an error has been reported. */
+const char *layer_prefix(struct arena *arena);
+
+/* Sets this process's variables so that the programs it starts load that layer, whether it is
+ * installed or not. On false an error has been reported. */
+bool layer_enable(struct arena *arena);
+
+#endif

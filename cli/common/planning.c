@@ -1,0 +1,90 @@
+#include "cli/common/planning.h"
+
+#include "base/os.h"
+#include "mend/spirv_tools.h"
+
+const struct spirv_tools *cli_spirv_tools(void)
+{
+#ifdef SHADERMEND_SPIRV_TOOLS
+    return &shadermend_spirv_tools;
+#else
+    return NULL;
+#endif
+}
+
+bool cli_read_code(struct arena *arena, const char *path, struct code *code)
+{
+    struct os_file file;
+    os_error error = os_read_file(arena, path, CODE_FILE_LIMIT, &file);
+
+    if (error)
+        cli_error("cannot read %s: %s", path, code_file_error_text(error));
+    else
+        *code = (struct code){(const uint32_t *)file.bytes, file.size};
+    return !error;
+}
+
+bool planning_open(struct planning *planning, const struct invocation *call)
+{
+    *planning = (struct planning){0};
+    if (database_load(&planning->database, call->settings))
+        planning->plan = plan_make(&planning->database, call->settings, NULL, NULL);
+    if (planning->plan)
+        planning->mender = mender_create(&(struct mender_setup){
+            .plan = planning->plan,
+            .settings = call->settings,
+            .tools = cli_spirv_tools(),
+            .offline = true,
+        });
+    if (!planning->mender)
+        cli_error("out of memory");
+    return planning->mender;
+}
+
+/* The layer only warns of these, but a build script must not go on with half a cure. */
+static enum exit_status check_named_files(const struct plan *plan)
+{
+    const struct database *database = plan->database;
+    const char *replacements = plan->settings->values[SETTING_REPLACE];
+    enum exit_status status = EXIT_DONE;
+
+    if (database->problems.count > database->unnamed_problem_count)
+        status = cli_error("the broken rules of %s were not applied",
+                           database->problems.items[database->unnamed_problem_count].place.file);
+    if (replacements && os_path_kind(replacements) != OS_PATH_FOLDER)
+        status = cli_error("nothing was replaced, since %s is no folder", replacements);
+    return status;
+}
+
+enum exit_status planning_close(struct planning *planning, enum exit_status status)
+{
+    if (planning->plan && status != EXIT_USAGE && check_named_files(planning->plan) != EXIT_DONE)
+        status = EXIT_FAILED;
+    mender_destroy(planning->mender);
+    plan_free(planning->plan);
+    database_free(&planning->database);
+    return status;
+}
+
+static const char *advice_for(struct code code)
+{
+    bool is_text = code.size && !memchr(code.words, '\0', code.size);
+    return is_text ? "; this is text, so first run 'shadermend compile' on WGSL, spirv-as on "
+                     "assembly, or the compiler of its language"
+                   : "";
+}
+
+bool planning_mend_file(const struct planning *planning, const char *path, struct arena *arena,
+                        struct code *original, struct code *mended)
+{
+    if (!cli_read_code(arena, path, original))
+        return false;
+
+    struct mend_input input = {.code = *original, .name = path};
+    struct mend_result result = mend_shader(planning->mender, &input, arena);
+    if (result.why)
+        cli_error("%s: %s%s", path, result.why, advice_for(*original));
+    else
+        *mended = result.code;
+    return !result.incomplete;
+}

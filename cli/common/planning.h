@@ -1,0 +1,33 @@
+/* From the flags to a mender, for the commands that mend files and have no device. */
+#ifndef CLI_COMMON_PLANNING_H
+#define CLI_COMMON_PLANNING_H
+
+#include "cli/frame/command.h"
+#include "config/plan/plan.h"
+#include "mend/mend.h"
+
+struct planning {
+    struct database database;
+    struct plan *plan;
+    struct mender *mender;
+};
+
+/* On false an error has been reported. Call planning_close() either way. */
+bool planning_open(struct planning *planning, const struct invocation *call);
+
+/* Returns the status of the work, or a failure if that was done without a rule file or a folder of
+ * replacements that the user has named. */
+enum exit_status planning_close(struct planning *planning, enum exit_status status);
+
+/* Reads a SPIR-V file and mends it, into `arena`. On false the cause has been reported; `mended` is
+ * set all the same if only a part of the plan failed. */
+bool planning_mend_file(const struct planning *planning, const char *path, struct arena *arena,
+                        struct code *original, struct code *mended);
+
+/* SPIRV-Tools, or NULL in a build without it. */
+const struct spirv_tools *cli_spirv_tools(void);
+
+/* On false an error has been reported. */
+bool cli_read_code(struct arena *arena, const char *path, struct code *code);
+
+#endif

@@ -1,0 +1,14 @@
+/* Reading back what mend/identity.h has written into a dump's index or a run's record. */
+#ifndef CLI_COMMON_RUN_IDENTITY_H
+#define CLI_COMMON_RUN_IDENTITY_H
+
+#include "base/json.h"
+#include "base/text.h"
+
+/* Appends a line for each fact about the device and the program. */
+void run_identity_append(struct text *lines, const struct json *entry);
+
+/* Appends one more such line. Nothing, if `value` is NULL. */
+void run_identity_append_fact(struct text *lines, const char *label, const char *value);
+
+#endif

@@ -1,0 +1,14 @@
+/* WGSL on the command line: reading it, checking it and showing what the compiler says. */
+#ifndef CLI_COMMON_WGSL_FILES_H
+#define CLI_COMMON_WGSL_FILES_H
+
+#include "wgsl/wgsl.h"
+
+/* On false, each of these has reported an error. */
+bool wgsl_file_read(struct arena *arena, const char *path, struct wgsl_source *source);
+bool wgsl_file_check(const char *path);
+
+/* Prints the diagnostics, and `why` unless they hold it. Either may be NULL. */
+void wgsl_file_report(const char *path, const char *diagnostics, const char *why);
+
+#endif

@@ -1,0 +1,128 @@
+#include "cli/frame/command.h"
+
+#include "base/log.h"
+#include "base/os.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MESSAGE_SIZE = 2048 };
+
+struct flag_values cli_flag_values(const struct invocation *call, const char *name)
+{
+    const struct flag *flags = call->command->flags;
+
+    for (size_t i = 0; i < COMMAND_FLAG_LIMIT && flags[i].name; i++)
+        if (!strcmp(flags[i].name, name))
+            return call->values[i];
+    return (struct flag_values){0};
+}
+
+const char *cli_flag(const struct invocation *call, const char *name)
+{
+    struct flag_values values = cli_flag_values(call, name);
+    return values.count ? values.items[values.count - 1] : NULL;
+}
+
+bool cli_number_flag(const struct invocation *call, const char *name, unsigned least, unsigned most,
+                     unsigned *number)
+{
+    const char *text = cli_flag(call, name);
+
+    if (!text)
+        return true;
+    unsigned long long value = strtoull(text, NULL, 10);
+    if (!*text || text[strspn(text, "0123456789")] || value < least || value > most) {
+        cli_usage_error(call, "--%s takes a whole number from %u to %u, not '%s'", name, least,
+                        most, text);
+        return false;
+    }
+    *number = (unsigned)value;
+    return true;
+}
+
+enum exit_status cli_error(const char *format, ...)
+{
+    char message[MESSAGE_SIZE];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    fflush(stdout);
+    log_write(&(struct log){.level = LOG_ERROR}, LOG_ERROR, "%s", message);
+    return EXIT_FAILED;
+}
+
+enum exit_status cli_usage_error(const struct invocation *call, const char *format, ...)
+{
+    char message[MESSAGE_SIZE];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    cli_error("%s; see 'shadermend %s --help'", message, call->command->name);
+    return EXIT_USAGE;
+}
+
+static _Noreturn void out_of_memory(void)
+{
+    exit(cli_error("out of memory"));
+}
+
+void *cli_allocate(struct arena *arena, size_t count, size_t size)
+{
+    void *items = count <= SIZE_MAX / size ? arena_allocate(arena, count * size) : NULL;
+
+    if (!items)
+        out_of_memory();
+    return memset(items, 0, count * size);
+}
+
+const char *cli_string(const struct text *text)
+{
+    if (text->failed)
+        out_of_memory();
+    return text_string(text);
+}
+
+const char *cli_format(struct arena *arena, const char *format, ...)
+{
+    struct text text = {.arena = arena};
+    va_list arguments;
+
+    va_start(arguments, format);
+    text_vformat(&text, format, arguments);
+    va_end(arguments);
+    return cli_string(&text);
+}
+
+const char *cli_shell_word(struct arena *arena, const char *word)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:";
+    struct text quoted = {.arena = arena};
+
+    if (*word && !word[strspn(word, plain)])
+        return word;
+    for (const char *c = word; *c; c++)
+        text_format(&quoted, *c == '\'' ? "'\\%c'" : "%c", *c);
+    return cli_format(arena, "'%s'", cli_string(&quoted));
+}
+
+const char *cli_printable(struct arena *arena, const char *string)
+{
+    struct text printable = {.arena = arena};
+
+    text_append_printable(&printable, string, strlen(string));
+    return cli_string(&printable);
+}
+
+const char *cli_absolute_path(struct arena *arena, const char *path)
+{
+    const char *here = *path && *path != '/' ? os_real_path(arena, ".") : NULL;
+    return here ? cli_format(arena, "%s/%s", here, path) : path;
+}

@@ -1,0 +1,126 @@
+/* The plan: what the rules and the settings come to, for one device and one program. It is
+ * read-only, so any thread may use it without a lock. */
+#ifndef CONFIG_PLAN_PLAN_H
+#define CONFIG_PLAN_PLAN_H
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "config/identity/device.h"
+#include "config/identity/program.h"
+#include "config/rules/database.h"
+#include "ir/analysis/scan.h"
+
+#include <stdatomic.h>
+
+enum rule_status {
+    RULE_APPLIES,
+    /* All holds but for a driver version that cannot be read, so the rule gives only those of its
+     * passes that keep a shader's meaning. */
+    RULE_CAUTIOUS,
+    RULE_MISMATCH,
+    RULE_DISABLED,
+    RULE_SKIPPED,  /* by SETTING_SKIP or by another rule */
+    RULE_NOT_ONLY, /* SETTING_ONLY does not name it */
+};
+
+struct plan_rule {
+    const struct rule *rule;
+    enum rule_status status;
+    bool selects; /* it has shader selectors */
+    const struct plan_rule *skipped_by;
+};
+
+static inline bool plan_rule_applies(const struct plan_rule *rule)
+{
+    return rule->status == RULE_APPLIES || rule->status == RULE_CAUTIOUS;
+}
+
+enum { PLAN_POLYFILL_LIMIT = 128 };
+
+struct plan {
+    const struct settings *settings;
+    const struct database *database;
+    bool has_device;
+    struct device device; /* after SETTING_AS_DRIVER */
+    struct program program;
+
+    /* Every rule of the database, in its order. */
+    struct plan_rule *rules;
+    uint32_t rule_count;
+
+    /* All that some shader may get. */
+    struct pass_set passes;
+    VECTOR(const struct polyfill *) polyfills;
+    VECTOR(const struct replacement *) replacements; /* of rules, then of SETTING_REPLACE */
+
+    struct pass_set skipped;     /* for every shader */
+    struct pass_set unsupported; /* asked for, but the device lacks one of their features */
+    struct pass_set mandatory;   /* those of emulation: a module that they fail on is unusable */
+
+    struct feature_set needed; /* by the passes: the layer must enable them */
+    struct feature_set emulated, hidden;
+    string_list hidden_extensions;
+
+    const char *dump_folder; /* SETTING_DUMP, or else a rule's; NULL for none */
+
+    bool has_compiler_options; /* for some shader in WGSL */
+
+    /* No shader is changed or dumped, and the device looks as it is. */
+    bool is_empty;
+
+    /* Of all that decides the words that the driver gets, the contents of replacements included,
+     * for caches that bypass SPIR-V. */
+    struct digest fingerprint;
+
+    /* The triggers of `passes` and `polyfills`. */
+    struct ir_watch watch;
+
+    string_list warnings; /* which plan_make() has logged */
+
+    struct actions *actions; /* see config/plan/actions.h */
+    struct job job;
+};
+
+/* `device` is NULL where there is none: only SETTING_AS_DRIVER can then satisfy a rule's device
+ * keys. `program` may be NULL too. Both are copied; the database and the settings must outlive the
+ * plan. Returns NULL, and logs it, when memory has run out. */
+struct plan *plan_make(const struct database *database, const struct settings *settings,
+                       const struct device *device, const struct program *program);
+void plan_free(struct plan *plan);
+
+/* The reason for the status, as a phrase: "driver is mesa_llvmpipe, not mesa_radv". */
+void plan_explain_rule(const struct plan *plan, const struct plan_rule *entry, struct text *reason);
+
+/* --- One shader. None of these allocates, locks or calls the system. --- */
+
+struct shader {
+    uint64_t hash; /* of the bytes as they were received, SPIR-V or WGSL */
+    /* SPIR-V, which may be malformed. NULL for WGSL that is not compiled yet, on which no selector
+     * but `shader` holds. */
+    const uint32_t *words;
+    size_t size; /* in bytes */
+};
+
+/* What the plan holds for one shader. */
+struct selection {
+    struct pass_set passes;
+    struct pass_value values[PASS_LIMIT]; /* by registry index; choices are in `number` alone */
+    uint32_t polyfill_count;
+    /* In the order of plan->polyfills. Where two fit one instruction, the later is meant. */
+    const struct polyfill *polyfills[PLAN_POLYFILL_LIMIT];
+    const struct replacement *replacement; /* or NULL */
+    struct compiler_options compiler;
+};
+
+/* The quick way out: false if no pass or polyfill has anything to do here and no replacement is
+ * there for it. Dumping is the caller's business. */
+bool plan_may_change(const struct plan *plan, const uint32_t *words, size_t size);
+
+void plan_select(const struct plan *plan, const struct shader *shader, struct selection *selection);
+
+/* Adds one to hits[i] for each plan->rules[i] that is behind `done`, or whose `skip` holds for the
+ * shader. `done` is the selection, less what then changed nothing. */
+void plan_count_hits(const struct plan *plan, const struct shader *shader,
+                     const struct selection *done, atomic_uint *hits);
+
+#endif

@@ -1,0 +1,210 @@
+/* Choosing within a plan for one shader. This runs for modules that turn out to need nothing, so it
+ * reads their words as they are and allocates nothing. */
+#include "base/os.h"
+#include "config/plan/actions.h"
+#include "ir/analysis/contents.h"
+
+struct candidate {
+    const struct shader *shader;
+    bool is_gathered; /* not before a selector asks */
+    struct contents contents;
+};
+
+static const struct contents *contents_of(struct candidate *candidate)
+{
+    if (!candidate->is_gathered)
+        contents_gather(&candidate->contents, candidate->shader->words, candidate->shader->size);
+    candidate->is_gathered = true;
+    return &candidate->contents;
+}
+
+static bool accepts(enum match_key key, const struct alternative *alternative,
+                    struct candidate *candidate)
+{
+    switch (key) {
+    case MATCH_SHADER:
+        return alternative_has_number(alternative, candidate->shader->hash);
+    case MATCH_STAGE:
+        return contents_of(candidate)->stages & alternative->first;
+    case MATCH_CAPABILITY:
+        return contents_has_capability(contents_of(candidate), (uint32_t)alternative->first);
+    case MATCH_INSTRUCTION:
+        return contents_has_op(contents_of(candidate), (ir_op)alternative->first);
+    default:
+        return contents_has_string(contents_of(candidate), alternative->text);
+    }
+}
+
+static bool selectors_hold(const struct match *match, struct candidate *candidate)
+{
+    for (uint32_t i = 0; match && i < match->selector_count; i++) {
+        const struct condition *selector = &match_selectors(match)[i];
+        bool holds = false;
+
+        for (uint32_t k = 0; !holds && k < selector->count; k++)
+            holds = accepts(selector->key, &selector->alternatives[k], candidate);
+        if (!holds)
+            return false;
+    }
+    return true;
+}
+
+static bool selects(const struct action *action, struct candidate *candidate)
+{
+    if (!selectors_hold(action->match, candidate))
+        return false;
+    VECTOR_FOR_EACH(const struct match *const, exception, &action->exceptions) {
+        if (selectors_hold(*exception, candidate))
+            return false;
+    }
+    return true;
+}
+
+static bool is_taken(const struct action *action, struct candidate *candidate)
+{
+    VECTOR_FOR_EACH(struct action *const, skipper, &action->skippers) {
+        if (selects(*skipper, candidate))
+            return false;
+    }
+    return selects(action, candidate);
+}
+
+/* The actions that are taken for a shader, in order: a merge of the index's two lists. */
+struct taken {
+    action_list general, particular;
+    struct candidate candidate;
+};
+
+static void start(struct taken *taken, const struct plan *plan, const struct shader *shader)
+{
+    const action_list *particular = map_get(&plan->actions->by_hash, shader->hash).pointer;
+
+    taken->general = plan->actions->general;
+    taken->particular = particular ? *particular : (action_list){0};
+    taken->candidate.shader = shader;
+    taken->candidate.is_gathered = false;
+}
+
+static const struct action *next(struct taken *taken)
+{
+    action_list *general = &taken->general, *particular = &taken->particular;
+
+    while (general->count || particular->count) {
+        bool is_general = !particular->count || (general->count && general->items[0]->order <
+                                                                       particular->items[0]->order);
+        action_list *list = is_general ? general : particular;
+        const struct action *action = *list->items++;
+
+        list->count--;
+        if (is_taken(action, &taken->candidate))
+            return action;
+    }
+    return NULL;
+}
+
+static const struct replacement *replacement_for(const struct action *action, uint64_t hash)
+{
+    return map_get(&action->replacements_by_hash, hash).pointer;
+}
+
+static void add_passes(struct selection *selection, const pass_choices *choices)
+{
+    VECTOR_FOR_EACH(const struct pass_choice, choice, choices) {
+        struct pass_value *value = &selection->values[choice->index];
+        /* Two rules that want different parts of one pass each get theirs. */
+        bool adds = pass_registry[choice->index]->parameter.kind == PASS_PARAMETER_CHOICES;
+
+        pass_set_add(&selection->passes, choice->index);
+        *value = (struct pass_value){choice->value.number | (adds ? value->number : 0),
+                                     choice->value.text};
+    }
+}
+
+static void add_action(struct selection *selection, const struct plan *plan,
+                       const struct action *action, uint64_t hash)
+{
+    const struct replacement *replacement = replacement_for(action, hash);
+
+    add_passes(selection, &action->passes);
+    for (uint32_t i = 0; i < action->polyfill_count; i++)
+        selection->polyfills[selection->polyfill_count++] =
+            plan->polyfills.items[action->first_polyfill + i];
+    if (replacement)
+        selection->replacement = replacement;
+    for (unsigned i = 0; i < COMPILER_OPTION_COUNT; i++) {
+        if (action->compiler.given[i]) {
+            selection->compiler.given[i] = true;
+            selection->compiler.values[i] = action->compiler.values[i];
+        }
+    }
+}
+
+void plan_select(const struct plan *plan, const struct shader *shader, struct selection *selection)
+{
+    struct pass_set skipped = {0};
+    struct taken taken;
+
+    *selection = (struct selection){0};
+    start(&taken, plan, shader);
+    for (const struct action *action; (action = next(&taken));) {
+        add_action(selection, plan, action, shader->hash);
+        pass_set_add_all(&skipped, &action->skipped);
+    }
+    pass_set_remove_all(&selection->passes, &skipped);
+    add_passes(selection, &plan->actions->mandatory);
+}
+
+bool plan_may_change(const struct plan *plan, const uint32_t *words, size_t size)
+{
+    if ((!pass_set_is_empty(&plan->passes) || plan->polyfills.count) &&
+        ir_scan(&plan->watch, words, size))
+        return true;
+    if (!plan->replacements.count)
+        return false;
+
+    struct selection selection;
+    plan_select(plan, &(struct shader){hash_bytes(words, size), words, size}, &selection);
+    return selection.replacement != NULL;
+}
+
+static bool is_behind(const struct action *action, uint64_t hash, const struct selection *done)
+{
+    bool is =
+        action->skips || (done->replacement && done->replacement == replacement_for(action, hash));
+
+    VECTOR_FOR_EACH(const struct pass_choice, choice, &action->passes)
+        is |= pass_set_has(&done->passes, choice->index);
+    for (uint32_t i = 0; i < done->polyfill_count; i++)
+        is |= done->polyfills[i]->rule_id == action->rule->id;
+    for (unsigned i = 0; i < COMPILER_OPTION_COUNT; i++)
+        is |= action->compiler.given[i] && done->compiler.given[i];
+    return is;
+}
+
+static bool has_emulated(const struct plan *plan, const struct selection *done)
+{
+    VECTOR_FOR_EACH(const struct pass_choice, choice, &plan->actions->mandatory) {
+        if (pass_set_has(&done->passes, choice->index))
+            return true;
+    }
+    return false;
+}
+
+void plan_count_hits(const struct plan *plan, const struct shader *shader,
+                     const struct selection *done, atomic_uint *hits)
+{
+    bool emulated = has_emulated(plan, done);
+    struct taken taken;
+
+    VECTOR_FOR_EACH(struct action *const, action, &plan->actions->emulating) {
+        if (emulated)
+            os_count(&hits[(*action)->rule->index]);
+    }
+    start(&taken, plan, shader);
+    for (const struct action *action; (action = next(&taken));) {
+        if (!action->rule || (emulated && !feature_set_is_empty(&action->rule->emulate)))
+            continue;
+        if (is_behind(action, shader->hash, done))
+            os_count(&hits[action->rule->index]);
+    }
+}

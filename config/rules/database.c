@@ -1,0 +1,342 @@
+#include "config/rules/database.h"
+
+#include "base/hash.h"
+#include "base/os.h"
+#include "base/text.h"
+#include "config/rules/match.h"
+#include "config/rules/reader.h"
+
+#include <errno.h>
+
+enum { FILE_SIZE_LIMIT = 16 << 20 };
+
+static const char built_in_rules[] = {
+#include "config/drivers.inc"
+    '\0'};
+
+static const char terse_built_in_rules[] = {
+#include "config/drivers_terse.inc"
+    '\0'};
+
+/* Reading files and running jobs take turns here, since no file may be touched inside a job. */
+
+/* --- Ids --- */
+
+/* Every id that a file mentions has an entry, even if its rule is faulty or yet to be read. */
+struct entry {
+    const char *id;
+    struct rule *rule;
+};
+
+static uint64_t hash_id(const char *id)
+{
+    uint64_t hash = 0;
+
+    for (; *id; id++)
+        hash = hash_mix(hash, (unsigned char)text_lower(*id));
+    return hash;
+}
+
+static bool has_id(const void *entry, const void *id)
+{
+    return text_equal_ignoring_case(((const struct entry *)entry)->id, id);
+}
+
+static struct entry *find_entry(const struct database *database, const char *id)
+{
+    return map_find(&database->rules_by_id, hash_id(id), has_id, id).pointer;
+}
+
+static void declare_id(struct database *database, const char *id)
+{
+    struct job *job = &database->job;
+    union map_value *slot = map_intern(job, &database->rules_by_id, hash_id(id), has_id, id);
+
+    if (!slot->pointer) {
+        struct entry entry = {job_copy(job, id, strlen(id) + 1, 1)};
+        slot->pointer = job_copy(job, &entry, 1, sizeof entry);
+    }
+}
+
+bool database_knows(const struct database *database, const char *id)
+{
+    return find_entry(database, id) != NULL;
+}
+
+const struct rule *database_find(const struct database *database, const char *id)
+{
+    const struct entry *entry = find_entry(database, id);
+    return entry ? entry->rule : NULL;
+}
+
+/* --- Problems --- */
+
+/* One file on its way into the database. */
+struct loading {
+    struct database *database;
+    struct reader reader;
+    bool built_in;
+
+    const struct json *value; /* the one that is being read */
+    const struct json *rules;
+    struct rule *rule;
+    bool is_switch;
+    struct problem problem;
+};
+
+static void push_problem(struct job *job, void *data)
+{
+    struct loading *loading = data;
+    VECTOR_PUSH(job, &loading->database->problems, loading->problem);
+}
+
+/* Records what is left out for the reason `why`: the file, or the rule `object`. Like all that
+ * follows, it returns false when memory has run out. */
+static bool leave_out(struct loading *loading, const struct json *object, const char *why)
+{
+    const struct json *id = object ? json_member(object, "id") : NULL;
+    struct text message = {.arena = &loading->database->job.arena};
+
+    if (id && id->kind == JSON_STRING)
+        text_format(&message, "%s (the rule \"%.80s\" is left out)", why, id->text);
+    else
+        text_format(&message, "%s (the %s is left out)", why, object ? "rule" : "file");
+    loading->problem =
+        (struct problem){{loading->reader.file, loading->reader.line}, message.bytes};
+    return !message.failed && job_run(&loading->database->job, push_problem, loading);
+}
+
+static bool leave_out_after(struct loading *loading, const struct json *object,
+                            const struct failure *failure)
+{
+    return failure->kind != FAILURE_MEMORY && leave_out(loading, object, failure->message);
+}
+
+static bool leave_out_unreadable(struct loading *loading, const struct json *object,
+                                 const char *path, os_error error)
+{
+    struct text why = {.arena = &loading->database->job.arena};
+
+    if (error == EFBIG)
+        text_format(&why, "%s is larger than %d MiB", path, FILE_SIZE_LIMIT >> 20);
+    else
+        text_format(&why, "%s cannot be read: %s", path, os_error_text(error));
+    if (error == ENOENT && strchr(path, ','))
+        text_format(&why, "; a '%c' separates paths, not a comma", OS_PATH_LIST_SEPARATOR);
+    return error != ENOMEM && !why.failed && leave_out(loading, object, why.bytes);
+}
+
+/* --- One rule --- */
+
+static void read_rule(struct job *job, void *data)
+{
+    struct loading *loading = data;
+
+    loading->rule = JOB_NEW(job, struct rule);
+    loading->rule->built_in = loading->built_in;
+    loading->is_switch = !reader_rule(&loading->reader, loading->value, loading->rule);
+}
+
+static void note_features(struct database *database, const struct match *match)
+{
+    for (const struct condition *c = match->conditions; c < match->conditions + match->count; c++) {
+        for (uint32_t i = 0; c->key == MATCH_MISSING_FEATURES && i < c->count; i++)
+            feature_set_add(&database->consulted_features, (unsigned)c->alternatives[i].first);
+    }
+}
+
+static void insert_rule(struct job *job, void *data)
+{
+    struct loading *loading = data;
+    struct database *database = loading->database;
+    struct rule *rule = loading->rule;
+    struct entry *entry = find_entry(database, rule->id);
+
+    if (loading->is_switch) {
+        loading->reader.line = rule->place.line;
+        if (!entry->rule)
+            job_fail(job, FAILURE_MALFORMED, "there is no earlier rule with this id to switch");
+        entry->rule->enabled = rule->enabled;
+        entry->rule->switched_at = rule->place;
+        return;
+    }
+    if (!entry->rule)
+        VECTOR_PUSH(job, &database->rules, rule);
+    rule->index = entry->rule ? entry->rule->index : database->rules.count - 1;
+    database->rules.items[rule->index] = entry->rule = rule;
+
+    note_features(database, rule->match);
+    for (uint32_t i = 0; i < rule->match->exception_count; i++)
+        note_features(database, &rule->match->exceptions[i]);
+}
+
+static bool add_rule(struct loading *loading, const struct json *object)
+{
+    struct job *job = &loading->database->job;
+
+    loading->value = object;
+    if (!job_run(job, read_rule, loading))
+        return leave_out_after(loading, object, &job->failure);
+
+    VECTOR_FOR_EACH(struct polyfill, polyfill, &loading->rule->polyfills) {
+        struct os_file file;
+
+        if (polyfill->source)
+            continue;
+        os_error error =
+            os_read_regular_file(&job->arena, polyfill->place.file, FILE_SIZE_LIMIT, &file);
+        loading->reader.line = polyfill->place.line;
+        if (error)
+            return leave_out_unreadable(loading, object, polyfill->place.file, error);
+        polyfill->source = file.bytes;
+        polyfill->source_size = file.size;
+        polyfill->place.line = 0;
+    }
+    return job_run(job, insert_rule, loading) || leave_out_after(loading, object, &job->failure);
+}
+
+/* --- One file --- */
+
+static void read_head(struct job *job, void *data)
+{
+    enum { FORMAT, RULES, SCHEMA };
+    static const char *const keys[] = {"format", "rules", "$schema"};
+    struct loading *loading = data;
+    struct reader *r = &loading->reader;
+    const struct json *root = loading->value, *members[COUNT_OF(keys)];
+    const struct json *format = json_member(root, "format");
+
+    (void)job;
+    /* First, since another format may have other keys. */
+    if (format && format->kind != JSON_NUMBER)
+        reader_fail_kind(r, format, "the number 1");
+    if (format && strcmp(reader_word(r, format), "1") != 0)
+        reader_fail(r, format, "the format is %.20s, but this Shadermend reads format 1",
+                    format->text);
+    if (root->kind != JSON_OBJECT || json_member(root, "id") || !root->first)
+        reader_fail(r, root, "a rule file is an object: {\"format\": 1, \"rules\": [...]}");
+    reader_members(r, root, NAMES(keys), members);
+    if (!members[RULES])
+        reader_fail(r, root, "a rule file needs a list of \"rules\"");
+    if (members[RULES]->kind != JSON_LIST)
+        reader_fail_kind(r, members[RULES], "a list");
+    if (members[SCHEMA])
+        reader_string(r, members[SCHEMA]);
+
+    loading->rules = members[RULES]->first;
+    for (const struct json *rule = loading->rules; rule; rule = rule->next) {
+        const struct json *id = json_member(rule, "id");
+        if (id && id->kind == JSON_STRING)
+            declare_id(loading->database, id->text);
+    }
+}
+
+static bool add_text(struct loading *loading, struct job *scratch, char *bytes, size_t size)
+{
+    struct job *job = &loading->database->job;
+
+    loading->value = json_parse(scratch, bytes, size, &loading->reader.line);
+    if (!loading->value)
+        return leave_out_after(loading, NULL, &scratch->failure);
+    if (!job_run(job, read_head, loading))
+        return leave_out_after(loading, NULL, &job->failure);
+    for (const struct json *rule = loading->rules; rule; rule = rule->next) {
+        if (!add_rule(loading, rule))
+            return false;
+    }
+    return true;
+}
+
+static void list_file(struct job *job, void *data)
+{
+    struct loading *loading = data;
+
+    loading->reader.file = job_format(job, "%s", loading->reader.file);
+    VECTOR_PUSH(job, &loading->database->files, loading->reader.file);
+}
+
+static bool begin_file(struct loading *loading, struct database *database, const char *name)
+{
+    *loading = (struct loading){database, {&database->job, database, name, .folder = ""}};
+    return job_run(&database->job, list_file, loading);
+}
+
+bool database_add_built_in(struct database *database)
+{
+    struct job scratch = {0};
+    struct loading loading;
+    const char *rules = database->is_terse ? terse_built_in_rules : built_in_rules;
+    struct text copy = {.arena = &scratch.arena};
+
+    text_append(&copy, rules, strlen(rules));
+    bool done = !copy.failed && begin_file(&loading, database, DATABASE_BUILT_IN_NAME);
+    loading.built_in = true;
+    done = done && add_text(&loading, &scratch, copy.bytes, copy.length);
+    job_free(&scratch);
+    return done;
+}
+
+/* Absolute, since the application may change its working folder before a replacement is read. */
+static const char *folder_of(struct arena *arena, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    struct text folder = {.arena = arena};
+
+    text_format(&folder, "%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
+    return folder.failed ? NULL : os_real_path(arena, folder.bytes);
+}
+
+static bool add_file(struct database *database, const char *path)
+{
+    struct job scratch = {0};
+    struct loading loading;
+    struct os_file file;
+
+    if (!begin_file(&loading, database, path))
+        return false;
+    os_error error = os_read_file(&scratch.arena, path, FILE_SIZE_LIMIT, &file);
+    loading.reader.folder = error ? NULL : folder_of(&scratch.arena, path);
+
+    bool done = error
+                    ? leave_out_unreadable(&loading, NULL, path, error)
+                    : loading.reader.folder && add_text(&loading, &scratch, file.bytes, file.size);
+    job_free(&scratch);
+    return done;
+}
+
+/* --- Folders --- */
+
+static bool add_folder(struct database *database, const char *path)
+{
+    struct arena scratch = {0};
+    struct os_listing listing;
+    struct loading loading;
+    os_error error = os_list_folder(&scratch, path, &listing);
+    bool done = !error || (begin_file(&loading, database, path) &&
+                           leave_out_unreadable(&loading, NULL, path, error));
+
+    for (size_t i = 0; done && i < listing.count; i++) {
+        struct text file = {.arena = &scratch};
+
+        text_format(&file, "%s%s%s", path, text_ends_with(path, "/") ? "" : "/", listing.names[i]);
+        done = !file.failed;
+        /* A pipe that nobody has asked for must not hang the application. */
+        if (done && text_ends_with(file.bytes, ".json") &&
+            os_path_kind(file.bytes) != OS_PATH_OTHER)
+            done = add_file(database, file.bytes);
+    }
+    arena_free(&scratch);
+    return done;
+}
+
+bool database_add_path(struct database *database, const char *path)
+{
+    return os_path_kind(path) == OS_PATH_FOLDER ? add_folder(database, path)
+                                                : add_file(database, path);
+}
+
+void database_free(struct database *database)
+{
+    job_free(&database->job);
+    *database = (struct database){0};
+}

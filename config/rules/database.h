@@ -1,0 +1,52 @@
+/* The rules of all rule files, in order. A fault in a rule costs that rule and a fault in a file
+ * that file; the rest still applies. Once loaded, a database is read-only and may be shared. */
+#ifndef CONFIG_RULES_DATABASE_H
+#define CONFIG_RULES_DATABASE_H
+
+#include "base/map.h"
+#include "config/rules/rule.h"
+#include "config/settings.h"
+
+#define DATABASE_BUILT_IN_NAME "(built in)"
+
+struct problem {
+    struct place place;
+    const char *message;
+};
+
+/* All zeros is an empty database. */
+struct database {
+    bool is_terse; /* set before loading: built-in rules come without why, links and evidence */
+
+    VECTOR(struct rule *) rules; /* a rule that replaces another takes its position */
+    string_list files;           /* all that were opened, or should have been */
+    VECTOR(struct problem) problems;
+    uint32_t unnamed_problem_count; /* those that came before the files of SETTING_DATABASE */
+    struct feature_set consulted_features; /* those that any rule's `missing_features` names */
+
+    struct map rules_by_id;
+    struct job job;
+};
+
+/* These three return false only when memory has run out; the database can then only be freed. */
+
+/* The built-in rules, the folders of the search order, then SETTING_DATABASE. Each problem is also
+ * a warning in the log. */
+bool database_load(struct database *database, const struct settings *settings);
+bool database_add_built_in(struct database *database);
+
+/* A rule file, or a folder's *.json in the order of their names. */
+bool database_add_path(struct database *database, const char *path);
+
+/* The rule with this id in any letter case, or NULL. */
+const struct rule *database_find(const struct database *database, const char *id);
+
+/* Whether any file so far has this id, if only on a faulty rule. */
+bool database_knows(const struct database *database, const char *id);
+
+void database_free(struct database *database);
+
+/* The user's own folder of the search order, which need not exist; NULL if there is no home. */
+const char *database_user_folder(struct arena *arena);
+
+#endif

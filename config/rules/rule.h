@@ -1,0 +1,150 @@
+/* A rule: when it applies, and what it does. docs/rules.md describes the format. */
+#ifndef CONFIG_RULES_RULE_H
+#define CONFIG_RULES_RULE_H
+
+#include "base/vector.h"
+#include "config/identity/vulkan_features.h"
+#include "passes/registry.h"
+
+/* Where something is written. Line 0 stands for the whole file. */
+struct place {
+    const char *file;
+    uint32_t line;
+};
+
+struct place_text {
+    char string[1024];
+};
+
+/* "FILE:LINE", or "FILE". */
+struct place_text place_text(struct place place);
+
+enum evidence {
+    EVIDENCE_NONE,
+    EVIDENCE_REPRODUCED,
+    EVIDENCE_UPSTREAM,
+    EVIDENCE_UNPROVEN,
+    EVIDENCE_COUNT,
+};
+
+/* NULL for EVIDENCE_NONE. */
+extern const char *const evidence_names[EVIDENCE_COUNT];
+
+/* A pass to run, with its parameter. */
+struct pass_choice {
+    unsigned index;
+    struct pass_value value;
+};
+
+typedef VECTOR(struct pass_choice) pass_choices;
+typedef VECTOR(const char *) string_list;
+
+/* What a rule's `skip`, or SHADERMEND_SKIP, leaves out. */
+struct skip {
+    struct pass_set passes;
+    string_list rules; /* ids, globs or `built-in` */
+};
+
+/* In rising order of precedence, where a folder holds several files for one shader. */
+enum replacement_format { REPLACEMENT_SPIRV, REPLACEMENT_ASSEMBLY, REPLACEMENT_WGSL };
+
+struct replacement {
+    uint64_t hash;
+    const char *path;
+    enum replacement_format format;
+    uint32_t line; /* in its rule's file */
+};
+
+/* Scalar types, as bits. Each covers its vectors too. */
+enum polyfill_type {
+    POLYFILL_BOOL = 1 << 0,
+    POLYFILL_I32 = 1 << 1,
+    POLYFILL_U32 = 1 << 2,
+    POLYFILL_F16 = 1 << 3,
+    POLYFILL_F32 = 1 << 4,
+    POLYFILL_EVERY_TYPE = (1 << 5) - 1,
+};
+
+/* WGSL that stands in for an instruction. Nothing in config/ compiles it. */
+struct polyfill {
+    const char *rule_id;
+    ir_op op;
+    uint32_t types;
+    const char *source; /* a NUL follows */
+    size_t source_size;
+    /* Of the `wgsl` string, whose own lines do not count in the rule file; or the `wgsl_file`, with
+     * line 0. */
+    struct place place;
+};
+
+/* The options of the `wgsl` action. */
+enum compiler_option { COMPILER_FLIP_Y, COMPILER_OPTION_COUNT };
+
+struct compiler_options {
+    bool values[COMPILER_OPTION_COUNT];
+    bool given[COMPILER_OPTION_COUNT];
+};
+
+static inline bool compiler_options_any_given(const struct compiler_options *options)
+{
+    return memchr(options->given, true, sizeof options->given) != NULL;
+}
+
+struct rule {
+    const char *id;
+    const char *why; /* NULL if the rule does not say */
+    string_list links;
+    enum evidence evidence;
+    bool enabled, built_in;
+    uint32_t index; /* in the database */
+    struct place place;
+    struct place switched_at; /* of the last {"id", "enabled"} for it; no file if there is none */
+
+    const struct match *match; /* see config/rules/match.h */
+
+    pass_choices passes;
+    struct skip skip;
+    struct feature_set emulate, hide_features;
+    string_list hide_extensions;
+    VECTOR(struct replacement) replacements;
+    VECTOR(struct polyfill) polyfills;
+    struct compiler_options compiler;
+    const char *dump; /* a name for rule_dump_folder(), or NULL */
+};
+
+/* Where the action `dump` saves shaders: under the user's state folder, since a rule file may come
+ * from anybody. NULL for a user without a home. */
+const char *rule_dump_folder(struct arena *arena, const char *name);
+
+/* A pass that needs both sides of a stage interface, and that the rule's selectors may give to one
+ * alone; or NULL. They may as well name both, so this is worth only a warning, which takes the
+ * rule's place and id and the pass's name. */
+const struct pass *rule_one_sided_pass(const struct rule *rule);
+
+#define RULE_ONE_SIDED_WARNING                                                                     \
+    "%s: \"%s\" selects shaders for %s, which must run on both sides of a stage interface or on "  \
+    "neither"
+
+/* In `skip` and SHADERMEND_ONLY, this stands for every rule that is compiled in. */
+#define RULES_BUILT_IN "built-in"
+
+/* Reads one item of a list of passes: a pass, `name=value` or a group. Anything else fails the job.
+ */
+void pass_choices_add(struct job *job, pass_choices *choices, const char *item);
+
+/* A pass or a group. Anything else is taken to name rules, and must outlive `skip`. */
+void skip_add(struct job *job, struct skip *skip, const char *item);
+
+/* The format that a file's name promises; false if it promises none. */
+bool replacement_format_of(const char *path, enum replacement_format *format);
+
+/* A feature that the layer can emulate, and the pass that does the shaders' part. */
+struct emulation {
+    const char *feature, *pass;
+};
+
+enum { EMULATION_COUNT = 1 };
+
+extern const struct emulation emulations[EMULATION_COUNT];
+
+#endif

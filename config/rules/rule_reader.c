@@ -1,0 +1,230 @@
+/* From the JSON of a rule to its actions. */
+#include "base/glob.h"
+#include "base/map.h"
+#include "base/names.h"
+#include "base/text.h"
+#include "config/rules/match.h"
+#include "config/rules/reader.h"
+
+static void read_passes(struct reader *r, const struct json *value, struct rule *rule)
+{
+    READER_FOR_EACH(r, item, value)
+        pass_choices_add(r->job, &rule->passes, reader_string(r, item));
+}
+
+static void read_skip(struct reader *r, const struct json *value, struct rule *rule)
+{
+    READER_FOR_EACH(r, item, value) {
+        const char *name = reader_string(r, item);
+        uint32_t earlier = rule->skip.rules.count;
+
+        skip_add(r->job, &rule->skip, name);
+        /* A misspelt skip would let more happen than its author meant. */
+        if (rule->skip.rules.count > earlier && !glob_has_wildcard(name) &&
+            !text_equal_ignoring_case(name, RULES_BUILT_IN) && !database_knows(r->database, name))
+            reader_fail(r, item,
+                        "\"%.80s\" is no pass or group, and no rule of this file or an earlier one",
+                        name);
+    }
+}
+
+static void read_emulate(struct reader *r, const struct json *value, struct rule *rule)
+{
+    READER_FOR_EACH(r, item, value) {
+        const char *name = reader_string(r, item);
+
+        names_require(r->job, NAMES_OF(emulations, feature), "feature to emulate", name);
+        feature_set_add(&rule->emulate, vulkan_feature_require(r->job, name));
+    }
+}
+
+static void read_hide(struct reader *r, const struct json *value, struct rule *rule)
+{
+    READER_FOR_EACH(r, item, value) {
+        const char *name = reader_string(r, item);
+
+        /* A driver may have extensions that are newer than any list of ours. */
+        if (text_after(name, "VK_") && !strpbrk(name, " ,*?"))
+            VECTOR_PUSH(r->job, &rule->hide_extensions, name);
+        else if (text_after(name, "VK_"))
+            reader_fail(r, item,
+                        "\"%.80s\" is no extension: give each in full, as an item of its own",
+                        name);
+        else
+            feature_set_add(&rule->hide_features, vulkan_feature_require(r->job, name));
+    }
+}
+
+static void read_replace(struct reader *r, const struct json *object, struct rule *rule)
+{
+    struct map lines = {0};
+
+    if (object->kind != JSON_OBJECT)
+        reader_fail_kind(r, object, "an object from hashes to files");
+    for (const struct json *member = object->first; member; member = member->next) {
+        struct replacement replacement = {.hash = reader_hash(r, member, member->key)};
+        uintptr_t *line = &map_at(r->job, &lines, replacement.hash)->number;
+
+        if (*line)
+            reader_fail(r, member, "duplicate key \"%s\"; the first is on line %u", member->key,
+                        (unsigned)*line);
+        *line = member->line;
+        replacement.path = reader_path(r, member);
+        replacement.line = member->line;
+        if (!replacement_format_of(replacement.path, &replacement.format))
+            reader_fail(r, member, "the replacement \"%.80s\" must end in .spv, .spvasm or .wgsl",
+                        member->text);
+        VECTOR_PUSH(r->job, &rule->replacements, replacement);
+    }
+}
+
+static uint32_t read_polyfill_types(struct reader *r, const struct json *value)
+{
+    /* In the order of enum polyfill_type. */
+    static const char *const names[] = {"bool", "i32", "u32", "f16", "f32"};
+    uint32_t types = value ? 0 : POLYFILL_EVERY_TYPE;
+
+    READER_FOR_EACH(r, item, value)
+        types |= 1u << names_require(r->job, NAMES(names), "type", reader_string(r, item));
+    if (!types)
+        reader_fail(r, value, "\"types\" has an empty list; leave it out to take every type");
+    return types;
+}
+
+static struct polyfill read_polyfill(struct reader *r, const struct json *object)
+{
+    enum { INSTRUCTION, TYPES, WGSL, WGSL_FILE };
+    static const char *const keys[] = {"instruction", "types", "wgsl", "wgsl_file"};
+    const struct json *members[COUNT_OF(keys)];
+
+    reader_members(r, object, NAMES(keys), members);
+    if (!members[INSTRUCTION])
+        reader_fail(r, object, "a polyfill needs an \"instruction\"");
+    if (!members[WGSL] == !members[WGSL_FILE])
+        reader_fail(r, object, "a polyfill needs either \"wgsl\" or \"wgsl_file\"");
+
+    struct polyfill polyfill = {.op = reader_instruction(r, members[INSTRUCTION])};
+    polyfill.types = read_polyfill_types(r, members[TYPES]);
+    if (members[WGSL]) {
+        polyfill.source = reader_string(r, members[WGSL]);
+        polyfill.source_size = strlen(polyfill.source);
+        polyfill.place = (struct place){r->file, members[WGSL]->line};
+    } else {
+        polyfill.place =
+            (struct place){reader_path(r, members[WGSL_FILE]), members[WGSL_FILE]->line};
+    }
+    return polyfill;
+}
+
+static void read_polyfills(struct reader *r, const struct json *value, struct rule *rule)
+{
+    READER_FOR_EACH(r, item, value) {
+        struct polyfill polyfill = read_polyfill(r, item);
+
+        polyfill.rule_id = rule->id;
+        VECTOR_PUSH(r->job, &rule->polyfills, polyfill);
+    }
+}
+
+/* The options are chosen before there is any SPIR-V to look into. */
+static bool looks_into_shaders(const struct match *match)
+{
+    return match->count && match->conditions[match->count - 1].key > MATCH_SHADER;
+}
+
+static void read_compiler_options(struct reader *r, const struct json *object, struct rule *rule)
+{
+    static const char *const keys[COMPILER_OPTION_COUNT] = {[COMPILER_FLIP_Y] = "flip_y"};
+    const struct json *members[COMPILER_OPTION_COUNT];
+    bool too_late = looks_into_shaders(rule->match);
+
+    reader_members(r, object, NAMES(keys), members);
+    for (unsigned i = 0; i < COMPILER_OPTION_COUNT; i++) {
+        rule->compiler.given[i] = members[i] != NULL;
+        rule->compiler.values[i] = members[i] && reader_bool(r, members[i]);
+    }
+    for (uint32_t i = 0; i < rule->match->exception_count; i++)
+        too_late |= looks_into_shaders(&rule->match->exceptions[i]);
+    if (too_late)
+        reader_fail(
+            r, object,
+            "\"wgsl\" applies before a shader is compiled, so only \"shader\" can select it");
+}
+
+static void read_dump(struct reader *r, const struct json *value, struct rule *rule)
+{
+    rule->dump = reader_string(r, value);
+    if (!*rule->dump || rule->dump[strspn(rule->dump, "abcdefghijklmnopqrstuvwxyz0123456789-_")])
+        reader_fail(r, value, "\"dump\" takes no path, but a name made of a-z, 0-9, - and _");
+}
+
+enum { ID, ENABLED, WHY, LINKS, EVIDENCE, MATCH, FIRST_ACTION };
+
+static const struct {
+    const char *name;
+    void (*read_action)(struct reader *r, const struct json *value, struct rule *rule);
+} keys[] = {
+    [ID] = {"id"},
+    [ENABLED] = {"enabled"},
+    [WHY] = {"why"},
+    [LINKS] = {"links"},
+    [EVIDENCE] = {"evidence"},
+    [MATCH] = {"match"},
+    [FIRST_ACTION] = {"passes", read_passes},
+    {"skip", read_skip},
+    {"emulate", read_emulate},
+    {"hide", read_hide},
+    {"replace", read_replace},
+    {"polyfills", read_polyfills},
+    {"wgsl", read_compiler_options},
+    {"dump", read_dump},
+};
+
+/* An id must be able to stand in SHADERMEND_SKIP and SHADERMEND_ONLY. */
+static const char *read_id(struct reader *r, const struct json *value)
+{
+    const char *id = reader_string(r, value);
+
+    if (!*id || *id == ' ' || text_ends_with(id, " ") || strpbrk(id, ",*?"))
+        reader_fail(r, value,
+                    "an id cannot be empty, hold a comma, * or ?, or start or end with a space");
+    return id;
+}
+
+static void read_description(struct reader *r, const struct json *const *members, struct rule *rule)
+{
+    if (members[WHY])
+        rule->why = reader_string(r, members[WHY]);
+    READER_FOR_EACH(r, item, members[LINKS]) {
+        const char *link = reader_string(r, item);
+        VECTOR_PUSH(r->job, &rule->links, link);
+    }
+    if (members[EVIDENCE])
+        rule->evidence = names_require(r->job, NAMES(evidence_names), "evidence",
+                                       reader_string(r, members[EVIDENCE]));
+}
+
+bool reader_rule(struct reader *r, const struct json *object, struct rule *rule)
+{
+    const struct json *members[COUNT_OF(keys)];
+    bool has_action = false;
+
+    r->key = "rules";
+    reader_members(r, object, NAMES_OF(keys, name), members);
+    if (!members[ID])
+        reader_fail(r, object, "a rule needs an \"id\"");
+    rule->id = read_id(r, members[ID]);
+    rule->place = (struct place){r->file, members[ID]->line};
+    rule->enabled = !members[ENABLED] || reader_bool(r, members[ENABLED]);
+    read_description(r, members, rule);
+    rule->match = reader_match(r, members[MATCH]);
+
+    for (size_t key = FIRST_ACTION; key < COUNT_OF(keys); key++) {
+        if (members[key])
+            keys[key].read_action(r, members[key], rule);
+        has_action |= members[key] != NULL;
+    }
+    if (!has_action && (!members[ENABLED] || members[MATCH]))
+        reader_fail(r, members[ID], "a rule needs an action, such as \"passes\" or \"skip\"");
+    return has_action;
+}
