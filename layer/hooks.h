@@ -4,19 +4,19 @@
 
 #include "vk/vulkan.h"
 
-/* lookup.c */
+/* proc_addr.c */
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetInstanceProcAddr(VkInstance handle,
                                                                   const char *name);
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetDeviceProcAddr(VkDevice handle, const char *name);
 
-/* instance.c */
+/* device/instance.c */
 VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *info,
                                                    const VkAllocationCallbacks *allocator,
                                                    VkInstance *handle);
 VKAPI_ATTR void VKAPI_CALL hook_DestroyInstance(VkInstance handle,
                                                 const VkAllocationCallbacks *allocator);
 
-/* appearance.c */
+/* device/queries.c */
 VKAPI_ATTR VkResult VKAPI_CALL hook_EnumerateDeviceExtensionProperties(
     VkPhysicalDevice handle, const char *layer, uint32_t *count, VkExtensionProperties *extensions);
 VKAPI_ATTR void VKAPI_CALL hook_GetPhysicalDeviceFeatures(VkPhysicalDevice handle,
@@ -30,7 +30,7 @@ hook_GetPhysicalDeviceProperties2(VkPhysicalDevice handle, VkPhysicalDevicePrope
 VKAPI_ATTR void VKAPI_CALL hook_GetPhysicalDeviceProperties2KHR(
     VkPhysicalDevice handle, VkPhysicalDeviceProperties2 *properties);
 
-/* logical_device.c */
+/* device/logical_device.c */
 VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
                                                  const VkDeviceCreateInfo *info,
                                                  const VkAllocationCallbacks *allocator,
@@ -38,7 +38,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
 VKAPI_ATTR void VKAPI_CALL hook_DestroyDevice(VkDevice handle,
                                               const VkAllocationCallbacks *allocator);
 
-/* modules.c */
+/* shaders/modules.c */
 VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShaderModule(VkDevice handle,
                                                        const VkShaderModuleCreateInfo *info,
                                                        const VkAllocationCallbacks *allocator,
@@ -48,7 +48,7 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroyShaderModule(VkDevice handle, VkShaderMod
 VKAPI_ATTR void VKAPI_CALL hook_GetShaderModuleCreateInfoIdentifierEXT(
     VkDevice handle, const VkShaderModuleCreateInfo *info, VkShaderModuleIdentifierEXT *identifier);
 
-/* pipelines.c */
+/* shaders/pipelines.c */
 VKAPI_ATTR VkResult VKAPI_CALL hook_CreateComputePipelines(VkDevice handle, VkPipelineCache cache,
                                                            uint32_t count,
                                                            const VkComputePipelineCreateInfo *infos,
@@ -63,7 +63,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRayTracingPipelinesKHR(
     const VkRayTracingPipelineCreateInfoKHR *infos, const VkAllocationCallbacks *allocator,
     VkPipeline *pipelines);
 
-/* pipeline_binaries.c */
+/* shaders/pipeline_binaries.c */
 VKAPI_ATTR VkResult VKAPI_CALL hook_GetPipelineKeyKHR(VkDevice handle,
                                                       const VkPipelineCreateInfoKHR *info,
                                                       VkPipelineBinaryKeyKHR *key);
@@ -71,7 +71,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreatePipelineBinariesKHR(
     VkDevice handle, const VkPipelineBinaryCreateInfoKHR *info,
     const VkAllocationCallbacks *allocator, VkPipelineBinaryHandlesInfoKHR *binaries);
 
-/* shader_objects.c */
+/* shaders/shader_objects.c */
 VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShadersEXT(VkDevice handle, uint32_t count,
                                                      const VkShaderCreateInfoEXT *infos,
                                                      const VkAllocationCallbacks *allocator,

@@ -1,4 +1,4 @@
-/* Which of Vulkan's functions the layer stands in for. For every other, and for the doors of a
+/* The functions that the layer intercepts. For every other, and for shader creation on a
  * device whose shaders it leaves alone, the application gets the next layer's own pointer. */
 #include "layer/device/logical_device.h"
 #include "layer/hooks.h"
@@ -81,7 +81,7 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetInstanceProcAddr(VkInstance han
 
 static enum scope scope_of(const struct logical_device *device)
 {
-    if (device->origins)
+    if (device->modules)
         return SCOPE_WGSL_DEVICE;
     return logical_device_sees_shaders(device) ? SCOPE_MENDING_DEVICE : SCOPE_DEVICE;
 }

@@ -91,19 +91,19 @@ bool validate_result(struct mending *mending)
     if (tools->validate(mending->code, &result) == SPIRV_VALID)
         return true;
 
-    enum spirv_verdict verdict = tools->validate(mending->original, &original);
-    if (verdict == SPIRV_VALID)
+    enum spirv_validity validity = tools->validate(mending->original, &original);
+    if (validity == SPIRV_VALID)
         return failure_set(&mending->failure, FAILURE_UNSUPPORTED, "the result is not valid: %s",
                            result.message);
-    if (verdict == SPIRV_INVALID && mending_is_wgsl(mending)) {
+    if (validity == SPIRV_INVALID && mending_is_wgsl(mending)) {
         mending->original = (struct code){0};
         return failure_set(&mending->failure, FAILURE_UNSUPPORTED,
                            "the compiler's result is not valid: %s", original.message);
     }
     mending_log(mending, LOG_WARN, "SPIRV-Tools %s %s (%s); the result goes on unchecked",
                 tools->version(),
-                verdict == SPIRV_UNREADABLE ? "is too old to read the original"
-                                            : "rejects the original too",
+                validity == SPIRV_UNREADABLE ? "is too old to read the original"
+                                             : "rejects the original too",
                 original.message);
     return true;
 }

@@ -104,7 +104,7 @@ bool is_valid(code module, spirv_complaint *why)
     return tools.Validate(module.words, module.size / sizeof(uint32_t), options);
 }
 
-spirv_verdict validate(code module, spirv_complaint *why)
+spirv_validity validate(code module, spirv_complaint *why)
 {
     if (!attempt(why, [&] { return parses(module, why); }))
         return SPIRV_UNREADABLE;

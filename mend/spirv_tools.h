@@ -14,7 +14,7 @@ struct spirv_complaint {
     char message[512];
 };
 
-enum spirv_verdict {
+enum spirv_validity {
     SPIRV_VALID,
     SPIRV_INVALID,
     SPIRV_UNREADABLE, /* it does not parse: it is malformed, or newer than this SPIRV-Tools */
@@ -35,7 +35,7 @@ struct spirv_tools {
     const char *(*version)(void);
 
     /* By Vulkan's rules, as for a device that allows every block layout. */
-    enum spirv_verdict (*validate)(struct code code, struct spirv_complaint *why);
+    enum spirv_validity (*validate)(struct code code, struct spirv_complaint *why);
 
     /* `version` is an IR_VERSION(). Ids that are numbers keep them. */
     bool (*assemble)(struct arena *arena, const char *text, size_t length, uint32_t version,

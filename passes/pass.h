@@ -1,7 +1,7 @@
 /* What a pass is written with. docs/architecture.md shows how to add one.
  *
  * `rewrite` is offered each of the pass's triggers, with the builder placed above it. It returns
- * the value that replaces the result, or one of the verdicts below. The walk then gives the old id
+ * the value that replaces the result, or one of the constants below. The walk then gives the old id
  * to that value, casts away a difference in signedness, hands the old decorations to the new
  * instructions where they apply, and offers those instructions to the later passes.
  *

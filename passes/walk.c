@@ -145,19 +145,19 @@ static const struct ir_inst *offer(struct walk *walk, unsigned index, const stru
     begin(walk, index);
     ir_place_before(b, inst);
     const struct ir_inst *above = b->cursor->previous;
-    ir_id verdict = pass_registry[index]->rewrite(b, inst);
+    ir_id result = pass_registry[index]->rewrite(b, inst);
 
-    if (verdict == PASS_KEEP)
+    if (result == PASS_KEEP)
         return NULL;
     while (above->removed)
         above = above->previous;
-    if (verdict == PASS_EDITED) {
+    if (result == PASS_EDITED) {
         ((struct ir_inst *)inst)->stamp = b->module->stamp;
-    } else if (verdict == PASS_REMOVE) {
+    } else if (result == PASS_REMOVE) {
         ir_remove(b->module, inst);
     } else {
         ir_place_before(b, inst);
-        pass_replace(b, above, inst, verdict);
+        pass_replace(b, above, inst, result);
     }
     count_change(walk, index);
     return above;

@@ -18,7 +18,7 @@ static const char contents_text[] =
     "mended.spv        the module that Shadermend gave to the driver, if it changed anything\n"
     "*.spvasm          the same, as assembly\n"
     "changes.diff      from the one to the other\n"
-    "validation.txt    the verdict of SPIRV-Tools' validator\n"
+    "validation.txt    what SPIRV-Tools' validator says\n"
     "identity.json     the facts above, for programs\n"
     "reduce.sh         shrinks original.spv while the fault stays; its head says how\n";
 
@@ -218,9 +218,9 @@ static const char *or_excuse(struct arena *arena, const char *text, const char *
 }
 
 static void write_module(struct report *report, const char *name, struct code code,
-                         struct text *verdicts)
+                         struct text *results)
 {
-    static const char *const verdict_texts[] = {
+    static const char *const validity_texts[] = {
         [SPIRV_VALID] = "valid",
         [SPIRV_INVALID] = "not valid: ",
         [SPIRV_UNREADABLE] = "malformed, or too new for this validator: ",
@@ -228,35 +228,35 @@ static void write_module(struct report *report, const char *name, struct code co
     struct arena *arena = report->arena;
     const char *why = NULL, *assembly = assembly_of(arena, code, &why);
     struct spirv_complaint complaint;
-    enum spirv_verdict verdict = cli_spirv_tools()->validate(code, &complaint);
+    enum spirv_validity validity = cli_spirv_tools()->validate(code, &complaint);
 
     check(report, name, os_write_file(path_of(report, name), code.words, code.size));
     write_text(report, cli_format(arena, "%sasm", name), or_excuse(arena, assembly, why));
-    text_format(verdicts, "%s: %s%s\n", name, verdict_texts[verdict],
+    text_format(results, "%s: %s%s\n", name, validity_texts[validity],
                 cli_printable(arena, complaint.message));
 }
 
 static void write_modules(struct report *report)
 {
-    struct text verdicts = {.arena = report->arena};
+    struct text results = {.arena = report->arena};
 
-    text_format(&verdicts, "SPIRV-Tools %s, for Vulkan 1.3 with every block layout allowed\n",
+    text_format(&results, "SPIRV-Tools %s, for Vulkan 1.3 with every block layout allowed\n",
                 cli_spirv_tools()->version());
-    write_module(report, "original.spv", report->original, &verdicts);
+    write_module(report, "original.spv", report->original, &results);
     if (report->mended.words) {
         const char *why = NULL;
         const char *diff = assembly_diff(report->arena, "original.spvasm", report->original,
                                          "mended.spvasm", report->mended, &why);
 
         write_text(report, "changes.diff", or_excuse(report->arena, diff, why));
-        write_module(report, "mended.spv", report->mended, &verdicts);
+        write_module(report, "mended.spv", report->mended, &results);
     } else {
         /* An earlier report in this folder may have had them. */
         os_remove(path_of(report, "changes.diff"));
         os_remove(path_of(report, "mended.spv"));
         os_remove(path_of(report, "mended.spvasm"));
     }
-    write_text(report, "validation.txt", cli_string(&verdicts));
+    write_text(report, "validation.txt", cli_string(&results));
 }
 
 static const char *join_passes(const struct report *report)
@@ -326,7 +326,7 @@ const struct command command_report = {
     .summary = "gather what a driver's vendor needs to reproduce a fault",
     .operands = "DUMP HASH -o OUT",
     .details = "DUMP is a folder that --dump has filled. OUT gets both modules, their diff, the\n"
-               "validator's verdict, the driver's identity and a script for spirv-reduce.",
+               "validator's findings, the driver's identity and a script for spirv-reduce.",
     .example = "report dump 9f3a51c07be2d648 -o for-vendor",
     .least_operands = 2,
     .most_operands = 2,

@@ -28,7 +28,7 @@ static bool prepare(struct adapter *adapter, const struct instance *instance,
     if (!physical_device_open(&adapter->physical, &instance->next, handle, &adapter->arena))
         return false;
     physical_device_describe(&adapter->physical, &wanted, &adapter->description);
-    return treatment_prepare(&adapter->treatment, instance, &adapter->description);
+    return device_plan_make(&adapter->device_plan, instance, &adapter->description);
 }
 
 static struct adapter *add_adapter(struct instance *instance, VkPhysicalDevice handle)
@@ -71,7 +71,7 @@ void adapters_free(struct adapter *first)
 {
     for (struct adapter *adapter = first, *next; adapter; adapter = next) {
         next = adapter->next;
-        treatment_free(&adapter->treatment);
+        device_plan_free(&adapter->device_plan);
         arena_free(&adapter->arena);
         free(adapter);
     }

@@ -8,7 +8,7 @@
 struct adapter {
     struct physical_device physical;
     struct device description;
-    struct treatment treatment;
+    struct device_plan device_plan;
 
     struct arena arena;
     struct adapter *next;

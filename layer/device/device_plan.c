@@ -1,35 +1,35 @@
 #include "layer/device/device_plan.h"
 
-bool treatment_prepare(struct treatment *treatment, const struct instance *instance,
-                       const struct device *device)
+bool device_plan_make(struct device_plan *device_plan, const struct instance *instance,
+                      const struct device *device)
 {
-    *treatment = (struct treatment){
+    *device_plan = (struct device_plan){
         .plan = plan_make(&instance->database, &instance->settings, device, &instance->program),
     };
-    if (!treatment->plan)
+    if (!device_plan->plan)
         return false;
 
-    struct mender_setup setup = {.plan = treatment->plan, .settings = &instance->settings};
-    treatment->mender = mender_create(&setup);
-    if (!treatment->mender)
+    struct mender_setup setup = {.plan = device_plan->plan, .settings = &instance->settings};
+    device_plan->mender = mender_create(&setup);
+    if (!device_plan->mender)
         return false;
-    treatment->sees_shaders = !mender_is_idle(treatment->mender);
-    treatment->fingerprint = mender_fingerprint(treatment->mender);
+    device_plan->sees_shaders = !mender_is_idle(device_plan->mender);
+    device_plan->fingerprint = mender_fingerprint(device_plan->mender);
     return true;
 }
 
-void treatment_free(struct treatment *treatment)
+void device_plan_free(struct device_plan *device_plan)
 {
-    if (treatment->mender)
-        mender_destroy(treatment->mender);
-    if (treatment->plan)
-        plan_free(treatment->plan);
+    if (device_plan->mender)
+        mender_destroy(device_plan->mender);
+    if (device_plan->plan)
+        plan_free(device_plan->plan);
 }
 
-void treatment_mark_key(const struct treatment *treatment, uint8_t key[VK_UUID_SIZE])
+void device_plan_mark_key(const struct device_plan *device_plan, uint8_t key[VK_UUID_SIZE])
 {
-    if (!treatment || !treatment->sees_shaders)
+    if (!device_plan || !device_plan->sees_shaders)
         return;
     for (size_t i = 0; i < VK_UUID_SIZE; i++)
-        key[i] ^= treatment->fingerprint.bytes[i];
+        key[i] ^= device_plan->fingerprint.bytes[i];
 }

@@ -6,20 +6,20 @@
 #include "layer/device/instance.h"
 #include "mend/mend.h"
 
-struct treatment {
+struct device_plan {
     struct plan *plan;
     struct mender *mender;
     bool sees_shaders; /* it may change or dump some */
     struct digest fingerprint;
 };
 
-/* False if memory runs out. Either way treatment_free() may follow, as it may all zeros. */
-bool treatment_prepare(struct treatment *treatment, const struct instance *instance,
-                       const struct device *device);
-void treatment_free(struct treatment *treatment);
+/* False if memory runs out. Either way device_plan_free() may follow, as it may all zeros. */
+bool device_plan_make(struct device_plan *device_plan, const struct instance *instance,
+                      const struct device *device);
+void device_plan_free(struct device_plan *device_plan);
 
-/* Makes the key of one of the driver's caches depend on the treatment too, so that an entry from
- * another treatment, or from none, is not found. `treatment` may be NULL. */
-void treatment_mark_key(const struct treatment *treatment, uint8_t key[VK_UUID_SIZE]);
+/* Makes the key of one of the driver's caches depend on the plan too, so that an entry made under
+ * another plan, or under none, is not found. `device_plan` may be NULL. */
+void device_plan_mark_key(const struct device_plan *device_plan, uint8_t key[VK_UUID_SIZE]);
 
 #endif

@@ -31,7 +31,7 @@ static bool covers_all(const struct adapter *adapter, const char *const *names, 
 
 bool hiding_covers_extension(const struct adapter *adapter, const char *name)
 {
-    const string_list *named = &adapter->treatment.plan->hidden_extensions;
+    const string_list *named = &adapter->device_plan.plan->hidden_extensions;
 
     VECTOR_FOR_EACH(const char *const, hidden, named) {
         if (text_equal_ignoring_case(*hidden, name))

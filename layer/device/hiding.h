@@ -1,4 +1,4 @@
-/* What goes from a device's appearance with an extension that a rule hides. */
+/* What else the application no longer sees when a rule hides an extension. */
 #ifndef LAYER_DEVICE_HIDING_H
 #define LAYER_DEVICE_HIDING_H
 

@@ -47,7 +47,7 @@ static VkResult refuse_hidden(const struct adapter *adapter, const struct device
         }
     }
     for (unsigned i = 0; i < vulkan_feature_count; i++) {
-        if (feature_set_has(&asked, i) && feature_set_has(&adapter->treatment.plan->hidden, i)) {
+        if (feature_set_has(&asked, i) && feature_set_has(&adapter->device_plan.plan->hidden, i)) {
             log_write(log, LOG_ERROR, "vkCreateDevice fails: a rule hides the feature %s",
                       vulkan_feature_names[i]);
             return VK_ERROR_FEATURE_NOT_PRESENT;
@@ -88,7 +88,7 @@ static bool enable_extensions(const struct adapter *adapter, struct device_reque
     for (unsigned i = 0; adapter->physical.get_properties2 && i < pass_count; i++) {
         const char *name = pass_registry[i]->extension;
 
-        if (pass_set_has(&adapter->treatment.plan->passes, i) &&
+        if (pass_set_has(&adapter->device_plan.plan->passes, i) &&
             physical_device_has_extension(&adapter->physical, name) &&
             !name_list_add(&request->arena, &info->ppEnabledExtensionNames,
                            &info->enabledExtensionCount, name))
@@ -98,9 +98,9 @@ static bool enable_extensions(const struct adapter *adapter, struct device_reque
 }
 
 /* Enables what the passes need, or else plans again for a device that lacks it. */
-static const struct treatment *settle_treatment(struct logical_device *device,
-                                                const struct adapter *adapter,
-                                                struct device_request *request)
+static const struct device_plan *settle_plan(struct logical_device *device,
+                                             const struct adapter *adapter,
+                                             struct device_request *request)
 {
     struct device able = adapter->description;
     bool complete = true;
@@ -108,7 +108,7 @@ static const struct treatment *settle_treatment(struct logical_device *device,
     for (unsigned i = 0; i < vulkan_feature_count; i++) {
         const char *name = vulkan_feature_names[i];
 
-        if (!feature_set_has(&adapter->treatment.plan->needed, i) ||
+        if (!feature_set_has(&adapter->device_plan.plan->needed, i) ||
             device_request_enable(request, &adapter->physical, name))
             continue;
         log_write(&device->instance->settings.log, LOG_WARN,
@@ -117,8 +117,8 @@ static const struct treatment *settle_treatment(struct logical_device *device,
         complete = false;
     }
     if (complete)
-        return &adapter->treatment;
-    return treatment_prepare(&device->reduced, device->instance, &able) ? &device->reduced : NULL;
+        return &adapter->device_plan;
+    return device_plan_make(&device->reduced, device->instance, &able) ? &device->reduced : NULL;
 }
 
 static bool may_meet_wgsl(const struct logical_device *device, const struct plan *plan)
@@ -134,10 +134,10 @@ static bool may_meet_wgsl(const struct logical_device *device, const struct plan
 static bool prepare_for_wgsl(struct logical_device *device, const struct adapter *adapter,
                              struct device_request *request)
 {
-    if (!may_meet_wgsl(device, adapter->treatment.plan))
+    if (!may_meet_wgsl(device, adapter->device_plan.plan))
         return true;
-    device->origins = origins_create();
-    return device->origins && target_prepare(&device->target, &adapter->physical, request);
+    device->modules = module_table_create();
+    return device->modules && target_prepare(&device->target, &adapter->physical, request);
 }
 
 static VkResult prepare_request(struct logical_device *device, const struct adapter *adapter,
@@ -160,10 +160,10 @@ static VkResult prepare_request(struct logical_device *device, const struct adap
         return VK_ERROR_OUT_OF_HOST_MEMORY;
 
     bool counts_on_us =
-        withhold_emulated(adapter->treatment.plan, request, log) || device->takes_wgsl;
+        withhold_emulated(adapter->device_plan.plan, request, log) || device->takes_wgsl;
     if (prepare_for_wgsl(device, adapter, request) && enable_extensions(adapter, request))
-        device->treatment = settle_treatment(device, adapter, request);
-    if (device->treatment)
+        device->device_plan = settle_plan(device, adapter, request);
+    if (device->device_plan)
         return VK_SUCCESS;
     log_write(log, LOG_ERROR, "no memory to prepare a device; %s",
               counts_on_us ? "vkCreateDevice fails" : "the driver gets its shaders as they are");
@@ -211,8 +211,8 @@ static VkResult create_below(struct logical_device *device, const VkLayerDeviceL
 
 static void free_device(struct logical_device *device)
 {
-    origins_destroy(device->origins);
-    treatment_free(&device->reduced);
+    module_table_destroy(device->modules);
+    device_plan_free(&device->reduced);
     reserve_free(device);
 }
 
@@ -239,8 +239,8 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
 
     if (result != VK_SUCCESS)
         free_device(device);
-    else if (device->treatment)
-        mender_start_record(device->treatment->mender);
+    else if (device->device_plan)
+        mender_start_record(device->device_plan->mender);
     return result;
 }
 

@@ -27,15 +27,15 @@ struct logical_device {
     struct device_functions next;
 
     /* The adapter's, or else `reduced`; NULL if shaders go down as they are. */
-    const struct treatment *treatment;
+    const struct device_plan *device_plan;
     /* Without the passes whose features could not be enabled on this device. */
-    struct treatment reduced;
+    struct device_plan reduced;
 
     bool takes_wgsl; /* the layer's own extension is enabled */
 
     /* Only where WGSL may come, that way or as a replacement. */
     struct ir_target target;
-    struct origins *origins;
+    struct module_table *modules;
 };
 
 const struct logical_device *logical_device_of(VkDevice handle);
@@ -43,7 +43,7 @@ const struct logical_device *logical_device_of(VkDevice handle);
 /* Whether the plan may change or dump a shader. */
 static inline bool logical_device_sees_shaders(const struct logical_device *device)
 {
-    return device->treatment && device->treatment->sees_shaders;
+    return device->device_plan && device->device_plan->sees_shaders;
 }
 
 #endif

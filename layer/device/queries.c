@@ -65,7 +65,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_EnumerateDeviceExtensionProperties(
     if (!of_driver && strcmp(layer, SHADERMEND_LAYER_NAME) == 0) {
         if (adapter && !hiding_covers_extension(adapter, ours.extensionName))
             list(&listing, &ours);
-    } else if (of_driver && adapter && adapter->treatment.plan->hidden_extensions.count > 0) {
+    } else if (of_driver && adapter && adapter->device_plan.plan->hidden_extensions.count > 0) {
         list_without_hidden(adapter, &listing);
     } else if (!of_driver || adapter || !list_without_ours(instance, handle, &listing)) {
         return instance->next.EnumerateDeviceExtensionProperties(handle, layer, count, extensions);
@@ -82,7 +82,7 @@ static void adjust_features(const struct adapter *adapter, VkStructureType type,
     if (!adapter || !structure)
         return;
 
-    const struct plan *plan = adapter->treatment.plan;
+    const struct plan *plan = adapter->device_plan.plan;
     bool all_hidden = hiding_covers_structure(adapter, structure);
 
     /* Where the driver has left the structure alone, no program could enable what we put there. */
@@ -137,7 +137,7 @@ static void mark_key(VkPhysicalDevice handle, const char *extension, uint8_t key
 
     /* Without the extension the driver has not written the key. */
     if (adapter && physical_device_has_extension(&adapter->physical, extension))
-        treatment_mark_key(&adapter->treatment, key);
+        device_plan_mark_key(&adapter->device_plan, key);
 }
 
 /* pipelineCacheUUID stays: the driver finds a pipeline cache's entries by the mended code. */

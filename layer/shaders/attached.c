@@ -4,14 +4,14 @@
 
 #include <stdio.h>
 
-static void tell_messengers(const struct door *door,
+static void tell_messengers(const struct create_call *call,
                             VkDebugUtilsMessageSeverityFlagBitsEXT severity, const char *message)
 {
-    const struct instance *instance = door->device->instance;
+    const struct instance *instance = call->device->instance;
     VkDebugUtilsObjectNameInfoEXT device = {
         .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
         .objectType = VK_OBJECT_TYPE_DEVICE,
-        .objectHandle = (uintptr_t)door->device->handle,
+        .objectHandle = (uintptr_t)call->device->handle,
     };
     VkDebugUtilsMessengerCallbackDataEXT data = {
         .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CALLBACK_DATA_EXT,
@@ -22,21 +22,21 @@ static void tell_messengers(const struct door *door,
     };
 
     /* The loader keeps the messengers, and calls them at the bottom of the chain. */
-    if (instance->submit_message && !door->is_query)
+    if (instance->submit_message && !call->is_query)
         instance->submit_message(instance->handle, severity,
                                  VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT, &data);
 }
 
-void attached_report(const struct door *door, const struct mend_result *result)
+void attached_report(const struct create_call *call, const struct mend_result *result)
 {
     if (result->status == MEND_REFUSED)
-        tell_messengers(door, VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        tell_messengers(call, VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
                         result->diagnostics ? result->diagnostics : result->why);
     else if (result->diagnostics)
-        tell_messengers(door, VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT, result->diagnostics);
+        tell_messengers(call, VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT, result->diagnostics);
 }
 
-enum fate attached_refuse(struct door *door, const char *format, ...)
+enum change attached_refuse(struct create_call *call, const char *format, ...)
 {
     char message[512];
     va_list arguments;
@@ -44,16 +44,16 @@ enum fate attached_refuse(struct door *door, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    if (!door->is_query)
-        log_write(&door->device->instance->settings.log, LOG_ERROR, "%s; the call fails", message);
-    tell_messengers(door, VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT, message);
-    door->needs_changes = true;
-    return FATE_REFUSED;
+    if (!call->is_query)
+        log_write(&call->device->instance->settings.log, LOG_ERROR, "%s; the call fails", message);
+    tell_messengers(call, VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT, message);
+    call->needs_changes = true;
+    return CHANGE_REFUSED;
 }
 
-enum fate attached_refuse_chain(struct door *door)
+enum change attached_refuse_chain(struct create_call *call)
 {
-    return attached_refuse(door, "a WGSL shader's structures stand behind one that the layer does "
+    return attached_refuse(call, "a WGSL shader's structures stand behind one that the layer does "
                                  "not know and cannot copy; put that one last in the pNext chain");
 }
 
@@ -74,35 +74,35 @@ static void set_source(struct mend_input *input, const char *path, const char *t
     input->code = (struct code){0};
 }
 
-static bool take_structure(struct door *door, const void **chain,
+static bool take_structure(struct create_call *call, const void **chain,
                            const VkShaderWgslCreateInfoSHADERMEND *info, struct mend_input *input)
 {
     if (!info->pSource) {
         set_source(input, NULL, "", 0);
-        attached_refuse(door, "VkShaderWgslCreateInfoSHADERMEND has no pSource");
+        attached_refuse(call, "VkShaderWgslCreateInfoSHADERMEND has no pSource");
         return false;
     }
     set_source(input, info->pFileName, info->pSource,
                info->sourceSize ? info->sourceSize : strlen(info->pSource));
     if (!chain_can_edit(*chain, info)) {
-        attached_refuse_chain(door);
+        attached_refuse_chain(call);
         return false;
     }
-    if (!chain_remove(&door->arena, chain, info)) {
-        door->starved = door->needs_changes = true;
+    if (!chain_remove(&call->arena, chain, info)) {
+        call->out_of_memory = call->needs_changes = true;
         return false;
     }
     return true;
 }
 
-bool attached_take(struct door *door, const void **chain, struct mend_input *input)
+bool attached_take(struct create_call *call, const void **chain, struct mend_input *input)
 {
-    const struct logical_device *device = door->device;
+    const struct logical_device *device = call->device;
     const VkShaderWgslCreateInfoSHADERMEND *info =
         chain_find(*chain, VK_STRUCTURE_TYPE_SHADER_WGSL_CREATE_INFO_SHADERMEND);
 
     if (!device->takes_wgsl) {
-        if (info && !door->is_query)
+        if (info && !call->is_query)
             log_write(&device->instance->settings.log, LOG_ERROR,
                       "a shader has WGSL attached, but the device was created without %s; the "
                       "driver gets its pCode",
@@ -110,7 +110,7 @@ bool attached_take(struct door *door, const void **chain, struct mend_input *inp
         return true;
     }
     if (info)
-        return take_structure(door, chain, info, input);
+        return take_structure(call, chain, info, input);
     if (is_text(input->code))
         set_source(input, NULL, (const char *)input->code.words, input->code.size);
     return true;

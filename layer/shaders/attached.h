@@ -6,16 +6,16 @@
 
 /* If the shader is WGSL, in `*chain` or in place of its code, this moves it to input->wgsl. The
  * layer's own structure is taken out of the chain. False if that cannot be done, which has been
- * reported or has starved the door. */
-bool attached_take(struct door *door, const void **chain, struct mend_input *input);
+ * reported or has set call->out_of_memory. */
+bool attached_take(struct create_call *call, const void **chain, struct mend_input *input);
 
 /* Hands the diagnostics, which are logged already, to the application's messengers. */
-void attached_report(const struct door *door, const struct mend_result *result);
+void attached_report(const struct create_call *call, const struct mend_result *result);
 
-/* An error of the layer's own, for the log and the messengers. Returns FATE_REFUSED. */
-enum fate attached_refuse(struct door *door, const char *format, ...) PRINTF_LIKE(2, 3);
+/* An error of the layer's own, for the log and the messengers. Returns CHANGE_REFUSED. */
+enum change attached_refuse(struct create_call *call, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* That error, for a chain that cannot be copied as far as it must change. */
-enum fate attached_refuse_chain(struct door *door);
+enum change attached_refuse_chain(struct create_call *call);
 
 #endif

@@ -5,12 +5,13 @@ enum { HANDLE_SIZE = sizeof(uint64_t) };
 
 static bool make_copies(struct batch *batch)
 {
-    if (!batch->copies && !batch->door.starved) {
-        batch->refusals = door_allocate(&batch->door, batch->count, sizeof *batch->refusals);
+    if (!batch->copies && !batch->call.out_of_memory) {
+        batch->refusals = create_call_allocate(&batch->call, batch->count, sizeof *batch->refusals);
         if (!batch->refusals)
             return false;
         memset(batch->refusals, 0, batch->count * sizeof *batch->refusals);
-        batch->copies = door_copy(&batch->door, batch->originals, batch->count, batch->item_size);
+        batch->copies =
+            create_call_copy(&batch->call, batch->originals, batch->count, batch->item_size);
     }
     return batch->copies;
 }
@@ -23,7 +24,7 @@ void batch_replace(struct batch *batch, uint32_t index, const void *item)
 
 void batch_refuse(struct batch *batch, uint32_t index, VkResult reason)
 {
-    batch->door.needs_changes = true;
+    batch->call.needs_changes = true;
     if (make_copies(batch))
         batch->refusals[index] = reason;
 }
@@ -35,11 +36,11 @@ VkResult batch_refusal(const struct batch *batch, uint32_t index)
 
 bool batch_seal(struct batch *batch)
 {
-    if (batch->door.starved && !door_fall_back(&batch->door)) {
+    if (batch->call.out_of_memory && !create_call_fall_back(&batch->call)) {
         batch->failure = VK_ERROR_OUT_OF_HOST_MEMORY;
         return false;
     }
-    if (batch->door.starved || !batch->copies) {
+    if (batch->call.out_of_memory || !batch->copies) {
         batch->sent = batch->originals;
         batch->sent_count = batch->count;
         return true;
@@ -77,6 +78,6 @@ VkResult batch_finish(struct batch *batch, VkResult result, void *handles)
 {
     if (batch->sent_count < batch->count)
         result = spread_handles(batch, result, handles);
-    door_close(&batch->door);
+    create_call_close(&batch->call);
     return result;
 }

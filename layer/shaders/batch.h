@@ -8,7 +8,7 @@
 
 /* Start with the first four members. */
 struct batch {
-    struct door door;
+    struct create_call call;
     const void *originals;
     uint32_t count;
     size_t item_size;
@@ -34,7 +34,7 @@ VkResult batch_refusal(const struct batch *batch, uint32_t index);
 bool batch_seal(struct batch *batch);
 
 /* Takes the driver's result, or VK_SUCCESS if it was not called, moves its `handles` to the places
- * where the application expects them, and closes the door. Returns the result of the first item
+ * where the application expects them, and closes the call. Returns the result of the first item
  * that has no handle. */
 VkResult batch_finish(struct batch *batch, VkResult result, void *handles);
 

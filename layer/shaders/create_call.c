@@ -2,93 +2,96 @@
 
 #include "layer/shaders/attached.h"
 
-struct stand_in {
+struct temporary_module {
     VkShaderModule module;
-    struct stand_in *next;
+    struct temporary_module *next;
 };
 
-enum fate door_mend_input(struct door *door, struct mend_input input, struct code *code,
-                          struct origin *origin)
+enum change create_call_mend_input(struct create_call *call, struct mend_input input,
+                                   struct code *code, struct shader_info *shader)
 {
-    input.is_query = door->is_query;
-    input.target = &door->device->target;
+    input.is_query = call->is_query;
+    input.target = &call->device->target;
 
-    struct mend_result result = mend_shader(door->device->treatment->mender, &input, &door->arena);
-    *origin = (struct origin){input.wgsl.text, result.entries, result.awaits_pipeline, input};
-    if (origin->is_wgsl)
-        attached_report(door, &result);
+    struct mend_result result =
+        mend_shader(call->device->device_plan->mender, &input, &call->arena);
+    *shader = (struct shader_info){input.wgsl.text, result.entries, result.awaits_pipeline, input};
+    if (shader->is_wgsl)
+        attached_report(call, &result);
 
     switch (result.status) {
     case MEND_CHANGED:
-        door->needs_changes |= result.required;
+        call->needs_changes |= result.required;
         *code = result.code;
-        return FATE_CHANGED;
+        return CHANGE_MADE;
     case MEND_REFUSED:
-        door->needs_changes = true;
-        return FATE_REFUSED;
+        call->needs_changes = true;
+        return CHANGE_REFUSED;
     default:
-        return FATE_KEPT;
+        return CHANGE_NONE;
     }
 }
 
-enum fate door_mend(struct door *door, const void **chain, struct code *code, struct origin *origin)
+enum change create_call_mend(struct create_call *call, const void **chain, struct code *code,
+                             struct shader_info *shader)
 {
     struct mend_input input = {.code = *code};
-    bool is_taken = attached_take(door, chain, &input);
+    bool is_taken = attached_take(call, chain, &input);
 
-    *origin = (struct origin){.is_wgsl = input.wgsl.text, .input = input};
+    *shader = (struct shader_info){.is_wgsl = input.wgsl.text, .input = input};
     if (!is_taken)
-        return FATE_REFUSED;
-    if (!origin->is_wgsl && !logical_device_sees_shaders(door->device))
-        return FATE_KEPT;
-    return door_mend_input(door, input, code, origin);
+        return CHANGE_REFUSED;
+    if (!shader->is_wgsl && !logical_device_sees_shaders(call->device))
+        return CHANGE_NONE;
+    return create_call_mend_input(call, input, code, shader);
 }
 
-void door_make_stand_in(struct door *door, VkShaderModuleCreateFlags flags, struct code code,
-                        VkShaderModule *module)
+void create_call_make_temporary_module(struct create_call *call, VkShaderModuleCreateFlags flags,
+                                       struct code code, VkShaderModule *module)
 {
-    const struct logical_device *device = door->device;
+    const struct logical_device *device = call->device;
     VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, NULL, flags,
                                      code.size, code.words};
-    struct stand_in *stand_in = door_allocate(door, 1, sizeof *stand_in);
+    struct temporary_module *temporary = create_call_allocate(call, 1, sizeof *temporary);
 
-    if (!stand_in || device->next.CreateShaderModule(device->handle, &info, NULL,
-                                                     &stand_in->module) != VK_SUCCESS) {
-        door->starved = true;
+    if (!temporary || device->next.CreateShaderModule(device->handle, &info, NULL,
+                                                      &temporary->module) != VK_SUCCESS) {
+        call->out_of_memory = true;
         return;
     }
-    stand_in->next = door->stand_ins;
-    door->stand_ins = stand_in;
-    *module = stand_in->module;
+    temporary->next = call->temporary_modules;
+    call->temporary_modules = temporary;
+    *module = temporary->module;
 }
 
-void *door_allocate(struct door *door, size_t count, size_t size)
+void *create_call_allocate(struct create_call *call, size_t count, size_t size)
 {
-    void *items = count <= SIZE_MAX / size ? arena_allocate(&door->arena, count * size) : NULL;
+    void *items = count <= SIZE_MAX / size ? arena_allocate(&call->arena, count * size) : NULL;
 
-    door->starved |= !items;
+    call->out_of_memory |= !items;
     return items;
 }
 
-void *door_copy(struct door *door, const void *items, size_t count, size_t size)
+void *create_call_copy(struct create_call *call, const void *items, size_t count, size_t size)
 {
-    void *copy = door_allocate(door, count, size);
+    void *copy = create_call_allocate(call, count, size);
     return copy ? memcpy(copy, items, count * size) : NULL;
 }
 
-bool door_fall_back(const struct door *door)
+bool create_call_fall_back(const struct create_call *call)
 {
-    log_write(&door->device->instance->settings.log, LOG_ERROR,
+    log_write(&call->device->instance->settings.log, LOG_ERROR,
               "no memory to pass mended shaders on; %s",
-              door->needs_changes ? "the call fails" : "the driver gets the originals");
-    return !door->needs_changes;
+              call->needs_changes ? "the call fails" : "the driver gets the originals");
+    return !call->needs_changes;
 }
 
-void door_close(struct door *door)
+void create_call_close(struct create_call *call)
 {
-    const struct logical_device *device = door->device;
+    const struct logical_device *device = call->device;
 
-    for (struct stand_in *stand_in = door->stand_ins; stand_in; stand_in = stand_in->next)
-        device->next.DestroyShaderModule(device->handle, stand_in->module, NULL);
-    arena_free(&door->arena);
+    for (struct temporary_module *temporary = call->temporary_modules; temporary;
+         temporary = temporary->next)
+        device->next.DestroyShaderModule(device->handle, temporary->module, NULL);
+    arena_free(&call->arena);
 }

@@ -1,54 +1,55 @@
-/* One call through which shaders reach the driver. Whichever call it is, each of its shaders goes
- * through door_mend(). */
+/* One call that creates shader modules, pipelines or shader objects. Whichever call it is, each of
+ * its shaders goes through create_call_mend(). */
 #ifndef LAYER_SHADERS_CREATE_CALL_H
 #define LAYER_SHADERS_CREATE_CALL_H
 
 #include "layer/device/logical_device.h"
 
-/* What became of a shader, or of a structure that holds some, in rising order of weight. */
-enum fate {
-    FATE_KEPT,
-    FATE_CHANGED,
-    FATE_REFUSED, /* nothing that the driver could be given stands for it */
+/* What became of a shader, or of a structure that holds some, from the least to the most serious.
+ */
+enum change {
+    CHANGE_NONE,
+    CHANGE_MADE,
+    CHANGE_REFUSED, /* nothing that the driver could be given stands for it */
 };
 
-static inline enum fate fate_of_both(enum fate a, enum fate b)
+static inline enum change change_of_both(enum change a, enum change b)
 {
     return a > b ? a : b;
 }
 
-/* Start with the first two members. What the door holds lasts until door_close(). */
-struct door {
+/* Start with the first two members. What the call holds lasts until create_call_close(). */
+struct create_call {
     const struct logical_device *device;
     bool is_query; /* the driver will only compute a key from the shaders */
 
-    bool starved;       /* something that was mended could not be put in its place */
+    bool out_of_memory; /* something that was mended could not be put in its place */
     bool needs_changes; /* the call must not go down as the application made it */
-    struct stand_in *stand_ins;
+    struct temporary_module *temporary_modules;
     struct arena arena;
 };
 
 /* Takes a create-info's code and its chain, in either of which there may be WGSL. It replaces them
- * if the fate is FATE_CHANGED, and sets `origin` in any case. */
-enum fate door_mend(struct door *door, const void **chain, struct code *code,
-                    struct origin *origin);
+ * on CHANGE_MADE, and sets `shader` in any case. */
+enum change create_call_mend(struct create_call *call, const void **chain, struct code *code,
+                             struct shader_info *shader);
 
 /* The same for a shader that is out of its create-info. */
-enum fate door_mend_input(struct door *door, struct mend_input input, struct code *code,
-                          struct origin *origin);
+enum change create_call_mend_input(struct create_call *call, struct mend_input input,
+                                   struct code *code, struct shader_info *shader);
 
-/* Sets `*module` to one that lasts for this call, or else starves the door. */
-void door_make_stand_in(struct door *door, VkShaderModuleCreateFlags flags, struct code code,
-                        VkShaderModule *module);
+/* Sets `*module` to one that lasts for this call, or else sets `out_of_memory`. */
+void create_call_make_temporary_module(struct create_call *call, VkShaderModuleCreateFlags flags,
+                                       struct code code, VkShaderModule *module);
 
-/* NULL if memory runs out, which starves the door. */
-void *door_allocate(struct door *door, size_t count, size_t size);
-void *door_copy(struct door *door, const void *items, size_t count, size_t size);
+/* NULL if memory runs out, which sets `out_of_memory`. */
+void *create_call_allocate(struct create_call *call, size_t count, size_t size);
+void *create_call_copy(struct create_call *call, const void *items, size_t count, size_t size);
 
-/* For a starved door: logs it, and says whether the application's own structures may go down. If
+/* After `out_of_memory`: logs it, and says whether the application's own structures may go down. If
  * not, the call fails with VK_ERROR_OUT_OF_HOST_MEMORY. */
-bool door_fall_back(const struct door *door);
+bool create_call_fall_back(const struct create_call *call);
 
-void door_close(struct door *door);
+void create_call_close(struct create_call *call);
 
 #endif

@@ -12,47 +12,47 @@ struct node {
     struct node *next;
     uint64_t handle;
     size_t owners; /* a driver may give modules with the same code the same handle */
-    struct origin origin;
+    struct shader_info shader;
     struct wgsl_entry entries[];
 };
 
-struct origins {
+struct module_table {
     struct os_lock lock;
     atomic_size_t count;
     struct node **buckets;
     size_t bucket_count; /* a power of two */
 };
 
-struct origins *origins_create(void)
+struct module_table *module_table_create(void)
 {
-    struct origins *origins = malloc(sizeof *origins);
+    struct module_table *table = malloc(sizeof *table);
     struct node **buckets = calloc(FIRST_BUCKET_COUNT, sizeof *buckets);
 
-    if (!origins || !buckets) {
-        free(origins);
+    if (!table || !buckets) {
+        free(table);
         free(buckets);
         return NULL;
     }
-    *origins = (struct origins){OS_LOCK_INITIALIZER, 0, buckets, FIRST_BUCKET_COUNT};
-    return origins;
+    *table = (struct module_table){OS_LOCK_INITIALIZER, 0, buckets, FIRST_BUCKET_COUNT};
+    return table;
 }
 
-void origins_destroy(struct origins *origins)
+void module_table_destroy(struct module_table *table)
 {
-    if (!origins)
+    if (!table)
         return;
-    for (size_t i = 0; i < origins->bucket_count; i++) {
-        for (struct node *node; (node = origins->buckets[i]); free(node))
-            origins->buckets[i] = node->next;
+    for (size_t i = 0; i < table->bucket_count; i++) {
+        for (struct node *node; (node = table->buckets[i]); free(node))
+            table->buckets[i] = node->next;
     }
-    free(origins->buckets);
-    free(origins);
+    free(table->buckets);
+    free(table);
 }
 
 /* The link that leads to the handle's node, or else the NULL at the end of its bucket. */
-static struct node **link_to(const struct origins *origins, uint64_t handle)
+static struct node **link_to(const struct module_table *table, uint64_t handle)
 {
-    struct node **link = &origins->buckets[hash_mix(0, handle) & (origins->bucket_count - 1)];
+    struct node **link = &table->buckets[hash_mix(0, handle) & (table->bucket_count - 1)];
 
     while (*link && (*link)->handle != handle)
         link = &(*link)->next;
@@ -60,19 +60,19 @@ static struct node **link_to(const struct origins *origins, uint64_t handle)
 }
 
 /* Without memory for it, the buckets only get longer. */
-static void grow(struct origins *origins)
+static void grow(struct module_table *table)
 {
-    size_t old_count = origins->bucket_count;
-    struct node **old = origins->buckets, **buckets = calloc(2 * old_count, sizeof *buckets);
+    size_t old_count = table->bucket_count;
+    struct node **old = table->buckets, **buckets = calloc(2 * old_count, sizeof *buckets);
 
     if (!buckets)
         return;
-    origins->buckets = buckets;
-    origins->bucket_count = 2 * old_count;
+    table->buckets = buckets;
+    table->bucket_count = 2 * old_count;
     for (size_t i = 0; i < old_count; i++) {
         for (struct node *node; (node = old[i]); node->next = NULL) {
             old[i] = node->next;
-            *link_to(origins, node->handle) = node;
+            *link_to(table, node->handle) = node;
         }
     }
     free(old);
@@ -91,74 +91,75 @@ static const void *append(char **end, const void *bytes, size_t size)
     return copy;
 }
 
-static struct node *make_node(uint64_t handle, struct origin origin)
+static struct node *make_node(uint64_t handle, struct shader_info shader)
 {
-    struct mend_input *input = &origin.input;
-    const struct wgsl_entry *entries = origin.entries.items;
+    struct mend_input *input = &shader.input;
+    const struct wgsl_entry *entries = shader.entries.items;
 
-    if (!origin.awaits_pipeline)
+    if (!shader.awaits_pipeline)
         *input = (struct mend_input){0};
 
     size_t size = input->code.size + input->wgsl.size + size_of_string(input->wgsl.path);
-    for (uint32_t i = 0; i < origin.entries.count; i++)
+    for (uint32_t i = 0; i < shader.entries.count; i++)
         size += sizeof *entries + size_of_string(entries[i].name);
     struct node *node = malloc(sizeof *node + size);
     if (!node)
         return NULL;
 
-    char *end = (char *)(node->entries + origin.entries.count);
+    char *end = (char *)(node->entries + shader.entries.count);
     input->code.words = append(&end, input->code.words, input->code.size);
     input->wgsl.text = append(&end, input->wgsl.text, input->wgsl.size);
     input->wgsl.path = append(&end, input->wgsl.path, size_of_string(input->wgsl.path));
-    origin.entries.items = node->entries;
-    *node = (struct node){.handle = handle, .owners = 1, .origin = origin};
-    for (uint32_t i = 0; i < origin.entries.count; i++) {
+    shader.entries.items = node->entries;
+    *node = (struct node){.handle = handle, .owners = 1, .shader = shader};
+    for (uint32_t i = 0; i < shader.entries.count; i++) {
         node->entries[i] = entries[i];
         node->entries[i].name = append(&end, entries[i].name, size_of_string(entries[i].name));
     }
     return node;
 }
 
-bool origins_add(struct origins *origins, VkShaderModule module, const struct origin *origin)
+bool module_table_add(struct module_table *table, VkShaderModule module,
+                      const struct shader_info *shader)
 {
-    struct node *node = make_node((uint64_t)module, *origin);
+    struct node *node = make_node((uint64_t)module, *shader);
 
     if (!node)
         return false;
-    os_lock_acquire(&origins->lock);
-    struct node **link = link_to(origins, node->handle);
+    os_lock_acquire(&table->lock);
+    struct node **link = link_to(table, node->handle);
     if (*link) {
         (*link)->owners++;
         free(node);
     } else {
         *link = node;
-        if (++origins->count > origins->bucket_count)
-            grow(origins);
+        if (++table->count > table->bucket_count)
+            grow(table);
     }
-    os_lock_release(&origins->lock);
+    os_lock_release(&table->lock);
     return true;
 }
 
-const struct origin *origins_find(struct origins *origins, VkShaderModule module)
+const struct shader_info *module_table_find(struct module_table *table, VkShaderModule module)
 {
-    if (!origins || !origins->count)
+    if (!table || !table->count)
         return NULL;
-    os_lock_acquire(&origins->lock);
-    const struct node *node = *link_to(origins, (uint64_t)module);
-    os_lock_release(&origins->lock);
-    return node ? &node->origin : NULL;
+    os_lock_acquire(&table->lock);
+    const struct node *node = *link_to(table, (uint64_t)module);
+    os_lock_release(&table->lock);
+    return node ? &node->shader : NULL;
 }
 
-void origins_remove(struct origins *origins, VkShaderModule module)
+void module_table_remove(struct module_table *table, VkShaderModule module)
 {
-    if (!origins || !origins->count)
+    if (!table || !table->count)
         return;
-    os_lock_acquire(&origins->lock);
-    struct node **link = link_to(origins, (uint64_t)module), *node = *link;
+    os_lock_acquire(&table->lock);
+    struct node **link = link_to(table, (uint64_t)module), *node = *link;
     if (node && --node->owners == 0) {
         *link = node->next;
-        origins->count--;
+        table->count--;
         free(node);
     }
-    os_lock_release(&origins->lock);
+    os_lock_release(&table->lock);
 }

@@ -1,4 +1,4 @@
-/* Where a shader's code came from, as far as the stages that use it must know: WGSL may ask for a
+/* What a pipeline stage must know about the shader module that it uses: WGSL may ask for a
  * subgroup size, or be compiled only once its overrides have values. */
 #ifndef LAYER_SHADERS_MODULE_TABLE_H
 #define LAYER_SHADERS_MODULE_TABLE_H
@@ -6,7 +6,7 @@
 #include "mend/mend.h"
 #include "vk/vulkan.h"
 
-struct origin {
+struct shader_info {
     bool is_wgsl; /* as the application gave it, and not through a replacement */
     struct mend_entries entries;
 
@@ -14,24 +14,25 @@ struct origin {
     struct mend_input input; /* to be mended again for each stage, if it awaits one */
 };
 
-static inline bool origin_matters(const struct origin *origin)
+static inline bool shader_info_matters(const struct shader_info *shader)
 {
-    return origin->is_wgsl || origin->entries.count || origin->awaits_pipeline;
+    return shader->is_wgsl || shader->entries.count || shader->awaits_pipeline;
 }
 
-/* The origins that matter, of one device's shader modules. Any thread may use them, and they take
- * their lock only while they hold one. */
-struct origins;
+/* The shader_info of one device's shader modules, where it matters. Any thread may use the table,
+ * and an empty one takes no lock. */
+struct module_table;
 
 /* NULL if memory runs out. */
-struct origins *origins_create(void);
-void origins_destroy(struct origins *origins);
+struct module_table *module_table_create(void);
+void module_table_destroy(struct module_table *table);
 
-/* Keeps a copy of all that the origin points to. False if memory runs out. */
-bool origins_add(struct origins *origins, VkShaderModule module, const struct origin *origin);
+/* Keeps a copy of all that `shader` points to. False if memory runs out. */
+bool module_table_add(struct module_table *table, VkShaderModule module,
+                      const struct shader_info *shader);
 
-/* For these two, `origins` may be NULL. What is found lasts as long as the module. */
-const struct origin *origins_find(struct origins *origins, VkShaderModule module);
-void origins_remove(struct origins *origins, VkShaderModule module);
+/* For these two, `table` may be NULL. What is found lasts as long as the module. */
+const struct shader_info *module_table_find(struct module_table *table, VkShaderModule module);
+void module_table_remove(struct module_table *table, VkShaderModule module);
 
 #endif

@@ -1,33 +1,33 @@
-/* The doors that take a VkShaderModuleCreateInfo, and the end of a module. */
+/* The calls that take a VkShaderModuleCreateInfo, and the end of a module. */
 #include "layer/hooks.h"
 #include "layer/shaders/create_call.h"
 
-static enum fate mend_module(struct door *door, VkShaderModuleCreateInfo *info,
-                             struct origin *origin)
+static enum change mend_module(struct create_call *call, VkShaderModuleCreateInfo *info,
+                               struct shader_info *shader)
 {
     struct code code = {info->pCode, info->codeSize};
-    enum fate fate = door_mend(door, &info->pNext, &code, origin);
+    enum change change = create_call_mend(call, &info->pNext, &code, shader);
 
     info->pCode = code.words;
     info->codeSize = code.size;
-    return fate;
+    return change;
 }
 
-static VkResult create_module(struct door *door, VkShaderModuleCreateInfo info,
+static VkResult create_module(struct create_call *call, VkShaderModuleCreateInfo info,
                               const VkAllocationCallbacks *allocator, VkShaderModule *module)
 {
-    const struct logical_device *device = door->device;
-    struct origin origin;
+    const struct logical_device *device = call->device;
+    struct shader_info shader;
 
-    if (mend_module(door, &info, &origin) == FATE_REFUSED) {
+    if (mend_module(call, &info, &shader) == CHANGE_REFUSED) {
         *module = VK_NULL_HANDLE;
-        return door->starved && !door_fall_back(door) ? VK_ERROR_OUT_OF_HOST_MEMORY
-                                                      : VK_ERROR_INVALID_SHADER_NV;
+        return call->out_of_memory && !create_call_fall_back(call) ? VK_ERROR_OUT_OF_HOST_MEMORY
+                                                                   : VK_ERROR_INVALID_SHADER_NV;
     }
 
     VkResult result = device->next.CreateShaderModule(device->handle, &info, allocator, module);
-    if (result != VK_SUCCESS || !origin_matters(&origin) ||
-        origins_add(device->origins, *module, &origin) || door_fall_back(door))
+    if (result != VK_SUCCESS || !shader_info_matters(&shader) ||
+        module_table_add(device->modules, *module, &shader) || create_call_fall_back(call))
         return result;
     device->next.DestroyShaderModule(device->handle, *module, allocator);
     *module = VK_NULL_HANDLE;
@@ -39,10 +39,10 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShaderModule(VkDevice handle,
                                                        const VkAllocationCallbacks *allocator,
                                                        VkShaderModule *module)
 {
-    struct door door = {logical_device_of(handle)};
-    VkResult result = create_module(&door, *info, allocator, module);
+    struct create_call call = {logical_device_of(handle)};
+    VkResult result = create_module(&call, *info, allocator, module);
 
-    door_close(&door);
+    create_call_close(&call);
     return result;
 }
 
@@ -52,7 +52,7 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroyShaderModule(VkDevice handle, VkShaderMod
     const struct logical_device *device = logical_device_of(handle);
 
     /* First, since another thread may then be given the same handle. */
-    origins_remove(device->origins, module);
+    module_table_remove(device->modules, module);
     device->next.DestroyShaderModule(handle, module, allocator);
 }
 
@@ -62,17 +62,17 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroyShaderModule(VkDevice handle, VkShaderMod
 VKAPI_ATTR void VKAPI_CALL hook_GetShaderModuleCreateInfoIdentifierEXT(
     VkDevice handle, const VkShaderModuleCreateInfo *info, VkShaderModuleIdentifierEXT *identifier)
 {
-    struct door door = {logical_device_of(handle), .is_query = true};
+    struct create_call call = {logical_device_of(handle), .is_query = true};
     VkShaderModuleCreateInfo mended = *info;
-    struct origin origin;
+    struct shader_info shader;
 
-    if (mend_module(&door, &mended, &origin) == FATE_REFUSED && origin.is_wgsl) {
-        uint64_t hash = hash_bytes(origin.input.wgsl.text, origin.input.wgsl.size);
+    if (mend_module(&call, &mended, &shader) == CHANGE_REFUSED && shader.is_wgsl) {
+        uint64_t hash = hash_bytes(shader.input.wgsl.text, shader.input.wgsl.size);
 
         memcpy(identifier->identifier, &hash, sizeof hash);
         identifier->identifierSize = sizeof hash;
     } else {
-        door.device->next.GetShaderModuleCreateInfoIdentifierEXT(handle, &mended, identifier);
+        call.device->next.GetShaderModuleCreateInfoIdentifierEXT(handle, &mended, identifier);
     }
-    door_close(&door);
+    create_call_close(&call);
 }

@@ -1,4 +1,4 @@
-/* The doors of VK_KHR_pipeline_binary. They compile nothing, but look up what the driver has
+/* The calls of VK_KHR_pipeline_binary. They compile nothing, but look up what the driver has
  * compiled, so they must see the code that it would be given. */
 #include "layer/hooks.h"
 #include "layer/shaders/pipeline_info.h"
@@ -10,22 +10,22 @@ struct lookup {
 };
 
 /* Points `*info` at `lookup` if a stage has changed. */
-static VkResult mend_lookup(struct door *door, const VkPipelineCreateInfoKHR **info,
+static VkResult mend_lookup(struct create_call *call, const VkPipelineCreateInfoKHR **info,
                             struct lookup *lookup)
 {
     if (!(*info)->pNext || !pipeline_info_read(&lookup->pipeline, (*info)->pNext))
         return VK_SUCCESS;
 
-    enum fate fate = pipeline_info_mend(door, &lookup->pipeline);
+    enum change change = pipeline_info_mend(call, &lookup->pipeline);
 
     /* The original's key would find the binary of an unmended shader, so this cannot fail open. */
-    if (door->starved)
+    if (call->out_of_memory)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
-    if (fate == FATE_CHANGED) {
+    if (change == CHANGE_MADE) {
         lookup->info = (VkPipelineCreateInfoKHR){(*info)->sType, &lookup->pipeline};
         *info = &lookup->info;
     }
-    return fate == FATE_REFUSED ? VK_ERROR_UNKNOWN : VK_SUCCESS;
+    return change == CHANGE_REFUSED ? VK_ERROR_UNKNOWN : VK_SUCCESS;
 }
 
 static void mark_global_key(const struct logical_device *device, VkPipelineBinaryKeyKHR *key)
@@ -34,22 +34,22 @@ static void mark_global_key(const struct logical_device *device, VkPipelineBinar
         return;
     while (key->keySize < VK_UUID_SIZE)
         key->key[key->keySize++] = 0;
-    treatment_mark_key(device->treatment, key->key);
+    device_plan_mark_key(device->device_plan, key->key);
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL hook_GetPipelineKeyKHR(VkDevice handle,
                                                       const VkPipelineCreateInfoKHR *info,
                                                       VkPipelineBinaryKeyKHR *key)
 {
-    struct door door = {logical_device_of(handle), .is_query = true};
+    struct create_call call = {logical_device_of(handle), .is_query = true};
     struct lookup lookup;
-    VkResult result = info ? mend_lookup(&door, &info, &lookup) : VK_SUCCESS;
+    VkResult result = info ? mend_lookup(&call, &info, &lookup) : VK_SUCCESS;
 
     if (result == VK_SUCCESS)
-        result = door.device->next.GetPipelineKeyKHR(handle, info, key);
+        result = call.device->next.GetPipelineKeyKHR(handle, info, key);
     if (result == VK_SUCCESS && !info)
-        mark_global_key(door.device, key);
-    door_close(&door);
+        mark_global_key(call.device, key);
+    create_call_close(&call);
     return result;
 }
 
@@ -57,19 +57,19 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreatePipelineBinariesKHR(
     VkDevice handle, const VkPipelineBinaryCreateInfoKHR *info,
     const VkAllocationCallbacks *allocator, VkPipelineBinaryHandlesInfoKHR *binaries)
 {
-    struct door door = {logical_device_of(handle), .is_query = true};
+    struct create_call call = {logical_device_of(handle), .is_query = true};
     VkPipelineBinaryCreateInfoKHR mended = *info;
     VkResult result = VK_SUCCESS;
     struct lookup lookup;
 
     if (info->pPipelineCreateInfo)
-        result = mend_lookup(&door, &mended.pPipelineCreateInfo, &lookup);
+        result = mend_lookup(&call, &mended.pPipelineCreateInfo, &lookup);
     if (result == VK_SUCCESS) {
-        result = door.device->next.CreatePipelineBinariesKHR(handle, &mended, allocator, binaries);
+        result = call.device->next.CreatePipelineBinariesKHR(handle, &mended, allocator, binaries);
     } else if (binaries->pPipelineBinaries) {
         for (uint32_t i = 0; i < binaries->pipelineBinaryCount; i++)
             binaries->pPipelineBinaries[i] = VK_NULL_HANDLE;
     }
-    door_close(&door);
+    create_call_close(&call);
     return result;
 }

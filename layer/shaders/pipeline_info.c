@@ -50,40 +50,40 @@ static bool has_shader_state(const union pipeline_info *graphics)
            !(linked && linked->libraryCount > 0);
 }
 
-static enum fate mend_stages(struct door *door, const VkPipelineShaderStageCreateInfo **stages,
-                             uint32_t count)
+static enum change mend_stages(struct create_call *call,
+                               const VkPipelineShaderStageCreateInfo **stages, uint32_t count)
 {
     VkPipelineShaderStageCreateInfo *copies = NULL;
-    enum fate all = FATE_KEPT;
+    enum change all = CHANGE_NONE;
 
     for (uint32_t i = 0; i < count; i++) {
         VkPipelineShaderStageCreateInfo stage = (*stages)[i];
-        enum fate fate = stage_mend(door, &stage);
+        enum change change = stage_mend(call, &stage);
 
-        if (fate == FATE_CHANGED && !copies)
-            copies = door_copy(door, *stages, count, sizeof stage);
+        if (change == CHANGE_MADE && !copies)
+            copies = create_call_copy(call, *stages, count, sizeof stage);
         if (copies)
             copies[i] = stage;
-        all = fate_of_both(all, fate);
+        all = change_of_both(all, change);
     }
     if (copies)
         *stages = copies;
     return all;
 }
 
-enum fate pipeline_info_mend(struct door *door, union pipeline_info *pipeline)
+enum change pipeline_info_mend(struct create_call *call, union pipeline_info *pipeline)
 {
     if (comes_from_binaries(pipeline))
-        return FATE_KEPT;
+        return CHANGE_NONE;
 
     switch (pipeline->common.sType) {
     case VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO:
-        return stage_mend(door, &pipeline->compute.stage);
+        return stage_mend(call, &pipeline->compute.stage);
     case VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO:
         if (!has_shader_state(pipeline))
-            return FATE_KEPT;
-        return mend_stages(door, &pipeline->graphics.pStages, pipeline->graphics.stageCount);
+            return CHANGE_NONE;
+        return mend_stages(call, &pipeline->graphics.pStages, pipeline->graphics.stageCount);
     default:
-        return mend_stages(door, &pipeline->ray_tracing.pStages, pipeline->ray_tracing.stageCount);
+        return mend_stages(call, &pipeline->ray_tracing.pStages, pipeline->ray_tracing.stageCount);
     }
 }

@@ -22,6 +22,6 @@ bool pipeline_info_read(union pipeline_info *pipeline, const void *info);
 VkFlags64 pipeline_info_flags(const union pipeline_info *pipeline);
 
 /* Mends the stages that the driver will look at. The others are never read: they may dangle. */
-enum fate pipeline_info_mend(struct door *door, union pipeline_info *pipeline);
+enum change pipeline_info_mend(struct create_call *call, union pipeline_info *pipeline);
 
 #endif

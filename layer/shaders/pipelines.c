@@ -1,4 +1,4 @@
-/* The doors that create pipelines, whose stages may carry their code in their chains. */
+/* The calls that create pipelines, whose stages may carry their code in their chains. */
 #include "layer/hooks.h"
 #include "layer/shaders/batch.h"
 #include "layer/shaders/pipeline_info.h"
@@ -23,7 +23,7 @@ static const struct pipeline_kind ray_tracing =
 
 /* Deriving is only a hint, so a pipeline can do without its base. False if the flag is out of
  * reach. */
-static bool drop_base(struct door *door, union pipeline_info *pipeline)
+static bool drop_base(struct create_call *call, union pipeline_info *pipeline)
 {
     VkPipelineCreateFlags2CreateInfoKHR *wide = chain_find(
         pipeline->common.pNext, VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR);
@@ -31,23 +31,23 @@ static bool drop_base(struct door *door, union pipeline_info *pipeline)
     pipeline->common.flags &= ~(VkFlags)VK_PIPELINE_CREATE_DERIVATIVE_BIT;
     if (!wide)
         return true;
-    wide = chain_edit(&door->arena, &pipeline->common.pNext, wide);
+    wide = chain_edit(&call->arena, &pipeline->common.pNext, wide);
     if (wide)
         wide->flags &= ~(VkFlags64)VK_PIPELINE_CREATE_DERIVATIVE_BIT;
     return wide;
 }
 
 /* A derivative may name its base by an index into the batch, which a gap would put wrong. */
-static enum fate follow_gap(struct door *door, const struct pipeline_kind *kind,
-                            union pipeline_info *pipeline, uint32_t first_gap)
+static enum change follow_gap(struct create_call *call, const struct pipeline_kind *kind,
+                              union pipeline_info *pipeline, uint32_t first_gap)
 {
     int32_t *base = (int32_t *)((char *)pipeline + kind->base_index_offset);
 
     if (!(pipeline_info_flags(pipeline) & VK_PIPELINE_CREATE_DERIVATIVE_BIT) ||
         *base < (int64_t)first_gap)
-        return FATE_KEPT;
+        return CHANGE_NONE;
     *base = -1;
-    return drop_base(door, pipeline) ? FATE_CHANGED : FATE_REFUSED;
+    return drop_base(call, pipeline) ? CHANGE_MADE : CHANGE_REFUSED;
 }
 
 /* False if there is nothing to call the driver for. */
@@ -62,13 +62,13 @@ static bool mend_batch(struct batch *batch, const struct pipeline_kind *kind, Vk
         union pipeline_info pipeline;
 
         memcpy(&pipeline, (const char *)infos + i * kind->size, kind->size);
-        enum fate fate = stopped ? FATE_REFUSED : pipeline_info_mend(&batch->door, &pipeline);
+        enum change change = stopped ? CHANGE_REFUSED : pipeline_info_mend(&batch->call, &pipeline);
         if (first_gap < i)
-            fate = fate_of_both(fate, follow_gap(&batch->door, kind, &pipeline, first_gap));
+            change = change_of_both(change, follow_gap(&batch->call, kind, &pipeline, first_gap));
 
-        if (fate == FATE_CHANGED) {
+        if (change == CHANGE_MADE) {
             batch_replace(batch, i, &pipeline);
-        } else if (fate == FATE_REFUSED) {
+        } else if (change == CHANGE_REFUSED) {
             batch_refuse(batch, i, kind->refusal);
             first_gap = MIN(first_gap, i);
             stopped |=
@@ -88,7 +88,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateComputePipelines(VkDevice handle, VkPi
     struct batch batch;
 
     if (mend_batch(&batch, &compute, handle, infos, count))
-        result = batch.door.device->next.CreateComputePipelines(handle, cache, batch.sent_count,
+        result = batch.call.device->next.CreateComputePipelines(handle, cache, batch.sent_count,
                                                                 batch.sent, allocator, pipelines);
     return batch_finish(&batch, result, pipelines);
 }
@@ -102,7 +102,7 @@ hook_CreateGraphicsPipelines(VkDevice handle, VkPipelineCache cache, uint32_t co
     struct batch batch;
 
     if (mend_batch(&batch, &graphics, handle, infos, count))
-        result = batch.door.device->next.CreateGraphicsPipelines(handle, cache, batch.sent_count,
+        result = batch.call.device->next.CreateGraphicsPipelines(handle, cache, batch.sent_count,
                                                                  batch.sent, allocator, pipelines);
     return batch_finish(&batch, result, pipelines);
 }
@@ -120,7 +120,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRayTracingPipelinesKHR(
     if (mend_batch(&batch, &ray_tracing, handle, infos, count)) {
         if (batch.sent == infos)
             sent_operation = operation;
-        result = batch.door.device->next.CreateRayTracingPipelinesKHR(
+        result = batch.call.device->next.CreateRayTracingPipelinesKHR(
             handle, sent_operation, cache, batch.sent_count, batch.sent, allocator, pipelines);
     }
     result = batch_finish(&batch, result, pipelines);

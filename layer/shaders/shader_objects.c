@@ -1,4 +1,4 @@
-/* The doors of VK_EXT_shader_object. A shader's binary starts with the fingerprint of the plan
+/* The calls of VK_EXT_shader_object. A shader's binary starts with the fingerprint of the plan
  * that it was compiled under, since a program need not compare shaderBinaryUUID. */
 #include "layer/hooks.h"
 #include "layer/shaders/batch.h"
@@ -7,25 +7,26 @@
 /* It keeps the alignment of 16 bytes that binaries need. */
 enum { PREFIX_SIZE = sizeof(struct digest) };
 
-static enum fate strip_prefix(struct door *door, struct code *binary)
+static enum change strip_prefix(struct create_call *call, struct code *binary)
 {
-    const struct logical_device *device = door->device;
+    const struct logical_device *device = call->device;
 
     if (!logical_device_sees_shaders(device))
-        return FATE_KEPT;
-    door->needs_changes = true;
+        return CHANGE_NONE;
+    call->needs_changes = true;
     if (binary->size <= PREFIX_SIZE ||
-        memcmp(binary->words, &device->treatment->fingerprint, PREFIX_SIZE) != 0) {
+        memcmp(binary->words, &device->device_plan->fingerprint, PREFIX_SIZE) != 0) {
         log_write(&device->instance->settings.log, LOG_INFO,
                   "a shader binary was made under another plan, so it is incompatible");
-        return FATE_REFUSED;
+        return CHANGE_REFUSED;
     }
     binary->words += PREFIX_SIZE / sizeof *binary->words;
     binary->size -= PREFIX_SIZE;
-    return FATE_CHANGED;
+    return CHANGE_MADE;
 }
 
-static enum fate mend_source(struct door *door, VkShaderCreateInfoEXT *info, struct code *code)
+static enum change mend_source(struct create_call *call, VkShaderCreateInfoEXT *info,
+                               struct code *code)
 {
     struct stage stage = {
         info->stage,
@@ -36,24 +37,26 @@ static enum fate mend_source(struct door *door, VkShaderCreateInfoEXT *info, str
         VK_SHADER_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT_EXT,
         VK_SHADER_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT,
     };
-    struct origin origin;
-    enum fate fate = door_mend(door, &info->pNext, code, &origin);
+    struct shader_info shader;
+    enum change change = create_call_mend(call, &info->pNext, code, &shader);
 
-    return fate == FATE_REFUSED ? fate : fate_of_both(fate, stage_fit(door, &stage, &origin, code));
+    return change == CHANGE_REFUSED
+               ? change
+               : change_of_both(change, stage_fit(call, &stage, &shader, code));
 }
 
 static void mend_item(struct batch *batch, uint32_t index, VkShaderCreateInfoEXT info)
 {
     bool is_binary = info.codeType == VK_SHADER_CODE_TYPE_BINARY_EXT;
     struct code code = {info.pCode, info.codeSize};
-    enum fate fate =
-        is_binary ? strip_prefix(&batch->door, &code) : mend_source(&batch->door, &info, &code);
+    enum change change =
+        is_binary ? strip_prefix(&batch->call, &code) : mend_source(&batch->call, &info, &code);
 
-    if (fate == FATE_CHANGED) {
+    if (change == CHANGE_MADE) {
         info.pCode = code.words;
         info.codeSize = code.size;
         batch_replace(batch, index, &info);
-    } else if (fate == FATE_REFUSED) {
+    } else if (change == CHANGE_REFUSED) {
         batch_refuse(batch, index,
                      is_binary ? VK_INCOMPATIBLE_SHADER_BINARY_EXT
                                : VK_ERROR_INITIALIZATION_FAILED);
@@ -87,7 +90,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShadersEXT(VkDevice handle, uint32_t c
         mend_item(&batch, i, infos[i]);
     refuse_broken_link(&batch, infos);
     if (batch_seal(&batch))
-        result = batch.door.device->next.CreateShadersEXT(handle, batch.sent_count, batch.sent,
+        result = batch.call.device->next.CreateShadersEXT(handle, batch.sent_count, batch.sent,
                                                           allocator, shaders);
     return batch_finish(&batch, result, shaders);
 }
@@ -108,7 +111,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_GetShaderBinaryDataEXT(VkDevice handle, VkSh
         result = device->next.GetShaderBinaryDataEXT(handle, shader, &rest,
                                                      data ? (char *)data + PREFIX_SIZE : NULL);
     if (result == VK_SUCCESS && data)
-        memcpy(data, &device->treatment->fingerprint, PREFIX_SIZE);
+        memcpy(data, &device->device_plan->fingerprint, PREFIX_SIZE);
     *size = result == VK_SUCCESS ? PREFIX_SIZE + rest : 0;
     return result;
 }

@@ -5,21 +5,22 @@
 
 /* --- Overrides --- */
 
-static enum fate read_specialization(struct door *door, const VkSpecializationInfo *info,
-                                     struct wgsl_pipeline *pipeline)
+static enum change read_specialization(struct create_call *call, const VkSpecializationInfo *info,
+                                       struct wgsl_pipeline *pipeline)
 {
     if (!info || !info->mapEntryCount)
-        return FATE_KEPT;
+        return CHANGE_NONE;
 
-    struct wgsl_override_value *values = door_allocate(door, info->mapEntryCount, sizeof *values);
+    struct wgsl_override_value *values =
+        create_call_allocate(call, info->mapEntryCount, sizeof *values);
     if (!values)
-        return FATE_REFUSED;
+        return CHANGE_REFUSED;
     for (uint32_t i = 0; i < info->mapEntryCount; i++) {
         VkSpecializationMapEntry entry = info->pMapEntries[i];
 
         if (!info->pData || entry.offset > info->dataSize ||
             entry.size > info->dataSize - entry.offset)
-            return attached_refuse(door, "the specialization constant %u lies outside pData",
+            return attached_refuse(call, "the specialization constant %u lies outside pData",
                                    entry.constantID);
         values[i] = (struct wgsl_override_value){
             .id = entry.constantID,
@@ -29,89 +30,94 @@ static enum fate read_specialization(struct door *door, const VkSpecializationIn
     }
     pipeline->values = values;
     pipeline->value_count = info->mapEntryCount;
-    return FATE_KEPT;
+    return CHANGE_NONE;
 }
 
-/* Replaces `*origin` with that of the new code. */
-static enum fate specialize(struct door *door, const struct stage *stage, struct origin *origin,
-                            struct code *code)
+/* Replaces `*shader` with that of the new code. */
+static enum change specialize(struct create_call *call, const struct stage *stage,
+                              struct shader_info *shader, struct code *code)
 {
     struct wgsl_pipeline pipeline = {stage->entry_point};
-    struct mend_input input = origin->input;
+    struct mend_input input = shader->input;
 
-    if (read_specialization(door, stage->specialization, &pipeline) == FATE_REFUSED)
-        return FATE_REFUSED;
+    if (read_specialization(call, stage->specialization, &pipeline) == CHANGE_REFUSED)
+        return CHANGE_REFUSED;
     input.pipeline = &pipeline;
     input.is_checked = true;
-    return door_mend_input(door, input, code, origin);
+    return create_call_mend_input(call, input, code, shader);
 }
 
 /* --- Subgroups --- */
 
-static enum fate require_subgroup_size(struct door *door, const struct stage *stage, uint32_t size)
+static enum change require_subgroup_size(struct create_call *call, const struct stage *stage,
+                                         uint32_t size)
 {
     VkPipelineShaderStageRequiredSubgroupSizeCreateInfo required = {
         VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO};
     const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo *given =
         chain_find(*stage->chain, required.sType);
 
-    door->needs_changes = true;
+    call->needs_changes = true;
     *stage->flags = (*stage->flags & ~stage->varying_subgroups_bit) | stage->full_subgroups_bit;
     if (given && given->requiredSubgroupSize != size)
-        return attached_refuse(door, "the stage requires subgroups of %u, but '%s' asks for %u",
+        return attached_refuse(call, "the stage requires subgroups of %u, but '%s' asks for %u",
                                given->requiredSubgroupSize, stage->entry_point, size);
     if (given)
-        return FATE_CHANGED;
+        return CHANGE_MADE;
 
     required.pNext = (void *)*stage->chain;
     required.requiredSubgroupSize = size;
-    const void *added = door_copy(door, &required, 1, sizeof required);
+    const void *added = create_call_copy(call, &required, 1, sizeof required);
     if (added)
         *stage->chain = added;
-    return FATE_CHANGED;
+    return CHANGE_MADE;
 }
 
 /* Before SPIR-V 1.6, SubgroupSize may otherwise read the device's usual size instead of the real
  * one. A stage that asks for a size, or for full subgroups of the usual one, has settled that. */
-static enum fate allow_varying_subgroups(const struct door *door, const struct stage *stage)
+static enum change allow_varying_subgroups(const struct create_call *call,
+                                           const struct stage *stage)
 {
-    if (!ir_target_has(&door->device->target, IR_FEATURE_SUBGROUP_SIZE_CONTROL) ||
+    if (!ir_target_has(&call->device->target, IR_FEATURE_SUBGROUP_SIZE_CONTROL) ||
         *stage->flags & (stage->varying_subgroups_bit | stage->full_subgroups_bit) ||
         chain_find(*stage->chain,
                    VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO))
-        return FATE_KEPT;
+        return CHANGE_NONE;
     *stage->flags |= stage->varying_subgroups_bit;
-    return FATE_CHANGED;
+    return CHANGE_MADE;
 }
 
-static enum fate serve_entry_point(struct door *door, const struct stage *stage,
-                                   const struct origin *origin)
+static enum change serve_entry_point(struct create_call *call, const struct stage *stage,
+                                     const struct shader_info *shader)
 {
-    for (uint32_t i = 0; i < origin->entries.count; i++) {
-        const struct wgsl_entry *entry = &origin->entries.items[i];
+    for (uint32_t i = 0; i < shader->entries.count; i++) {
+        const struct wgsl_entry *entry = &shader->entries.items[i];
 
         if (strcmp(entry->name, stage->entry_point) != 0)
             continue;
         /* The two enumerations agree on WGSL's stages. */
         if ((VkShaderStageFlagBits)entry->stage != stage->kind)
-            return attached_refuse(door, "the WGSL entry point '%s' is for the %s stage",
+            return attached_refuse(call, "the WGSL entry point '%s' is for the %s stage",
                                    entry->name, ir_stage_name(entry->stage));
         if (entry->subgroup_size)
-            return require_subgroup_size(door, stage, entry->subgroup_size);
-        return entry->reads_subgroup_size ? allow_varying_subgroups(door, stage) : FATE_KEPT;
+            return require_subgroup_size(call, stage, entry->subgroup_size);
+        return entry->reads_subgroup_size ? allow_varying_subgroups(call, stage) : CHANGE_NONE;
     }
-    return origin->is_wgsl ? attached_refuse(door, "the WGSL shader has no entry point '%s'",
+    return shader->is_wgsl ? attached_refuse(call, "the WGSL shader has no entry point '%s'",
                                              stage->entry_point)
-                           : FATE_KEPT;
+                           : CHANGE_NONE;
 }
 
-enum fate stage_fit(struct door *door, const struct stage *stage, const struct origin *origin,
-                    struct code *code)
+enum change stage_fit(struct create_call *call, const struct stage *stage,
+                      const struct shader_info *shader, struct code *code)
 {
-    struct origin final = *origin;
-    enum fate fate = origin->awaits_pipeline ? specialize(door, stage, &final, code) : FATE_KEPT;
+    struct shader_info final = *shader;
+    enum change change =
+        shader->awaits_pipeline ? specialize(call, stage, &final, code) : CHANGE_NONE;
 
-    return fate == FATE_REFUSED ? fate : fate_of_both(fate, serve_entry_point(door, stage, &final));
+    return change == CHANGE_REFUSED
+               ? change
+               : change_of_both(change, serve_entry_point(call, stage, &final));
 }
 
 /* --- A pipeline's stage --- */
@@ -130,57 +136,57 @@ static struct stage stage_of(VkPipelineShaderStageCreateInfo *info)
 }
 
 /* The module was mended when it was made, and code that is chained beside it is ignored. */
-static enum fate mend_with_module(struct door *door, VkPipelineShaderStageCreateInfo *info)
+static enum change mend_with_module(struct create_call *call, VkPipelineShaderStageCreateInfo *info)
 {
-    const struct origin *origin = origins_find(door->device->origins, info->module);
+    const struct shader_info *shader = module_table_find(call->device->modules, info->module);
     struct stage stage = stage_of(info);
     struct code code = {0};
-    enum fate fate = origin ? stage_fit(door, &stage, origin, &code) : FATE_KEPT;
+    enum change change = shader ? stage_fit(call, &stage, shader, &code) : CHANGE_NONE;
 
-    if (fate == FATE_CHANGED && code.words)
-        door_make_stand_in(door, 0, code, &info->module);
-    return fate;
+    if (change == CHANGE_MADE && code.words)
+        create_call_make_temporary_module(call, 0, code, &info->module);
+    return change;
 }
 
-static enum fate replace_chained(struct door *door, VkPipelineShaderStageCreateInfo *info,
-                                 struct code code, bool is_wgsl)
+static enum change replace_chained(struct create_call *call, VkPipelineShaderStageCreateInfo *info,
+                                   struct code code, bool is_wgsl)
 {
     const VkShaderModuleCreateInfo *chained =
         chain_find(info->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
 
     if (chain_can_edit(info->pNext, chained)) {
-        VkShaderModuleCreateInfo *copy = chain_edit(&door->arena, &info->pNext, chained);
+        VkShaderModuleCreateInfo *copy = chain_edit(&call->arena, &info->pNext, chained);
 
-        door->starved |= !copy;
+        call->out_of_memory |= !copy;
         if (copy) {
             copy->pCode = code.words;
             copy->codeSize = code.size;
         }
     } else if (is_wgsl) {
-        return attached_refuse_chain(door);
+        return attached_refuse_chain(call);
     } else {
         /* A stage's module outranks the code in its chain, which can therefore stay as it is. */
-        door_make_stand_in(door, chained->flags, code, &info->module);
+        create_call_make_temporary_module(call, chained->flags, code, &info->module);
     }
-    return FATE_CHANGED;
+    return CHANGE_MADE;
 }
 
-enum fate stage_mend(struct door *door, VkPipelineShaderStageCreateInfo *info)
+enum change stage_mend(struct create_call *call, VkPipelineShaderStageCreateInfo *info)
 {
     if (info->module != VK_NULL_HANDLE)
-        return mend_with_module(door, info);
+        return mend_with_module(call, info);
 
     const VkShaderModuleCreateInfo *chained =
         chain_find(info->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
     if (!chained)
-        return FATE_KEPT;
+        return CHANGE_NONE;
 
     struct stage stage = stage_of(info);
     struct code code = {chained->pCode, chained->codeSize};
-    struct origin origin;
-    enum fate fate = door_mend(door, &info->pNext, &code, &origin);
+    struct shader_info shader;
+    enum change change = create_call_mend(call, &info->pNext, &code, &shader);
 
-    if (fate != FATE_REFUSED)
-        fate = fate_of_both(fate, stage_fit(door, &stage, &origin, &code));
-    return fate == FATE_CHANGED ? replace_chained(door, info, code, origin.is_wgsl) : fate;
+    if (change != CHANGE_REFUSED)
+        change = change_of_both(change, stage_fit(call, &stage, &shader, &code));
+    return change == CHANGE_MADE ? replace_chained(call, info, code, shader.is_wgsl) : change;
 }

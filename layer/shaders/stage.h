@@ -16,11 +16,11 @@ struct stage {
 
 /* Compiles a shader that awaits its pipeline, which replaces `*code`, and gives the stage the
  * subgroups that its entry point needs. */
-enum fate stage_fit(struct door *door, const struct stage *stage, const struct origin *origin,
-                    struct code *code);
+enum change stage_fit(struct create_call *call, const struct stage *stage,
+                      const struct shader_info *shader, struct code *code);
 
 /* The whole way for a pipeline's stage, with a module or with chained code. It edits a structure of
  * the caller's own, and nothing that it points to. */
-enum fate stage_mend(struct door *door, VkPipelineShaderStageCreateInfo *info);
+enum change stage_mend(struct create_call *call, VkPipelineShaderStageCreateInfo *info);
 
 #endif

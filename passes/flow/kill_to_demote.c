@@ -19,19 +19,19 @@ struct demoter {
     struct ir_builder *b;
     struct nesting nesting;
     struct type_traits traits;
-    struct map verdicts;    /* by function */
-    struct map new_parents; /* an id_list by merge block */
+    struct map return_rules; /* by function */
+    struct map new_parents;  /* an id_list by merge block */
 };
 
 /* Whether every caller can take it if a killed invocation comes back from the function. */
 static bool may_return(struct demoter *d, ir_id function, unsigned depth)
 {
     struct ir_module *module = d->b->module;
-    uintptr_t known = map_get(&d->verdicts, function).number;
+    uintptr_t known = map_get(&d->return_rules, function).number;
 
     if (known || depth == CALL_DEPTH_LIMIT)
         return known == MAY_RETURN;
-    map_at(module->job, &d->verdicts, function)->number = MUST_NOT_RETURN;
+    map_at(module->job, &d->return_rules, function)->number = MUST_NOT_RETURN;
     IR_FOR_EACH_USE(use, module, function) {
         const struct ir_inst *call = use->inst;
         if (call->op != IR_OP(FunctionCall))
@@ -42,7 +42,7 @@ static bool may_return(struct demoter *d, ir_id function, unsigned depth)
             !may_return(d, caller->result, depth + 1))
             return false;
     }
-    map_at(module->job, &d->verdicts, function)->number = MAY_RETURN;
+    map_at(module->job, &d->return_rules, function)->number = MAY_RETURN;
     return true;
 }
 

@@ -12,8 +12,8 @@ static ir_id rewrite_bitfield(struct ir_builder *b, const struct ir_inst *inst)
     if (!ir_is_integer(pass_operand_scalar(b, inst)))
         return PASS_KEEP;
     ir_clamp_bitfield(b, base, &offset, &count);
-    ir_id verdict = pass_set_operand(b, inst, offset_index, offset);
-    return pass_set_operand(b, inst, offset_index + 1, count) == PASS_KEEP ? verdict : PASS_EDITED;
+    ir_id result = pass_set_operand(b, inst, offset_index, offset);
+    return pass_set_operand(b, inst, offset_index + 1, count) == PASS_KEEP ? result : PASS_EDITED;
 }
 
 const struct pass pass_clamp_bitfield = {

@@ -1,4 +1,4 @@
-/* The layer with a clock above it and one below, at the doors that real programs use. When the
+/* The layer with a clock above it and one below, at the calls that real programs use. When the
  * process ends, it appends a round to the file BENCHMARK_OUTPUT: the time between the clocks, and
  * the time below them. Reading the inner clock counts as the layer's time. */
 #include "layer/hooks.h"
@@ -29,27 +29,28 @@ static VkResult stop(enum side side, double start, VkResult result)
         double start = thread_seconds();                                                           \
         return stop(side, start, ((PFN_vk##name)next_##name[side])arguments);                      \
     }
-#define DOOR(name, parameters, arguments)                                                          \
+#define TIMED_CALL(name, parameters, arguments)                                                    \
     static PFN_vkVoidFunction next_##name[SIDE_COUNT];                                             \
     TIMED(name, ABOVE, parameters, arguments)                                                      \
     TIMED(name, BELOW, parameters, arguments)
 
 typedef const VkAllocationCallbacks *allocator;
 
-DOOR(CreateShaderModule,
-     (VkDevice d, const VkShaderModuleCreateInfo *info, allocator a, VkShaderModule *made),
-     (d, info, a, made))
-DOOR(CreateShadersEXT,
-     (VkDevice d, uint32_t n, const VkShaderCreateInfoEXT *info, allocator a, VkShaderEXT *made),
-     (d, n, info, a, made))
-DOOR(CreateComputePipelines,
-     (VkDevice d, VkPipelineCache cache, uint32_t n, const VkComputePipelineCreateInfo *info,
-      allocator a, VkPipeline *made),
-     (d, cache, n, info, a, made))
-DOOR(CreateGraphicsPipelines,
-     (VkDevice d, VkPipelineCache cache, uint32_t n, const VkGraphicsPipelineCreateInfo *info,
-      allocator a, VkPipeline *made),
-     (d, cache, n, info, a, made))
+TIMED_CALL(CreateShaderModule,
+           (VkDevice d, const VkShaderModuleCreateInfo *info, allocator a, VkShaderModule *made),
+           (d, info, a, made))
+TIMED_CALL(CreateShadersEXT,
+           (VkDevice d, uint32_t n, const VkShaderCreateInfoEXT *info, allocator a,
+            VkShaderEXT *made),
+           (d, n, info, a, made))
+TIMED_CALL(CreateComputePipelines,
+           (VkDevice d, VkPipelineCache cache, uint32_t n, const VkComputePipelineCreateInfo *info,
+            allocator a, VkPipeline *made),
+           (d, cache, n, info, a, made))
+TIMED_CALL(CreateGraphicsPipelines,
+           (VkDevice d, VkPipelineCache cache, uint32_t n, const VkGraphicsPipelineCreateInfo *info,
+            allocator a, VkPipeline *made),
+           (d, cache, n, info, a, made))
 
 #define ROW(name)                                                                                  \
     {                                                                                              \
@@ -64,13 +65,13 @@ static PFN_vkVoidFunction timed(enum side side, const char *name, PFN_vkVoidFunc
     static const struct {
         const char *name;
         PFN_vkVoidFunction *next, timed[SIDE_COUNT];
-    } doors[] = {ROW(CreateShaderModule), ROW(CreateShadersEXT), ROW(CreateComputePipelines),
+    } calls[] = {ROW(CreateShaderModule), ROW(CreateShadersEXT), ROW(CreateComputePipelines),
                  ROW(CreateGraphicsPipelines)};
 
-    for (size_t i = 0; next && i < COUNT_OF(doors); i++) {
-        if (strcmp(name, doors[i].name) == 0) {
-            doors[i].next[side] = next;
-            return doors[i].timed[side];
+    for (size_t i = 0; next && i < COUNT_OF(calls); i++) {
+        if (strcmp(name, calls[i].name) == 0) {
+            calls[i].next[side] = next;
+            return calls[i].timed[side];
         }
     }
     return next;
@@ -132,7 +133,7 @@ __attribute__((destructor)) static void report(void)
 {
     const char *path = os_variable("BENCHMARK_OUTPUT");
     char line[64];
-    int length = snprintf(line, sizeof line, "doors\t%llue-9\t%llue-9\n",
+    int length = snprintf(line, sizeof line, "calls\t%llue-9\t%llue-9\n",
                           (unsigned long long)(nanoseconds[ABOVE] - nanoseconds[BELOW]),
                           (unsigned long long)nanoseconds[BELOW]);
 

@@ -1,5 +1,5 @@
 /* Caches that bypass SPIR-V. These run on the driver where it has the extension, and on the
- * recorder's stand-in where it does not. */
+ * recorder's mock driver where it does not. */
 #include "tests/layer/fixture.h"
 
 #include <string.h>

@@ -1,4 +1,5 @@
-/* Each door, on the real driver: what goes down is mended, is valid, and computes the same. */
+/* Each creation call, on the real driver: what goes down is mended, is valid, and computes the
+ * same. */
 #include "tests/layer/fixture.h"
 
 #include <stdlib.h>

@@ -93,19 +93,19 @@ static PFN_vkVoidFunction function_named(const char *name)
 
 TEST(an_empty_plan_hooks_no_door)
 {
-    static const char *const doors[] = {"vkCreateShaderModule",      "vkCreateComputePipelines",
+    static const char *const calls[] = {"vkCreateShaderModule",      "vkCreateComputePipelines",
                                         "vkCreateGraphicsPipelines", "vkCreateShadersEXT",
                                         "vkGetPipelineKeyKHR",       "vkGetShaderBinaryDataEXT"};
 
     open_on_recorder();
-    for (size_t i = 0; i < COUNT_OF(doors); i++)
-        assert_true(function_named(doors[i]) != recorder_hook(doors[i]));
+    for (size_t i = 0; i < COUNT_OF(calls); i++)
+        assert_true(function_named(calls[i]) != recorder_hook(calls[i]));
     close_runner();
 
     use_empty_plan();
     open_on_recorder();
-    for (size_t i = 0; i < COUNT_OF(doors); i++)
-        assert_true(function_named(doors[i]) == recorder_hook(doors[i]));
+    for (size_t i = 0; i < COUNT_OF(calls); i++)
+        assert_true(function_named(calls[i]) == recorder_hook(calls[i]));
 }
 
 TEST(work_goes_straight_to_the_next_layer)

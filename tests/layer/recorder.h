@@ -1,5 +1,6 @@
 /* A layer below Shadermend that notes what comes down. It can also stand in for the driver at every
- * door, which gives lavapipe the extensions that it lacks and keeps bad shaders away from it.
+ * creation call, which gives lavapipe the extensions that it lacks and keeps bad shaders away from
+ * it.
  *
  * Test programs link the very library that the loader opens, and so share `recorder`. It is for one
  * thread. */
@@ -25,13 +26,13 @@ struct recorded_shader {
 };
 
 struct recorder {
-    /* Answer the doors here. A module's or shader's handle is then the hash of its code, and a
-     * pipeline's handle is its layout, which a test can use as a tag. */
+    /* Answer the creation calls here. A module's or shader's handle is then the hash of its code,
+     * and a pipeline's handle is its layout, which a test can use as a tag. */
     bool is_driver;
     bool is_vulkan_1_0;     /* the device says so, whatever it is */
     bool skips_stages;      /* never look at the stages of pipelines */
-    VkResult module_result; /* of the stand-in's vkCreateShaderModule */
-    uint64_t failing_tag;   /* the stand-in answers this pipeline with COMPILE_REQUIRED */
+    VkResult module_result; /* of the mock driver's vkCreateShaderModule */
+    uint64_t failing_tag;   /* the mock driver answers this pipeline with COMPILE_REQUIRED */
 
     /* Optional. */
     void (*on_instance)(const VkInstanceCreateInfo *info);
@@ -39,11 +40,12 @@ struct recorder {
     void (*on_device)(const VkDeviceCreateInfo *info);
     void (*on_pipelines)(const void *infos);
 
-    struct recorded_shader shaders[RECORDER_SHADER_LIMIT]; /* the first ones, from any door */
+    struct recorded_shader
+        shaders[RECORDER_SHADER_LIMIT]; /* the first ones, from any creation call */
     unsigned shader_count;
     int live_modules;
 
-    /* The stand-in's one pipeline binary is the key of the pipeline that it compiled last. */
+    /* The mock driver's one pipeline binary is the key of the pipeline that it compiled last. */
     uint64_t compiled_key, loaded_binary;
 
     /* Of the last call that took an array. */

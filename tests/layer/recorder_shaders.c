@@ -1,4 +1,4 @@
-/* The recorder's doors, and the driver that it can pretend to be. */
+/* The recorder's creation calls, and the driver that it can pretend to be. */
 #include "tests/layer/recorder.h"
 
 #include "base/hash.h"
@@ -181,7 +181,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL CreateShadersEXT(VkDevice device, uint32_t
                               : NEXT(CreateShadersEXT)(device, count, infos, allocator, shaders);
 }
 
-/* The stand-in's binary starts with the shader's handle. */
+/* The mock driver's binary starts with the shader's handle. */
 static VKAPI_ATTR VkResult VKAPI_CALL GetShaderBinaryDataEXT(VkDevice device, VkShaderEXT shader,
                                                              size_t *size, void *data)
 {
@@ -218,7 +218,7 @@ static VKAPI_ATTR void VKAPI_CALL GetShaderModuleCreateInfoIdentifierEXT(
         NEXT(GetShaderModuleCreateInfoIdentifierEXT)(device, info, identifier);
 }
 
-/* The stand-in's keys are shorter than a fingerprint, as Vulkan allows. */
+/* The mock driver's keys are shorter than a fingerprint, as Vulkan allows. */
 static VKAPI_ATTR VkResult VKAPI_CALL GetPipelineKeyKHR(VkDevice device,
                                                         const VkPipelineCreateInfoKHR *info,
                                                         VkPipelineBinaryKeyKHR *key)

@@ -1,5 +1,5 @@
-/* A program's whole life in one call, on the recorder's stand-in: an instance, a device, a shader
- * through each door, and the end of them all. It allocates nothing itself. */
+/* A program's whole life in one call, on the recorder's mock driver: an instance, a device, a
+ * shader through each creation call, and the end of them all. It allocates nothing itself. */
 #ifndef TESTS_LAYER_TOUR_H
 #define TESTS_LAYER_TOUR_H
 

@@ -1,4 +1,5 @@
-/* Attached WGSL on the recorder's stand-in: errors, batches, queries and the life of a module. */
+/* Attached WGSL on the recorder's mock driver: errors, batches, queries and the life of a module.
+ */
 #include "base/hash.h"
 #include "tests/layer/attaching.h"
 
@@ -201,7 +202,7 @@ static uint64_t key_of(VkPipelineShaderStageCreateInfo stage, VkResult expected)
     return number;
 }
 
-/* The stand-in's handle and identifier of a module are both the hash of its code. */
+/* The mock driver's handle and identifier of a module are both the hash of its code. */
 TEST(queries_see_what_the_driver_gets)
 {
     static const float one = 1, two = 2;

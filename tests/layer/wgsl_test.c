@@ -1,4 +1,5 @@
-/* Attached WGSL on the real driver: each way in, at each door, computes what the source says. */
+/* Attached WGSL on the real driver: each way in, at each creation call, computes what the source
+ * says. */
 #include "base/hash.h"
 #include "tests/layer/attaching.h"
 

@@ -6,9 +6,9 @@ import unittest
 from support import SOURCE
 
 # A folder may use those before it.
-ORDER = ["base", "ir", "wgsl", "passes", "config", "layer/mend", "layer", "cli"]
+ORDER = ["base", "ir", "wgsl", "passes", "config", "mend", "vk", "layer", "cli"]
 STRANGERS = {("passes", "wgsl")}
-VULKAN_USERS = {"layer", "cli"}
+VULKAN_USERS = {"vk", "layer", "cli"}
 SYSTEM_USERS = ("base/os.h", "base/os/")
 
 # The headers of C11, and of the libraries that exist on every platform.
@@ -27,7 +27,7 @@ def complaint(path, bracket, header):
     user = folder_of(path)
     if bracket == "<":
         if header.startswith("vulkan/") and user not in VULKAN_USERS:
-            return "only layer/ and cli/ know Vulkan"
+            return "only vk/, layer/ and cli/ know Vulkan"
         if not PORTABLE.fullmatch(header) and not path.startswith(SYSTEM_USERS):
             return "only base/os.h and base/os/ know the operating system"
         return None

@@ -99,7 +99,7 @@ void bisect_say(const struct bisect *bisect, const char *format, ...) PRINTF_LIK
 /* --- sightings.c --- */
 
 /* The device and the program that a shader was seen in. What is not known is NULL. */
-struct origin {
+struct run_identity {
     const char *driver, *driver_version, *vendor_id, *device_id, *os;
     const char *executable, *application, *engine;
 };
@@ -108,7 +108,7 @@ struct sighting {
     uint64_t hash;
     const char *hash_text;
     struct pass_set passes; /* those that changed it */
-    const struct origin *origin;
+    const struct run_identity *identity;
 };
 
 /* The shaders of one run, each once, in the order of their hashes. */

@@ -5,7 +5,7 @@
 
 /* The devices and programs in which the shaders that matter were seen. */
 struct scope {
-    const struct origin *first;
+    const struct run_identity *first;
     struct strings drivers, applications, executables;
     bool lacks_driver, lacks_application, lacks_executable;
 };
@@ -25,18 +25,18 @@ static void add_literal(struct arena *arena, struct strings *globs, const char *
 
 static struct scope scope_of(struct arena *arena, const struct trial *trial, struct sightings seen)
 {
-    static const struct origin unknown;
+    static const struct run_identity unknown;
     struct scope scope = {&unknown};
 
     for (size_t i = 0; i < seen.count; i++) {
-        const struct origin *origin = seen.items[i].origin;
+        const struct run_identity *identity = seen.items[i].identity;
 
         if (trial->shaders.count && !strings_has(trial->shaders, seen.items[i].hash_text))
             continue;
-        scope.first = scope.first == &unknown ? origin : scope.first;
-        add_literal(arena, &scope.drivers, origin->driver, &scope.lacks_driver);
-        add_literal(arena, &scope.applications, origin->application, &scope.lacks_application);
-        add_literal(arena, &scope.executables, origin->executable, &scope.lacks_executable);
+        scope.first = scope.first == &unknown ? identity : scope.first;
+        add_literal(arena, &scope.drivers, identity->driver, &scope.lacks_driver);
+        add_literal(arena, &scope.applications, identity->application, &scope.lacks_application);
+        add_literal(arena, &scope.executables, identity->executable, &scope.lacks_executable);
     }
     return scope;
 }
@@ -69,11 +69,11 @@ static struct trial scoped(struct arena *arena, const struct trial *least,
 
 /* --- Words --- */
 
-static const char *program_name(const struct origin *origin)
+static const char *program_name(const struct run_identity *identity)
 {
-    return origin->application  ? origin->application
-           : origin->executable ? origin->executable
-                                : "the program";
+    return identity->application  ? identity->application
+           : identity->executable ? identity->executable
+                                  : "the program";
 }
 
 static void append_slug(struct text *id, const char *words)
@@ -101,11 +101,14 @@ static const char *id_for(struct arena *arena, const struct trial *least, const 
 
 /* The plan of the run, as far as the index tells of its device and program. */
 static struct plan *plan_like(const struct bisect *bisect, const struct settings *settings,
-                              const struct origin *origin)
+                              const struct run_identity *identity)
 {
     const char *const facts[][2] = {
-        {"driver", origin->driver},       {"vendor", origin->vendor_id},       {"os", origin->os},
-        {"device_id", origin->device_id}, {"version", origin->driver_version},
+        {"driver", identity->driver},
+        {"vendor", identity->vendor_id},
+        {"os", identity->os},
+        {"device_id", identity->device_id},
+        {"version", identity->driver_version},
     };
     struct text description = {.arena = bisect->arena};
     struct program program = {.bits = 64};
@@ -118,22 +121,22 @@ static struct plan *plan_like(const struct bisect *bisect, const struct settings
     }
     device_init_offline(&device);
     device_pretend(&device, cli_string(&description), &why);
-    description_copy(program.executable, sizeof program.executable, origin->executable);
-    description_copy(program.application, sizeof program.application, origin->application);
-    description_copy(program.engine, sizeof program.engine, origin->engine);
+    description_copy(program.executable, sizeof program.executable, identity->executable);
+    description_copy(program.application, sizeof program.application, identity->application);
+    description_copy(program.engine, sizeof program.engine, identity->engine);
     return plan_make(&bisect->database, settings, &device, &program);
 }
 
 /* The ids of the rules that ask for a pass which the trial skips. */
 static struct strings rules_to_blame(const struct bisect *bisect, const struct trial *least,
-                                     const struct origin *origin)
+                                     const struct run_identity *identity)
 {
     struct settings quiet = *bisect->call->settings;
     struct strings ids = {0};
 
     quiet.log.level = LOG_OFF;
     quiet.values[SETTING_SKIP] = BISECT_TRIAL_ID;
-    struct plan *plan = plan_like(bisect, &quiet, origin);
+    struct plan *plan = plan_like(bisect, &quiet, identity);
     for (uint32_t i = 0; plan && i < plan->rule_count; i++) {
         const struct rule *rule = plan->rules[i].rule;
 
@@ -147,16 +150,17 @@ static struct strings rules_to_blame(const struct bisect *bisect, const struct t
 }
 
 static const char *why_for(const struct bisect *bisect, const struct trial *least,
-                           const struct origin *origin)
+                           const struct run_identity *identity)
 {
     struct arena *arena = bisect->arena;
     struct strings blamed =
-        least->skips ? rules_to_blame(bisect, least, origin) : (struct strings){0};
+        least->skips ? rules_to_blame(bisect, least, identity) : (struct strings){0};
     struct text why = {.arena = arena};
 
-    text_format(&why, "On %s %s, %s fails unless %s %s", origin->driver ? origin->driver : "driver",
-                origin->driver_version ? origin->driver_version : "unknown", program_name(origin),
-                strings_phrase(arena, least->names),
+    text_format(&why, "On %s %s, %s fails unless %s %s",
+                identity->driver ? identity->driver : "driver",
+                identity->driver_version ? identity->driver_version : "unknown",
+                program_name(identity), strings_phrase(arena, least->names),
                 least->skips ? (least->names.count > 1 ? "are left out" : "is left out")
                              : (least->names.count > 1 ? "run" : "runs"));
     if (least->shaders.count)

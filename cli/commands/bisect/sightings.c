@@ -17,19 +17,19 @@ static const char *fact(struct arena *arena, const struct json *entry, const cha
     return value ? cli_format(arena, "%s", value) : NULL;
 }
 
-static const struct origin *read_origin(struct arena *arena, const struct json *entry)
+static const struct run_identity *read_identity(struct arena *arena, const struct json *entry)
 {
-    struct origin *origin = cli_allocate(arena, 1, sizeof *origin);
+    struct run_identity *identity = cli_allocate(arena, 1, sizeof *identity);
 
-    origin->driver = fact(arena, entry, "device", "driver");
-    origin->driver_version = fact(arena, entry, "device", "driver_version");
-    origin->vendor_id = fact(arena, entry, "device", "vendor_id");
-    origin->device_id = fact(arena, entry, "device", "device_id");
-    origin->os = fact(arena, entry, "device", "os");
-    origin->executable = fact(arena, entry, "program", "executable");
-    origin->application = fact(arena, entry, "program", "application");
-    origin->engine = fact(arena, entry, "program", "engine");
-    return origin;
+    identity->driver = fact(arena, entry, "device", "driver");
+    identity->driver_version = fact(arena, entry, "device", "driver_version");
+    identity->vendor_id = fact(arena, entry, "device", "vendor_id");
+    identity->device_id = fact(arena, entry, "device", "device_id");
+    identity->os = fact(arena, entry, "device", "os");
+    identity->executable = fact(arena, entry, "program", "executable");
+    identity->application = fact(arena, entry, "program", "application");
+    identity->engine = fact(arena, entry, "program", "engine");
+    return identity;
 }
 
 /* False for a line that a crash has cut short. */
@@ -42,7 +42,7 @@ static bool read_line(struct arena *arena, const char *line, struct sighting *se
 
     if (is_whole) {
         seen->hash_text = cli_format(arena, "%016" PRIx64, seen->hash);
-        seen->origin = read_origin(arena, entry);
+        seen->identity = read_identity(arena, entry);
         JSON_FOR_EACH(pass, entry, "passes") {
             int index = pass->text ? candidates_pass_index(pass->text) : -1;
             if (index >= 0)

@@ -52,10 +52,10 @@ def measure(bench: Bench) -> Iterator[Row]:
             output.unlink(missing_ok=True)
             start = children_seconds()
             compare.CLIENTS[client][0](trial)
-            doors = read_rounds(output.read_text(encoding="utf-8"))["doors"]
+            calls = read_rounds(output.read_text(encoding="utf-8"))["calls"]
             if index > 0:  # the first round also compiles the client
-                of_calls.add(sum(doors.ours), sum(doors.peer))
-                of_all.add(sum(doors.ours), children_seconds() - start)
+                of_calls.add(sum(calls.ours), sum(calls.peer))
+                of_all.add(sum(calls.ours), children_seconds() - start)
         work = f"{title}, `{stack}` stack"
         yield Row(work, "the driver, in the same calls", of_calls, percent(2))
         yield Row(work, "the whole program", of_all, percent())
