@@ -58,13 +58,13 @@ static void log_places(struct mending *mending, const struct pass_outcome *outco
     for (unsigned i = 0; i < pass_count; i++) {
         const char *name = pass_registry[i]->name;
 
-        if (outcome->changes[i] && pass_registry[i]->rewrite)
-            mending_log(mending, LOG_DEBUG, "%s rewrote %u place%s", name, outcome->changes[i],
-                        outcome->changes[i] == 1 ? "" : "s");
-        if (outcome->refusals[i])
+        if (outcome->tallies[i].changes && pass_registry[i]->rewrite)
+            mending_log(mending, LOG_DEBUG, "%s rewrote %u place%s", name,
+                        outcome->tallies[i].changes, outcome->tallies[i].changes == 1 ? "" : "s");
+        if (outcome->tallies[i].refusals)
             mending_log(mending, LOG_INFO, "%s left %u place%s alone: %s", name,
-                        outcome->refusals[i], outcome->refusals[i] == 1 ? "" : "s",
-                        outcome->refusal_reasons[i]);
+                        outcome->tallies[i].refusals, outcome->tallies[i].refusals == 1 ? "" : "s",
+                        outcome->tallies[i].refusal_reason);
     }
 }
 

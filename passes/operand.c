@@ -1,10 +1,12 @@
 #include "passes/pass.h"
 
-enum ir_scalar pass_operand_scalar(struct ir_builder *b, const struct ir_inst *inst)
+enum ir_scalar pass_operand_scalar(struct pass_context *pass, const struct ir_inst *inst)
 {
+    struct ir_builder *b = pass->builder;
+
     for (uint32_t i = 0; i < inst->argument_count; i++) {
         if (!ir_def(b->module, inst->arguments[i])->type) {
-            pass_refuse(b, "an operand's type is unknown");
+            pass_refuse(pass, "an operand's type is unknown");
             return IR_OTHER;
         }
     }

@@ -19,18 +19,24 @@
 #define PASS_EDITED ((ir_id)-1) /* the pass made its change itself, and the instruction stays */
 #define PASS_REMOVE ((ir_id)-2) /* the instruction, whose result is unused, is to go */
 
-/* Returns PASS_KEEP, and has the log say that a place was left unmended. `reason` is a literal. */
-ir_id pass_refuse(struct ir_builder *b, const char *reason);
+/* One pass at work on one module. */
+struct pass_context {
+    struct ir_builder *builder;
+    const struct pass_value *value; /* of its parameter */
+    const struct pass_device *device;
+    struct pass_tally *tally;
+    void *state; /* see pass_state() */
+};
 
-const struct pass_value *pass_value(const struct ir_builder *b);
-const struct pass_device *pass_device(const struct ir_builder *b);
+/* Returns PASS_KEEP, and has the log say that a place was left unmended. `reason` is a literal. */
+ir_id pass_refuse(struct pass_context *pass, const char *reason);
 
 /* Memory that starts as zeros and stays with this pass for this module. */
-void *pass_state(struct ir_builder *b, size_t size);
+void *pass_state(struct pass_context *pass, size_t size);
 
 /* The scalar of the first operand. If an instruction that the grammar lacks defines any operand,
  * the place is refused and this is IR_OTHER. All arguments must be ids. */
-enum ir_scalar pass_operand_scalar(struct ir_builder *b, const struct ir_inst *inst);
+enum ir_scalar pass_operand_scalar(struct pass_context *pass, const struct ir_inst *inst);
 
 /* A rewrite that changes one operand: PASS_EDITED, or PASS_KEEP if it is that value already. */
 ir_id pass_set_operand(struct ir_builder *b, const struct ir_inst *inst, uint32_t index,
@@ -42,6 +48,6 @@ ir_id pass_repeat(struct ir_builder *b, const struct ir_inst *inst, ir_id type, 
 
 /* A vector instruction, done one component at a time. Scalar operands serve every component.
  * Returns PASS_KEEP for any other instruction. All its arguments must be ids. */
-ir_id pass_scalarize(struct ir_builder *b, const struct ir_inst *inst);
+ir_id pass_scalarize(struct pass_context *pass, const struct ir_inst *inst);
 
 #endif

@@ -8,8 +8,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-struct ir_builder;
 struct ir_inst;
+struct pass_context;
 
 enum pass_class {
     PASS_EXACT,    /* the same bits */
@@ -66,8 +66,8 @@ struct pass {
     bool changes_interface, needs_both_sides;
 
     /* One of the two; passes/pass.h has their contracts. */
-    ir_id (*rewrite)(struct ir_builder *b, const struct ir_inst *inst);
-    bool (*run)(struct ir_builder *b);
+    ir_id (*rewrite)(struct pass_context *pass, const struct ir_inst *inst);
+    bool (*run)(struct pass_context *pass);
 };
 
 enum { PASS_LIMIT = 128 };

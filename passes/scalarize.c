@@ -2,8 +2,9 @@
 
 enum { OPERAND_LIMIT = 4 };
 
-ir_id pass_scalarize(struct ir_builder *b, const struct ir_inst *inst)
+ir_id pass_scalarize(struct pass_context *pass, const struct ir_inst *inst)
 {
+    struct ir_builder *b = pass->builder;
     uint32_t count = ir_components(b, inst->type);
     ir_id components[IR_COMPONENT_LIMIT];
 
@@ -12,7 +13,7 @@ ir_id pass_scalarize(struct ir_builder *b, const struct ir_inst *inst)
         return PASS_KEEP;
     for (uint32_t i = 0; i < inst->argument_count; i++) {
         if (ir_scalar_of(b, inst->arguments[i]) == IR_OTHER)
-            return pass_refuse(b, "an operand's type is unknown");
+            return pass_refuse(pass, "an operand's type is unknown");
     }
 
     for (uint32_t c = 0; c < count; c++) {

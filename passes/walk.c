@@ -21,47 +21,27 @@ struct link {
 };
 
 struct walk {
-    struct ir_builder builder; /* first, so that a pass's builder leads back here */
+    struct ir_builder builder;
     const struct pass_request *request;
     struct pass_outcome *outcome;
-    void *states[PASS_LIMIT];
+    struct pass_context contexts[PASS_LIMIT]; /* of the eligible passes */
 
     uint16_t first_link[IR_OP_LIMIT]; /* link 0 ends a chain */
     struct link *links;
 };
 
-static const struct walk *walk_of(const struct ir_builder *b)
+ir_id pass_refuse(struct pass_context *pass, const char *reason)
 {
-    return (const struct walk *)b;
-}
-
-ir_id pass_refuse(struct ir_builder *b, const char *reason)
-{
-    struct pass_outcome *outcome = walk_of(b)->outcome;
-
-    if (!outcome->refusals[outcome->running]++)
-        outcome->refusal_reasons[outcome->running] = reason;
+    if (!pass->tally->refusals++)
+        pass->tally->refusal_reason = reason;
     return PASS_KEEP;
 }
 
-const struct pass_value *pass_value(const struct ir_builder *b)
+void *pass_state(struct pass_context *pass, size_t size)
 {
-    return &walk_of(b)->request->values[walk_of(b)->outcome->running];
-}
-
-const struct pass_device *pass_device(const struct ir_builder *b)
-{
-    const struct pass_device *device = walk_of(b)->request->device;
-    return device ? device : &pass_offline_device;
-}
-
-void *pass_state(struct ir_builder *b, size_t size)
-{
-    void **state = &((struct walk *)b)->states[walk_of(b)->outcome->running];
-
-    if (!*state)
-        *state = job_allocate_zeros(b->job, 1, size);
-    return *state;
+    if (!pass->state)
+        pass->state = job_allocate_zeros(pass->builder->job, 1, size);
+    return pass->state;
 }
 
 static unsigned count_triggers(const struct pass *pass)
@@ -131,7 +111,7 @@ static void begin(struct walk *walk, unsigned index)
 
 static void count_change(struct walk *walk, unsigned index)
 {
-    if (!walk->outcome->changes[index]++ && pass_registry[index]->class == PASS_ALTERING)
+    if (!walk->outcome->tallies[index].changes++ && pass_registry[index]->class == PASS_ALTERING)
         ir_add_mark(walk->builder.module, pass_registry[index]->name);
     pass_set_add(&walk->outcome->changed, index);
 }
@@ -145,7 +125,7 @@ static const struct ir_inst *offer(struct walk *walk, unsigned index, const stru
     begin(walk, index);
     ir_place_before(b, inst);
     const struct ir_inst *above = b->cursor->previous;
-    ir_id result = pass_registry[index]->rewrite(b, inst);
+    ir_id result = pass_registry[index]->rewrite(&walk->contexts[index], inst);
 
     if (result == PASS_KEEP)
         return NULL;
@@ -213,7 +193,7 @@ static void run_alone(struct walk *walk, unsigned index)
         return;
     walk->builder = ir_builder_for(module);
     begin(walk, index);
-    if (pass_registry[index]->run(&walk->builder)) {
+    if (pass_registry[index]->run(&walk->contexts[index])) {
         count_change(walk, index);
         ir_forget_reach(module);
     }
@@ -231,10 +211,15 @@ void pass_walk(struct ir_module *module, const struct pass_request *request,
     walk->builder = ir_builder_for(module);
     walk->request = request;
     walk->outcome = outcome;
-    memset(walk->states, 0, sizeof walk->states);
     for (unsigned i = 0; i < pass_count; i++) {
         if (!is_eligible(walk, i))
             continue;
+        walk->contexts[i] = (struct pass_context){
+            .builder = &walk->builder,
+            .value = request->values ? &request->values[i] : NULL,
+            .device = request->device ? request->device : &pass_offline_device,
+            .tally = &outcome->tallies[i],
+        };
         if (pass_registry[i]->rewrite) {
             waiting[count++] = (uint8_t)i;
         } else if (pass_registry[i]->run) {

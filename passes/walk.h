@@ -34,13 +34,18 @@ struct pass_request {
     const struct pass_device *device;
 };
 
+/* What one pass has done to a module. */
+struct pass_tally {
+    uint32_t changes;           /* places rewritten; 1 for a whole-module pass */
+    uint32_t refusals;          /* places left alone that the log should mention */
+    const char *refusal_reason; /* the first one's, a string literal */
+};
+
 /* What happened. It is kept up to date, so it holds after the job has failed too. */
 struct pass_outcome {
-    struct pass_set changed;                 /* if empty, the original words stand: do not emit */
-    uint32_t changes[PASS_LIMIT];            /* places rewritten; 1 for a whole-module pass */
-    uint32_t refusals[PASS_LIMIT];           /* places left alone that the log should mention */
-    const char *refusal_reasons[PASS_LIMIT]; /* the first one's reason, a string literal */
-    int running;                             /* the pass that failed the job, or -1 */
+    struct pass_set changed;               /* if empty, the original words stand: do not emit */
+    struct pass_tally tallies[PASS_LIMIT]; /* by registry index */
+    int running;                           /* the pass that failed the job, or -1 */
 };
 
 /* Runs the passes in registry order, inside the module's job. If the job fails while a pass is

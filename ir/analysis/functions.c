@@ -15,8 +15,8 @@ static bool is_only_called(struct ir_module *module, const struct ir_inst *funct
     return true;
 }
 
-inst_list functions_taking(struct ir_builder *b,
-                           bool (*is_wanted)(struct ir_builder *b, ir_id type))
+inst_list functions_taking(struct ir_builder *b, bool (*is_wanted)(void *context, ir_id type),
+                           void *context)
 {
     inst_list functions = {0};
 
@@ -24,7 +24,7 @@ inst_list functions_taking(struct ir_builder *b,
         bool takes = false;
 
         for (uint32_t i = 1; type->op == IR_OP(TypeFunction) && i < type->argument_count; i++)
-            takes |= is_wanted(b, type->arguments[i]);
+            takes |= is_wanted(context, type->arguments[i]);
         if (!takes)
             continue;
         IR_FOR_EACH_USE(use, b->module, type->result) {

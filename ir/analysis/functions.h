@@ -6,8 +6,8 @@
 
 /* The functions with a parameter of a wanted type that have a body, and that nothing uses but
  * calls. Where no type is wanted, this reads only the globals. */
-inst_list functions_taking(struct ir_builder *b,
-                           bool (*is_wanted)(struct ir_builder *b, ir_id type));
+inst_list functions_taking(struct ir_builder *b, bool (*is_wanted)(void *context, ir_id type),
+                           void *context);
 
 /* The parameter after a function or another parameter, or NULL. */
 const struct ir_inst *next_parameter(const struct ir_inst *inst);

@@ -2,10 +2,11 @@
 
 #define SIGN UINT32_C(0x80000000)
 
-ir_id pass_mirror_atan2(struct ir_builder *b, const struct ir_inst *atan2,
+ir_id pass_mirror_atan2(struct pass_context *pass, const struct ir_inst *atan2,
                         ir_id (*upper_angle)(struct ir_builder *b, ir_id y, ir_id x))
 {
-    enum ir_scalar scalar = pass_operand_scalar(b, atan2);
+    struct ir_builder *b = pass->builder;
+    enum ir_scalar scalar = pass_operand_scalar(pass, atan2);
 
     if (scalar != IR_F16 && scalar != IR_F32)
         return PASS_KEEP;

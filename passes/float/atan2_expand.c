@@ -39,9 +39,9 @@ static ir_id upper_angle(struct ir_builder *b, ir_id y, ir_id x)
     return reflect_if(b, has_sign, PI, angle);
 }
 
-static ir_id rewrite_atan2(struct ir_builder *b, const struct ir_inst *atan2)
+static ir_id rewrite_atan2(struct pass_context *pass, const struct ir_inst *atan2)
 {
-    return pass_mirror_atan2(b, atan2, upper_angle);
+    return pass_mirror_atan2(pass, atan2, upper_angle);
 }
 
 const struct pass pass_atan2_expand = {

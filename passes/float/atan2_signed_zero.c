@@ -6,9 +6,9 @@ static ir_id upper_angle(struct ir_builder *b, ir_id y, ir_id x)
     return ir_binary(b, IR_GLSL(Atan2), y, x);
 }
 
-static ir_id rewrite_atan2(struct ir_builder *b, const struct ir_inst *atan2)
+static ir_id rewrite_atan2(struct pass_context *pass, const struct ir_inst *atan2)
 {
-    return pass_mirror_atan2(b, atan2, upper_angle);
+    return pass_mirror_atan2(pass, atan2, upper_angle);
 }
 
 const struct pass pass_atan2_signed_zero = {

@@ -2,12 +2,13 @@
 #include "ir/builder/guards.h"
 #include "passes/pass.h"
 
-static ir_id rewrite_convert(struct ir_builder *b, const struct ir_inst *convert)
+static ir_id rewrite_convert(struct pass_context *pass, const struct ir_inst *convert)
 {
+    struct ir_builder *b = pass->builder;
     ir_id value = ir_argument(b, convert, 0);
     enum ir_scalar result = ir_scalar_of(b, convert->type);
 
-    if (!ir_is_float(pass_operand_scalar(b, convert)) || !ir_is_integer(result))
+    if (!ir_is_float(pass_operand_scalar(pass, convert)) || !ir_is_integer(result))
         return PASS_KEEP;
 
     /* The instruction decides the range, whatever the result's type says. */

@@ -2,9 +2,9 @@
  * bits alone. https://crbug.com/448294721 */
 #include "passes/float/sign_bit.h"
 
-static ir_id rewrite_abs(struct ir_builder *b, const struct ir_inst *abs)
+static ir_id rewrite_abs(struct pass_context *pass, const struct ir_inst *abs)
 {
-    return pass_change_sign(b, abs, SIGN_CLEAR);
+    return pass_change_sign(pass, abs, SIGN_CLEAR);
 }
 
 const struct pass pass_float_abs_bits = {

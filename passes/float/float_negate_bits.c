@@ -2,9 +2,9 @@
  * https://crbug.com/448294721 */
 #include "passes/float/sign_bit.h"
 
-static ir_id rewrite_negate(struct ir_builder *b, const struct ir_inst *negate)
+static ir_id rewrite_negate(struct pass_context *pass, const struct ir_inst *negate)
 {
-    return pass_change_sign(b, negate, SIGN_FLIP);
+    return pass_change_sign(pass, negate, SIGN_FLIP);
 }
 
 const struct pass pass_float_negate_bits = {

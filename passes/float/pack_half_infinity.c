@@ -19,12 +19,13 @@ static ir_id overflow_mask(struct ir_builder *b, ir_id pair)
     return ir_or(b, low, ir_extract(b, masks, 1));
 }
 
-static ir_id rewrite_pack(struct ir_builder *b, const struct ir_inst *pack)
+static ir_id rewrite_pack(struct pass_context *pass, const struct ir_inst *pack)
 {
+    struct ir_builder *b = pass->builder;
     ir_id pair = ir_argument(b, pack, 0);
 
     /* A shader that rounds toward zero expects the largest finite value. */
-    if (pass_operand_scalar(b, pack) != IR_F32 ||
+    if (pass_operand_scalar(pass, pack) != IR_F32 ||
         ir_float_controls_of(b->module, pack).round_to_zero & PASS_WIDTH_16)
         return PASS_KEEP;
     ir_id packed = ir_build(b, pack->op, pack->type, IR_LIST(pair));

@@ -38,11 +38,12 @@ static ir_id unpack(struct ir_builder *b, ir_id word, bool is_signed)
     return is_signed ? ir_with_number(b, IR_GLSL(FMax), scaled, -1) : scaled;
 }
 
-static ir_id rewrite_packing(struct ir_builder *b, const struct ir_inst *inst)
+static ir_id rewrite_packing(struct pass_context *pass, const struct ir_inst *inst)
 {
+    struct ir_builder *b = pass->builder;
     ir_id operand = ir_argument(b, inst, 0);
 
-    if (ir_width(pass_operand_scalar(b, inst)) != 32)
+    if (ir_width(pass_operand_scalar(pass, inst)) != 32)
         return PASS_KEEP;
     if (inst->op == IR_GLSL(PackSnorm4x8) || inst->op == IR_GLSL(PackUnorm4x8))
         return pack(b, operand, inst->op == IR_GLSL(PackSnorm4x8));

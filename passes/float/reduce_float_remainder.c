@@ -8,11 +8,12 @@ static ir_id reaches(struct ir_builder *b, ir_id value, ir_id magnitude)
     return ir_binary(b, IR_OP(FOrdGreaterThanEqual), ir_unary(b, IR_GLSL(FAbs), value), magnitude);
 }
 
-static ir_id rewrite_remainder(struct ir_builder *b, const struct ir_inst *inst)
+static ir_id rewrite_remainder(struct pass_context *pass, const struct ir_inst *inst)
 {
+    struct ir_builder *b = pass->builder;
     ir_id x = ir_argument(b, inst, 0), y = ir_argument(b, inst, 1);
 
-    if (!ir_is_float(pass_operand_scalar(b, inst)))
+    if (!ir_is_float(pass_operand_scalar(pass, inst)))
         return PASS_KEEP;
     ir_id remainder = ir_binary(b, inst->op, x, y);
     ir_id period = ir_unary(b, IR_GLSL(FAbs), y);

@@ -9,11 +9,12 @@ static ir_id is_odd(struct ir_builder *b, ir_id whole)
     return ir_binary(b, IR_OP(FOrdLessThan), ir_unary(b, IR_GLSL(Floor), half), half);
 }
 
-static ir_id rewrite_round(struct ir_builder *b, const struct ir_inst *round)
+static ir_id rewrite_round(struct pass_context *pass, const struct ir_inst *round)
 {
+    struct ir_builder *b = pass->builder;
     ir_id x = ir_argument(b, round, 0);
 
-    if (pass_operand_scalar(b, round) != IR_F64)
+    if (pass_operand_scalar(pass, round) != IR_F64)
         return PASS_KEEP;
     b->exact = true;
     ir_id below = ir_unary(b, IR_GLSL(Floor), x);

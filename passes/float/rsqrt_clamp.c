@@ -36,9 +36,11 @@ static ir_id guard_division(struct ir_builder *b, const struct ir_inst *division
     return ir_select(b, is_zero, ir_with_number(b, IR_OP(FMul), x, FLT_MAX), quotient);
 }
 
-static ir_id rewrite_inverse_root(struct ir_builder *b, const struct ir_inst *inst)
+static ir_id rewrite_inverse_root(struct pass_context *pass, const struct ir_inst *inst)
 {
-    if (pass_operand_scalar(b, inst) != IR_F32)
+    struct ir_builder *b = pass->builder;
+
+    if (pass_operand_scalar(pass, inst) != IR_F32)
         return PASS_KEEP;
     if (inst->op == IR_OP(FDiv))
         return guard_division(b, inst);

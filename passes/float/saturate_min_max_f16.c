@@ -10,8 +10,9 @@ static bool is_splat_of(const struct ir_builder *b, ir_id value, uint64_t wanted
     return ir_read_splat(b, value, &bits) && bits == wanted;
 }
 
-static ir_id rewrite_clamp(struct ir_builder *b, const struct ir_inst *clamp)
+static ir_id rewrite_clamp(struct pass_context *pass, const struct ir_inst *clamp)
 {
+    struct ir_builder *b = pass->builder;
     ir_id x = ir_argument(b, clamp, 0);
     ir_id zero = ir_argument(b, clamp, 1), one = ir_argument(b, clamp, 2);
 

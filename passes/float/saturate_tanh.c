@@ -1,10 +1,11 @@
 /* Vulkan lets Tanh be sinh / cosh, which overflow: SwiftShader's tanh(100) is NaN. */
 #include "passes/pass.h"
 
-static ir_id rewrite_tanh(struct ir_builder *b, const struct ir_inst *tanh)
+static ir_id rewrite_tanh(struct pass_context *pass, const struct ir_inst *tanh)
 {
+    struct ir_builder *b = pass->builder;
     ir_id x = ir_argument(b, tanh, 0);
-    enum ir_scalar scalar = pass_operand_scalar(b, tanh);
+    enum ir_scalar scalar = pass_operand_scalar(pass, tanh);
 
     if (!ir_is_float(scalar))
         return PASS_KEEP;

@@ -2,8 +2,9 @@
  * float-abs-bits. https://crbug.com/500099471 */
 #include "passes/pass.h"
 
-static ir_id rewrite_distance(struct ir_builder *b, const struct ir_inst *distance)
+static ir_id rewrite_distance(struct pass_context *pass, const struct ir_inst *distance)
 {
+    struct ir_builder *b = pass->builder;
     ir_id from = ir_argument(b, distance, 0), to = ir_argument(b, distance, 1);
 
     if (!ir_is_float(ir_scalar_of(b, from)) || ir_components(b, from) > 1)

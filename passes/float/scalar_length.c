@@ -2,8 +2,9 @@
  * float-abs-bits. Others square it, which overflows. https://crbug.com/500099471 */
 #include "passes/pass.h"
 
-static ir_id rewrite_length(struct ir_builder *b, const struct ir_inst *length)
+static ir_id rewrite_length(struct pass_context *pass, const struct ir_inst *length)
 {
+    struct ir_builder *b = pass->builder;
     ir_id value = ir_argument(b, length, 0);
 
     if (!ir_is_float(ir_scalar_of(b, value)) || ir_components(b, value) > 1)

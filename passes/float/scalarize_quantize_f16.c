@@ -24,10 +24,10 @@ static ir_id rewrite_specialized(struct ir_builder *b, const struct ir_inst *con
     return PASS_EDITED;
 }
 
-static ir_id rewrite_quantize(struct ir_builder *b, const struct ir_inst *inst)
+static ir_id rewrite_quantize(struct pass_context *pass, const struct ir_inst *inst)
 {
-    return inst->op == IR_OP(SpecConstantOp) ? rewrite_specialized(b, inst)
-                                             : pass_scalarize(b, inst);
+    return inst->op == IR_OP(SpecConstantOp) ? rewrite_specialized(pass->builder, inst)
+                                             : pass_scalarize(pass, inst);
 }
 
 const struct pass pass_scalarize_quantize_f16 = {

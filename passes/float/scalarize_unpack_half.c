@@ -21,8 +21,9 @@ static ir_id unpack_low_half(struct ir_builder *b, const struct ir_inst *unpack,
     return ir_extract(b, ir_build(b, unpack->op, unpack->type, IR_LIST(word)), 0);
 }
 
-static ir_id rewrite_unpack(struct ir_builder *b, const struct ir_inst *unpack)
+static ir_id rewrite_unpack(struct pass_context *pass, const struct ir_inst *unpack)
 {
+    struct ir_builder *b = pass->builder;
     ir_id word = ir_argument(b, unpack, 0);
 
     if (!ir_is_integer(ir_scalar_of(b, word)) || !uses_second_component(b, unpack->result))

@@ -60,8 +60,10 @@ static ir_id change_f16_in_pairs(struct ir_builder *b, ir_id value, enum sign_ch
     return pass_unpack_f16(b, words, ir_components(b, value));
 }
 
-ir_id pass_change_sign(struct ir_builder *b, const struct ir_inst *inst, enum sign_change change)
+ir_id pass_change_sign(struct pass_context *pass, const struct ir_inst *inst,
+                       enum sign_change change)
 {
+    struct ir_builder *b = pass->builder;
     ir_id value = ir_argument(b, inst, 0);
     enum ir_scalar scalar = ir_scalar_of(b, value);
 
@@ -72,7 +74,7 @@ ir_id pass_change_sign(struct ir_builder *b, const struct ir_inst *inst, enum si
     struct ir_reach controls = ir_float_controls_of(b->module, inst);
     bool flush = controls.flush_denormals & ir_width(scalar);
     if (flush && controls.preserve_denormals & ir_width(scalar))
-        return pass_refuse(b, "its entry points disagree on denormals");
+        return pass_refuse(pass, "its entry points disagree on denormals");
     if (scalar == IR_F32)
         return change_f32(b, value, change, flush);
     if (scalar == IR_F64)

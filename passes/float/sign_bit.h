@@ -8,6 +8,7 @@
 enum sign_change { SIGN_FLIP, SIGN_CLEAR };
 
 /* A rewrite of `inst`, whose one operand is the float. */
-ir_id pass_change_sign(struct ir_builder *b, const struct ir_inst *inst, enum sign_change change);
+ir_id pass_change_sign(struct pass_context *pass, const struct ir_inst *inst,
+                       enum sign_change change);
 
 #endif

@@ -41,9 +41,10 @@ static ir_id is_in_second_half(struct ir_builder *b, ir_id count, double period)
     return ir_with_number(b, IR_OP(FOrdGreaterThanEqual), phase, 0.5);
 }
 
-static ir_id rewrite_function(struct ir_builder *b, const struct ir_inst *function)
+static ir_id rewrite_function(struct pass_context *pass, const struct ir_inst *function)
 {
-    enum ir_scalar scalar = pass_operand_scalar(b, function);
+    struct ir_builder *b = pass->builder;
+    enum ir_scalar scalar = pass_operand_scalar(pass, function);
 
     if (scalar != IR_F16 && scalar != IR_F32)
         return PASS_KEEP;

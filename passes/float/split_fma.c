@@ -17,10 +17,12 @@ static bool is_precise(struct ir_builder *b, const struct ir_inst *fma)
            ir_reach_of(b->module, fma).forbid_contraction & ir_width(ir_scalar_of(b, fma->type));
 }
 
-static ir_id rewrite_fma(struct ir_builder *b, const struct ir_inst *fma)
+static ir_id rewrite_fma(struct pass_context *pass, const struct ir_inst *fma)
 {
+    struct ir_builder *b = pass->builder;
+
     if (!(ir_reach_of(b->module, fma).stages & IR_STAGES_BEFORE_RASTERIZATION) ||
-        !ir_is_float(pass_operand_scalar(b, fma)) || is_precise(b, fma))
+        !ir_is_float(pass_operand_scalar(pass, fma)) || is_precise(b, fma))
         return PASS_KEEP;
     ir_id product = ir_multiply(b, ir_argument(b, fma, 0), ir_argument(b, fma, 1));
     return ir_add(b, product, ir_argument(b, fma, 2));

@@ -4,10 +4,11 @@
 
 #define TURN 6.28318530717958647692
 
-static ir_id rewrite_function(struct ir_builder *b, const struct ir_inst *function)
+static ir_id rewrite_function(struct pass_context *pass, const struct ir_inst *function)
 {
+    struct ir_builder *b = pass->builder;
     ir_id angle = ir_argument(b, function, 0);
-    enum ir_scalar scalar = pass_operand_scalar(b, function);
+    enum ir_scalar scalar = pass_operand_scalar(pass, function);
     uint64_t bits;
 
     /* The compiler folds a constant angle with full precision. */

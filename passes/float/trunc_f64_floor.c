@@ -17,11 +17,12 @@ static ir_id remainder_of(struct ir_builder *b, ir_id x, ir_id y)
     return ir_subtract(b, x, ir_multiply(b, y, quotient));
 }
 
-static ir_id rewrite_truncation(struct ir_builder *b, const struct ir_inst *inst)
+static ir_id rewrite_truncation(struct pass_context *pass, const struct ir_inst *inst)
 {
+    struct ir_builder *b = pass->builder;
     ir_id x = ir_argument(b, inst, 0);
 
-    if (pass_operand_scalar(b, inst) != IR_F64)
+    if (pass_operand_scalar(pass, inst) != IR_F64)
         return PASS_KEEP;
     if (inst->op == IR_GLSL(Trunc))
         return toward_zero(b, x);

@@ -2,9 +2,9 @@
  * address 0 in a program that has not loaded it. */
 #include "passes/shared/widen.h"
 
-static ir_id rewrite_function(struct ir_builder *b, const struct ir_inst *function)
+static ir_id rewrite_function(struct pass_context *pass, const struct ir_inst *function)
 {
-    return pass_widen(b, function, 0, function->argument_count);
+    return pass_widen(pass->builder, function, 0, function->argument_count);
 }
 
 const struct pass pass_widen_f16_math = {

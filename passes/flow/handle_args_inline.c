@@ -26,7 +26,7 @@ struct specialization {
 };
 
 struct inliner {
-    struct ir_builder *b;
+    struct pass_context *pass;
     struct map candidates, specializations;
     inst_list waiting;
     size_t word_limit;
@@ -37,6 +37,11 @@ static bool leads_to_handle(struct ir_builder *b, ir_id id)
 {
     return is_handle(b, ir_storage_of(b, id) == SpvStorageClassUniformConstant ? ir_pointee(b, id)
                                                                                : id);
+}
+
+static bool takes_handle(void *builder, ir_id type)
+{
+    return leads_to_handle(builder, type);
 }
 
 /* The global that a handle or a pointer to one comes from. There is none for one that a phi or a
@@ -73,7 +78,7 @@ static bool is_same(const void *value, const void *key)
 /* NULL if the module has no room for another copy. */
 static const struct ir_inst *find_copy(struct inliner *in, struct specialization wanted)
 {
-    struct ir_builder *b = in->b;
+    struct ir_builder *b = in->pass->builder;
     uint64_t hash = hash_mix(hash_bytes(wanted.bindings, wanted.size), wanted.function->result);
     const struct specialization *known =
         map_find(&in->specializations, hash, is_same, &wanted).pointer;
@@ -81,7 +86,7 @@ static const struct ir_inst *find_copy(struct inliner *in, struct specialization
     if (known)
         return known->copy;
     if (b->module->word_count > in->word_limit) {
-        pass_refuse(b, "more copies of functions would make the module too large");
+        pass_refuse(in->pass, "more copies of functions would make the module too large");
         return NULL;
     }
     wanted.copy = clone_function(b->module, wanted.function, wanted.bindings);
@@ -95,7 +100,7 @@ static const struct ir_inst *find_copy(struct inliner *in, struct specialization
 /* Says whether the call now goes to a copy. */
 static bool specialize_call(struct inliner *in, const struct ir_inst *call)
 {
-    struct ir_builder *b = in->b;
+    struct ir_builder *b = in->pass->builder;
     const struct ir_inst *function = ir_def(b->module, call->arguments[0]);
     VECTOR(struct binding) bindings = {0};
     VECTOR(ir_id) arguments = {0};
@@ -129,8 +134,9 @@ static void treat_call(struct inliner *in, const struct ir_inst *call)
     uintptr_t state = map_get(&in->candidates, callee).number;
 
     if (state && !specialize_call(in, call) && state == UNUSED) {
-        map_at(in->b->job, &in->candidates, callee)->number = USED;
-        VECTOR_PUSH(in->b->job, &in->waiting, ir_def(in->b->module, callee));
+        map_at(in->pass->builder->job, &in->candidates, callee)->number = USED;
+        VECTOR_PUSH(in->pass->builder->job, &in->waiting,
+                    ir_def(in->pass->builder->module, callee));
     }
 }
 
@@ -148,13 +154,13 @@ static bool treat_extract(struct ir_builder *b, const struct ir_inst *extract)
     return true;
 }
 
-static void treat_function(struct inliner *in, const struct ir_inst *function)
+static void specialize_calls_in(struct inliner *in, const struct ir_inst *function)
 {
     IR_FOR_EACH(inst, function, ir_function_end(function)) {
         if (inst->op == IR_OP(FunctionCall))
             treat_call(in, inst);
-        else if (inst->op == IR_OP(CompositeExtract) && is_handle(in->b, inst->type))
-            in->changed |= treat_extract(in->b, inst);
+        else if (inst->op == IR_OP(CompositeExtract) && is_handle(in->pass->builder, inst->type))
+            in->changed |= treat_extract(in->pass->builder, inst);
     }
 }
 
@@ -170,7 +176,7 @@ static bool is_used(struct ir_module *module, ir_id value)
 /* The originals that nothing calls any more, and then the handles that were loaded to be passed. */
 static void remove_leftovers(struct inliner *in, const inst_list *candidates)
 {
-    struct ir_module *module = in->b->module;
+    struct ir_module *module = in->pass->builder->module;
 
     VECTOR_FOR_EACH(const struct ir_inst *const, function, candidates) {
         if (map_get(&in->candidates, (*function)->result).number == USED)
@@ -179,17 +185,18 @@ static void remove_leftovers(struct inliner *in, const inst_list *candidates)
             ir_remove(module, inst);
     }
     IR_FOR_EACH_IN(inst, module, IR_FUNCTIONS) {
-        if (inst->op == IR_OP(Load) && is_handle(in->b, inst->type) &&
+        if (inst->op == IR_OP(Load) && is_handle(in->pass->builder, inst->type) &&
             !is_used(module, inst->result))
             ir_remove(module, inst);
     }
 }
 
-static bool inline_handles(struct ir_builder *b)
+static bool inline_handles(struct pass_context *pass)
 {
-    inst_list candidates = functions_taking(b, leads_to_handle);
+    struct ir_builder *b = pass->builder;
+    inst_list candidates = functions_taking(b, takes_handle, b);
     struct inliner in = {
-        .b = b,
+        .pass = pass,
         .word_limit = b->module->word_count * GROWTH_FACTOR + GROWTH_ALLOWANCE,
     };
 
@@ -202,7 +209,7 @@ static bool inline_handles(struct ir_builder *b)
             VECTOR_PUSH(b->job, &in.waiting, inst);
     }
     for (uint32_t i = 0; i < in.waiting.count; i++)
-        treat_function(&in, in.waiting.items[i]);
+        specialize_calls_in(&in, in.waiting.items[i]);
     if (in.changed)
         remove_leftovers(&in, &candidates);
     return in.changed;

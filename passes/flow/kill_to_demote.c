@@ -110,8 +110,9 @@ static void demote(struct demoter *d, const struct ir_inst *kill, const struct i
     ir_remove(b->module, kill);
 }
 
-static bool demote_kills(struct ir_builder *b)
+static bool demote_kills(struct pass_context *pass)
 {
+    struct ir_builder *b = pass->builder;
     struct demoter d = {.b = b, .nesting = nesting_find(b->module)};
     bool changed = false;
 
@@ -124,7 +125,7 @@ static bool demote_kills(struct ir_builder *b)
             demote(&d, inst, function);
             changed = true;
         } else {
-            pass_refuse(b, "a caller may rely on the kill to end it");
+            pass_refuse(pass, "a caller may rely on the kill to end it");
         }
     }
     IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS) {

@@ -36,9 +36,10 @@ static bool indexes_images(struct ir_builder *b, const struct ir_inst *inst)
            ir_def(b->module, inst->arguments[1])->op != IR_OP(Constant);
 }
 
-static struct state *survey_module(struct ir_builder *b)
+static struct state *survey_module(struct pass_context *pass)
 {
-    struct state *state = pass_state(b, sizeof *state);
+    struct ir_builder *b = pass->builder;
+    struct state *state = pass_state(pass, sizeof *state);
 
     if (!state->ready) {
         IR_FOR_EACH_ENTRY(entry, b->module)
@@ -64,23 +65,24 @@ static bool is_outer(struct ir_builder *b, struct state *state, const struct ir_
     return true;
 }
 
-static bool is_chosen(struct ir_builder *b, const struct ir_inst *merge)
+static bool is_chosen(struct pass_context *pass, const struct ir_inst *merge)
 {
-    uint32_t choices = pass_value(b)->number;
+    uint32_t choices = pass->value->number;
 
     if (choices == (OUTER | INNER | INDEXING))
         return true;
-    struct state *state = survey_module(b);
+    struct state *state = survey_module(pass);
     if (state->indexes_images)
         return choices & INDEXING;
-    return choices & (is_outer(b, state, merge) ? OUTER : INNER);
+    return choices & (is_outer(pass->builder, state, merge) ? OUTER : INNER);
 }
 
-static ir_id rewrite_loop(struct ir_builder *b, const struct ir_inst *merge)
+static ir_id rewrite_loop(struct pass_context *pass, const struct ir_inst *merge)
 {
+    struct ir_builder *b = pass->builder;
     uint32_t control = merge->arguments[CONTROL];
 
-    if (!is_chosen(b, merge) || control & SpvLoopControlDontUnrollMask)
+    if (!is_chosen(pass, merge) || control & SpvLoopControlDontUnrollMask)
         return PASS_KEEP;
 
     /* Each count has one operand, in the order of the bits. */

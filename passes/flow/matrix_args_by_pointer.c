@@ -7,9 +7,11 @@
 
 enum { CONTROL, SIGNATURE };
 
-static bool needs_pointer(struct ir_builder *b, ir_id type)
+static bool needs_pointer(void *context, ir_id type)
 {
-    uint32_t traits = type_traits_of(b, pass_state(b, sizeof(struct type_traits)), type);
+    struct pass_context *pass = context;
+    struct ir_builder *b = pass->builder;
+    uint32_t traits = type_traits_of(b, pass_state(pass, sizeof(struct type_traits)), type);
     /* After SPIR-V 1.4, a local variable may have no explicit layout. */
     uint32_t unfit =
         TYPE_IS_RESTRICTED | (b->module->version > IR_VERSION(1, 4) ? TYPE_HAS_LAYOUT : 0);
@@ -47,15 +49,16 @@ static void store_before_calls(struct ir_module *module, ir_id function, uint32_
     }
 }
 
-static void change_function(struct ir_builder *b, const struct ir_inst *function)
+static void change_function(struct pass_context *pass, const struct ir_inst *function)
 {
+    struct ir_builder *b = pass->builder;
     VECTOR(ir_id) signature = {0};
     uint32_t control = function->arguments[CONTROL];
 
     VECTOR_PUSH(b->job, &signature, function->type);
     ir_place_after(b, ir_first_block(function));
     FOR_EACH_PARAMETER(parameter, function) {
-        if (needs_pointer(b, parameter->type)) {
+        if (needs_pointer(pass, parameter->type)) {
             store_before_calls(b->module, function->result, signature.count, parameter->type);
             load_on_entry(b, parameter);
         }
@@ -68,12 +71,12 @@ static void change_function(struct ir_builder *b, const struct ir_inst *function
     ir_set_argument(b->module, function, CONTROL, control & ~(uint32_t)SpvFunctionControlConstMask);
 }
 
-static bool pass_matrices_by_pointer(struct ir_builder *b)
+static bool pass_matrices_by_pointer(struct pass_context *pass)
 {
-    inst_list functions = functions_taking(b, needs_pointer);
+    inst_list functions = functions_taking(pass->builder, needs_pointer, pass);
 
     VECTOR_FOR_EACH(const struct ir_inst *const, function, &functions)
-        change_function(b, *function);
+        change_function(pass, *function);
     return functions.count;
 }
 

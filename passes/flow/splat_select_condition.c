@@ -4,8 +4,9 @@
 
 enum { CONDITION };
 
-static ir_id rewrite_select(struct ir_builder *b, const struct ir_inst *select)
+static ir_id rewrite_select(struct pass_context *pass, const struct ir_inst *select)
 {
+    struct ir_builder *b = pass->builder;
     ir_id condition = ir_argument(b, select, CONDITION);
 
     if (ir_type_of(b, condition)->op != IR_OP(TypeBool))

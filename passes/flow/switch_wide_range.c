@@ -36,8 +36,9 @@ static bool is_wide(struct cases cases)
     return cases.count && most - least >= LEAST_WIDE_RANGE;
 }
 
-static ir_id rewrite_switch(struct ir_builder *b, const struct ir_inst *branch)
+static ir_id rewrite_switch(struct pass_context *pass, const struct ir_inst *branch)
 {
+    struct ir_builder *b = pass->builder;
     ir_id selector = ir_argument(b, branch, SELECTOR);
     uint32_t literal_words = ir_case_literal_words(b->module, branch);
     struct ir_list rest = ir_arguments_from(branch, FIRST_CASE);

@@ -53,9 +53,10 @@ static void note_switches(struct ir_builder *b, struct state *state, const struc
     }
 }
 
-static bool is_in_continue_construct(struct ir_builder *b, const struct ir_inst *branch)
+static bool is_in_continue_construct(struct pass_context *pass, const struct ir_inst *branch)
 {
-    struct state *state = pass_state(b, sizeof *state);
+    struct ir_builder *b = pass->builder;
+    struct state *state = pass_state(pass, sizeof *state);
 
     if (!state->ready) {
         IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS) {
@@ -140,24 +141,25 @@ static void add_end_block(struct ir_builder *b, const struct ir_inst *merge, ir_
         split_phi(b, phi, branch, &back_edges, bypass);
 }
 
-static ir_id rewrite_switch(struct ir_builder *b, const struct ir_inst *branch)
+static ir_id rewrite_switch(struct pass_context *pass, const struct ir_inst *branch)
 {
+    struct ir_builder *b = pass->builder;
     const struct ir_inst *merge = ir_merge_of(branch);
 
     if (!merge || merge->op != IR_OP(SelectionMerge) ||
         ir_def(b->module, merge->arguments[0])->op != IR_OP(Label) || is_wrapped(b, merge))
         return PASS_KEEP;
     if (!ir_case_literal_words(b->module, branch))
-        return pass_refuse(b, "the selector's type is unknown");
+        return pass_refuse(pass, "the selector's type is unknown");
     if (merges_at_continue_target(b, merge))
-        return pass_refuse(b, "a switch merges at its loop's continue target");
+        return pass_refuse(pass, "a switch merges at its loop's continue target");
 
     /* Every path through a continue construct must reach its end, so there the other arm has to go
      * around the switch after all. */
-    bool goes_around = is_in_continue_construct(b, branch);
+    bool goes_around = is_in_continue_construct(pass, branch);
     if (goes_around && defines_later_value(b, merge))
         return pass_refuse(
-            b, "a switch in a continue construct defines a value that is used after it");
+            pass, "a switch in a continue construct defines a value that is used after it");
 
     ir_id header = merge->parent, after = merge->arguments[0], start = ir_new_id(b->module);
     ir_id otherwise = goes_around ? after : ir_new_id(b->module);

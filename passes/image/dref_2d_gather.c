@@ -39,8 +39,9 @@ static ir_id blend(struct ir_builder *b, ir_id texels, uint32_t left, uint32_t r
     return ir_ternary(b, IR_GLSL(FMix), from, ir_extract(b, texels, right), weight);
 }
 
-static ir_id rewrite_sample(struct ir_builder *b, const struct ir_inst *inst)
+static ir_id rewrite_sample(struct pass_context *pass, const struct ir_inst *inst)
 {
+    struct ir_builder *b = pass->builder;
     struct shadow_sample sample;
 
     if (!shadow_sample_read(b, inst, SpvDim2D, &sample))

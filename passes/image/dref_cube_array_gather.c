@@ -3,8 +3,9 @@
 #include "passes/image/shadow_sample.h"
 #include "passes/pass.h"
 
-static ir_id rewrite_sample(struct ir_builder *b, const struct ir_inst *inst)
+static ir_id rewrite_sample(struct pass_context *pass, const struct ir_inst *inst)
 {
+    struct ir_builder *b = pass->builder;
     struct shadow_sample sample;
 
     if (!shadow_sample_read(b, inst, SpvDimCube, &sample) || !sample.is_arrayed)

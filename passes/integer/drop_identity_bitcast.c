@@ -11,8 +11,9 @@ static void forward_uses(struct ir_module *module, ir_id from, ir_id to)
     }
 }
 
-static ir_id rewrite_bitcast(struct ir_builder *b, const struct ir_inst *bitcast)
+static ir_id rewrite_bitcast(struct pass_context *pass, const struct ir_inst *bitcast)
 {
+    struct ir_builder *b = pass->builder;
     ir_id value = ir_argument(b, bitcast, 0);
 
     if (ir_def(b->module, value)->type != bitcast->type)

@@ -17,11 +17,12 @@ static ir_id highest_bit(struct ir_builder *b, ir_id bits)
     return ir_add(b, position, bits);
 }
 
-static ir_id rewrite_builtin(struct ir_builder *b, const struct ir_inst *inst)
+static ir_id rewrite_builtin(struct pass_context *pass, const struct ir_inst *inst)
 {
+    struct ir_builder *b = pass->builder;
     ir_id x = ir_argument(b, inst, 0);
 
-    if (!ir_is_integer(pass_operand_scalar(b, inst)))
+    if (!ir_is_integer(pass_operand_scalar(pass, inst)))
         return PASS_KEEP;
     switch (inst->op) {
     case IR_GLSL(FindUMsb):
@@ -34,7 +35,7 @@ static ir_id rewrite_builtin(struct ir_builder *b, const struct ir_inst *inst)
     case IR_GLSL(SAbs):
         return ir_binary(b, IR_GLSL(SMax), x, ir_unary(b, IR_OP(SNegate), x));
     default:
-        return pass_expand_clamp(b, inst);
+        return pass_expand_clamp(pass, inst);
     }
 }
 

@@ -4,11 +4,12 @@
 
 enum { BASE, COUNT };
 
-static ir_id rewrite_shift(struct ir_builder *b, const struct ir_inst *shift)
+static ir_id rewrite_shift(struct pass_context *pass, const struct ir_inst *shift)
 {
+    struct ir_builder *b = pass->builder;
     ir_id base = ir_argument(b, shift, BASE), count = ir_argument(b, shift, COUNT);
 
-    if (!ir_is_integer(pass_operand_scalar(b, shift)))
+    if (!ir_is_integer(pass_operand_scalar(pass, shift)))
         return PASS_KEEP;
     return pass_set_operand(b, shift, COUNT, ir_masked_shift_count(b, base, count));
 }

@@ -5,13 +5,14 @@
 
 enum { DIVIDEND, DIVISOR };
 
-static ir_id rewrite_division(struct ir_builder *b, const struct ir_inst *division)
+static ir_id rewrite_division(struct pass_context *pass, const struct ir_inst *division)
 {
+    struct ir_builder *b = pass->builder;
     ir_id dividend = ir_argument(b, division, DIVIDEND),
           divisor = ir_argument(b, division, DIVISOR);
     bool is_signed = division->op != IR_OP(UDiv) && division->op != IR_OP(UMod);
 
-    if (!ir_is_integer(pass_operand_scalar(b, division)))
+    if (!ir_is_integer(pass_operand_scalar(pass, division)))
         return PASS_KEEP;
     return pass_set_operand(b, division, DIVISOR, ir_safe_divisor(b, is_signed, dividend, divisor));
 }

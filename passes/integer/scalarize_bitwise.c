@@ -19,9 +19,9 @@ static enum choice choice_of(ir_op op)
     }
 }
 
-static ir_id rewrite_bitwise(struct ir_builder *b, const struct ir_inst *inst)
+static ir_id rewrite_bitwise(struct pass_context *pass, const struct ir_inst *inst)
 {
-    return pass_value(b)->number >> choice_of(inst->op) & 1 ? pass_scalarize(b, inst) : PASS_KEEP;
+    return pass->value->number >> choice_of(inst->op) & 1 ? pass_scalarize(pass, inst) : PASS_KEEP;
 }
 
 const struct pass pass_scalarize_bitwise = {

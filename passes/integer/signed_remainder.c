@@ -12,11 +12,12 @@ static ir_id with_sign_of_divisor(struct ir_builder *b, ir_id remainder, ir_id d
     return ir_select(b, is_wrong, ir_add(b, remainder, divisor), remainder);
 }
 
-static ir_id rewrite_remainder(struct ir_builder *b, const struct ir_inst *inst)
+static ir_id rewrite_remainder(struct pass_context *pass, const struct ir_inst *inst)
 {
+    struct ir_builder *b = pass->builder;
     ir_id dividend = ir_argument(b, inst, 0), divisor = ir_argument(b, inst, 1);
 
-    if (!ir_is_integer(pass_operand_scalar(b, inst)))
+    if (!ir_is_integer(pass_operand_scalar(pass, inst)))
         return PASS_KEEP;
     ir_id remainder = ir_signed_remainder(b, dividend, divisor);
     return inst->op == IR_OP(SMod) ? with_sign_of_divisor(b, remainder, divisor) : remainder;

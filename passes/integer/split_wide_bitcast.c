@@ -3,8 +3,9 @@
  * way of two 32-bit words. */
 #include "passes/pass.h"
 
-static ir_id rewrite_bitcast(struct ir_builder *b, const struct ir_inst *bitcast)
+static ir_id rewrite_bitcast(struct pass_context *pass, const struct ir_inst *bitcast)
 {
+    struct ir_builder *b = pass->builder;
     ir_id value = ir_argument(b, bitcast, 0);
     enum ir_scalar part = ir_scalar_of(b, bitcast->type);
 

@@ -8,8 +8,9 @@ static bool is_zero(const struct ir_builder *b, ir_id value)
     return ir_read_splat(b, value, &bits) && !bits;
 }
 
-static ir_id rewrite_equal(struct ir_builder *b, const struct ir_inst *equal)
+static ir_id rewrite_equal(struct pass_context *pass, const struct ir_inst *equal)
 {
+    struct ir_builder *b = pass->builder;
     ir_id left = ir_argument(b, equal, 0), right = ir_argument(b, equal, 1);
 
     if (is_zero(b, right))

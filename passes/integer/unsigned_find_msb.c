@@ -2,11 +2,12 @@
  * for the highest bit, which is one too high for minus a power of two. */
 #include "passes/shared/expansions.h"
 
-static ir_id rewrite_find(struct ir_builder *b, const struct ir_inst *find)
+static ir_id rewrite_find(struct pass_context *pass, const struct ir_inst *find)
 {
+    struct ir_builder *b = pass->builder;
     ir_id value = ir_argument(b, find, 0);
 
-    if (!ir_is_integer(pass_operand_scalar(b, find)))
+    if (!ir_is_integer(pass_operand_scalar(pass, find)))
         return PASS_KEEP;
     return ir_build(b, IR_GLSL(FindUMsb), find->type, IR_LIST(pass_bits_unlike_sign(b, value)));
 }

@@ -17,10 +17,11 @@ static ir_id convert_word(struct ir_builder *b, enum ir_scalar scalar, ir_id wor
     return ir_add(b, ir_with_number(b, IR_OP(FMul), high, 65536), low);
 }
 
-static ir_id rewrite_convert(struct ir_builder *b, const struct ir_inst *convert)
+static ir_id rewrite_convert(struct pass_context *pass, const struct ir_inst *convert)
 {
+    struct ir_builder *b = pass->builder;
     ir_id value = ir_argument(b, convert, 0);
-    enum ir_scalar from = pass_operand_scalar(b, convert), to = ir_scalar_of(b, convert->type);
+    enum ir_scalar from = pass_operand_scalar(pass, convert), to = ir_scalar_of(b, convert->type);
 
     if (!ir_is_integer(from) || ir_width(from) > 32 || !ir_is_float(to))
         return PASS_KEEP;

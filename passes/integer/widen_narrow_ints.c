@@ -14,8 +14,10 @@ static ir_id rewrite_conversion(struct ir_builder *b, const struct ir_inst *conv
                               : ir_build(b, IR_OP(SConvert), conversion->type, IR_LIST(extended));
 }
 
-static ir_id rewrite_signed(struct ir_builder *b, const struct ir_inst *inst)
+static ir_id rewrite_signed(struct pass_context *pass, const struct ir_inst *inst)
 {
+    struct ir_builder *b = pass->builder;
+
     if (inst->op == IR_OP(SConvert))
         return rewrite_conversion(b, inst);
 

@@ -3,15 +3,16 @@
 #include "passes/interface/outputs.h"
 #include "passes/pass.h"
 
-static ir_id saturate(struct ir_builder *b, ir_id depth)
+static ir_id saturate(struct pass_context *pass, ir_id depth)
 {
+    struct ir_builder *b = pass->builder;
     ir_id zero = ir_number_like(b, depth, 0);
     return ir_ternary(b, IR_GLSL(NClamp), depth, zero, ir_number_like(b, depth, 1));
 }
 
-static bool clamp_depths(struct ir_builder *b)
+static bool clamp_depths(struct pass_context *pass)
 {
-    return outputs_mend_on_exit(b, IR_STAGE_FRAGMENT, SpvBuiltInFragDepth, saturate);
+    return outputs_mend_on_exit(pass, IR_STAGE_FRAGMENT, SpvBuiltInFragDepth, saturate);
 }
 
 const struct pass pass_clamp_frag_depth = {

@@ -7,19 +7,20 @@ enum {
     STAGES = IR_STAGE_VERTEX | IR_STAGE_TESSELLATION_EVALUATION | IR_STAGE_GEOMETRY,
 };
 
-static ir_id clamp_size(struct ir_builder *b, ir_id size)
+static ir_id clamp_size(struct pass_context *pass, ir_id size)
 {
-    const float *range = pass_device(b)->point_size_range;
+    struct ir_builder *b = pass->builder;
+    const float *range = pass->device->point_size_range;
     ir_id least = ir_number_like(b, size, range[0]);
 
     return ir_ternary(b, IR_GLSL(NClamp), size, least, ir_number_like(b, size, range[1]));
 }
 
-static bool clamp_point_sizes(struct ir_builder *b)
+static bool clamp_point_sizes(struct pass_context *pass)
 {
     /* Transform feedback records the size as it was written. */
-    return !ir_has_capability(b->module, SpvCapabilityTransformFeedback) &&
-           outputs_mend_on_exit(b, STAGES, SpvBuiltInPointSize, clamp_size);
+    return !ir_has_capability(pass->builder->module, SpvCapabilityTransformFeedback) &&
+           outputs_mend_on_exit(pass, STAGES, SpvBuiltInPointSize, clamp_size);
 }
 
 const struct pass pass_clamp_point_size = {

@@ -5,33 +5,36 @@
 #include "passes/pass.h"
 
 /* A NaN culls the patch and has to stay, which FMin does not promise. */
-static ir_id limit_level(struct ir_builder *b, ir_id level)
+static ir_id limit_level(struct pass_context *pass, ir_id level)
 {
-    ir_id limit = ir_number_like(b, level, pass_value(b)->number);
+    struct ir_builder *b = pass->builder;
+    ir_id limit = ir_number_like(b, level, pass->value->number);
     return ir_select(b, ir_binary(b, IR_OP(FOrdGreaterThan), level, limit), limit, level);
 }
 
-static bool mend_write(struct ir_builder *b, const struct ir_inst *write, SpvBuiltIn built_in)
+static bool mend_write(struct pass_context *pass, const struct ir_inst *write, SpvBuiltIn built_in)
 {
+    struct ir_builder *b = pass->builder;
     struct stage_io levels = output_written_by(b, write, built_in);
     ir_id pointer = written_pointer(write);
 
     if (!levels.variable)
         return false;
     if (write->op == IR_OP(Store) && ir_scalar_of(b, write->arguments[1]) == IR_F32) {
-        ir_set_argument(b->module, write, 1, limit_level(b, write->arguments[1]));
+        ir_set_argument(b->module, write, 1, limit_level(pass, write->arguments[1]));
         return true;
     }
     bool is_whole = ir_pointee(b, pointer) == ir_pointee(b, levels.variable);
     ir_place_after(b, write);
-    return output_mend_in_place(b, is_whole ? stage_io_pointer(b, levels) : pointer, limit_level);
+    return output_mend_in_place(pass, is_whole ? stage_io_pointer(b, levels) : pointer,
+                                limit_level);
 }
 
-static ir_id rewrite_write(struct ir_builder *b, const struct ir_inst *write)
+static ir_id rewrite_write(struct pass_context *pass, const struct ir_inst *write)
 {
-    bool changed = mend_write(b, write, SpvBuiltInTessLevelOuter);
+    bool changed = mend_write(pass, write, SpvBuiltInTessLevelOuter);
 
-    changed |= mend_write(b, write, SpvBuiltInTessLevelInner);
+    changed |= mend_write(pass, write, SpvBuiltInTessLevelInner);
     return changed ? PASS_EDITED : PASS_KEEP;
 }
 

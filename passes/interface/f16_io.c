@@ -78,8 +78,9 @@ static void mend_instruction(struct widening *w, const struct ir_inst *inst)
         bypass_narrow_operand(w, inst);
 }
 
-static bool widen_interface(struct ir_builder *b)
+static bool widen_interface(struct pass_context *pass)
 {
+    struct ir_builder *b = pass->builder;
     struct ir_module *module = b->module;
     struct widening w = {
         .b = b,

@@ -145,8 +145,9 @@ static void mend_entry(struct ir_builder *b, const struct ir_entry *entry, const
     }
 }
 
-static bool interpolate_whole_locations(struct ir_builder *b)
+static bool interpolate_whole_locations(struct pass_context *pass)
 {
+    struct ir_builder *b = pass->builder;
     struct survey survey = survey_make(b, is_faulty, NULL);
     bool changed = false;
 

@@ -25,15 +25,16 @@ static uint32_t choice_of(uint32_t built_in)
 }
 
 /* `target` is a variable or a block. */
-static bool decorate_built_ins(struct ir_builder *b, ir_id target)
+static bool decorate_built_ins(struct pass_context *pass, ir_id target)
 {
+    struct ir_builder *b = pass->builder;
     bool changed = false;
 
     IR_FOR_EACH_DECORATION(decoration, b->module, target) {
         uint32_t member = decoration->member;
 
         if (decoration->kind != SpvDecorationBuiltIn ||
-            !(choice_of(ir_decoration_value(b->module, decoration)) & pass_value(b)->number) ||
+            !(choice_of(ir_decoration_value(b->module, decoration)) & pass->value->number) ||
             ir_find_member_decoration(b->module, target, member, SpvDecorationInvariant))
             continue;
         if (member == IR_WHOLE)
@@ -45,16 +46,18 @@ static bool decorate_built_ins(struct ir_builder *b, ir_id target)
     return changed;
 }
 
-static bool make_invariant(struct ir_builder *b)
+static bool make_invariant(struct pass_context *pass)
 {
+    struct ir_builder *b = pass->builder;
     bool changed = false;
 
     IR_FOR_EACH_IN(inst, b->module, IR_GLOBALS) {
         if (inst->op != IR_OP(Variable) || inst->arguments[0] != SpvStorageClassOutput ||
             ir_find_decoration(b->module, inst->result, SpvDecorationInvariant))
             continue;
-        changed |= decorate_built_ins(b, inst->result);
-        changed |= decorate_built_ins(b, type_under_arrays(b, ir_pointee(b, inst->result))->result);
+        changed |= decorate_built_ins(pass, inst->result);
+        changed |=
+            decorate_built_ins(pass, type_under_arrays(b, ir_pointee(b, inst->result))->result);
     }
     return changed;
 }

@@ -55,8 +55,9 @@ static struct targets find_targets(struct ir_builder *b)
     return targets;
 }
 
-static bool raise_varyings(struct ir_builder *b)
+static bool raise_varyings(struct pass_context *pass)
 {
+    struct ir_builder *b = pass->builder;
     struct targets targets = find_targets(b);
     bool changed = false;
 

@@ -5,8 +5,10 @@
 
 enum { MAGNITUDE = 0x7FFFFFFF, INFINITE = 0x7F800000 };
 
-static ir_id zero_for_nan(struct ir_builder *b, ir_id colour)
+static ir_id zero_for_nan(struct pass_context *pass, ir_id colour)
 {
+    struct ir_builder *b = pass->builder;
+
     /* A 16-bit output may come without 16-bit arithmetic. */
     ir_id wide = ir_convert(b, IR_F32, colour);
 
@@ -17,9 +19,9 @@ static ir_id zero_for_nan(struct ir_builder *b, ir_id colour)
     return ir_convert(b, ir_scalar_of(b, colour), mended);
 }
 
-static bool zero_nan_outputs(struct ir_builder *b)
+static bool zero_nan_outputs(struct pass_context *pass)
 {
-    return outputs_mend_on_exit(b, IR_STAGE_FRAGMENT, NOT_BUILT_IN, zero_for_nan);
+    return outputs_mend_on_exit(pass, IR_STAGE_FRAGMENT, NOT_BUILT_IN, zero_for_nan);
 }
 
 const struct pass pass_nan_output_zero = {

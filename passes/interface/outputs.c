@@ -22,8 +22,9 @@ struct stage_io output_written_by(struct ir_builder *b, const struct ir_inst *in
     return is_other_member ? (struct stage_io){0} : output;
 }
 
-static bool mend_parts(struct ir_builder *b, ir_id pointer, output_mend *mend, unsigned depth)
+static bool mend_parts(struct pass_context *pass, ir_id pointer, output_mend *mend, unsigned depth)
 {
+    struct ir_builder *b = pass->builder;
     ir_id type = ir_pointee(b, pointer);
     enum ir_scalar scalar = ir_scalar_of(b, type_under_arrays(b, type)->result);
     bool changed = false;
@@ -31,19 +32,19 @@ static bool mend_parts(struct ir_builder *b, ir_id pointer, output_mend *mend, u
     if (scalar != IR_OTHER && !ir_is_float(scalar))
         return false;
     if (ir_scalar_of(b, type) != IR_OTHER) {
-        ir_store(b, pointer, mend(b, ir_load(b, pointer)));
+        ir_store(b, pointer, mend(pass, ir_load(b, pointer)));
         return true;
     }
     if (!ir_element_count(b, type) || depth == PATH_LIMIT)
-        return pass_refuse(b, "the size of an output is unknown");
+        return pass_refuse(pass, "the size of an output is unknown");
     for (uint32_t i = 0; i < ir_element_count(b, type); i++)
-        changed |= mend_parts(b, ir_access(b, pointer, IR_LIST(ir_u32(b, i))), mend, depth + 1);
+        changed |= mend_parts(pass, ir_access(b, pointer, IR_LIST(ir_u32(b, i))), mend, depth + 1);
     return changed;
 }
 
-bool output_mend_in_place(struct ir_builder *b, ir_id pointer, output_mend *mend)
+bool output_mend_in_place(struct pass_context *pass, ir_id pointer, output_mend *mend)
 {
-    return mend_parts(b, pointer, mend, 0);
+    return mend_parts(pass, pointer, mend, 0);
 }
 
 static bool emits_vertex(const struct ir_inst *inst)
@@ -72,21 +73,22 @@ static output_list written_outputs(struct ir_builder *b, const inst_list *reache
     return outputs;
 }
 
-static bool is_exit(struct ir_builder *b, const struct ir_entry *entry, const struct ir_inst *inst,
-                    unsigned geometry_entries)
+static bool is_exit(struct pass_context *pass, const struct ir_entry *entry,
+                    const struct ir_inst *inst, unsigned geometry_entries)
 {
-    bool is_own = ir_function_of(b->module, inst)->result == entry->function;
+    bool is_own = ir_function_of(pass->builder->module, inst)->result == entry->function;
 
     if (entry->stage != IR_STAGE_GEOMETRY)
         return inst->op == IR_OP(Return) && is_own;
     if (emits_vertex(inst) && !is_own && geometry_entries > 1)
-        return pass_refuse(b, "several entry points may share a function that emits a vertex");
+        return pass_refuse(pass, "several entry points may share a function that emits a vertex");
     return emits_vertex(inst);
 }
 
-bool outputs_mend_on_exit(struct ir_builder *b, uint32_t stages, SpvBuiltIn built_in,
+bool outputs_mend_on_exit(struct pass_context *pass, uint32_t stages, SpvBuiltIn built_in,
                           output_mend *mend)
 {
+    struct ir_builder *b = pass->builder;
     struct survey survey = survey_make(b, writes_or_leaves, &built_in);
     unsigned geometry_entries = 0;
     bool changed = false;
@@ -100,11 +102,11 @@ bool outputs_mend_on_exit(struct ir_builder *b, uint32_t stages, SpvBuiltIn buil
         output_list outputs = written_outputs(b, &reached, built_in);
 
         VECTOR_FOR_EACH(const struct ir_inst *const, inst, &reached) {
-            if (!outputs.count || !is_exit(b, &entry, *inst, geometry_entries))
+            if (!outputs.count || !is_exit(pass, &entry, *inst, geometry_entries))
                 continue;
             ir_place_before(b, *inst);
             VECTOR_FOR_EACH(const struct stage_io, output, &outputs)
-                changed |= output_mend_in_place(b, stage_io_pointer(b, *output), mend);
+                changed |= output_mend_in_place(pass, stage_io_pointer(b, *output), mend);
         }
     }
     return changed;

@@ -2,8 +2,9 @@
  * A driver that believes them culls fragments too early. */
 #include "passes/pass.h"
 
-static bool strip_directions(struct ir_builder *b)
+static bool strip_directions(struct pass_context *pass)
 {
+    struct ir_builder *b = pass->builder;
     bool changed = false;
 
     IR_FOR_EACH_IN(mode, b->module, IR_EXECUTION_MODES) {

@@ -20,12 +20,13 @@ static bool is_built_in_block(struct ir_builder *b, ir_id variable)
 }
 
 /* Whether a value spells out the members of this structure, so that it cannot take another. */
-static bool is_spelled_out(struct ir_builder *b, ir_id structure)
+static bool is_spelled_out(struct pass_context *pass, ir_id structure)
 {
+    struct ir_builder *b = pass->builder;
     struct state {
         bool ready;
         struct map types;
-    } *state = pass_state(b, sizeof *state);
+    } *state = pass_state(pass, sizeof *state);
 
     for (const struct ir_inst *inst = b->module->markers; !state->ready && inst;
          inst = inst->next) {
@@ -38,15 +39,17 @@ static bool is_spelled_out(struct ir_builder *b, ir_id structure)
 }
 
 /* A stage has at most one block of built-in outputs, and then none outside it. */
-static void extend_block(struct ir_builder *b, const struct ir_entry *entry)
+static void extend_block(struct pass_context *pass, const struct ir_entry *entry)
 {
+    struct ir_builder *b = pass->builder;
+
     for (uint32_t i = entry->first_variable; i < entry->inst->argument_count; i++) {
         if (!is_built_in_block(b, entry->inst->arguments[i]))
             continue;
         const struct ir_inst *block = ir_def(b->module, ir_pointee(b, entry->inst->arguments[i]));
         ir_id size_type = ir_type(b, IR_F32, 1);
 
-        if (is_spelled_out(b, block->result))
+        if (is_spelled_out(pass, block->result))
             ir_fail(b->module, block, FAILURE_UNSUPPORTED, "is built whole, and cannot grow");
         ir_decorate_member(b->module, block->result, block->argument_count, SpvDecorationBuiltIn,
                            IR_LIST(SpvBuiltInPointSize));
@@ -56,14 +59,15 @@ static void extend_block(struct ir_builder *b, const struct ir_entry *entry)
     }
 }
 
-static bool write_default(struct ir_builder *b, const struct ir_entry *entry)
+static bool write_default(struct pass_context *pass, const struct ir_entry *entry)
 {
+    struct ir_builder *b = pass->builder;
     const struct ir_inst *function = ir_def(b->module, entry->function);
 
     if (!ir_first_block(function) || ir_reach_of(b->module, function).stages != IR_STAGE_VERTEX)
-        return pass_refuse(b, "another stage shares the vertex shader's function");
+        return pass_refuse(pass, "another stage shares the vertex shader's function");
     if (!built_in_of_entry(b, entry, SpvStorageClassOutput, SpvBuiltInPointSize).variable)
-        extend_block(b, entry);
+        extend_block(pass, entry);
 
     struct stage_io size = built_in_require(b, entry, SpvStorageClassOutput, SpvBuiltInPointSize,
                                             ir_type(b, IR_F32, 1));
@@ -79,15 +83,16 @@ static bool write_default(struct ir_builder *b, const struct ir_entry *entry)
     return true;
 }
 
-static bool write_point_sizes(struct ir_builder *b)
+static bool write_point_sizes(struct pass_context *pass)
 {
+    struct ir_builder *b = pass->builder;
     struct survey survey = survey_make(b, writes_point_size, NULL);
     bool changed = false;
 
     IR_FOR_EACH_ENTRY(entry, b->module) {
         if (entry.stage == IR_STAGE_VERTEX &&
             !survey_reached(b->job, &survey, entry.function).count)
-            changed |= write_default(b, &entry);
+            changed |= write_default(pass, &entry);
     }
     return changed;
 }

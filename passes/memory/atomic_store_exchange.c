@@ -4,8 +4,9 @@
 
 enum { POINTER, SCOPE, SEMANTICS, VALUE };
 
-static ir_id rewrite_store(struct ir_builder *b, const struct ir_inst *store)
+static ir_id rewrite_store(struct pass_context *pass, const struct ir_inst *store)
 {
+    struct ir_builder *b = pass->builder;
     ir_id value = ir_argument(b, store, VALUE);
 
     if (ir_storage_of(b, ir_argument(b, store, POINTER)) != SpvStorageClassWorkgroup ||

@@ -67,15 +67,17 @@ static bool is_dynamic(const struct ir_builder *b, ir_id index)
     return ir_def(b->module, index)->parent && ir_is_integer(ir_scalar_of(b, index));
 }
 
-static bool clamp_argument(struct ir_builder *b, const struct ir_inst *chain, uint32_t argument)
+static bool clamp_argument(struct pass_context *pass, const struct ir_inst *chain,
+                           uint32_t argument)
 {
+    struct ir_builder *b = pass->builder;
     ir_id index = chain->arguments[argument];
     uint32_t following = chain->argument_count - argument;
     struct access_path path;
 
     trace_pointer(b, chain->result, &path);
     if (path.count < following ||
-        !(choice_of(b, &path, path.count - following) & pass_value(b)->number))
+        !(choice_of(b, &path, path.count - following) & pass->value->number))
         return false;
     ir_id length = length_at(b, &path, path.count - following);
     ir_id clamped = length ? ir_clamp_index(b, index, length) : index;
@@ -85,12 +87,12 @@ static bool clamp_argument(struct ir_builder *b, const struct ir_inst *chain, ui
     return clamped != index;
 }
 
-static ir_id rewrite_chain(struct ir_builder *b, const struct ir_inst *chain)
+static ir_id rewrite_chain(struct pass_context *pass, const struct ir_inst *chain)
 {
     bool changed = false;
 
     for (uint32_t i = 1; i < chain->argument_count; i++)
-        changed |= is_dynamic(b, chain->arguments[i]) && clamp_argument(b, chain, i);
+        changed |= is_dynamic(pass->builder, chain->arguments[i]) && clamp_argument(pass, chain, i);
     return changed ? PASS_EDITED : PASS_KEEP;
 }
 

@@ -3,8 +3,9 @@
 #include "ir/analysis/pointers.h"
 #include "passes/pass.h"
 
-static ir_id rewrite_chain(struct ir_builder *b, const struct ir_inst *chain)
+static ir_id rewrite_chain(struct pass_context *pass, const struct ir_inst *chain)
 {
+    struct ir_builder *b = pass->builder;
     const struct ir_inst *base = ir_def(b->module, chain->arguments[0]);
     struct ir_list indices = ir_arguments_from(chain, 1);
 

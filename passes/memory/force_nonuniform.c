@@ -82,8 +82,9 @@ static bool force_array(struct ir_builder *b, const struct ir_inst *array, struc
     return t.changed;
 }
 
-static bool force_nonuniform(struct ir_builder *b)
+static bool force_nonuniform(struct pass_context *pass)
 {
+    struct ir_builder *b = pass->builder;
     struct map visits = {0};
     bool changed = false;
 
@@ -91,7 +92,7 @@ static bool force_nonuniform(struct ir_builder *b)
         enum resource_kind kind = resource_kind_of(b, inst);
         ir_id type = ir_pointee(b, inst->result);
 
-        if (!(pass_value(b)->number >> kind & 1) || type_under_arrays(b, type)->result == type ||
+        if (!(pass->value->number >> kind & 1) || type_under_arrays(b, type)->result == type ||
             !force_array(b, inst, &visits))
             continue;
         ir_add_extension(b->module, "SPV_EXT_descriptor_indexing", IR_VERSION(1, 5));

@@ -34,13 +34,14 @@ static ir_id copy_as(struct ir_builder *b, ir_id type, ir_id value)
     return ir_build(b, IR_OP(CompositeConstruct), type, ir_list(parts, count));
 }
 
-static ir_id rewrite_copy(struct ir_builder *b, const struct ir_inst *copy)
+static ir_id rewrite_copy(struct pass_context *pass, const struct ir_inst *copy)
 {
+    struct ir_builder *b = pass->builder;
     ir_id value = copy->arguments[0];
     uint32_t budget = PART_LIMIT;
 
     if (!fits(b, ir_def(b->module, value)->type, copy->type, &budget, 0))
-        return pass_refuse(b, "a copy has more than 4096 parts, or a specialized length");
+        return pass_refuse(pass, "a copy has more than 4096 parts, or a specialized length");
     return copy_as(b, copy->type, value);
 }
 

@@ -52,22 +52,24 @@ static bool is_wholly(struct ir_builder *b, ir_id variable, SpvDecoration kind)
            (type->op == IR_OP(TypeStruct) && members == type->argument_count);
 }
 
-static bool make_coherent(struct ir_builder *b, const struct ir_inst *global)
+static bool make_coherent(struct pass_context *pass, const struct ir_inst *global)
 {
+    struct ir_builder *b = pass->builder;
     static const uint8_t choices[RESOURCE_NONE + 1] = {
         [RESOURCE_STORAGE_BUFFER] = BUFFERS,
         [RESOURCE_STORAGE_IMAGE] = IMAGES,
         [RESOURCE_STORAGE_TEXEL_BUFFER] = IMAGES,
     };
 
-    return choices[resource_kind_of(b, global)] & pass_value(b)->number &&
+    return choices[resource_kind_of(b, global)] & pass->value->number &&
            !is_wholly(b, global->result, SpvDecorationNonWritable) &&
            !is_wholly(b, global->result, SpvDecorationCoherent) &&
            ir_ensure_decoration(b->module, global->result, SpvDecorationCoherent);
 }
 
-static bool promote(struct ir_builder *b)
+static bool promote(struct pass_context *pass)
 {
+    struct ir_builder *b = pass->builder;
     const bool *held = b->module->held;
     bool changed = false;
 
@@ -75,8 +77,8 @@ static bool promote(struct ir_builder *b)
     if (ir_has_capability(b->module, SpvCapabilityVulkanMemoryModel))
         return false;
     IR_FOR_EACH_IN(inst, b->module, IR_GLOBALS)
-        changed |= make_coherent(b, inst);
-    if (pass_value(b)->number & BARRIERS &&
+        changed |= make_coherent(pass, inst);
+    if (pass->value->number & BARRIERS &&
         (held[IR_OP(ControlBarrier)] || held[IR_OP(MemoryBarrier)])) {
         IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS) {
             if (inst->op == IR_OP(ControlBarrier) || inst->op == IR_OP(MemoryBarrier))

@@ -47,15 +47,16 @@ static bool is_plain(const struct ir_inst *load)
              (SpvMemoryAccessVolatileMask | SpvMemoryAccessAlignedMask));
 }
 
-static ir_id rewrite_load(struct ir_builder *b, const struct ir_inst *load)
+static ir_id rewrite_load(struct pass_context *pass, const struct ir_inst *load)
 {
+    struct ir_builder *b = pass->builder;
     struct access_path path;
     uint64_t component;
 
     if (ir_storage_of(b, load->arguments[POINTER]) != SpvStorageClassUniform || !is_plain(load) ||
         !trace_pointer(b, load->arguments[POINTER], &path))
         return PASS_KEEP;
-    struct state *state = pass_state(b, sizeof *state);
+    struct state *state = pass_state(pass, sizeof *state);
     if (!ends_in_compact_vector(b, state, &path) || !is_uniform_buffer(b, state, path.root))
         return PASS_KEEP;
 

@@ -8,28 +8,31 @@ static bool lacks_value(const struct ir_inst *variable)
                                              variable->arguments[0] == SpvStorageClassPrivate);
 }
 
-static bool has_null(struct ir_builder *b, ir_id type)
+static bool has_null(struct pass_context *pass, ir_id type)
 {
-    struct type_traits *traits = pass_state(b, sizeof *traits);
-    return !(type_traits_of(b, traits, type) & TYPE_IS_RESTRICTED);
+    struct type_traits *traits = pass_state(pass, sizeof *traits);
+    return !(type_traits_of(pass->builder, traits, type) & TYPE_IS_RESTRICTED);
 }
 
-static ir_id rewrite_variable(struct ir_builder *b, const struct ir_inst *variable)
+static ir_id rewrite_variable(struct pass_context *pass, const struct ir_inst *variable)
 {
+    struct ir_builder *b = pass->builder;
     ir_id type = ir_pointee(b, variable->result);
 
-    if (!lacks_value(variable) || !has_null(b, type))
+    if (!lacks_value(variable) || !has_null(pass, type))
         return PASS_KEEP;
     ir_set_operation(b->module, variable, IR_OP(Variable),
                      IR_LIST(variable->arguments[0], ir_null(b, type)));
     return PASS_EDITED;
 }
 
-static ir_id rewrite_undefined(struct ir_builder *b, const struct ir_inst *inst)
+static ir_id rewrite_undefined(struct pass_context *pass, const struct ir_inst *inst)
 {
+    struct ir_builder *b = pass->builder;
+
     if (inst->op == IR_OP(Variable))
-        return rewrite_variable(b, inst);
-    if (!has_null(b, inst->type))
+        return rewrite_variable(pass, inst);
+    if (!has_null(pass, inst->type))
         return PASS_KEEP;
     if (inst->section == IR_FUNCTIONS)
         return ir_null(b, inst->type);

@@ -16,8 +16,9 @@
 enum { WITH_INITIALIZER = 1 << 0, WITHOUT_INITIALIZER = 1 << 1 };
 
 /* Returns the set of variables to zero, which lose their initializers. */
-static struct map take_variables(struct ir_builder *b)
+static struct map take_variables(struct pass_context *pass)
 {
+    struct ir_builder *b = pass->builder;
     struct type_traits traits = {0};
     struct map chosen = {0};
 
@@ -25,13 +26,13 @@ static struct map take_variables(struct ir_builder *b)
         uint32_t choice = inst->argument_count > 1 ? WITH_INITIALIZER : WITHOUT_INITIALIZER;
 
         if (inst->op != IR_OP(Variable) || inst->arguments[0] != SpvStorageClassWorkgroup ||
-            !(pass_value(b)->number & choice))
+            !(pass->value->number & choice))
             continue;
         if (choice == WITH_INITIALIZER &&
             ir_def(b->module, inst->arguments[1])->op != IR_OP(ConstantNull))
             continue;
         if (type_traits_of(b, &traits, ir_pointee(b, inst->result)) & TYPE_IS_RESTRICTED) {
-            pass_refuse(b, "the type of a workgroup variable has no null");
+            pass_refuse(pass, "the type of a workgroup variable has no null");
             continue;
         }
         ir_set_operation(b->module, inst, IR_OP(Variable), IR_LIST(SpvStorageClassWorkgroup));
@@ -84,9 +85,10 @@ static void zero_on_entry(struct ir_builder *b, const struct ir_entry *entry,
     ir_call(b, zeroing, IR_NONE);
 }
 
-static bool zero_workgroups(struct ir_builder *b)
+static bool zero_workgroups(struct pass_context *pass)
 {
-    struct map chosen = take_variables(b);
+    struct ir_builder *b = pass->builder;
+    struct map chosen = take_variables(pass);
 
     if (!chosen.count)
         return false;

@@ -18,8 +18,9 @@ static bool has_specialized_part(const struct ir_module *module, const struct ir
 }
 
 /* A composite stands below its parts, so one sweep also reaches those that enclose it. */
-static bool fix_composites(struct ir_builder *b)
+static bool fix_composites(struct pass_context *pass)
 {
+    struct ir_builder *b = pass->builder;
     bool changed = false;
 
     IR_FOR_EACH_IN(inst, b->module, IR_GLOBALS) {

@@ -2,8 +2,9 @@
  * information and rules use it. https://github.com/gfx-rs/wgpu/issues/1926 */
 #include "passes/pass.h"
 
-static bool strip_names(struct ir_builder *b)
+static bool strip_names(struct pass_context *pass)
 {
+    struct ir_builder *b = pass->builder;
     bool changed = false;
 
     IR_FOR_EACH_IN(inst, b->module, IR_NAMES) {

@@ -13,14 +13,15 @@ struct control {
     unsigned present, opposed;  /* the widths that have this mode, and those that have its rival */
 };
 
-static bool add_control(struct ir_builder *b, ir_id function, struct control control)
+static bool add_control(struct pass_context *pass, ir_id function, struct control control)
 {
+    struct ir_builder *b = pass->builder;
     unsigned missing = control.wanted & ~control.present;
 
     if (control.wanted & ~control.supported)
-        return pass_refuse(b, "the device lacks the float control");
+        return pass_refuse(pass, "the device lacks the float control");
     if (control.wanted & control.opposed)
-        return pass_refuse(b, "an entry point asks for the opposite float control");
+        return pass_refuse(pass, "an entry point asks for the opposite float control");
     if (!missing)
         return false;
 
@@ -33,11 +34,12 @@ static bool add_control(struct ir_builder *b, ir_id function, struct control con
     return true;
 }
 
-static bool add_to_function(struct ir_builder *b, ir_id function)
+static bool add_to_function(struct pass_context *pass, ir_id function)
 {
-    const struct pass_device *device = pass_device(b);
+    struct ir_builder *b = pass->builder;
+    const struct pass_device *device = pass->device;
     struct ir_reach modes = ir_reach_of(b->module, ir_def(b->module, function));
-    uint32_t choices = pass_value(b)->number;
+    uint32_t choices = pass->value->number;
     const struct control rounding = {
         .mode = SpvExecutionModeRoundingModeRTE,
         .capability = SpvCapabilityRoundingModeRTE,
@@ -54,20 +56,21 @@ static bool add_to_function(struct ir_builder *b, ir_id function)
         .present = modes.preserve_denormals,
         .opposed = modes.flush_denormals,
     };
-    bool changed = add_control(b, function, rounding);
+    bool changed = add_control(pass, function, rounding);
 
-    return add_control(b, function, denormals) || changed;
+    return add_control(pass, function, denormals) || changed;
 }
 
-static bool add_float_controls(struct ir_builder *b)
+static bool add_float_controls(struct pass_context *pass)
 {
+    struct ir_builder *b = pass->builder;
     struct map visits = {0};
     bool changed = false;
 
     /* Modes belong to a function, which several entry points may name. */
     IR_FOR_EACH_ENTRY(entry, b->module) {
         if (!map_at(b->job, &visits, entry.function)->number++)
-            changed |= add_to_function(b, entry.function);
+            changed |= add_to_function(pass, entry.function);
     }
     return changed;
 }

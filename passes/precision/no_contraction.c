@@ -6,9 +6,10 @@
 
 enum { EVERY_STAGE = 1 << 0 };
 
-static ir_id rewrite_arithmetic(struct ir_builder *b, const struct ir_inst *inst)
+static ir_id rewrite_arithmetic(struct pass_context *pass, const struct ir_inst *inst)
 {
-    bool is_chosen = pass_value(b)->number & EVERY_STAGE ||
+    struct ir_builder *b = pass->builder;
+    bool is_chosen = pass->value->number & EVERY_STAGE ||
                      ir_reach_of(b->module, inst).stages & IR_STAGES_BEFORE_RASTERIZATION;
 
     return is_chosen && ir_is_float_arithmetic(b, inst) &&

@@ -38,8 +38,10 @@ static void raise_precision(struct ir_builder *b, ir_id value)
         ir_remove(b->module, relaxation->inst);
 }
 
-static bool raise_selects(struct ir_builder *b)
+static bool raise_selects(struct pass_context *pass)
 {
+    struct ir_builder *b = pass->builder;
+
     if (!has_relaxed_precision(b->module) || !has_mixed_select(b))
         return false;
     IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS) {

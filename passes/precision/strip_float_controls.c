@@ -12,9 +12,9 @@ enum { DENORM_PRESERVE, DENORM_FLUSH, SPECIAL_VALUES, ROUND_TO_EVEN, ROUND_TO_ZE
 enum { EVERY_CONTROL = (1 << CONTROL_COUNT) - 1 };
 
 /* The widths for which a control is to go. */
-static unsigned stripped_widths(const struct ir_builder *b, uint32_t control)
+static unsigned stripped_widths(struct pass_context *pass, uint32_t control)
 {
-    uint32_t choices = pass_value(b)->number;
+    uint32_t choices = pass->value->number;
     unsigned widths = chosen_widths(choices >> CONTROL_COUNT);
 
     if (choices & EVERY_CONTROL && !(choices >> control & 1))
@@ -23,14 +23,15 @@ static unsigned stripped_widths(const struct ir_builder *b, uint32_t control)
         return EVERY_WIDTH;
     if (control == SPECIAL_VALUES)
         return widths;
-    return tied_widths(control < SPECIAL_VALUES ? pass_device(b)->denorm_independence
-                                                : pass_device(b)->rounding_independence,
+    return tied_widths(control < SPECIAL_VALUES ? pass->device->denorm_independence
+                                                : pass->device->rounding_independence,
                        widths);
 }
 
-static bool strip_control(struct ir_builder *b, uint32_t control)
+static bool strip_control(struct pass_context *pass, uint32_t control)
 {
-    unsigned widths = stripped_widths(b, control);
+    struct ir_builder *b = pass->builder;
+    unsigned widths = stripped_widths(pass, control);
     bool changed = false, remains = false;
 
     IR_FOR_EACH_IN(mode, b->module, IR_EXECUTION_MODES) {
@@ -49,12 +50,12 @@ static bool strip_control(struct ir_builder *b, uint32_t control)
     return changed;
 }
 
-static bool strip_float_controls(struct ir_builder *b)
+static bool strip_float_controls(struct pass_context *pass)
 {
     bool changed = false;
 
     for (uint32_t control = 0; control < CONTROL_COUNT; control++)
-        changed |= strip_control(b, control);
+        changed |= strip_control(pass, control);
     return changed;
 }
 

@@ -3,8 +3,9 @@
 #include "passes/pass.h"
 #include "passes/precision/relaxed.h"
 
-static bool strip_relaxed_precision(struct ir_builder *b)
+static bool strip_relaxed_precision(struct pass_context *pass)
 {
+    struct ir_builder *b = pass->builder;
     bool changed = false;
 
     IR_FOR_EACH_IN(inst, b->module, IR_ANNOTATIONS) {

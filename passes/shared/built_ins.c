@@ -57,9 +57,10 @@ SpvBuiltIn built_in_at(struct ir_builder *b, ir_id pointer)
     return named_built_in(b, path_decoration(b, &path, SpvDecorationBuiltIn));
 }
 
-ir_id built_in_mend_read(struct ir_builder *b, const struct ir_inst *read, SpvBuiltIn built_in,
-                         ir_id (*mend)(struct ir_builder *b, ir_id value))
+ir_id built_in_mend_read(struct pass_context *pass, const struct ir_inst *read, SpvBuiltIn built_in,
+                         ir_id (*mend)(struct pass_context *pass, ir_id value))
 {
+    struct ir_builder *b = pass->builder;
     bool is_copy = read->op == IR_OP(CopyMemory);
     ir_id pointer = read->arguments[is_copy];
 
@@ -70,8 +71,8 @@ ir_id built_in_mend_read(struct ir_builder *b, const struct ir_inst *read, SpvBu
 
     /* A load keeps its memory operands: some inputs are volatile in ray tracing stages. */
     if (!is_copy)
-        return mend(b, pass_repeat(b, read, read->type, 0, pointer));
-    ir_store(b, read->arguments[0], mend(b, ir_load(b, pointer)));
+        return mend(pass, pass_repeat(b, read, read->type, 0, pointer));
+    ir_store(b, read->arguments[0], mend(pass, ir_load(b, pointer)));
     return PASS_REMOVE;
 }
 

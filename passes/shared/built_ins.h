@@ -5,6 +5,7 @@
 #include "ir/builder/builder.h"
 #include "ir/decorations.h"
 #include "ir/preamble.h"
+#include "passes/pass.h"
 
 /* Stands for the inputs and outputs that are no built-in. */
 #define NOT_BUILT_IN SpvBuiltInMax
@@ -32,8 +33,8 @@ SpvBuiltIn built_in_at(struct ir_builder *b, ir_id pointer);
 
 /* A rewrite of one of those: if it reads this 32-bit integer input, it gets what `mend` makes of
  * the value. */
-ir_id built_in_mend_read(struct ir_builder *b, const struct ir_inst *read, SpvBuiltIn built_in,
-                         ir_id (*mend)(struct ir_builder *b, ir_id value));
+ir_id built_in_mend_read(struct pass_context *pass, const struct ir_inst *read, SpvBuiltIn built_in,
+                         ir_id (*mend)(struct pass_context *pass, ir_id value));
 
 ir_id stage_io_pointer(struct ir_builder *b, struct stage_io io);
 

@@ -9,8 +9,9 @@ static const struct family {
     {IR_GLSL(UClamp), IR_GLSL(UMin), IR_GLSL(UMax)},
 };
 
-ir_id pass_expand_clamp(struct ir_builder *b, const struct ir_inst *clamp)
+ir_id pass_expand_clamp(struct pass_context *pass, const struct ir_inst *clamp)
 {
+    struct ir_builder *b = pass->builder;
     const struct family *family = families;
     ir_id x = ir_argument(b, clamp, 0);
     ir_id low = ir_argument(b, clamp, 1), high = ir_argument(b, clamp, 2);

@@ -3,8 +3,10 @@
  * no capability that the first does not. */
 #include "passes/pass.h"
 
-static ir_id rewrite_vote(struct ir_builder *b, const struct ir_inst *vote)
+static ir_id rewrite_vote(struct pass_context *pass, const struct ir_inst *vote)
 {
+    struct ir_builder *b = pass->builder;
+
     /* The extension's form has no scope before the value. */
     bool is_core = vote->op == IR_OP(GroupNonUniformAllEqual);
     uint32_t index = is_core ? 1 : 0;

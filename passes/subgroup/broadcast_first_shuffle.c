@@ -51,20 +51,22 @@ static ir_id add_broadcast_function(struct ir_module *module, ir_id type, bool i
     return function;
 }
 
-static ir_id rewrite_broadcast(struct ir_builder *b, const struct ir_inst *broadcast)
+static ir_id rewrite_broadcast(struct pass_context *pass, const struct ir_inst *broadcast)
 {
+    struct ir_builder *b = pass->builder;
+
     /* The extension's form has no scope before the value. */
     bool is_core = broadcast->op == IR_OP(GroupNonUniformBroadcastFirst);
     ir_id value = ir_argument(b, broadcast, is_core ? 1 : 0);
 
     if (ir_scalar_of(b, broadcast->type) == IR_OTHER)
         return PASS_KEEP;
-    if (is_core && !pass_device(b)->has_subgroup_shuffle)
-        return pass_refuse(b, "the device has no subgroup shuffle");
+    if (is_core && !pass->device->has_subgroup_shuffle)
+        return pass_refuse(pass, "the device has no subgroup shuffle");
     if (is_core)
         ir_add_capability(b->module, SpvCapabilityGroupNonUniformShuffle);
 
-    struct map *functions_by_form = pass_state(b, 2 * sizeof *functions_by_form);
+    struct map *functions_by_form = pass_state(pass, 2 * sizeof *functions_by_form);
     uintptr_t *function = &map_at(b->job, &functions_by_form[is_core], broadcast->type)->number;
     if (!*function)
         *function = add_broadcast_function(b->module, broadcast->type, is_core);

@@ -34,8 +34,9 @@ static const struct ir_inst *origin_of(const struct ir_builder *b, ir_id value)
     return origin;
 }
 
-static ir_id rewrite_extreme(struct ir_builder *b, const struct ir_inst *outer)
+static ir_id rewrite_extreme(struct pass_context *pass, const struct ir_inst *outer)
 {
+    struct ir_builder *b = pass->builder;
     ir_id value = ir_argument(b, outer, VALUE);
     const struct ir_inst *inner = origin_of(b, value);
 

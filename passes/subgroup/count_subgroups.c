@@ -36,18 +36,19 @@ static ir_id add_count_variable(struct ir_module *module)
     return variable;
 }
 
-static ir_id raise_count(struct ir_builder *b, ir_id reported)
+static ir_id raise_count(struct pass_context *pass, ir_id reported)
 {
-    ir_id *needed = pass_state(b, sizeof *needed);
+    struct ir_builder *b = pass->builder;
+    ir_id *needed = pass_state(pass, sizeof *needed);
 
     if (!*needed)
         *needed = add_count_variable(b->module);
     return ir_binary(b, IR_GLSL(UMax), reported, ir_load(b, *needed));
 }
 
-static ir_id rewrite_read(struct ir_builder *b, const struct ir_inst *read)
+static ir_id rewrite_read(struct pass_context *pass, const struct ir_inst *read)
 {
-    return built_in_mend_read(b, read, SpvBuiltInNumSubgroups, raise_count);
+    return built_in_mend_read(pass, read, SpvBuiltInNumSubgroups, raise_count);
 }
 
 const struct pass pass_count_subgroups = {

@@ -4,8 +4,9 @@
 
 enum { SCOPE, VALUE };
 
-static ir_id rewrite_broadcast(struct ir_builder *b, const struct ir_inst *broadcast)
+static ir_id rewrite_broadcast(struct pass_context *pass, const struct ir_inst *broadcast)
 {
+    struct ir_builder *b = pass->builder;
     ir_id value = ir_argument(b, broadcast, VALUE);
 
     if (ir_scalar_of(b, value) != IR_F16)

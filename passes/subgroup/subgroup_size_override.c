@@ -3,14 +3,14 @@
 #include "passes/pass.h"
 #include "passes/shared/built_ins.h"
 
-static ir_id limit_size(struct ir_builder *b, ir_id size)
+static ir_id limit_size(struct pass_context *pass, ir_id size)
 {
-    return ir_with_bits(b, IR_GLSL(UMin), size, pass_value(b)->number);
+    return ir_with_bits(pass->builder, IR_GLSL(UMin), size, pass->value->number);
 }
 
-static ir_id rewrite_read(struct ir_builder *b, const struct ir_inst *read)
+static ir_id rewrite_read(struct pass_context *pass, const struct ir_inst *read)
 {
-    return built_in_mend_read(b, read, SpvBuiltInSubgroupSize, limit_size);
+    return built_in_mend_read(pass, read, SpvBuiltInSubgroupSize, limit_size);
 }
 
 const struct pass pass_subgroup_size_override = {

@@ -5,14 +5,16 @@
 
 enum { SCOPE, OPERATION, VALUE };
 
-static ir_id rewrite_extreme(struct ir_builder *b, const struct ir_inst *extreme)
+static ir_id rewrite_extreme(struct pass_context *pass, const struct ir_inst *extreme)
 {
+    struct ir_builder *b = pass->builder;
+
     if (ir_scalar_of(b, extreme->type) != IR_F16)
         return PASS_KEEP;
 
     uint8_t preserved = ir_float_controls_of(b->module, extreme).preserve_special_values;
     if (preserved & PASS_WIDTH_16 && !(preserved & PASS_WIDTH_32))
-        return pass_refuse(b, "infinities are preserved in 16 bits but not in 32");
+        return pass_refuse(pass, "infinities are preserved in 16 bits but not in 32");
     return pass_widen(b, extreme, VALUE, 1);
 }
 

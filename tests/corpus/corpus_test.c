@@ -36,7 +36,7 @@ static const char *run_once(struct arena *arena, struct check *check, const stru
                                                       : pass_registry[result.outcome.running]->name,
                            result.failure.message);
     for (unsigned i = 0; i < pass_count; i++)
-        refused |= result.outcome.refusals[i] != 0;
+        refused |= result.outcome.tallies[i].refusals != 0;
     check->refused += refused && code->words == entry->code.words;
     if (code_equal(result.code, *code))
         return NULL;

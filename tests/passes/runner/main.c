@@ -66,7 +66,7 @@ static struct pass_list_result mend(const struct test_case *test, struct code co
 static bool has_refused(const struct pass_list_result *result)
 {
     for (unsigned i = 0; i < pass_count; i++) {
-        if (result->outcome.refusals[i])
+        if (result->outcome.tallies[i].refusals)
             return true;
     }
     return result->failure.kind != FAILURE_NONE;
