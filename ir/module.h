@@ -9,9 +9,10 @@
 
 #include "base/map.h"
 #include "ir/grammar/grammar.h"
+#include "ir/raw.h"
 #include "ir/table.h"
 
-enum { IR_HEADER_WORDS = 5, IR_INSTRUCTION_WORD_LIMIT = 0xFFFF };
+enum { IR_INSTRUCTION_WORD_LIMIT = 0xFFFF };
 
 struct ir_inst {
     struct ir_inst *previous, *next;
@@ -46,7 +47,8 @@ struct ir_module {
     bool edited;         /* to dissolve decoration groups, which a question does, is no edit */
 
     /* Indexes, each made when it is first asked for. */
-    struct ir_table *decorations, *uses, *reach, *entries;
+    struct ir_table *decorations, *uses, *entries;
+    struct ir_reach_index *reach;
     struct map *interned;
     const struct ir_inst *last_interned; /* the globals below it are not yet in `interned` */
 

@@ -3,7 +3,7 @@
 #include "mend/mender.h"
 
 #include "base/os.h"
-#include "mend/glance.h"
+#include "ir/raw.h"
 #include "mend/identity.h"
 
 #include <inttypes.h>
@@ -64,13 +64,14 @@ void dump_original(struct mending *mending)
 
 static void append_entry_points(struct text *line, struct code code)
 {
-    struct entry_point first = {0}, entry = {0};
+    struct ir_raw all = ir_raw_start(code.words, code.size), first = all;
+    struct ir_raw_entry entry;
 
     text_format(line, ", \"stage\": ");
-    text_append_json_string(line, glance_next_entry_point(code, &first) ? ir_stage_name(first.stage)
-                                                                        : NULL);
+    text_append_json_string(line,
+                            ir_raw_next_entry(&first, &entry) ? ir_stage_name(entry.stage) : NULL);
     text_format(line, ", \"entry_points\": [");
-    for (const char *comma = ""; glance_next_entry_point(code, &entry); comma = ", ") {
+    for (const char *comma = ""; ir_raw_next_entry(&all, &entry); comma = ", ") {
         text_format(line, "%s{\"name\": ", comma);
         text_append_json_string(line, entry.name);
         text_format(line, ", \"stage\": \"%s\"}", ir_stage_name(entry.stage));

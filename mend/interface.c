@@ -1,104 +1,45 @@
 #include "mend/interface.h"
 
 #include "base/hash.h"
-#include "ir/builder/builder.h"
-#include "ir/decorations.h"
+#include "ir/analysis/resources.h"
 #include "ir/preamble.h"
 
 #include <stdio.h>
 
-/* What a variable asks of the descriptor behind it, as bits: one that is both an image and a
- * sampler serves a variable of either kind. */
-enum need {
-    NEED_UNIFORM_BUFFER = 1 << 0,
-    NEED_STORAGE_BUFFER = 1 << 1,
-    NEED_SAMPLER = 1 << 2,
-    NEED_SAMPLED_IMAGE = 1 << 3,
-    NEED_STORAGE_IMAGE = 1 << 4,
-    NEED_UNIFORM_TEXELS = 1 << 5,
-    NEED_STORAGE_TEXELS = 1 << 6,
-    NEED_INPUT_ATTACHMENT = 1 << 7,
-    NEED_OTHER = 1 << 8,
-};
-
-/* Arguments of OpTypeImage, and the value of the second for an image without a sampler. */
-enum { IMAGE_DIMENSION = 1, IMAGE_SAMPLED = 5, SAMPLED_NEVER = 2 };
-
-struct resource {
-    uint32_t set, binding;
-    unsigned needs; /* 0 if the variable has no binding */
-};
-
-static unsigned needs_of_image(const struct ir_inst *image)
-{
-    if (image->op != IR_OP(TypeImage))
-        return NEED_OTHER;
-
-    bool is_storage = image->arguments[IMAGE_SAMPLED] == SAMPLED_NEVER;
-    if (image->arguments[IMAGE_DIMENSION] == SpvDimSubpassData)
-        return NEED_INPUT_ATTACHMENT;
-    if (image->arguments[IMAGE_DIMENSION] == SpvDimBuffer)
-        return is_storage ? NEED_STORAGE_TEXELS : NEED_UNIFORM_TEXELS;
-    return is_storage ? NEED_STORAGE_IMAGE : NEED_SAMPLED_IMAGE;
-}
-
+/* What a variable asks of its descriptor, as bits of enum ir_descriptor. A combined image sampler
+ * also serves a variable that is only an image or only a sampler. */
 static unsigned needs_of(struct ir_builder *b, const struct ir_inst *variable)
 {
-    const struct ir_inst *type = ir_def(b->module, ir_pointee(b, variable->result));
-    SpvStorageClass storage = ir_storage_of(b, variable->result);
+    enum ir_descriptor descriptor = ir_descriptor_of(b, variable);
 
-    if (type->op == IR_OP(TypeArray) || type->op == IR_OP(TypeRuntimeArray))
-        type = ir_def(b->module, type->arguments[0]);
-    if (storage == SpvStorageClassStorageBuffer ||
-        ir_find_decoration(b->module, type->result, SpvDecorationBufferBlock))
-        return NEED_STORAGE_BUFFER;
-    if (storage == SpvStorageClassUniform)
-        return NEED_UNIFORM_BUFFER;
-    if (type->op == IR_OP(TypeSampler))
-        return NEED_SAMPLER;
-    if (type->op != IR_OP(TypeSampledImage))
-        return needs_of_image(type);
-
-    unsigned needs = needs_of_image(ir_def(b->module, type->arguments[0]));
-    return needs == NEED_SAMPLED_IMAGE ? needs | NEED_SAMPLER : needs;
+    return descriptor == IR_DESCRIPTOR_COMBINED_IMAGE_SAMPLER
+               ? 1u << IR_DESCRIPTOR_SAMPLED_IMAGE | 1u << IR_DESCRIPTOR_SAMPLER
+               : 1u << descriptor;
 }
 
-static struct resource resource_of(struct ir_builder *b, const struct ir_inst *global)
+static uint64_t key_of(struct ir_binding binding)
 {
-    struct ir_module *module = b->module;
-    const struct ir_decoration *set =
-        ir_find_decoration(module, global->result, SpvDecorationDescriptorSet);
-    const struct ir_decoration *binding =
-        ir_find_decoration(module, global->result, SpvDecorationBinding);
-
-    if (!binding)
-        return (struct resource){0};
-    return (struct resource){set ? ir_decoration_value(module, set) : 0,
-                             ir_decoration_value(module, binding), needs_of(b, global)};
-}
-
-static uint64_t key_of(struct resource resource)
-{
-    return (uint64_t)resource.set << 32 | resource.binding;
+    return (uint64_t)binding.set << 32 | binding.binding;
 }
 
 static void check_bindings(struct job *job, struct ir_builder *original,
                            struct ir_builder *replacement)
 {
     struct map offers = {0};
+    struct ir_binding at;
 
     IR_FOR_EACH_IN(global, original->module, IR_GLOBALS) {
-        struct resource offer = resource_of(original, global);
-        if (offer.needs)
-            map_at(job, &offers, key_of(offer))->number |= offer.needs;
+        if (ir_binding_of(original->module, global->result, &at))
+            map_at(job, &offers, key_of(at))->number |= needs_of(original, global);
     }
     IR_FOR_EACH_IN(global, replacement->module, IR_GLOBALS) {
-        struct resource wish = resource_of(replacement, global);
-        uintptr_t offered = map_get(&offers, key_of(wish)).number;
+        if (!ir_binding_of(replacement->module, global->result, &at))
+            continue;
+        uintptr_t offered = map_get(&offers, key_of(at)).number;
 
-        if (wish.needs & ~offered)
-            job_fail(job, FAILURE_UNSUPPORTED, "it uses set %u, binding %u, which %s", wish.set,
-                     wish.binding,
+        if (needs_of(replacement, global) & ~offered)
+            job_fail(job, FAILURE_UNSUPPORTED, "it uses set %u, binding %u, which %s", at.set,
+                     at.binding,
                      offered ? "is another kind of descriptor in the original"
                              : "the original lacks");
     }

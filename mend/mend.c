@@ -1,7 +1,7 @@
 #include "mend/mender.h"
 
 #include "base/os.h"
-#include "mend/glance.h"
+#include "ir/raw.h"
 #include "mend/record.h"
 
 #include <fenv.h>
@@ -11,7 +11,8 @@ static bool needs_emulation(const struct mending *mending)
 {
     for (unsigned i = 0; i < pass_count; i++)
         if (pass_set_has(&mending->mender->plan->mandatory, i) &&
-            glance_has_capability(mending->input->code, pass_registry[i]->capabilities[0]))
+            ir_raw_has_capability(mending->input->code.words, mending->input->code.size,
+                                  pass_registry[i]->capabilities[0]))
             return true;
     return false;
 }

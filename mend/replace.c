@@ -3,8 +3,8 @@
 #include "mend/mender.h"
 
 #include "base/os.h"
+#include "ir/raw.h"
 #include "mend/assembly.h"
-#include "mend/glance.h"
 #include "mend/interface.h"
 
 /* Each sets the candidate's code. Like a step, it sets mending->failure before it returns false. */
@@ -21,7 +21,8 @@ static bool read_assembly(struct mending *mending, struct os_file file,
                           struct compilation *candidate)
 {
     return assembly_read(mending->mender->tools, mending->arena, file,
-                         glance_version(mending->code), &candidate->code, &mending->failure);
+                         ir_raw_version(mending->code.words, mending->code.size), &candidate->code,
+                         &mending->failure);
 }
 
 static bool read_wgsl(struct mending *mending, struct os_file file, struct compilation *candidate)

@@ -7,13 +7,13 @@
 struct candidate {
     const struct shader *shader;
     bool is_gathered; /* not before a selector asks */
-    struct contents contents;
+    struct ir_contents contents;
 };
 
-static const struct contents *contents_of(struct candidate *candidate)
+static const struct ir_contents *contents_of(struct candidate *candidate)
 {
     if (!candidate->is_gathered)
-        contents_gather(&candidate->contents, candidate->shader->words, candidate->shader->size);
+        ir_contents_gather(&candidate->contents, candidate->shader->words, candidate->shader->size);
     candidate->is_gathered = true;
     return &candidate->contents;
 }
@@ -27,11 +27,11 @@ static bool accepts(enum match_key key, const struct alternative *alternative,
     case MATCH_STAGE:
         return contents_of(candidate)->stages & alternative->first;
     case MATCH_CAPABILITY:
-        return contents_has_capability(contents_of(candidate), (uint32_t)alternative->first);
+        return ir_contents_has_capability(contents_of(candidate), (uint32_t)alternative->first);
     case MATCH_INSTRUCTION:
-        return contents_has_op(contents_of(candidate), (ir_op)alternative->first);
+        return ir_contents_has_op(contents_of(candidate), (ir_op)alternative->first);
     default:
-        return contents_has_string(contents_of(candidate), alternative->text);
+        return ir_contents_has_string(contents_of(candidate), alternative->text);
     }
 }
 

@@ -13,77 +13,64 @@ static bool has_bit(const uint8_t *bits, uint32_t index)
     return bits[index / 8] >> index % 8 & 1;
 }
 
-static uint32_t length_of(const uint32_t *inst)
-{
-    return *inst >> SpvWordCountShift;
-}
-
 /* The text of an instruction that is a result id and a string, or "". */
-static const char *string_of(const uint32_t *inst)
+static const char *string_of(const struct ir_raw *raw)
 {
-    bool ends = length_of(inst) > 2 && ((const char *)(inst + length_of(inst)))[-1] == '\0';
-    return ends ? (const char *)(inst + 2) : "";
+    const char *string = ir_raw_string(raw, 2);
+    return string ? string : "";
 }
 
-void contents_gather(struct contents *contents, const uint32_t *words, size_t size)
+void ir_contents_gather(struct ir_contents *contents, const uint32_t *words, size_t size)
 {
-    size_t count = words ? size / sizeof *words : 0;
     ir_id glsl = 0;
 
-    *contents = (struct contents){0};
-    if (!count || words[0] != SpvMagicNumber)
-        return;
-    for (size_t at = IR_HEADER_WORDS; at < count; at += length_of(words + at)) {
-        const uint32_t *inst = words + at;
-        uint32_t opcode = *inst & SpvOpCodeMask, length = length_of(inst);
+    *contents = (struct ir_contents){0};
+    for (struct ir_raw raw = ir_raw_start(words, size); ir_raw_next(&raw);) {
+        const uint32_t *inst = raw.words;
+        uint32_t opcode = raw.opcode;
 
-        if (!length || length > count - at)
-            return;
         if (opcode < IR_GLSL_BASE)
             set_bit(contents->ops, opcode);
 
-        if (opcode == SpvOpExtInst && length > 4 && inst[3] == glsl) {
+        if (opcode == SpvOpExtInst && raw.count > 4 && inst[3] == glsl) {
             set_bit(contents->ops, ir_op_of_glsl(inst[4]));
-        } else if (opcode == SpvOpCapability && length > 1 && inst[1] < IR_CAPABILITY_LIMIT) {
+        } else if (opcode == SpvOpCapability && raw.count > 1 && inst[1] < IR_CAPABILITY_LIMIT) {
             set_bit(contents->capabilities, inst[1]);
-        } else if (opcode == SpvOpEntryPoint && length > 1) {
+        } else if (opcode == SpvOpEntryPoint && raw.count > 1) {
             contents->stages |= ir_stage_of_model(inst[1]);
-        } else if (opcode == SpvOpExtInstImport && strcmp(string_of(inst), "GLSL.std.450") == 0) {
+        } else if (opcode == SpvOpExtInstImport && strcmp(string_of(&raw), "GLSL.std.450") == 0) {
             glsl = inst[1];
         } else if (opcode == SpvOpString) {
-            contents->strings = contents->strings ? contents->strings : inst;
-            contents->strings_end = inst + length;
+            contents->strings.next = contents->strings.next ? contents->strings.next : inst;
+            contents->strings.end = raw.next;
         }
     }
 }
 
-bool contents_has_capability(const struct contents *contents, uint32_t capability)
+bool ir_contents_has_capability(const struct ir_contents *contents, uint32_t capability)
 {
     return has_bit(contents->capabilities, capability);
 }
 
-bool contents_has_op(const struct contents *contents, ir_op op)
+bool ir_contents_has_op(const struct ir_contents *contents, ir_op op)
 {
     return has_bit(contents->ops, op);
 }
 
-const char *contents_next_string(const struct contents *contents, const uint32_t **at)
+const char *ir_contents_next_string(struct ir_raw *strings)
 {
-    while (*at != contents->strings_end) {
-        const uint32_t *inst = *at;
-
-        *at += length_of(inst);
-        if ((*inst & SpvOpCodeMask) == SpvOpString)
-            return string_of(inst);
+    while (ir_raw_next(strings)) {
+        if (strings->opcode == SpvOpString)
+            return string_of(strings);
     }
     return NULL;
 }
 
-bool contents_has_string(const struct contents *contents, const char *glob)
+bool ir_contents_has_string(const struct ir_contents *contents, const char *glob)
 {
-    const uint32_t *at = contents->strings;
+    struct ir_raw strings = contents->strings;
 
-    for (const char *string; (string = contents_next_string(contents, &at));) {
+    for (const char *string; (string = ir_contents_next_string(&strings));) {
         if (glob_matches(glob, string))
             return true;
     }

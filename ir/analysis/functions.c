@@ -15,10 +15,10 @@ static bool is_only_called(struct ir_module *module, const struct ir_inst *funct
     return true;
 }
 
-inst_list functions_taking(struct ir_builder *b, bool (*is_wanted)(void *context, ir_id type),
-                           void *context)
+ir_inst_list ir_functions_taking(struct ir_builder *b, bool (*is_wanted)(void *context, ir_id type),
+                                 void *context)
 {
-    inst_list functions = {0};
+    ir_inst_list functions = {0};
 
     IR_FOR_EACH_IN(type, b->module, IR_GLOBALS) {
         bool takes = false;
@@ -36,7 +36,7 @@ inst_list functions_taking(struct ir_builder *b, bool (*is_wanted)(void *context
     return functions;
 }
 
-const struct ir_inst *next_parameter(const struct ir_inst *inst)
+const struct ir_inst *ir_next_parameter(const struct ir_inst *inst)
 {
     do
         inst = ir_next(inst);

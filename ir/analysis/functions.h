@@ -2,17 +2,18 @@
 #ifndef IR_ANALYSIS_FUNCTIONS_H
 #define IR_ANALYSIS_FUNCTIONS_H
 
-#include "ir/analysis/survey.h"
+#include "ir/analysis/calls.h"
 
 /* The functions with a parameter of a wanted type that have a body, and that nothing uses but
  * calls. Where no type is wanted, this reads only the globals. */
-inst_list functions_taking(struct ir_builder *b, bool (*is_wanted)(void *context, ir_id type),
-                           void *context);
+ir_inst_list ir_functions_taking(struct ir_builder *b, bool (*is_wanted)(void *context, ir_id type),
+                                 void *context);
 
 /* The parameter after a function or another parameter, or NULL. */
-const struct ir_inst *next_parameter(const struct ir_inst *inst);
+const struct ir_inst *ir_next_parameter(const struct ir_inst *inst);
 
-#define FOR_EACH_PARAMETER(name, function)                                                         \
-    for (const struct ir_inst *name = next_parameter(function); name; name = next_parameter(name))
+#define IR_FOR_EACH_PARAMETER(name, function)                                                      \
+    for (const struct ir_inst *name = ir_next_parameter(function); name;                           \
+         name = ir_next_parameter(name))
 
 #endif

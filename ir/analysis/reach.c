@@ -1,16 +1,12 @@
 #include "ir/analysis/reach.h"
 
-#include "base/vector.h"
+#include "ir/analysis/calls.h"
 #include "ir/preamble.h"
 
-struct node {
-    struct ir_reach reach;
-    VECTOR(ir_id) callees;
-};
-
-struct worklist {
-    struct ir_module *module;
-    VECTOR(struct node *) nodes;
+struct ir_reach_index {
+    struct ir_call_graph graph;
+    struct ir_reach *reaches;                    /* indexed like the graph's nodes */
+    VECTOR(const struct ir_call_node *) changed; /* whose callees have yet to hear of it */
 };
 
 static struct ir_reach controls_of_mode(const struct ir_module *module, const struct ir_inst *mode)
@@ -64,44 +60,32 @@ static bool merge(struct ir_reach *into, struct ir_reach from)
     return grown;
 }
 
-static void spread(struct worklist *work, ir_id function, struct ir_reach reach)
+static void spread(struct ir_module *module, ir_id function, struct ir_reach reach)
 {
-    struct node *node = ir_table_get(work->module->reach, function);
+    struct ir_reach_index *index = module->reach;
+    const struct ir_call_node *node = ir_call_node(&index->graph, function);
 
-    if (node && merge(&node->reach, reach))
-        VECTOR_PUSH(work->module->job, &work->nodes, node);
-}
-
-static void find_calls(struct ir_module *module)
-{
-    struct node *node = NULL;
-
-    module->reach = JOB_NEW(module->job, struct ir_table);
-    IR_FOR_EACH_IN(inst, module, IR_FUNCTIONS) {
-        if (inst->op == IR_OP(Function))
-            *ir_table_at(module->job, module->reach, inst->result) = node =
-                JOB_NEW(module->job, struct node);
-        else if (inst->op == IR_OP(FunctionCall) && node)
-            VECTOR_PUSH(module->job, &node->callees, inst->arguments[0]);
-    }
+    if (node && merge(&index->reaches[node->index], reach))
+        VECTOR_PUSH(module->job, &index->changed, node);
 }
 
 /* A node returns to the list only when it gains a bit, so the work is linear in the calls. */
 static void compute(struct ir_module *module)
 {
-    struct worklist work = {.module = module};
+    struct ir_reach_index *index = module->reach = JOB_NEW(module->job, struct ir_reach_index);
 
-    find_calls(module);
+    index->graph = ir_call_graph(module);
+    index->reaches = JOB_NEW_ARRAY(module->job, struct ir_reach, index->graph.nodes.count);
     IR_FOR_EACH_ENTRY(entry, module)
-        spread(&work, entry.function, (struct ir_reach){.stages = (uint16_t)entry.stage});
+        spread(module, entry.function, (struct ir_reach){.stages = (uint16_t)entry.stage});
     IR_FOR_EACH_IN(mode, module, IR_EXECUTION_MODES) {
         if (mode->argument_count)
-            spread(&work, mode->arguments[0], controls_of_mode(module, mode));
+            spread(module, mode->arguments[0], controls_of_mode(module, mode));
     }
-    while (work.nodes.count) {
-        const struct node *caller = work.nodes.items[--work.nodes.count];
+    while (index->changed.count) {
+        const struct ir_call_node *caller = index->changed.items[--index->changed.count];
         VECTOR_FOR_EACH(const ir_id, callee, &caller->callees)
-            spread(&work, *callee, caller->reach);
+            spread(module, *callee, index->reaches[caller->index]);
     }
 }
 
@@ -111,10 +95,10 @@ struct ir_reach ir_reach_of(struct ir_module *module, const struct ir_inst *inst
 
     if (!function)
         return (struct ir_reach){0};
-    if (!module->reach || !ir_table_get(module->reach, function->result))
+    if (!module->reach || !ir_call_node(&module->reach->graph, function->result))
         compute(module);
-    const struct node *node = ir_table_get(module->reach, function->result);
-    return node ? node->reach : (struct ir_reach){0};
+    const struct ir_call_node *node = ir_call_node(&module->reach->graph, function->result);
+    return node ? module->reach->reaches[node->index] : (struct ir_reach){0};
 }
 
 static bool has_float_controls(const struct ir_module *module)

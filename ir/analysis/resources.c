@@ -3,44 +3,63 @@
 #include "ir/analysis/type_traits.h"
 #include "ir/decorations.h"
 
+/* Arguments of OpTypeImage, and the value of the second for an image that takes no sampler. */
 enum { DIMENSION = 1, SAMPLED = 5 };
 enum { WITHOUT_SAMPLER = 2 };
 
-static enum resource_kind kind_of_handle(const struct ir_builder *b, const struct ir_inst *type)
+static enum ir_descriptor descriptor_of_handle(const struct ir_builder *b,
+                                               const struct ir_inst *type)
 {
-    if (type->op == IR_OP(TypeSampledImage))
+    bool has_sampler = type->op == IR_OP(TypeSampledImage);
+
+    if (has_sampler)
         type = ir_def(b->module, type->arguments[0]);
     if (type->op != IR_OP(TypeImage))
-        return type->op == IR_OP(TypeSampler) ? RESOURCE_SAMPLED_IMAGE : RESOURCE_NONE;
+        return type->op == IR_OP(TypeSampler) ? IR_DESCRIPTOR_SAMPLER : IR_DESCRIPTOR_NONE;
 
     bool is_storage = type->arguments[SAMPLED] == WITHOUT_SAMPLER;
-    switch (type->arguments[DIMENSION]) {
-    case SpvDimSubpassData:
-        return RESOURCE_INPUT_ATTACHMENT;
-    case SpvDimBuffer:
-        return is_storage ? RESOURCE_STORAGE_TEXEL_BUFFER : RESOURCE_UNIFORM_TEXEL_BUFFER;
-    default:
-        return is_storage ? RESOURCE_STORAGE_IMAGE : RESOURCE_SAMPLED_IMAGE;
-    }
+    if (type->arguments[DIMENSION] == SpvDimSubpassData)
+        return IR_DESCRIPTOR_INPUT_ATTACHMENT;
+    if (type->arguments[DIMENSION] == SpvDimBuffer)
+        return is_storage ? IR_DESCRIPTOR_STORAGE_TEXEL_BUFFER : IR_DESCRIPTOR_UNIFORM_TEXEL_BUFFER;
+    if (is_storage)
+        return IR_DESCRIPTOR_STORAGE_IMAGE;
+    return has_sampler ? IR_DESCRIPTOR_COMBINED_IMAGE_SAMPLER : IR_DESCRIPTOR_SAMPLED_IMAGE;
 }
 
-enum resource_kind resource_kind_of(const struct ir_builder *b, const struct ir_inst *inst)
+enum ir_descriptor ir_descriptor_of(const struct ir_builder *b, const struct ir_inst *global)
 {
-    if (inst->op != IR_OP(Variable))
-        return RESOURCE_NONE;
-    const struct ir_inst *type = type_under_arrays(b, ir_pointee(b, inst->result));
+    if (global->op != IR_OP(Variable) && global->op != IR_OP(UntypedVariableKHR))
+        return IR_DESCRIPTOR_NONE;
 
-    switch (inst->arguments[0]) {
+    /* An untyped variable names its type after its storage class, if at all. */
+    bool names_type = global->op == IR_OP(UntypedVariableKHR) && global->argument_count > 1;
+    const struct ir_inst *type =
+        ir_type_under_arrays(b, names_type ? global->arguments[1] : ir_pointee(b, global->result));
+
+    switch (global->arguments[0]) {
     case SpvStorageClassUniformConstant:
-        return kind_of_handle(b, type);
+        return descriptor_of_handle(b, type);
     case SpvStorageClassUniform:
         /* The form that storage buffers had before SPIR-V 1.3. */
         return ir_find_decoration(b->module, type->result, SpvDecorationBufferBlock)
-                   ? RESOURCE_STORAGE_BUFFER
-                   : RESOURCE_UNIFORM_BUFFER;
+                   ? IR_DESCRIPTOR_STORAGE_BUFFER
+                   : IR_DESCRIPTOR_UNIFORM_BUFFER;
     case SpvStorageClassStorageBuffer:
-        return RESOURCE_STORAGE_BUFFER;
+        return IR_DESCRIPTOR_STORAGE_BUFFER;
     default:
-        return RESOURCE_NONE;
+        return IR_DESCRIPTOR_NONE;
     }
+}
+
+bool ir_binding_of(struct ir_module *module, ir_id variable, struct ir_binding *binding)
+{
+    const struct ir_decoration *set =
+        ir_find_decoration(module, variable, SpvDecorationDescriptorSet);
+    const struct ir_decoration *number = ir_find_decoration(module, variable, SpvDecorationBinding);
+
+    if (number)
+        *binding = (struct ir_binding){set ? ir_decoration_value(module, set) : 0,
+                                       ir_decoration_value(module, number)};
+    return number;
 }

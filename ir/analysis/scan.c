@@ -29,10 +29,11 @@ void ir_watch_stages(struct ir_watch *watch, uint32_t stages)
 
 /* `*other_set` remembers an import that is not GLSL.std.450: debug information would otherwise look
  * like a module full of GLSL instructions. */
-static bool is_watched(const struct ir_watch *watch, const uint32_t *inst, ir_id *other_set)
+static bool is_watched(const struct ir_watch *watch, const struct ir_raw *raw, ir_id *other_set)
 {
     static const char debug_set[] = "NonSemantic.Shader";
-    uint32_t opcode = inst[0] & SpvOpCodeMask, count = inst[0] >> SpvWordCountShift;
+    const uint32_t *inst = raw->words;
+    uint32_t opcode = raw->opcode, count = raw->count;
 
     if (watch->ops[opcode] & WATCHED)
         return true;
@@ -52,22 +53,15 @@ static bool is_watched(const struct ir_watch *watch, const uint32_t *inst, ir_id
 
 bool ir_scan(const struct ir_watch *watch, const uint32_t *words, size_t size)
 {
-    size_t count = size / sizeof *words;
-    uint32_t opcode = SpvOpNop;
+    struct ir_raw raw = ir_raw_start(words, size);
     ir_id other_set = 0;
 
-    if (size % sizeof *words || count < IR_HEADER_WORDS || words[0] != SpvMagicNumber ||
-        words[3] > IR_BOUND_LIMIT)
+    if (!raw.next || size % sizeof *words || words[3] > IR_BOUND_LIMIT)
         return true;
-    for (const uint32_t *inst = words + IR_HEADER_WORDS, *end = words + count; inst < end;) {
-        size_t length = *inst >> SpvWordCountShift;
-
-        opcode = *inst & SpvOpCodeMask;
-        if (length - 1 >= (size_t)(end - inst))
+    while (ir_raw_next(&raw)) {
+        if (raw.opcode < IR_GLSL_BASE && watch->ops[raw.opcode] &&
+            is_watched(watch, &raw, &other_set))
             return true;
-        if (opcode < IR_GLSL_BASE && watch->ops[opcode] && is_watched(watch, inst, &other_set))
-            return true;
-        inst += length;
     }
-    return opcode != SpvOpFunctionEnd;
+    return raw.next != raw.end || raw.opcode != SpvOpFunctionEnd;
 }

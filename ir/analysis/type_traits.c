@@ -27,12 +27,12 @@ static uint32_t layout_trait(struct ir_module *module, ir_id type)
 {
     IR_FOR_EACH_DECORATION(decoration, module, type) {
         if (decoration->kind == SpvDecorationOffset || decoration->kind == SpvDecorationArrayStride)
-            return TYPE_HAS_LAYOUT;
+            return IR_TYPE_HAS_LAYOUT;
     }
     return 0;
 }
 
-static uint32_t find_traits(struct ir_builder *b, struct type_traits *traits, ir_id id,
+static uint32_t find_traits(struct ir_builder *b, struct ir_type_traits *traits, ir_id id,
                             unsigned depth)
 {
     const struct ir_inst *type = ir_def(b->module, id);
@@ -44,7 +44,7 @@ static uint32_t find_traits(struct ir_builder *b, struct type_traits *traits, ir
         ir_fail(b->module, type, FAILURE_LIMIT, "is nested more than %d deep", DEPTH_LIMIT);
     switch (type->op) {
     case IR_OP(TypeMatrix):
-        found = TYPE_HAS_MATRIX;
+        found = IR_TYPE_HAS_MATRIX;
         parts = 1;
         break;
     case IR_OP(TypeArray):
@@ -53,7 +53,7 @@ static uint32_t find_traits(struct ir_builder *b, struct type_traits *traits, ir
         parts = type->op == IR_OP(TypeStruct) ? type->argument_count : 1;
         break;
     default:
-        found = has_arithmetic(b->module, ir_scalar_of(b, id)) ? 0 : TYPE_IS_RESTRICTED;
+        found = has_arithmetic(b->module, ir_scalar_of(b, id)) ? 0 : IR_TYPE_IS_RESTRICTED;
     }
     for (uint32_t i = 0; i < parts; i++)
         found |= find_traits(b, traits, type->arguments[i], depth + 1);
@@ -61,12 +61,12 @@ static uint32_t find_traits(struct ir_builder *b, struct type_traits *traits, ir
     return found;
 }
 
-uint32_t type_traits_of(struct ir_builder *b, struct type_traits *traits, ir_id id)
+uint32_t ir_type_traits_of(struct ir_builder *b, struct ir_type_traits *traits, ir_id id)
 {
     return find_traits(b, traits, ir_type_of(b, id)->result, 0) & ~(uint32_t)KNOWN;
 }
 
-const struct ir_inst *type_under_arrays(const struct ir_builder *b, ir_id type)
+const struct ir_inst *ir_type_under_arrays(const struct ir_builder *b, ir_id type)
 {
     const struct ir_inst *inst = ir_type_of(b, type);
 
@@ -78,8 +78,8 @@ const struct ir_inst *type_under_arrays(const struct ir_builder *b, ir_id type)
     return inst;
 }
 
-bool is_handle(const struct ir_builder *b, ir_id id)
+bool ir_is_handle(const struct ir_builder *b, ir_id id)
 {
-    ir_op op = type_under_arrays(b, id)->op;
+    ir_op op = ir_type_under_arrays(b, id)->op;
     return op == IR_OP(TypeImage) || op == IR_OP(TypeSampler) || op == IR_OP(TypeSampledImage);
 }

@@ -4,9 +4,9 @@
 
 enum { FUNCTION, MODE, SIZE };
 
-struct workgroup_sizes workgroup_sizes_find(struct ir_builder *b)
+struct ir_workgroup_sizes ir_workgroup_sizes_find(struct ir_builder *b)
 {
-    struct workgroup_sizes sizes = {0};
+    struct ir_workgroup_sizes sizes = {0};
 
     IR_FOR_EACH_IN(inst, b->module, IR_GLOBALS) {
         const struct ir_decoration *built_in =
@@ -26,7 +26,7 @@ struct workgroup_sizes workgroup_sizes_find(struct ir_builder *b)
     return sizes;
 }
 
-static ir_id extent(struct ir_builder *b, const struct workgroup_sizes *sizes, ir_id function,
+static ir_id extent(struct ir_builder *b, const struct ir_workgroup_sizes *sizes, ir_id function,
                     uint32_t axis)
 {
     const struct ir_inst *mode = map_get(&sizes->modes, function).pointer;
@@ -42,8 +42,8 @@ static ir_id extent(struct ir_builder *b, const struct workgroup_sizes *sizes, i
     return mode->op == IR_OP(ExecutionModeId) ? operand : ir_u32(b, operand);
 }
 
-ir_id workgroup_invocations(struct ir_builder *b, const struct workgroup_sizes *sizes,
-                            ir_id function)
+ir_id ir_workgroup_invocations(struct ir_builder *b, const struct ir_workgroup_sizes *sizes,
+                               ir_id function)
 {
     uint32_t known = 1;
     ir_id specialized = 0;

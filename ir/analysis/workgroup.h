@@ -4,18 +4,18 @@
 
 #include "ir/builder/builder.h"
 
-#define WORKGROUP_STAGES (IR_STAGE_COMPUTE | IR_STAGE_TASK | IR_STAGE_MESH)
+#define IR_WORKGROUP_STAGES (IR_STAGE_COMPUTE | IR_STAGE_TASK | IR_STAGE_MESH)
 
-struct workgroup_sizes {
+struct ir_workgroup_sizes {
     ir_id built_in; /* the WorkgroupSize constant, which outranks the modes */
     struct map modes;
 };
 
-struct workgroup_sizes workgroup_sizes_find(struct ir_builder *b);
+struct ir_workgroup_sizes ir_workgroup_sizes_find(struct ir_builder *b);
 
 /* The number of invocations as a u32: a constant, unless the size is specialized. Fails the job if
  * the entry function has no size. */
-ir_id workgroup_invocations(struct ir_builder *b, const struct workgroup_sizes *sizes,
-                            ir_id function);
+ir_id ir_workgroup_invocations(struct ir_builder *b, const struct ir_workgroup_sizes *sizes,
+                               ir_id function);
 
 #endif

@@ -28,15 +28,15 @@ struct specialization {
 struct inliner {
     struct pass_context *pass;
     struct map candidates, specializations;
-    inst_list waiting;
+    ir_inst_list waiting;
     size_t word_limit;
     bool changed;
 };
 
 static bool leads_to_handle(struct ir_builder *b, ir_id id)
 {
-    return is_handle(b, ir_storage_of(b, id) == SpvStorageClassUniformConstant ? ir_pointee(b, id)
-                                                                               : id);
+    return ir_is_handle(
+        b, ir_storage_of(b, id) == SpvStorageClassUniformConstant ? ir_pointee(b, id) : id);
 }
 
 static bool takes_handle(void *builder, ir_id type)
@@ -48,12 +48,12 @@ static bool takes_handle(void *builder, ir_id type)
  * select picks. */
 static struct binding trace_handle(struct ir_builder *b, ir_id handle, ir_id *index)
 {
-    struct access_path path;
+    struct ir_access_path path;
 
-    trace_pointer(b, handle, &path);
-    bool non_uniform = path.non_uniform || is_non_uniform(b, path.root->result);
+    ir_trace_pointer(b, handle, &path);
+    bool non_uniform = path.non_uniform || ir_is_non_uniform(b, path.root->result);
     if (path.root->op == IR_OP(Load))
-        trace_pointer(b, path.root->arguments[0], &path);
+        ir_trace_pointer(b, path.root->arguments[0], &path);
     if (path.root->op != IR_OP(Variable) ||
         path.root->arguments[0] != SpvStorageClassUniformConstant || path.count > 1)
         return (struct binding){0};
@@ -106,7 +106,7 @@ static bool specialize_call(struct inliner *in, const struct ir_inst *call)
     VECTOR(ir_id) arguments = {0};
     bool binds = false;
 
-    FOR_EACH_PARAMETER(parameter, function) {
+    IR_FOR_EACH_PARAMETER(parameter, function) {
         ir_id argument = ir_argument(b, call, 1 + bindings.count), index = 0;
         struct binding binding = leads_to_handle(b, parameter->type)
                                      ? trace_handle(b, argument, &index)
@@ -159,7 +159,7 @@ static void specialize_calls_in(struct inliner *in, const struct ir_inst *functi
     IR_FOR_EACH(inst, function, ir_function_end(function)) {
         if (inst->op == IR_OP(FunctionCall))
             treat_call(in, inst);
-        else if (inst->op == IR_OP(CompositeExtract) && is_handle(in->pass->builder, inst->type))
+        else if (inst->op == IR_OP(CompositeExtract) && ir_is_handle(in->pass->builder, inst->type))
             in->changed |= treat_extract(in->pass->builder, inst);
     }
 }
@@ -174,7 +174,7 @@ static bool is_used(struct ir_module *module, ir_id value)
 }
 
 /* The originals that nothing calls any more, and then the handles that were loaded to be passed. */
-static void remove_leftovers(struct inliner *in, const inst_list *candidates)
+static void remove_leftovers(struct inliner *in, const ir_inst_list *candidates)
 {
     struct ir_module *module = in->pass->builder->module;
 
@@ -185,7 +185,7 @@ static void remove_leftovers(struct inliner *in, const inst_list *candidates)
             ir_remove(module, inst);
     }
     IR_FOR_EACH_IN(inst, module, IR_FUNCTIONS) {
-        if (inst->op == IR_OP(Load) && is_handle(in->pass->builder, inst->type) &&
+        if (inst->op == IR_OP(Load) && ir_is_handle(in->pass->builder, inst->type) &&
             !is_used(module, inst->result))
             ir_remove(module, inst);
     }
@@ -194,7 +194,7 @@ static void remove_leftovers(struct inliner *in, const inst_list *candidates)
 static bool inline_handles(struct pass_context *pass)
 {
     struct ir_builder *b = pass->builder;
-    inst_list candidates = functions_taking(b, takes_handle, b);
+    ir_inst_list candidates = ir_functions_taking(b, takes_handle, b);
     struct inliner in = {
         .pass = pass,
         .word_limit = b->module->word_count * GROWTH_FACTOR + GROWTH_ALLOWANCE,

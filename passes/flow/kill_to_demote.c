@@ -4,7 +4,7 @@
  *
  * A kill may be a loop's only way out. The invocation therefore leaves the loop that it is in, and
  * a function that is called from a loop keeps its kills. */
-#include "ir/analysis/survey.h"
+#include "ir/analysis/calls.h"
 #include "ir/analysis/type_traits.h"
 #include "ir/analysis/uses.h"
 #include "ir/builder/flow.h"
@@ -18,9 +18,9 @@ enum { MAY_RETURN = 1, MUST_NOT_RETURN };
 struct demoter {
     struct ir_builder *b;
     struct nesting nesting;
-    struct type_traits traits;
+    struct ir_type_traits traits;
     struct map return_rules; /* by function */
-    struct map new_parents;  /* an id_list by merge block */
+    struct map new_parents;  /* an ir_id_list by merge block */
 };
 
 /* Whether every caller can take it if a killed invocation comes back from the function. */
@@ -62,7 +62,7 @@ static ir_id way_on(const struct demoter *d, const struct ir_inst *kill)
 /* Zero where the type has one, because a branch on an undefined value is undefined too. */
 static ir_id any_value(struct demoter *d, ir_id type)
 {
-    bool has_null = !(type_traits_of(d->b, &d->traits, type) & TYPE_IS_RESTRICTED);
+    bool has_null = !(ir_type_traits_of(d->b, &d->traits, type) & IR_TYPE_IS_RESTRICTED);
     return ir_intern(d->b, has_null ? IR_OP(ConstantNull) : IR_OP(Undef), type, IR_NONE);
 }
 
@@ -71,16 +71,16 @@ static void note_parent(struct demoter *d, ir_id merge, ir_id parent)
     union map_value *slot = map_at(d->b->job, &d->new_parents, merge);
 
     if (!slot->pointer)
-        slot->pointer = JOB_NEW(d->b->job, id_list);
-    VECTOR_PUSH(d->b->job, (id_list *)slot->pointer, parent);
+        slot->pointer = JOB_NEW(d->b->job, ir_id_list);
+    VECTOR_PUSH(d->b->job, (ir_id_list *)slot->pointer, parent);
 }
 
 /* Once for all its new parents, which may be thousands. */
 static void extend_phi(struct demoter *d, const struct ir_inst *phi)
 {
     struct ir_module *module = d->b->module;
-    const id_list *parents = map_get(&d->new_parents, phi->parent).pointer;
-    id_list added = {0};
+    const ir_id_list *parents = map_get(&d->new_parents, phi->parent).pointer;
+    ir_id_list added = {0};
 
     if (!parents)
         return;

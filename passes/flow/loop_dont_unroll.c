@@ -31,12 +31,12 @@ struct state {
 
 static bool indexes_images(struct ir_builder *b, const struct ir_inst *inst)
 {
-    return is_access_chain(inst) && inst->argument_count > 1 &&
+    return ir_is_access_chain(inst) && inst->argument_count > 1 &&
            ir_storage_of(b, inst->result) == SpvStorageClassUniformConstant &&
            ir_def(b->module, inst->arguments[1])->op != IR_OP(Constant);
 }
 
-static struct state *survey_module(struct pass_context *pass)
+static struct state *scan_module(struct pass_context *pass)
 {
     struct ir_builder *b = pass->builder;
     struct state *state = pass_state(pass, sizeof *state);
@@ -71,7 +71,7 @@ static bool is_chosen(struct pass_context *pass, const struct ir_inst *merge)
 
     if (choices == (OUTER | INNER | INDEXING))
         return true;
-    struct state *state = survey_module(pass);
+    struct state *state = scan_module(pass);
     if (state->indexes_images)
         return choices & INDEXING;
     return choices & (is_outer(pass->builder, state, merge) ? OUTER : INNER);

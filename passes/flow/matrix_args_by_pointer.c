@@ -11,12 +11,12 @@ static bool needs_pointer(void *context, ir_id type)
 {
     struct pass_context *pass = context;
     struct ir_builder *b = pass->builder;
-    uint32_t traits = type_traits_of(b, pass_state(pass, sizeof(struct type_traits)), type);
+    uint32_t traits = ir_type_traits_of(b, pass_state(pass, sizeof(struct ir_type_traits)), type);
     /* After SPIR-V 1.4, a local variable may have no explicit layout. */
     uint32_t unfit =
-        TYPE_IS_RESTRICTED | (b->module->version > IR_VERSION(1, 4) ? TYPE_HAS_LAYOUT : 0);
+        IR_TYPE_IS_RESTRICTED | (b->module->version > IR_VERSION(1, 4) ? IR_TYPE_HAS_LAYOUT : 0);
 
-    return traits & TYPE_HAS_MATRIX && !(traits & unfit);
+    return traits & IR_TYPE_HAS_MATRIX && !(traits & unfit);
 }
 
 /* The load takes over the parameter's id, and with it the uses and decorations. */
@@ -57,7 +57,7 @@ static void change_function(struct pass_context *pass, const struct ir_inst *fun
 
     VECTOR_PUSH(b->job, &signature, function->type);
     ir_place_after(b, ir_first_block(function));
-    FOR_EACH_PARAMETER(parameter, function) {
+    IR_FOR_EACH_PARAMETER(parameter, function) {
         if (needs_pointer(pass, parameter->type)) {
             store_before_calls(b->module, function->result, signature.count, parameter->type);
             load_on_entry(b, parameter);
@@ -73,7 +73,7 @@ static void change_function(struct pass_context *pass, const struct ir_inst *fun
 
 static bool pass_matrices_by_pointer(struct pass_context *pass)
 {
-    inst_list functions = functions_taking(pass->builder, needs_pointer, pass);
+    ir_inst_list functions = ir_functions_taking(pass->builder, needs_pointer, pass);
 
     VECTOR_FOR_EACH(const struct ir_inst *const, function, &functions)
         change_function(pass, *function);

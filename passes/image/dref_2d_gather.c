@@ -14,7 +14,7 @@ static ir_id size_in_texels(struct ir_builder *b, const struct shadow_sample *sa
     ir_id image = ir_build(b, IR_OP(Image), sample->image_type, IR_LIST(sample->sampled_image));
     ir_id type = ir_type(b, IR_U32, 2 + sample->is_arrayed);
 
-    non_uniform_if(b, is_non_uniform(b, sample->sampled_image), image);
+    ir_non_uniform_if(b, ir_is_non_uniform(b, sample->sampled_image), image);
     ir_add_capability(b->module, SpvCapabilityImageQuery);
     ir_id size = ir_build(b, IR_OP(ImageQuerySizeLod), type, IR_LIST(image, ir_u32(b, 0)));
     return ir_convert(b, IR_F32, ir_slice(b, size, 0, 2));

@@ -16,7 +16,7 @@ static bool mend_write(struct pass_context *pass, const struct ir_inst *write, S
 {
     struct ir_builder *b = pass->builder;
     struct stage_io levels = output_written_by(b, write, built_in);
-    ir_id pointer = written_pointer(write);
+    ir_id pointer = ir_written_pointer(write);
 
     if (!levels.variable)
         return false;
@@ -42,7 +42,7 @@ const struct pass pass_clamp_tess_factors = {
     .name = "clamp-tess-factors",
     .summary = "Limits the tessellation levels.",
     .class = PASS_ALTERING,
-    .triggers = {OUTPUT_WRITES},
+    .triggers = {IR_OUTPUT_WRITES},
     .stages = IR_STAGE_TESSELLATION_CONTROL,
     .parameter =
         {

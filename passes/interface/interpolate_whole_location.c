@@ -3,8 +3,8 @@
  *
  * Inputs may not overlap, so all that share those locations move into the same variable. Arrays can
  * so tie a whole run of locations together. A block that loses a member is taken apart. */
+#include "ir/analysis/calls.h"
 #include "ir/analysis/pointers.h"
-#include "ir/analysis/survey.h"
 #include "ir/analysis/type_traits.h"
 #include "passes/interface/interpolate_whole_location/inputs.h"
 #include "passes/pass.h"
@@ -17,12 +17,12 @@ struct location {
 
 static bool is_faulty(struct ir_builder *b, const struct ir_inst *inst, const void *unused)
 {
-    struct access_path path;
+    struct ir_access_path path;
 
     (void)unused;
-    if (!is_interpolation(inst) || !trace_pointer(b, inst->arguments[0], &path))
+    if (!is_interpolation(inst) || !ir_trace_pointer(b, inst->arguments[0], &path))
         return false;
-    const struct ir_decoration *component = path_decoration(b, &path, SpvDecorationComponent);
+    const struct ir_decoration *component = ir_path_decoration(b, &path, SpvDecorationComponent);
     return component && ir_decoration_value(b->module, component);
 }
 
@@ -36,13 +36,13 @@ static uint32_t start_of_run(const struct location *locations, uint32_t location
 static const struct input *input_of(struct ir_builder *b, const input_list *inputs,
                                     const struct ir_inst *interpolation)
 {
-    struct access_path path;
+    struct ir_access_path path;
 
-    trace_pointer(b, interpolation->arguments[0], &path);
+    ir_trace_pointer(b, interpolation->arguments[0], &path);
     VECTOR_FOR_EACH(const struct input, input, inputs) {
         if (input->variable == path.root->result &&
             (input->member == IR_WHOLE ||
-             (path.count && input->member == picked_member(b, path.indices[0]))))
+             (path.count && input->member == ir_picked_member(b, path.indices[0]))))
             return input;
     }
     ir_fail(b->module, interpolation, FAILURE_UNSUPPORTED, "reads an input with no known location");
@@ -79,7 +79,7 @@ static ir_id type_of_run(struct ir_builder *b, const struct location *start)
 
 static bool can_merge(const struct ir_builder *b, const struct input *input)
 {
-    const struct ir_inst *element = type_under_arrays(b, input->type);
+    const struct ir_inst *element = ir_type_under_arrays(b, input->type);
     ir_id vector = element->op == IR_OP(TypeMatrix) ? element->arguments[0] : element->result;
 
     return ir_scalar_of(b, vector) == IR_F32 &&
@@ -125,7 +125,8 @@ static void move_variable(struct ir_builder *b, const struct ir_entry *entry, st
     inputs_move_reads(b, inputs);
 }
 
-static void mend_entry(struct ir_builder *b, const struct ir_entry *entry, const inst_list *faults)
+static void mend_entry(struct ir_builder *b, const struct ir_entry *entry,
+                       const ir_inst_list *faults)
 {
     struct location locations[LOCATION_LIMIT + 1] = {0};
     input_list inputs = inputs_of_entry(b, entry);
@@ -148,11 +149,11 @@ static void mend_entry(struct ir_builder *b, const struct ir_entry *entry, const
 static bool interpolate_whole_locations(struct pass_context *pass)
 {
     struct ir_builder *b = pass->builder;
-    struct survey survey = survey_make(b, is_faulty, NULL);
+    struct ir_search search = ir_search_make(b, is_faulty, NULL);
     bool changed = false;
 
     IR_FOR_EACH_ENTRY(entry, b->module) {
-        inst_list faults = survey_reached(b->job, &survey, entry.function);
+        ir_inst_list faults = ir_search_from(b->job, &search, entry.function);
 
         if (faults.count)
             mend_entry(b, &entry, &faults);

@@ -57,7 +57,7 @@ static bool make_invariant(struct pass_context *pass)
             continue;
         changed |= decorate_built_ins(pass, inst->result);
         changed |=
-            decorate_built_ins(pass, type_under_arrays(b, ir_pointee(b, inst->result))->result);
+            decorate_built_ins(pass, ir_type_under_arrays(b, ir_pointee(b, inst->result))->result);
     }
     return changed;
 }

@@ -21,7 +21,7 @@ static void add_target(struct ir_builder *b, struct targets *targets, ir_id id)
 
 static void add_type(struct ir_builder *b, struct targets *targets, ir_id type)
 {
-    const struct ir_inst *element = type_under_arrays(b, type);
+    const struct ir_inst *element = ir_type_under_arrays(b, type);
 
     if (element->op == IR_OP(TypeStruct))
         add_target(b, targets, element->result);

@@ -1,7 +1,7 @@
 #include "passes/interface/outputs.h"
 
+#include "ir/analysis/calls.h"
 #include "ir/analysis/pointers.h"
-#include "ir/analysis/survey.h"
 #include "ir/analysis/type_traits.h"
 #include "passes/pass.h"
 
@@ -10,15 +10,15 @@ typedef VECTOR(struct stage_io) output_list;
 struct stage_io output_written_by(struct ir_builder *b, const struct ir_inst *inst,
                                   SpvBuiltIn built_in)
 {
-    ir_id pointer = written_pointer(inst);
-    struct access_path path;
+    ir_id pointer = ir_written_pointer(inst);
+    struct ir_access_path path;
 
     if (!pointer || ir_storage_of(b, pointer) != SpvStorageClassOutput ||
-        !trace_pointer(b, pointer, &path))
+        !ir_trace_pointer(b, pointer, &path))
         return (struct stage_io){0};
     struct stage_io output = built_in_of_variable(b, path.root->result, built_in);
     bool is_other_member = output.member != IR_WHOLE && path.count &&
-                           picked_member(b, path.indices[0]) != output.member;
+                           ir_picked_member(b, path.indices[0]) != output.member;
     return is_other_member ? (struct stage_io){0} : output;
 }
 
@@ -26,7 +26,7 @@ static bool mend_parts(struct pass_context *pass, ir_id pointer, output_mend *me
 {
     struct ir_builder *b = pass->builder;
     ir_id type = ir_pointee(b, pointer);
-    enum ir_scalar scalar = ir_scalar_of(b, type_under_arrays(b, type)->result);
+    enum ir_scalar scalar = ir_scalar_of(b, ir_type_under_arrays(b, type)->result);
     bool changed = false;
 
     if (scalar != IR_OTHER && !ir_is_float(scalar))
@@ -35,7 +35,7 @@ static bool mend_parts(struct pass_context *pass, ir_id pointer, output_mend *me
         ir_store(b, pointer, mend(pass, ir_load(b, pointer)));
         return true;
     }
-    if (!ir_element_count(b, type) || depth == PATH_LIMIT)
+    if (!ir_element_count(b, type) || depth == IR_PATH_LIMIT)
         return pass_refuse(pass, "the size of an output is unknown");
     for (uint32_t i = 0; i < ir_element_count(b, type); i++)
         changed |= mend_parts(pass, ir_access(b, pointer, IR_LIST(ir_u32(b, i))), mend, depth + 1);
@@ -58,7 +58,7 @@ static bool writes_or_leaves(struct ir_builder *b, const struct ir_inst *inst, c
            output_written_by(b, inst, *(const SpvBuiltIn *)built_in).variable;
 }
 
-static output_list written_outputs(struct ir_builder *b, const inst_list *reached,
+static output_list written_outputs(struct ir_builder *b, const ir_inst_list *reached,
                                    SpvBuiltIn built_in)
 {
     output_list outputs = {0};
@@ -89,7 +89,7 @@ bool outputs_mend_on_exit(struct pass_context *pass, uint32_t stages, SpvBuiltIn
                           output_mend *mend)
 {
     struct ir_builder *b = pass->builder;
-    struct survey survey = survey_make(b, writes_or_leaves, &built_in);
+    struct ir_search search = ir_search_make(b, writes_or_leaves, &built_in);
     unsigned geometry_entries = 0;
     bool changed = false;
 
@@ -98,7 +98,7 @@ bool outputs_mend_on_exit(struct pass_context *pass, uint32_t stages, SpvBuiltIn
     IR_FOR_EACH_ENTRY(entry, b->module) {
         if (!(entry.stage & stages))
             continue;
-        inst_list reached = survey_reached(b->job, &survey, entry.function);
+        ir_inst_list reached = ir_search_from(b->job, &search, entry.function);
         output_list outputs = written_outputs(b, &reached, built_in);
 
         VECTOR_FOR_EACH(const struct ir_inst *const, inst, &reached) {

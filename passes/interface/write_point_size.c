@@ -1,8 +1,8 @@
 /* Without maintenance5, a point whose size no shader writes has an undefined one, and DXVK finds
  * that Intel's Mesa driver before 25.0.3 needs the store in any case. Only vertex shaders get it:
  * in later stages it would need shaderTessellationAndGeometryPointSize. */
+#include "ir/analysis/calls.h"
 #include "ir/analysis/reach.h"
-#include "ir/analysis/survey.h"
 #include "passes/interface/outputs.h"
 #include "passes/pass.h"
 
@@ -86,12 +86,12 @@ static bool write_default(struct pass_context *pass, const struct ir_entry *entr
 static bool write_point_sizes(struct pass_context *pass)
 {
     struct ir_builder *b = pass->builder;
-    struct survey survey = survey_make(b, writes_point_size, NULL);
+    struct ir_search search = ir_search_make(b, writes_point_size, NULL);
     bool changed = false;
 
     IR_FOR_EACH_ENTRY(entry, b->module) {
         if (entry.stage == IR_STAGE_VERTEX &&
-            !survey_reached(b->job, &survey, entry.function).count)
+            !ir_search_from(b->job, &search, entry.function).count)
             changed |= write_default(pass, &entry);
     }
     return changed;

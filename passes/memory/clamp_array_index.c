@@ -12,7 +12,7 @@ enum {
 };
 
 /* The choice that covers the path's index at `position`. */
-static uint32_t choice_of(const struct ir_builder *b, const struct access_path *path,
+static uint32_t choice_of(const struct ir_builder *b, const struct ir_access_path *path,
                           uint32_t position)
 {
     switch (ir_storage_of(b, path->root->result)) {
@@ -39,9 +39,9 @@ static uint32_t choice_of(const struct ir_builder *b, const struct access_path *
 }
 
 /* The length of what the index at `position` picks from, or 0 if the shader cannot know it. */
-static ir_id length_at(struct ir_builder *b, const struct access_path *path, uint32_t position)
+static ir_id length_at(struct ir_builder *b, const struct ir_access_path *path, uint32_t position)
 {
-    const struct ir_inst *type = ir_def(b->module, path_type(b, path, position));
+    const struct ir_inst *type = ir_def(b->module, ir_path_type(b, path, position));
 
     switch (type->op) {
     case IR_OP(TypeArray):
@@ -52,9 +52,9 @@ static ir_id length_at(struct ir_builder *b, const struct access_path *path, uin
     case IR_OP(TypeRuntimeArray): {
         if (!position)
             return 0;
-        ir_id block = path_pointer(b, path, position - 1);
+        ir_id block = ir_path_pointer(b, path, position - 1);
         return ir_build(b, IR_OP(ArrayLength), ir_type(b, IR_U32, 1),
-                        IR_LIST(block, picked_member(b, path->indices[position - 1])));
+                        IR_LIST(block, ir_picked_member(b, path->indices[position - 1])));
     }
     default:
         return 0;
@@ -73,9 +73,9 @@ static bool clamp_argument(struct pass_context *pass, const struct ir_inst *chai
     struct ir_builder *b = pass->builder;
     ir_id index = chain->arguments[argument];
     uint32_t following = chain->argument_count - argument;
-    struct access_path path;
+    struct ir_access_path path;
 
-    trace_pointer(b, chain->result, &path);
+    ir_trace_pointer(b, chain->result, &path);
     if (path.count < following ||
         !(choice_of(b, &path, path.count - following) & pass->value->number))
         return false;
@@ -83,7 +83,7 @@ static bool clamp_argument(struct pass_context *pass, const struct ir_inst *chai
     ir_id clamped = length ? ir_clamp_index(b, index, length) : index;
 
     ir_set_argument(b->module, chain, argument,
-                    non_uniform_if(b, is_non_uniform(b, index), clamped));
+                    ir_non_uniform_if(b, ir_is_non_uniform(b, index), clamped));
     return clamped != index;
 }
 

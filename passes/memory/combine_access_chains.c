@@ -9,13 +9,13 @@ static ir_id rewrite_chain(struct pass_context *pass, const struct ir_inst *chai
     const struct ir_inst *base = ir_def(b->module, chain->arguments[0]);
     struct ir_list indices = ir_arguments_from(chain, 1);
 
-    if (!is_access_chain(base) || base->argument_count - 1 + indices.count > PATH_LIMIT)
+    if (!ir_is_access_chain(base) || base->argument_count - 1 + indices.count > IR_PATH_LIMIT)
         return PASS_KEEP;
 
     /* It is known to be in bounds only if both were. */
     ir_set_operation(b->module, chain, base->op == chain->op ? chain->op : IR_OP(AccessChain),
                      ir_join(b->module, ir_arguments_from(base, 0), indices));
-    non_uniform_if(b, is_non_uniform(b, base->result), chain->result);
+    ir_non_uniform_if(b, ir_is_non_uniform(b, base->result), chain->result);
     return PASS_EDITED;
 }
 

@@ -9,14 +9,34 @@
 #include "ir/preamble.h"
 #include "passes/pass.h"
 
-static const SpvCapability capabilities[RESOURCE_NONE] = {
-    [RESOURCE_SAMPLED_IMAGE] = SpvCapabilitySampledImageArrayNonUniformIndexing,
-    [RESOURCE_STORAGE_IMAGE] = SpvCapabilityStorageImageArrayNonUniformIndexing,
-    [RESOURCE_UNIFORM_BUFFER] = SpvCapabilityUniformBufferArrayNonUniformIndexing,
-    [RESOURCE_STORAGE_BUFFER] = SpvCapabilityStorageBufferArrayNonUniformIndexing,
-    [RESOURCE_UNIFORM_TEXEL_BUFFER] = SpvCapabilityUniformTexelBufferArrayNonUniformIndexing,
-    [RESOURCE_STORAGE_TEXEL_BUFFER] = SpvCapabilityStorageTexelBufferArrayNonUniformIndexing,
-    [RESOURCE_INPUT_ATTACHMENT] = SpvCapabilityInputAttachmentArrayNonUniformIndexing,
+enum choice {
+    TEXTURES,
+    STORAGE_IMAGES,
+    UNIFORM_BUFFERS,
+    STORAGE_BUFFERS,
+    UNIFORM_TEXEL_BUFFERS,
+    STORAGE_TEXEL_BUFFERS,
+    INPUT_ATTACHMENTS,
+};
+
+#define ROW(choice, kind)                                                                          \
+    {                                                                                              \
+        1 << choice, SpvCapability##kind##ArrayNonUniformIndexing                                  \
+    }
+
+static const struct indexing {
+    uint32_t choice;
+    SpvCapability capability;
+} indexings[IR_DESCRIPTOR_COUNT] = {
+    [IR_DESCRIPTOR_SAMPLER] = ROW(TEXTURES, SampledImage),
+    [IR_DESCRIPTOR_COMBINED_IMAGE_SAMPLER] = ROW(TEXTURES, SampledImage),
+    [IR_DESCRIPTOR_SAMPLED_IMAGE] = ROW(TEXTURES, SampledImage),
+    [IR_DESCRIPTOR_STORAGE_IMAGE] = ROW(STORAGE_IMAGES, StorageImage),
+    [IR_DESCRIPTOR_UNIFORM_BUFFER] = ROW(UNIFORM_BUFFERS, UniformBuffer),
+    [IR_DESCRIPTOR_STORAGE_BUFFER] = ROW(STORAGE_BUFFERS, StorageBuffer),
+    [IR_DESCRIPTOR_UNIFORM_TEXEL_BUFFER] = ROW(UNIFORM_TEXEL_BUFFERS, UniformTexelBuffer),
+    [IR_DESCRIPTOR_STORAGE_TEXEL_BUFFER] = ROW(STORAGE_TEXEL_BUFFERS, StorageTexelBuffer),
+    [IR_DESCRIPTOR_INPUT_ATTACHMENT] = ROW(INPUT_ATTACHMENTS, InputAttachment),
 };
 
 /* Follows the pointers and handles that come from one array. */
@@ -39,7 +59,7 @@ static ir_id parameter_for(const struct ir_module *module, const struct ir_use *
     const struct ir_inst *inst = ir_def(module, argument->inst->arguments[0]);
 
     for (uint32_t i = 0; inst && i < argument->index; i++)
-        inst = next_parameter(inst);
+        inst = ir_next_parameter(inst);
     return inst ? inst->result : 0;
 }
 
@@ -52,11 +72,11 @@ static void visit_use(struct tracer *t, const struct ir_use *use, bool is_whole_
     if (user->op == IR_OP(FunctionCall)) {
         follow(t, parameter_for(b->module, use));
     } else if (is_whole_array) {
-        bool picks_dynamically = is_access_chain(user) && user->argument_count > 1 &&
+        bool picks_dynamically = ir_is_access_chain(user) && user->argument_count > 1 &&
                                  ir_def(b->module, user->arguments[1])->parent;
         if (picks_dynamically || (is_pointer && user->type == ir_def(b->module, use->id)->type))
             follow(t, user->result);
-    } else if (is_handle(b, user->type) || (is_pointer && user->op != IR_OP(Load))) {
+    } else if (ir_is_handle(b, user->type) || (is_pointer && user->op != IR_OP(Load))) {
         follow(t, user->result);
     } else if (user->op == IR_OP(Load)) {
         t->changed |= ir_ensure_decoration(b->module, user->result, SpvDecorationNonUniform);
@@ -89,15 +109,15 @@ static bool force_nonuniform(struct pass_context *pass)
     bool changed = false;
 
     IR_FOR_EACH_IN(inst, b->module, IR_GLOBALS) {
-        enum resource_kind kind = resource_kind_of(b, inst);
+        const struct indexing *indexing = &indexings[ir_descriptor_of(b, inst)];
         ir_id type = ir_pointee(b, inst->result);
 
-        if (!(pass->value->number >> kind & 1) || type_under_arrays(b, type)->result == type ||
-            !force_array(b, inst, &visits))
+        if (!(pass->value->number & indexing->choice) ||
+            ir_type_under_arrays(b, type)->result == type || !force_array(b, inst, &visits))
             continue;
         ir_add_extension(b->module, "SPV_EXT_descriptor_indexing", IR_VERSION(1, 5));
         ir_add_capability(b->module, SpvCapabilityShaderNonUniform);
-        ir_add_capability(b->module, capabilities[kind]);
+        ir_add_capability(b->module, indexing->capability);
         changed = true;
     }
     return changed;
@@ -113,7 +133,7 @@ const struct pass pass_force_nonuniform = {
             .kind = PASS_PARAMETER_CHOICES,
             .summary = "the kinds of descriptor, each of which needs its own feature",
             .fallback = "textures+storage-images+storage-buffers",
-            /* In the order of enum resource_kind. */
+            /* In the order of enum choice. */
             .choices = {"textures", "storage-images", "uniform-buffers", "storage-buffers",
                         "uniform-texel-buffers", "storage-texel-buffers", "input-attachments"},
             .features_follow_choices = true,

@@ -43,7 +43,7 @@ static bool promote_barrier(struct ir_builder *b, const struct ir_inst *barrier)
 /* Whether the variable has the decoration, or else every member of its block. */
 static bool is_wholly(struct ir_builder *b, ir_id variable, SpvDecoration kind)
 {
-    const struct ir_inst *type = type_under_arrays(b, ir_pointee(b, variable));
+    const struct ir_inst *type = ir_type_under_arrays(b, ir_pointee(b, variable));
     uint32_t members = 0;
 
     IR_FOR_EACH_DECORATION(decoration, b->module, type->result)
@@ -55,13 +55,13 @@ static bool is_wholly(struct ir_builder *b, ir_id variable, SpvDecoration kind)
 static bool make_coherent(struct pass_context *pass, const struct ir_inst *global)
 {
     struct ir_builder *b = pass->builder;
-    static const uint8_t choices[RESOURCE_NONE + 1] = {
-        [RESOURCE_STORAGE_BUFFER] = BUFFERS,
-        [RESOURCE_STORAGE_IMAGE] = IMAGES,
-        [RESOURCE_STORAGE_TEXEL_BUFFER] = IMAGES,
+    static const uint8_t choices[IR_DESCRIPTOR_COUNT] = {
+        [IR_DESCRIPTOR_STORAGE_BUFFER] = BUFFERS,
+        [IR_DESCRIPTOR_STORAGE_IMAGE] = IMAGES,
+        [IR_DESCRIPTOR_STORAGE_TEXEL_BUFFER] = IMAGES,
     };
 
-    return choices[resource_kind_of(b, global)] & pass->value->number &&
+    return choices[ir_descriptor_of(b, global)] & pass->value->number &&
            !is_wholly(b, global->result, SpvDecorationNonWritable) &&
            !is_wholly(b, global->result, SpvDecorationCoherent) &&
            ir_ensure_decoration(b->module, global->result, SpvDecorationCoherent);

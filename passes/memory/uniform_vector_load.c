@@ -12,7 +12,7 @@ enum { POINTER, MEMORY_ACCESS };
 enum { ROBUST_BITS = 128 };
 
 struct state {
-    struct type_traits traits;
+    struct ir_type_traits traits;
     struct map kinds; /* by variable, since a block may have thousands of decorations to search */
 };
 
@@ -22,22 +22,22 @@ static bool is_uniform_buffer(struct ir_builder *b, struct state *state,
     uintptr_t *kind = &map_at(b->job, &state->kinds, variable->result)->number;
 
     if (!*kind)
-        *kind = resource_kind_of(b, variable);
-    return *kind == RESOURCE_UNIFORM_BUFFER;
+        *kind = ir_descriptor_of(b, variable);
+    return *kind == IR_DESCRIPTOR_UNIFORM_BUFFER;
 }
 
 /* Whether the path ends in a vector whose components lie close together, and can be extracted. */
 static bool ends_in_compact_vector(struct ir_builder *b, struct state *state,
-                                   const struct access_path *path)
+                                   const struct ir_access_path *path)
 {
-    ir_id vector = path->count > 1 ? path_type(b, path, path->count - 1) : 0;
+    ir_id vector = path->count > 1 ? ir_path_type(b, path, path->count - 1) : 0;
     uint32_t components = ir_components(b, vector);
 
     if (components == 1 || components * ir_width(ir_scalar_of(b, vector)) > ROBUST_BITS ||
-        type_traits_of(b, &state->traits, vector) & TYPE_IS_RESTRICTED)
+        ir_type_traits_of(b, &state->traits, vector) & IR_TYPE_IS_RESTRICTED)
         return false;
-    return ir_def(b->module, path_type(b, path, path->count - 2))->op != IR_OP(TypeMatrix) ||
-           !path_decoration(b, path, SpvDecorationRowMajor);
+    return ir_def(b->module, ir_path_type(b, path, path->count - 2))->op != IR_OP(TypeMatrix) ||
+           !ir_path_decoration(b, path, SpvDecorationRowMajor);
 }
 
 static bool is_plain(const struct ir_inst *load)
@@ -50,17 +50,17 @@ static bool is_plain(const struct ir_inst *load)
 static ir_id rewrite_load(struct pass_context *pass, const struct ir_inst *load)
 {
     struct ir_builder *b = pass->builder;
-    struct access_path path;
+    struct ir_access_path path;
     uint64_t component;
 
     if (ir_storage_of(b, load->arguments[POINTER]) != SpvStorageClassUniform || !is_plain(load) ||
-        !trace_pointer(b, load->arguments[POINTER], &path))
+        !ir_trace_pointer(b, load->arguments[POINTER], &path))
         return PASS_KEEP;
     struct state *state = pass_state(pass, sizeof *state);
     if (!ends_in_compact_vector(b, state, &path) || !is_uniform_buffer(b, state, path.root))
         return PASS_KEEP;
 
-    ir_id index = path.indices[path.count - 1], pointer = path_pointer(b, &path, path.count - 1);
+    ir_id index = path.indices[path.count - 1], pointer = ir_path_pointer(b, &path, path.count - 1);
     ir_id vector =
         ir_build(b, IR_OP(Load), ir_pointee(b, pointer),
                  ir_join(b->module, IR_LIST(pointer), ir_arguments_from(load, MEMORY_ACCESS)));

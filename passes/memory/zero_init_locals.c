@@ -10,8 +10,8 @@ static bool lacks_value(const struct ir_inst *variable)
 
 static bool has_null(struct pass_context *pass, ir_id type)
 {
-    struct type_traits *traits = pass_state(pass, sizeof *traits);
-    return !(type_traits_of(pass->builder, traits, type) & TYPE_IS_RESTRICTED);
+    struct ir_type_traits *traits = pass_state(pass, sizeof *traits);
+    return !(ir_type_traits_of(pass->builder, traits, type) & IR_TYPE_IS_RESTRICTED);
 }
 
 static ir_id rewrite_variable(struct pass_context *pass, const struct ir_inst *variable)

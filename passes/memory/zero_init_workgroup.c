@@ -4,7 +4,7 @@
  *
  * An entry point zeroes only the variables that it reaches: the others would count against its
  * limit of workgroup memory. Blocks that alias may race, but all with the same zeros. */
-#include "ir/analysis/survey.h"
+#include "ir/analysis/calls.h"
 #include "ir/analysis/type_traits.h"
 #include "ir/analysis/workgroup.h"
 #include "ir/builder/flow.h"
@@ -19,7 +19,7 @@ enum { WITH_INITIALIZER = 1 << 0, WITHOUT_INITIALIZER = 1 << 1 };
 static struct map take_variables(struct pass_context *pass)
 {
     struct ir_builder *b = pass->builder;
-    struct type_traits traits = {0};
+    struct ir_type_traits traits = {0};
     struct map chosen = {0};
 
     IR_FOR_EACH_IN(inst, b->module, IR_GLOBALS) {
@@ -31,7 +31,7 @@ static struct map take_variables(struct pass_context *pass)
         if (choice == WITH_INITIALIZER &&
             ir_def(b->module, inst->arguments[1])->op != IR_OP(ConstantNull))
             continue;
-        if (type_traits_of(b, &traits, ir_pointee(b, inst->result)) & TYPE_IS_RESTRICTED) {
+        if (ir_type_traits_of(b, &traits, ir_pointee(b, inst->result)) & IR_TYPE_IS_RESTRICTED) {
             pass_refuse(pass, "the type of a workgroup variable has no null");
             continue;
         }
@@ -53,9 +53,9 @@ static bool uses_chosen(struct ir_builder *b, const struct ir_inst *inst, const 
     return false;
 }
 
-static id_list variables_used(struct ir_builder *b, const struct map *chosen, inst_list users)
+static ir_id_list variables_used(struct ir_builder *b, const struct map *chosen, ir_inst_list users)
 {
-    id_list variables = {0};
+    ir_id_list variables = {0};
     struct map listed = {0};
 
     VECTOR_FOR_EACH(const struct ir_inst *const, user, &users) {
@@ -70,7 +70,7 @@ static id_list variables_used(struct ir_builder *b, const struct map *chosen, in
 
 /* The stores get a function of their own, which leaves the entry point's blocks as they are. */
 static void zero_on_entry(struct ir_builder *b, const struct ir_entry *entry,
-                          const struct workgroup_sizes *sizes, id_list variables)
+                          const struct ir_workgroup_sizes *sizes, ir_id_list variables)
 {
     struct stage_io index = built_in_require(b, entry, SpvStorageClassInput,
                                              SpvBuiltInLocalInvocationIndex, ir_type(b, IR_U32, 1));
@@ -78,7 +78,7 @@ static void zero_on_entry(struct ir_builder *b, const struct ir_entry *entry,
     ir_id invocation = ir_bitcast(b, IR_U32, ir_load(b, stage_io_pointer(b, index)));
 
     ir_zero_workgroup(b, ir_list(variables.items, variables.count), invocation,
-                      workgroup_invocations(b, sizes, entry->function));
+                      ir_workgroup_invocations(b, sizes, entry->function));
     ir_end_function(b);
 
     ir_place_after(b, ir_first_block(ir_def(b->module, entry->function)));
@@ -92,14 +92,14 @@ static bool zero_workgroups(struct pass_context *pass)
 
     if (!chosen.count)
         return false;
-    struct survey survey = survey_make(b, uses_chosen, &chosen);
-    struct workgroup_sizes sizes = workgroup_sizes_find(b);
+    struct ir_search search = ir_search_make(b, uses_chosen, &chosen);
+    struct ir_workgroup_sizes sizes = ir_workgroup_sizes_find(b);
 
     IR_FOR_EACH_ENTRY(entry, b->module) {
-        id_list variables =
-            variables_used(b, &chosen, survey_reached(b->job, &survey, entry.function));
+        ir_id_list variables =
+            variables_used(b, &chosen, ir_search_from(b->job, &search, entry.function));
 
-        if (entry.stage & WORKGROUP_STAGES && variables.count)
+        if (entry.stage & IR_WORKGROUP_STAGES && variables.count)
             zero_on_entry(b, &entry, &sizes, variables);
     }
     return true;
@@ -109,7 +109,7 @@ const struct pass pass_zero_init_workgroup = {
     .name = "zero-init-workgroup",
     .summary = "Zeroes workgroup variables with stores and a barrier.",
     .class = PASS_DEFINING,
-    .stages = WORKGROUP_STAGES,
+    .stages = IR_WORKGROUP_STAGES,
     .parameter =
         {
             .kind = PASS_PARAMETER_CHOICES,

@@ -14,12 +14,12 @@ static const struct ir_decoration *relaxation_of(struct ir_builder *b, ir_id val
     const struct ir_inst *inst = ir_def(b->module, value);
     const struct ir_decoration *own =
         ir_find_decoration(b->module, value, SpvDecorationRelaxedPrecision);
-    struct access_path path;
+    struct ir_access_path path;
 
     if (own || inst->op != IR_OP(Load))
         return own;
-    trace_pointer(b, inst->arguments[0], &path);
-    return path_decoration(b, &path, SpvDecorationRelaxedPrecision);
+    ir_trace_pointer(b, inst->arguments[0], &path);
+    return ir_path_decoration(b, &path, SpvDecorationRelaxedPrecision);
 }
 
 static bool has_mixed_select(struct ir_builder *b)

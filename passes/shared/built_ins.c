@@ -51,10 +51,10 @@ struct stage_io built_in_require(struct ir_builder *b, const struct ir_entry *en
 
 SpvBuiltIn built_in_at(struct ir_builder *b, ir_id pointer)
 {
-    struct access_path path;
+    struct ir_access_path path;
 
-    trace_pointer(b, pointer, &path);
-    return named_built_in(b, path_decoration(b, &path, SpvDecorationBuiltIn));
+    ir_trace_pointer(b, pointer, &path);
+    return named_built_in(b, ir_path_decoration(b, &path, SpvDecorationBuiltIn));
 }
 
 ir_id built_in_mend_read(struct pass_context *pass, const struct ir_inst *read, SpvBuiltIn built_in,

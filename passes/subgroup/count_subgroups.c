@@ -6,12 +6,12 @@
 
 /* (invocations + size - 1) / size */
 static ir_id subgroups_needed(struct ir_builder *b, const struct ir_entry *entry,
-                              const struct workgroup_sizes *sizes)
+                              const struct ir_workgroup_sizes *sizes)
 {
     struct stage_io input = built_in_require(b, entry, SpvStorageClassInput, SpvBuiltInSubgroupSize,
                                              ir_type(b, IR_U32, 1));
     ir_id size = ir_bitcast(b, IR_U32, ir_load(b, stage_io_pointer(b, input)));
-    ir_id sum = ir_add(b, workgroup_invocations(b, sizes, entry->function), size);
+    ir_id sum = ir_add(b, ir_workgroup_invocations(b, sizes, entry->function), size);
 
     return ir_binary(b, IR_OP(UDiv), ir_with_bits(b, IR_OP(ISub), sum, 1), size);
 }
@@ -20,13 +20,13 @@ static ir_id subgroups_needed(struct ir_builder *b, const struct ir_entry *entry
 static ir_id add_count_variable(struct ir_module *module)
 {
     struct ir_builder builder = ir_builder_for(module), *b = &builder;
-    struct workgroup_sizes sizes = workgroup_sizes_find(b);
+    struct ir_workgroup_sizes sizes = ir_workgroup_sizes_find(b);
     ir_id variable = ir_global_variable(b, SpvStorageClassPrivate, ir_type(b, IR_U32, 1), 0);
 
     IR_FOR_EACH_ENTRY(entry, module) {
         const struct ir_inst *start = ir_first_block(ir_def(module, entry.function));
 
-        if (!start || !(entry.stage & WORKGROUP_STAGES) ||
+        if (!start || !(entry.stage & IR_WORKGROUP_STAGES) ||
             !built_in_of_entry(b, &entry, SpvStorageClassInput, SpvBuiltInNumSubgroups).variable)
             continue;
         ir_place_after(b, start);

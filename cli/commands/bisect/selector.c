@@ -17,7 +17,7 @@ struct trait {
 };
 
 struct suspect {
-    struct contents contents;
+    struct ir_contents contents;
     struct strings names; /* globs for its OpStrings; NULL where another shader has that one */
 };
 
@@ -28,13 +28,13 @@ struct selection_search {
     struct trait *traits, **traits_end; /* the most durable first */
 };
 
-static bool has_trait(const struct contents *contents, const struct trait *trait)
+static bool has_trait(const struct ir_contents *contents, const struct trait *trait)
 {
     if (trait->stages && !(contents->stages & trait->stages))
         return false;
     if (trait->kind == CAPABILITY)
-        return contents_has_capability(contents, trait->value);
-    return trait->kind == ANYTHING || contents_has_op(contents, (ir_op)trait->value);
+        return ir_contents_has_capability(contents, trait->value);
+    return trait->kind == ANYTHING || ir_contents_has_op(contents, (ir_op)trait->value);
 }
 
 static void offer(struct selection_search *search, struct trait trait)
@@ -88,10 +88,10 @@ static void add_suspect(struct selection_search *search, struct shader shader)
 {
     struct suspect *suspect = &search->suspects[search->suspect_count++];
 
-    contents_gather(&suspect->contents, shader.words, shader.size);
-    const uint32_t *at = suspect->contents.strings;
-    for (const char *string; suspect->names.count < MOST_NAMES &&
-                             (string = contents_next_string(&suspect->contents, &at));) {
+    ir_contents_gather(&suspect->contents, shader.words, shader.size);
+    struct ir_raw strings = suspect->contents.strings;
+    for (const char *string;
+         suspect->names.count < MOST_NAMES && (string = ir_contents_next_string(&strings));) {
         struct text glob = {.arena = search->arena};
 
         if (is_plain_name(string)) {
@@ -103,16 +103,16 @@ static void add_suspect(struct selection_search *search, struct shader shader)
 
 static void rule_out(struct selection_search *search, struct shader bystander)
 {
-    struct contents contents;
+    struct ir_contents contents;
 
-    contents_gather(&contents, bystander.words, bystander.size);
+    ir_contents_gather(&contents, bystander.words, bystander.size);
     for (struct trait *trait = search->traits; trait; trait = trait->next)
         trait->fits &= !has_trait(&contents, trait);
     for (size_t i = 0; i < search->suspect_count; i++) {
         const struct strings *names = &search->suspects[i].names;
 
         for (size_t k = 0; k < names->count; k++) {
-            if (names->items[k] && contents_has_string(&contents, names->items[k]))
+            if (names->items[k] && ir_contents_has_string(&contents, names->items[k]))
                 names->items[k] = NULL;
         }
     }

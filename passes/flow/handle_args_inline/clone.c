@@ -27,7 +27,7 @@ static ir_id reach_handle(struct ir_builder *b, const struct ir_inst *parameter,
                           const struct binding *binding, ir_id index)
 {
     bool non_uniform =
-        binding->index_type && (binding->non_uniform || is_non_uniform(b, parameter->result));
+        binding->index_type && (binding->non_uniform || ir_is_non_uniform(b, parameter->result));
     bool is_pointer = ir_pointee(b, parameter->type);
     ir_id pointer = binding->global;
 
@@ -35,11 +35,11 @@ static ir_id reach_handle(struct ir_builder *b, const struct ir_inst *parameter,
         ir_id type = is_pointer
                          ? parameter->type
                          : ir_pointer_type(b, SpvStorageClassUniformConstant, parameter->type);
-        non_uniform_if(b, non_uniform, index);
+        ir_non_uniform_if(b, non_uniform, index);
         pointer = ir_build(b, IR_OP(AccessChain), type, IR_LIST(pointer, index));
-        non_uniform_if(b, non_uniform, pointer);
+        ir_non_uniform_if(b, non_uniform, pointer);
     }
-    return is_pointer ? pointer : non_uniform_if(b, non_uniform, ir_load(b, pointer));
+    return is_pointer ? pointer : ir_non_uniform_if(b, non_uniform, ir_load(b, pointer));
 }
 
 /* Opens the copy, and gives each of the original's parameters its stand-in. */
@@ -50,7 +50,7 @@ static const struct ir_inst *open_copy(struct cloner *c, const struct ir_inst *f
     const struct binding *binding = bindings;
     VECTOR(ir_id) types = {0};
 
-    FOR_EACH_PARAMETER(parameter, function) {
+    IR_FOR_EACH_PARAMETER(parameter, function) {
         if (!binding->global || binding->index_type)
             VECTOR_PUSH(b->job, &types, binding->global ? binding->index_type : parameter->type);
         binding++;
@@ -59,7 +59,7 @@ static const struct ir_inst *open_copy(struct cloner *c, const struct ir_inst *f
     ir_id copy = ir_function(b, function->type, ir_list(types.items, types.count), next);
 
     binding = bindings;
-    FOR_EACH_PARAMETER(parameter, function) {
+    IR_FOR_EACH_PARAMETER(parameter, function) {
         if (binding->global) {
             ir_id index = binding->index_type ? *next++ : binding->index;
             rename_id(c, parameter->result, reach_handle(b, parameter, binding, index));

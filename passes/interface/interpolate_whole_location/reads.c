@@ -86,14 +86,14 @@ static ir_id read_pointer(const struct read *read, const struct input *inputs, i
     struct ir_builder *b = read->b;
     ir_id type = ir_pointee(b, inputs->variable);
     uint32_t members = ir_element_count(b, type);
-    struct access_path path;
+    struct ir_access_path path;
 
-    if (!trace_pointer(b, pointer, &path) || !path_type(b, &path, path.count))
+    if (!ir_trace_pointer(b, pointer, &path) || !ir_path_type(b, &path, path.count))
         ir_fail(b->module, ir_def(b->module, pointer), FAILURE_MALFORMED, "leads out of its input");
     if (inputs->member == IR_WHOLE)
         return read_input(read, inputs, ir_list(path.indices, path.count));
     if (path.count)
-        return read_input(read, &inputs[picked_member(b, path.indices[0])],
+        return read_input(read, &inputs[ir_picked_member(b, path.indices[0])],
                           ir_list(path.indices + 1, path.count - 1));
     ir_id *parts = job_allocate(b->job, members, sizeof *parts);
     for (uint32_t i = 0; i < members; i++)
@@ -129,7 +129,8 @@ void inputs_move_reads(struct ir_builder *b, const struct input *inputs)
     VECTOR_PUSH(b->job, &pointers, inputs->variable);
     for (uint32_t i = 0; i < pointers.count; i++) {
         IR_FOR_EACH_USE(use, b->module, pointers.items[i]) {
-            if (!use->index && (is_access_chain(use->inst) || use->inst->op == IR_OP(CopyObject)))
+            if (!use->index &&
+                (ir_is_access_chain(use->inst) || use->inst->op == IR_OP(CopyObject)))
                 VECTOR_PUSH(b->job, &pointers, use->inst->result);
             else
                 move_use(b, inputs, use);

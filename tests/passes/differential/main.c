@@ -62,7 +62,7 @@ static const char *case_text(const struct trial *trial)
     struct job *job = trial->test.job;
     const struct operation *operation = trial->operation;
     const char *signature = spell(trial, operation->signature), *name = ir_op_name(operation->op);
-    words types = split_words(job, signature, strlen(signature));
+    word_list types = split_words(job, signature, strlen(signature));
     struct text text = {.arena = &job->arena};
 
     text_format(&text, "pass safe\nspirv 1.4\ninvocations %d\nunchanged\ngiven\n", INVOCATIONS);

@@ -9,7 +9,7 @@
 #include "tests/support/pass_list.h"
 #include "vk/runner/runner.h"
 
-typedef VECTOR(const char *) words;
+typedef VECTOR(const char *) word_list;
 
 static inline bool same(const char *a, const char *b)
 {
@@ -26,19 +26,19 @@ static inline bool starts_with(const char *text, const char *prefix)
 struct line {
     const char *result; /* or NULL */
     const char *op;
-    words operands;
-    words decorations; /* each without its '@' */
-    char sign;         /* '+', '-' or ' ' in a difference */
-    bool supplied;     /* by the runner */
+    word_list operands;
+    word_list decorations; /* each without its '@' */
+    char sign;             /* '+', '-' or ' ' in a difference */
+    bool supplied;         /* by the runner */
 };
 
 typedef VECTOR(struct line *) lines;
 
 /* Splits at spaces, keeps strings whole and drops a comment. */
-words split_words(struct job *job, const char *text, size_t length);
+word_list split_words(struct job *job, const char *text, size_t length);
 
 /* `text` has at least one word. */
-struct line *line_from_words(struct job *job, words text);
+struct line *line_from_words(struct job *job, word_list text);
 struct line *line_format(struct job *job, const char *format, ...) PRINTF_LIKE(2, 3);
 const char *line_text(struct job *job, const struct line *line);
 
@@ -71,7 +71,7 @@ bool number_matches(struct job *job, struct scalar type, const char *expected, u
 /* --- read.c: the file --- */
 
 struct row {
-    words inputs, outputs;
+    word_list inputs, outputs;
     unsigned line;
 };
 
@@ -84,7 +84,7 @@ struct run {
 struct case_buffer {
     VkDescriptorType type;
     uint32_t binding;
-    words contents;
+    word_list contents;
 };
 
 struct stage {
@@ -137,14 +137,14 @@ const char *usual_type_of(struct job *job, const char *name);
 /* A body that takes parameters or returns a value: the function %test. */
 struct signature {
     const char *result; /* NULL if the case has no such function */
-    words parameters;
+    word_list parameters;
 };
 
 struct module {
     struct code code;
     struct signature signature;
     struct map definitions; /* struct line, by name */
-    words names;            /* by id */
+    word_list names;        /* by id */
     lines instructions;     /* in the order of the code */
 };
 

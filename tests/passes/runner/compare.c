@@ -66,7 +66,7 @@ static const char *renamed(const struct map *names, const char *word)
 static struct line *renamed_line(struct job *job, const struct map *names, const struct line *line)
 {
     const char *text = line_text(job, line);
-    words all = split_words(job, text, strlen(text));
+    word_list all = split_words(job, text, strlen(text));
 
     VECTOR_FOR_EACH(const char *, word, &all)
         *word = renamed(names, *word);
@@ -236,7 +236,7 @@ static lines normal_expectation(const struct test_case *test, const struct modul
     lines normal = {0};
     VECTOR_FOR_EACH(struct line *, line, &test->expected) {
         const char *text = line_text(job, *line);
-        words all = split_words(job, text, strlen(text));
+        word_list all = split_words(job, text, strlen(text));
         VECTOR_FOR_EACH(const char *, word, &all)
             *word = respelled(job, &names, *word);
         push_signed(job, &normal, line_from_words(job, all), (*line)->sign);

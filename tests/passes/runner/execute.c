@@ -58,7 +58,7 @@ static void bind(struct execution *execution, struct runner_binding binding)
 }
 
 static void bind_words(struct execution *execution, VkDescriptorType type, uint32_t binding,
-                       words contents)
+                       word_list contents)
 {
     const struct test_case *test = execution->test;
     uint32_t count = MAX(contents.count, 1), *values = JOB_NEW_ARRAY(test->job, uint32_t, count);
@@ -117,7 +117,7 @@ static void draw(struct execution *execution, uint32_t pixel[4])
     memcpy(pixel, pixels[1], sizeof pixels[1]);
 }
 
-static void check_count(const struct test_case *test, const struct row *row, words values,
+static void check_count(const struct test_case *test, const struct row *row, word_list values,
                         uint32_t count)
 {
     if (values.count != count)

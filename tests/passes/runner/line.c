@@ -16,10 +16,10 @@ static const char *word_end(const char *at, const char *end)
     return MIN(at + 1, end);
 }
 
-words split_words(struct job *job, const char *text, size_t length)
+word_list split_words(struct job *job, const char *text, size_t length)
 {
     const char *end = text + length;
-    words all = {0};
+    word_list all = {0};
 
     for (;;) {
         text += strspn(text, " \t\r");
@@ -31,7 +31,7 @@ words split_words(struct job *job, const char *text, size_t length)
     }
 }
 
-struct line *line_from_words(struct job *job, words text)
+struct line *line_from_words(struct job *job, word_list text)
 {
     struct line *line = JOB_NEW(job, struct line);
     uint32_t at = 0;
@@ -105,7 +105,7 @@ static bool word_equal(const char *a, const char *b)
     return length == length_without_vendor(b) && memcmp(a, b, length) == 0;
 }
 
-static uint32_t count_word(const words *all, const char *word)
+static uint32_t count_word(const word_list *all, const char *word)
 {
     uint32_t count = 0;
     VECTOR_FOR_EACH(const char *, other, all)

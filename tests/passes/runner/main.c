@@ -19,7 +19,7 @@ struct progress {
 };
 
 struct session {
-    words paths;
+    word_list paths;
     bool fills;
     const char *save_folder;
     struct progress *progress;
@@ -235,7 +235,7 @@ static void supervise(struct session *session)
     }
 }
 
-static void collect(struct job *job, words *paths, const char *path)
+static void collect(struct job *job, word_list *paths, const char *path)
 {
     struct os_listing listing;
 

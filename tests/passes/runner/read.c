@@ -52,7 +52,7 @@ static _Noreturn void refuse(const struct reader *reader, const char *word)
     case_fail(reader->test, "line %u: '%s' has no meaning here", reader->line, word);
 }
 
-static void read_passes(struct reader *reader, words names)
+static void read_passes(struct reader *reader, word_list names)
 {
     struct test_case *test = reader->test;
 
@@ -81,7 +81,7 @@ static const struct version *find_version(const struct reader *reader, const cha
     refuse(reader, name);
 }
 
-static void read_buffer(struct reader *reader, VkDescriptorType type, words rest)
+static void read_buffer(struct reader *reader, VkDescriptorType type, word_list rest)
 {
     struct case_buffer buffer = {
         type, (uint32_t)strtoul(rest.items[0], NULL, 10), {rest.items + 1, rest.count - 1}};
@@ -97,7 +97,7 @@ static void start_expectation(struct reader *reader, enum expectation expectatio
     reader->section = expectation == EXPECT_UNCHANGED ? NULL : &reader->test->expected;
 }
 
-static void start_run(struct reader *reader, words marks)
+static void start_run(struct reader *reader, word_list marks)
 {
     struct run run = {0};
 
@@ -113,11 +113,11 @@ static void start_run(struct reader *reader, words marks)
     reader->section = NULL;
 }
 
-static void read_heading(struct reader *reader, words heading)
+static void read_heading(struct reader *reader, word_list heading)
 {
     struct test_case *test = reader->test;
     const char *word = heading.items[0];
-    words rest = {heading.items + 1, heading.count - 1};
+    word_list rest = {heading.items + 1, heading.count - 1};
     const char *value = rest.count ? rest.items[0] : "";
 
     if (same(word, "pass"))
@@ -157,12 +157,12 @@ static void read_row(struct reader *reader, const char *text, size_t length)
     struct test_case *test = reader->test;
     char *plain = job_format(test->job, "%.*s", (int)length, text);
     struct row row = {.line = reader->line};
-    words *side = &row.inputs;
+    word_list *side = &row.inputs;
 
     /* Brackets and commas are for the reader's eye. */
     for (char *at = plain; (at = strpbrk(at, "(),"));)
         *at = ' ';
-    words all = split_words(test->job, plain, length);
+    word_list all = split_words(test->job, plain, length);
     VECTOR_FOR_EACH(const char *, word, &all) {
         if (same(*word, "->"))
             side = &row.outputs;
@@ -177,7 +177,7 @@ static void read_row(struct reader *reader, const char *text, size_t length)
 static void read_line(struct reader *reader, const char *text, size_t length)
 {
     struct job *job = reader->test->job;
-    words all = split_words(job, text, length);
+    word_list all = split_words(job, text, length);
 
     if (!all.count)
         return;

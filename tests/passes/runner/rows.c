@@ -23,11 +23,12 @@ static const struct line *definition_of(const struct test_case *test, const stru
 }
 
 /* The types of a composite's members. */
-static words members_of(const struct test_case *test, const struct module *module, const char *type)
+static word_list members_of(const struct test_case *test, const struct module *module,
+                            const char *type)
 {
     const struct line *line = definition_of(test, module, type);
     const char *count = line_operand(line, 1);
-    words members = {0};
+    word_list members = {0};
 
     if (same(line->op, "OpTypeStruct"))
         return line->operands;
@@ -47,7 +48,7 @@ void rows_flatten(const struct test_case *test, const struct module *module, con
         VECTOR_PUSH(test->job, flat, scalar_named(type));
         return;
     }
-    words members = members_of(test, module, type);
+    word_list members = members_of(test, module, type);
     VECTOR_FOR_EACH(const char *, member, &members)
         rows_flatten(test, module, *member, flat);
 }
@@ -131,7 +132,7 @@ static void store_scalar(struct writer *writer, const char *type, const char *va
 }
 
 /* Loads a value of each type, and then appends `line` with them as its last operands. */
-static const char *load_into(struct writer *writer, struct line *line, words types)
+static const char *load_into(struct writer *writer, struct line *line, word_list types)
 {
     struct job *job = writer->test->job;
 
@@ -152,13 +153,13 @@ static void store(struct writer *writer, const char *type, const char *value)
         store_scalar(writer, type, value);
         return;
     }
-    words members = members_of(writer->test, writer->module, type);
+    word_list members = members_of(writer->test, writer->module, type);
     for (uint32_t i = 0; i < members.count; i++)
         store(writer, members.items[i],
               VALUE(writer, "OpCompositeExtract %s %s %u", members.items[i], value, i));
 }
 
-static void start_row(struct writer *writer, const char *row, words types)
+static void start_row(struct writer *writer, const char *row, word_list types)
 {
     scalars flat = {0};
 
@@ -210,7 +211,7 @@ lines rows_write_main(const struct test_case *test, const struct module *module)
     const char *result =
         load_into(&writer, line_format(test->job, "OpFunctionCall %s %%test", signature.result),
                   signature.parameters);
-    start_row(&writer, row, (words){&signature.result, 1});
+    start_row(&writer, row, (word_list){&signature.result, 1});
     store(&writer, signature.result, result);
     STATEMENT(&writer, "OpReturn");
     return writer.main;

@@ -14,9 +14,9 @@ static bool is_number(const char *text)
 /* --- From a name to a definition --- */
 
 /* Splits at each `separator` outside angle brackets. */
-static words split_at(struct job *job, const char *text, size_t length, char separator)
+static word_list split_at(struct job *job, const char *text, size_t length, char separator)
 {
-    words parts = {0};
+    word_list parts = {0};
     size_t start = 0;
     int depth = 0;
 
@@ -64,7 +64,7 @@ static const char *shape_definition(struct job *job, struct shape shape)
 static const char *template_definition(struct job *job, const char *name)
 {
     const char *inside = strchr(name, '<') + 1;
-    words parts = split_at(job, inside, strlen(inside) - 1, ',');
+    word_list parts = split_at(job, inside, strlen(inside) - 1, ',');
     const char *first = parts.items[0], *second = parts.count == 2 ? parts.items[1] : NULL;
     struct text text = {.arena = &job->arena};
 
@@ -97,7 +97,7 @@ static struct constant constant_named(struct job *job, const char *name)
 {
     if (same(name, "%true") || same(name, "%false"))
         name = job_format(job, "%%bool_%s", name + 1);
-    words parts = split_at(job, name, strlen(name), '_');
+    word_list parts = split_at(job, name, strlen(name), '_');
     struct constant constant = {parts.items[0], shape_named(job, parts.items[0])};
 
     if (!constant.shape.scalar.kind || constant.shape.depth > 1 ||
