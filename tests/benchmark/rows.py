@@ -75,13 +75,13 @@ class Row:
         """The ratio is the median of the rounds' ratios, since the machine's speed drifts."""
         target = self.target
         ratios = list(map(target.ratio, self.rounds.ours, self.rounds.peer))
-        verdict = ""
+        outcome = ""
         if target.bound is not None:
-            verdict = f"{target.relation} {target.bound:g}{target.suffix}"
+            outcome = f"{target.relation} {target.bound:g}{target.suffix}"
             if margin(statistics.median(ratios), target.relation, target.bound) < 1:
-                verdict += ", **missed**"
+                outcome += ", **missed**"
         ours, peer = self.amount(self.rounds.ours), self.amount(self.rounds.peer)
-        return [self.work, ours, self.peer, peer, spread(ratios, target.suffix), verdict]
+        return [self.work, ours, self.peer, peer, spread(ratios, target.suffix), outcome]
 
 
 def margin(ratio: float, relation: str, bound: float) -> float:

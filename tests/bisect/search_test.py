@@ -19,24 +19,24 @@ def ran(name, shader=None):
     return f"""grep -q '{start}.*"{name}"' "$SHADERMEND_DUMP/index.jsonl" """
 
 
-def game(shaders, verdict, program=None):
+def game(shaders, check, program=None):
     """`rewrite` stands in for a program, since it mends alike and needs no driver to start."""
     program = program or (support.SHADERMEND, "rewrite", "-o", shaders[0].parent / "mended")
-    return "--", "sh", "-c", f'"$@"; {verdict}', "sh", *program, *shaders
+    return "--", "sh", "-c", f'"$@"; {check}', "sh", *program, *shaders
 
 
 class Search(TestCase):
     def test_two_passes_on_two_shaders(self):
         shaders = self.family(12, BOTH)
-        verdict = f"{ran(ABS, shaders[2])} && {ran(NEGATE, shaders[9])}"
-        rule = rule_of(self.bisect(*game(shaders, verdict)))
+        check = f"{ran(ABS, shaders[2])} && {ran(NEGATE, shaders[9])}"
+        rule = rule_of(self.bisect(*game(shaders, check)))
         self.assertEqual(set(rule["passes"]), {ABS, NEGATE})
         self.assertEqual(set(rule["match"]["shader"]), {hash_of(shaders[2]), hash_of(shaders[9])})
 
     def test_a_fault_in_every_shader_gets_a_rule_for_the_program(self):
         shaders = self.family(9, BOTH)
-        verdict = " && ".join(ran(ABS, each) for each in shaders)
-        result = self.bisect(*game(shaders, verdict, [GAME]))
+        check = " && ".join(ran(ABS, each) for each in shaders)
+        result = self.bisect(*game(shaders, check, [GAME]))
         match = {"driver": "mesa_llvmpipe", "application": "Sky [[][*]] Game"}
         self.assertEqual(rule_of(result)["match"], match)
         self.assertEqual(len(self.mend(result.stdout, GAME, *shaders)), 9)
@@ -125,8 +125,8 @@ class Judges(TestCase):
     def test_a_fault_that_comes_and_goes(self):
         """Uncured, only every third run fails."""
         tally = self.folder / "tally"
-        verdict = f"echo >> {tally}; {ran(ABS)} || [ $(($(wc -l < {tally}) % 3)) != 0 ]"
-        result = self.bisect("--repeat", "3", *game(self.family(1, BOTH), verdict))
+        check = f"echo >> {tally}; {ran(ABS)} || [ $(($(wc -l < {tally}) % 3)) != 0 ]"
+        result = self.bisect("--repeat", "3", *game(self.family(1, BOTH), check))
         self.assertEqual(rule_of(result)["passes"], [ABS])
 
     def test_the_commands_output_stays_off_standard_output(self):

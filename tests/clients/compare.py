@@ -81,9 +81,9 @@ class Trial:
         return self.run(command, modules, HERE / script, *files, status=status)
 
 
-def checked(output: str, verdict: str) -> str:
-    if not re.search(verdict, output):
-        raise AssertionError(f"it does not say '{verdict}':\n{output}")
+def checked(output: str, success: str) -> str:
+    if not re.search(success, output):
+        raise AssertionError(f"it does not say '{success}':\n{output}")
     return output
 
 

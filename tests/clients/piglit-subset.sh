@@ -1,7 +1,7 @@
 #!/bin/sh
 # Runs the piglit shader tests that touch the polyfilled operations, on Zink.
 # Needs Debian's piglit and libgl1-mesa-dri, and no X server. shader_runner exits
-# with 0 even when tests fail, so the verdict comes from its subtest lines.
+# with 0 even when tests fail, so the outcome comes from its subtest lines.
 piglit=/usr/lib/$(uname -m)-linux-gnu/piglit
 spec=$piglit/generated_tests/spec
 functions=execution/built-in-functions

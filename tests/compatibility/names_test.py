@@ -42,7 +42,7 @@ def passes_and_rules():
         values = entry.get("parameter", {}).get("values", "")
         yield from (f"pass {entry['name']}={word}" for word in re.findall(r"[a-z][\w-]*", values))
     explanation = json.loads(output_of("explain", "--json", "--as-driver", "vendor=amd"))
-    yield from (f"rule {verdict['id']}" for verdict in explanation["verdicts"])
+    yield from (f"rule {rule['id']}" for rule in explanation["verdicts"])
 
 
 def keys_of(value, path):

@@ -28,7 +28,7 @@ class Stored(TestCase):
         plan = json.loads(run(SHADERMEND, "explain", "--json", *flags).stdout)
         self.assertIn("every-action", plan["rules"])
         self.assertNotIn("amd-mesa-float-sign", plan["rules"])
-        self.assertIn("every-condition", [verdict["id"] for verdict in plan["verdicts"]])
+        self.assertIn("every-condition", [rule["id"] for rule in plan["verdicts"]])
         self.assertLessEqual({"float-negate-bits", "f16-io"}, set(plan["passes"]))
         self.assertCountEqual(plan["hide"], ["VK_EXT_graphics_pipeline_library", "shaderInt64"])
         self.assertEqual(self.result_for_two(NEGATE, *flags), 3 * 2)

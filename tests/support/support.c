@@ -7,13 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void print_reason(const char *verdict, const char *format, va_list arguments)
+static void print_reason(const char *outcome, const char *format, va_list arguments)
     PRINTF_LIKE(2, 0);
 
-static void print_reason(const char *verdict, const char *format, va_list arguments)
+static void print_reason(const char *outcome, const char *format, va_list arguments)
 {
     fflush(stdout);
-    fprintf(stderr, "%s: ", verdict);
+    fprintf(stderr, "%s: ", outcome);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
 }

@@ -1,17 +1,17 @@
 /* Every file of the corpus of valid WGSL is accepted. */
+#include "tests/wgsl/support/checked.h"
 #include "tests/wgsl/support/suite.h"
-#include "tests/wgsl/support/verdict.h"
 
 static void run(struct suite *suite, const char *folder, const char *name, size_t length)
 {
     struct arena arena = {0};
     const char *path = test_format(&arena, "%.*s", (int)length, name);
     struct os_file file = test_read_file(&arena, test_format(&arena, "%s/%s", folder, path));
-    struct verdict verdict;
+    struct checked checked;
 
-    verdict_reach(&verdict, &(struct wgsl_source){path, file.bytes, file.size}, NULL);
-    suite_record(suite, path, verdict.outcome == ACCEPTED ? NULL : verdict.job.failure.message);
-    job_free(&verdict.job);
+    check_source(&checked, &(struct wgsl_source){path, file.bytes, file.size}, NULL);
+    suite_record(suite, path, checked.outcome == ACCEPTED ? NULL : checked.job.failure.message);
+    job_free(&checked.job);
     arena_free(&arena);
 }
 

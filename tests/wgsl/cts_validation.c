@@ -1,8 +1,8 @@
-/* The WebGPU conformance suite's verdicts on valid and invalid shaders.
+/* The WebGPU conformance suite's valid and invalid shaders.
  *
  *     wgsl_cts_validation [PART-OF-A-NAME] */
+#include "tests/wgsl/support/checked.h"
 #include "tests/wgsl/support/suite.h"
-#include "tests/wgsl/support/verdict.h"
 
 static const char *string_at(const cJSON *test, const char *key)
 {
@@ -30,19 +30,19 @@ static void run(struct suite *suite, const cJSON *test, void *data)
     const char *text = string_at(test, "source"), *expected = string_at(test, "expect");
     struct arena arena = {0};
     struct wgsl_pipeline pipeline = pipeline_of(&arena, test);
-    struct verdict verdict;
+    struct checked checked;
 
     (void)data;
-    verdict_reach(&verdict, &(struct wgsl_source){"case.wgsl", text, strlen(text)},
-                  pipeline.entry_point ? &pipeline : NULL);
+    check_source(&checked, &(struct wgsl_source){"case.wgsl", text, strlen(text)},
+                 pipeline.entry_point ? &pipeline : NULL);
     const char *failure =
-        verdict_is(&verdict, expected)
+        has_outcome(&checked, expected)
             ? NULL
             : test_format(&arena, "expected '%s'; %s", expected,
-                          verdict.outcome == ACCEPTED ? "it is accepted"
-                                                      : verdict.job.failure.message);
+                          checked.outcome == ACCEPTED ? "it is accepted"
+                                                      : checked.job.failure.message);
     suite_record(suite, string_at(test, "name"), failure);
-    job_free(&verdict.job);
+    job_free(&checked.job);
     arena_free(&arena);
 }
 

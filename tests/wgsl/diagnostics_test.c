@@ -1,18 +1,18 @@
 /* The form of messages, and text as people save it. */
 #include "tests/unit.h"
-#include "tests/wgsl/support/verdict.h"
+#include "tests/wgsl/support/checked.h"
 
 /* `text` is a literal, which may hold a NUL. */
 #define EXPECT(text, messages) expect(text, sizeof(text) - 1, messages)
 
 static void expect(const char *text, size_t size, const char *messages)
 {
-    struct verdict verdict;
+    struct checked checked;
 
-    verdict_reach(&verdict, &(struct wgsl_source){"a.wgsl", text, size}, NULL);
-    assert_string_equal(text_string(&verdict.diagnostics.text), messages);
-    assert_int_equal(verdict.outcome == REJECTED, strstr(messages, "error: ") != NULL);
-    job_free(&verdict.job);
+    check_source(&checked, &(struct wgsl_source){"a.wgsl", text, size}, NULL);
+    assert_string_equal(text_string(&checked.diagnostics.text), messages);
+    assert_int_equal(checked.outcome == REJECTED, strstr(messages, "error: ") != NULL);
+    job_free(&checked.job);
 }
 
 /* TensorFlow.js writes this for the transpose of an integer tensor. */
@@ -90,11 +90,11 @@ TEST(overlong_surrogate_and_cut_sequences_are_invalid)
                                            "//\xE2\x80", "//\x80"};
 
     for (size_t i = 0; i < COUNT_OF(comments); i++) {
-        struct verdict verdict;
+        struct checked checked;
 
-        verdict_reach(&verdict, &(struct wgsl_source){"a", comments[i], strlen(comments[i])}, NULL);
-        assert_non_null(strstr(verdict.job.failure.message, "a:1:3: error: invalid UTF-8"));
-        job_free(&verdict.job);
+        check_source(&checked, &(struct wgsl_source){"a", comments[i], strlen(comments[i])}, NULL);
+        assert_non_null(strstr(checked.job.failure.message, "a:1:3: error: invalid UTF-8"));
+        job_free(&checked.job);
     }
 }
 
@@ -106,17 +106,17 @@ TEST(a_quoted_line_cannot_steer_the_terminal)
 TEST(a_long_line_is_cut_around_the_place)
 {
     char text[10000];
-    struct verdict verdict;
+    struct checked checked;
 
     memset(text, ';', sizeof text);
     text[5000] = '$';
-    verdict_reach(&verdict, &(struct wgsl_source){"a", text, sizeof text}, NULL);
-    const char *line = strchr(verdict.diagnostics.text.bytes, '\n') + 1;
+    check_source(&checked, &(struct wgsl_source){"a", text, sizeof text}, NULL);
+    const char *line = strchr(checked.diagnostics.text.bytes, '\n') + 1;
     const char *underline = strchr(line, '\n') + 1;
-    assert_non_null(strstr(verdict.job.failure.message, "a:1:5001:"));
+    assert_non_null(strstr(checked.job.failure.message, "a:1:5001:"));
     assert_true(underline - line < 200);
     assert_int_equal(line[strcspn(underline, "^")], '$');
-    job_free(&verdict.job);
+    job_free(&checked.job);
 }
 
 TEST(a_missing_semicolon_is_shown_where_it_belongs)

@@ -1,7 +1,7 @@
 /* The stated limits of the front end, and what has none. */
 #include "tests/unit.h"
+#include "tests/wgsl/support/checked.h"
 #include "tests/wgsl/support/shape.h"
-#include "tests/wgsl/support/verdict.h"
 #include "wgsl/limits.h"
 
 #include <stdlib.h>
@@ -10,14 +10,14 @@
 
 struct trial {
     struct wgsl_source source;
-    struct verdict verdict;
+    struct checked checked;
 };
 
 static void *check_here(void *data)
 {
     struct trial *trial = data;
 
-    verdict_reach(&trial->verdict, &trial->source, NULL);
+    check_source(&trial->checked, &trial->source, NULL);
     return NULL;
 }
 
@@ -27,17 +27,17 @@ static void expect(const struct shape *shape, const char *refusal)
     struct arena arena = {0};
     const char *text = shape_expand(&arena, shape);
     struct trial trial = {{"a.wgsl", text, strlen(text)}};
-    const struct job *job = &trial.verdict.job;
+    const struct job *job = &trial.checked.job;
 
     call_on_small_stack(check_here, &trial);
     if (refusal ? job->failure.kind != FAILURE_LIMIT || !strstr(job->failure.message, refusal)
-                : trial.verdict.outcome != ACCEPTED)
+                : trial.checked.outcome != ACCEPTED)
         fail_msg("%.60s: %s", text, job->failure.message);
 #ifndef ARENA_POISONED
     if (job->arena.reserved > 60 * trial.source.size + 1000000)
         fail_msg("%.60s: %zu bytes for %zu", text, job->arena.reserved, trial.source.size);
 #endif
-    job_free(&trial.verdict.job);
+    job_free(&trial.checked.job);
     arena_free(&arena);
 }
 
@@ -126,11 +126,11 @@ TEST(a_source_has_a_largest_size)
 {
     struct wgsl_source source = {"a.wgsl", calloc(WGSL_MAX_SOURCE_SIZE + 1, 1),
                                  WGSL_MAX_SOURCE_SIZE + 1};
-    struct verdict verdict;
+    struct checked checked;
 
-    verdict_reach(&verdict, &source, NULL);
-    assert_int_equal(verdict.job.failure.kind, FAILURE_LIMIT);
-    job_free(&verdict.job);
+    check_source(&checked, &source, NULL);
+    assert_int_equal(checked.job.failure.kind, FAILURE_LIMIT);
+    job_free(&checked.job);
     free((void *)source.text);
 }
 
@@ -185,8 +185,8 @@ TEST(an_alias_is_found_among_many_variables)
     struct trial trial = {{"a.wgsl", text, strlen(text)}};
 
     check_here(&trial);
-    assert_non_null(strstr(trial.verdict.job.failure.message, "'put' reaches 'g150' both"));
-    job_free(&trial.verdict.job);
+    assert_non_null(strstr(trial.checked.job.failure.message, "'put' reaches 'g150' both"));
+    job_free(&trial.checked.job);
     arena_free(&arena);
 }
 

@@ -1,6 +1,6 @@
 /* Override ids, and the values that a pipeline gives. */
 #include "tests/unit.h"
-#include "tests/wgsl/support/verdict.h"
+#include "tests/wgsl/support/checked.h"
 #include "wgsl/tree.h"
 
 static const char text[] = "enable f16;\n"
@@ -13,37 +13,37 @@ static const char text[] = "enable f16;\n"
 
 enum { FIRST, UNREACHED, HALF_VALUE, DERIVED };
 
-static void give(struct verdict *verdict, const struct wgsl_override_value *values, size_t count)
+static void give(struct checked *checked, const struct wgsl_override_value *values, size_t count)
 {
-    verdict_reach(verdict, &(struct wgsl_source){"a.wgsl", text, sizeof text - 1},
-                  &(struct wgsl_pipeline){"main", values, count});
+    check_source(checked, &(struct wgsl_source){"a.wgsl", text, sizeof text - 1},
+                 &(struct wgsl_pipeline){"main", values, count});
 }
 
-static union wgsl_part value_of(const struct verdict *verdict, unsigned override)
+static union wgsl_part value_of(const struct checked *checked, unsigned override)
 {
-    assert_int_equal(verdict->outcome, ACCEPTED);
-    return verdict->module->overrides.items[override]->value->parts[0];
+    assert_int_equal(checked->outcome, ACCEPTED);
+    return checked->module->overrides.items[override]->value->parts[0];
 }
 
 static void expect_refusal(struct wgsl_override_value value, const char *words)
 {
-    struct verdict verdict;
+    struct checked checked;
 
-    give(&verdict, &value, 1);
-    assert_int_equal(verdict.outcome, PIPELINE_REJECTED);
-    assert_non_null(strstr(verdict.job.failure.message, words));
-    job_free(&verdict.job);
+    give(&checked, &value, 1);
+    assert_int_equal(checked.outcome, PIPELINE_REJECTED);
+    assert_non_null(strstr(checked.job.failure.message, words));
+    job_free(&checked.job);
 }
 
 TEST(an_override_without_an_id_takes_the_lowest_free_one)
 {
-    struct verdict verdict;
+    struct checked checked;
 
-    give(&verdict, NULL, 0);
-    assert_int_equal(value_of(&verdict, DERIVED).integer, 100);
+    give(&checked, NULL, 0);
+    assert_int_equal(value_of(&checked, DERIVED).integer, 100);
     for (uint32_t i = FIRST; i <= DERIVED; i++)
-        assert_int_equal(verdict.module->overrides.items[i]->override_id, i);
-    job_free(&verdict.job);
+        assert_int_equal(checked.module->overrides.items[i]->override_id, i);
+    job_free(&checked.job);
 }
 
 TEST(values_come_as_bytes_by_id)
@@ -55,22 +55,22 @@ TEST(values_come_as_bytes_by_id)
         {.id = HALF_VALUE, .bytes = &minus_two, .size = 2},
         {.id = 99, .bytes = &word, .size = 1},
     };
-    struct verdict verdict;
+    struct checked checked;
 
-    give(&verdict, values, COUNT_OF(values));
-    assert_true(value_of(&verdict, HALF_VALUE).real == -2);
-    assert_int_equal(verdict.module->entry_points.items[0]->function->workgroup_size[0], 4);
-    job_free(&verdict.job);
+    give(&checked, values, COUNT_OF(values));
+    assert_true(value_of(&checked, HALF_VALUE).real == -2);
+    assert_int_equal(checked.module->entry_points.items[0]->function->workgroup_size[0], 4);
+    job_free(&checked.job);
 }
 
 TEST(a_given_value_keeps_the_initializer_from_being_evaluated)
 {
     const struct wgsl_override_value values[] = {{"first", .number = 0}, {"3", .number = 7}};
-    struct verdict verdict;
+    struct checked checked;
 
-    give(&verdict, values, COUNT_OF(values));
-    assert_int_equal(value_of(&verdict, DERIVED).integer, 7);
-    job_free(&verdict.job);
+    give(&checked, values, COUNT_OF(values));
+    assert_int_equal(value_of(&checked, DERIVED).integer, 7);
+    job_free(&checked.job);
 }
 
 TEST(a_bad_value_is_a_pipeline_error)

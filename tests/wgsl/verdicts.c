@@ -7,24 +7,24 @@
  * before each later case's. Every entry point is checked as a pipeline, with the overrides'
  * defaults. */
 #include "tests/support/support.h"
-#include "tests/wgsl/support/verdict.h"
+#include "tests/wgsl/support/checked.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 static bool passes(const char *path, const char *expected, const char *words, const char *source)
 {
-    struct verdict verdict;
+    struct checked checked;
 
-    verdict_reach(&verdict, &(struct wgsl_source){"case.wgsl", source, strlen(source)},
-                  &(struct wgsl_pipeline){0});
-    const char *messages = text_string(&verdict.diagnostics.text);
-    bool is_right = verdict_is(&verdict, expected) &&
+    check_source(&checked, &(struct wgsl_source){"case.wgsl", source, strlen(source)},
+                 &(struct wgsl_pipeline){0});
+    const char *messages = text_string(&checked.diagnostics.text);
+    bool is_right = has_outcome(&checked, expected) &&
                     (strcmp(expected, "accept") ? strstr(messages, words) != NULL : !*messages);
 
     if (!is_right)
         printf("%s: expected %s: %s\n%s\n%s\n", path, expected, words, source, messages);
-    job_free(&verdict.job);
+    job_free(&checked.job);
     return is_right;
 }
 

@@ -5,8 +5,8 @@
  * A sample is about one case in N, chosen by the hash of its name. */
 #include "base/float_bits.h"
 #include "base/hash.h"
+#include "tests/wgsl/support/checked.h"
 #include "tests/wgsl/support/suite.h"
-#include "tests/wgsl/support/verdict.h"
 #include "vk/runner/runner.h"
 #include "wgsl/tree.h"
 
@@ -152,14 +152,14 @@ static void specialize(struct arena *arena, const cJSON *test, struct specializa
 {
     const cJSON *constants = cJSON_GetObjectItem(test, "constants");
     const char *text = string_at(test, "source");
-    struct verdict verdict;
+    struct checked checked;
 
     s->info = (VkSpecializationInfo){0, s->entries, sizeof s->words, s->words};
     if (!cJSON_GetArraySize(constants))
         return;
-    verdict_reach(&verdict, &(struct wgsl_source){"case.wgsl", text, strlen(text)}, NULL);
-    for (uint32_t i = 0; verdict.module && i < verdict.module->overrides.count; i++) {
-        const struct wgsl_declaration *override = verdict.module->overrides.items[i];
+    check_source(&checked, &(struct wgsl_source){"case.wgsl", text, strlen(text)}, NULL);
+    for (uint32_t i = 0; checked.module && i < checked.module->overrides.count; i++) {
+        const struct wgsl_declaration *override = checked.module->overrides.items[i];
         const char *key = wgsl_attribute(override->attributes, WGSL_WORD_id)
                               ? test_format(arena, "%u", override->override_id)
                               : override->name->text;
@@ -174,7 +174,7 @@ static void specialize(struct arena *arena, const cJSON *test, struct specializa
                                                     override->type->size};
         s->words[at] = bits_of(override->type->scalar, value->valuedouble);
     }
-    job_free(&verdict.job);
+    job_free(&checked.job);
 }
 
 static const char *execute(struct arena *arena, struct runner *runner, const cJSON *test)

@@ -4,8 +4,8 @@
  *     wgsl_valid_spirv [PART-OF-A-PATH] */
 #include "tests/support/judge.h"
 #include "tests/wgsl/lower/compiled.h"
+#include "tests/wgsl/support/checked.h"
 #include "tests/wgsl/support/suite.h"
-#include "tests/wgsl/support/verdict.h"
 #include "wgsl/tree.h"
 
 /* The corpus has no values for overrides. This one suits a size, a divisor and a shift. */
@@ -44,20 +44,20 @@ static const char *check_target(struct arena *arena, struct compiled compiled,
 
 static const char *check_file(struct arena *arena, struct wgsl_source source)
 {
-    struct verdict verdict;
+    struct checked checked;
 
-    verdict_reach(&verdict, &source, NULL);
-    const char *complaint = test_format(arena, "%s", verdict.job.failure.message);
-    if (verdict.outcome == ACCEPTED) {
-        struct wgsl_pipeline pipeline = missing_values(arena, verdict.module);
+    check_source(&checked, &source, NULL);
+    const char *complaint = test_format(arena, "%s", checked.job.failure.message);
+    if (checked.outcome == ACCEPTED) {
+        struct wgsl_pipeline pipeline = missing_values(arena, checked.module);
 
         complaint = check_target(arena, (struct compiled){source, pipeline, ir_offline_target},
                                  "vulkan1.1");
-        if (!complaint && !(verdict.module->extensions & WGSL_ENABLE_SUBGROUPS))
+        if (!complaint && !(checked.module->extensions & WGSL_ENABLE_SUBGROUPS))
             complaint = check_target(arena, (struct compiled){source, pipeline, oldest_target()},
                                      "vulkan1.0");
     }
-    job_free(&verdict.job);
+    job_free(&checked.job);
     return complaint;
 }
 
