@@ -80,7 +80,12 @@ void plan_take_fingerprint(struct plan *plan)
     digest_add(digest, build_id, size);
     VECTOR_FOR_EACH(struct action *const, action, &plan->actions->all)
         add_action(digest, plan, *action);
-    digest_add(digest, &plan->emulated, sizeof plan->emulated);
+
+    /* By name, since a feature's index moves when the table is renewed. */
+    for (unsigned i = 0; i < vulkan_feature_count; i++) {
+        if (feature_set_has(&plan->emulated, i))
+            add_text(digest, vulkan_feature_names[i]);
+    }
 
     /* Validation can put an original back, and a cached shader would never reach the dump. */
     add_number(digest, plan->settings->validate);

@@ -15,7 +15,6 @@ const struct ir_shape ir_shapes[IR_OP_LIMIT] = {
     [opcode] = {IR_FORM_##form, IR_##section, PREFIX_##form, least},
 #define GLSL(number, name, least)                                                                  \
     [IR_GLSL_BASE + number] = {IR_FORM_VALUE, IR_GLOBALS, PREFIX_GLSL, least},
-#define CAPABILITY(value, name)
 #include "ir/grammar/grammar.inc"
 };
 
@@ -24,14 +23,12 @@ enum row_index {
     ROW_UNKNOWN,
 #define CORE(opcode, name, form, least, pattern, section) ROW_CORE_##opcode,
 #define GLSL(number, name, least) ROW_GLSL_##number,
-#define CAPABILITY(value, name)
 #include "ir/grammar/grammar.inc"
 };
 
 static const uint16_t row_of_op[IR_OP_LIMIT] = {
 #define CORE(opcode, name, form, least, pattern, section) [opcode] = ROW_CORE_##opcode,
 #define GLSL(number, name, least) [IR_GLSL_BASE + number] = ROW_GLSL_##number,
-#define CAPABILITY(value, name)
 #include "ir/grammar/grammar.inc"
 };
 
@@ -44,7 +41,15 @@ static const struct row {
     {IR_UNKNOWN, "", "an unknown instruction"},
 #define CORE(opcode, name, form, least, pattern, section) {opcode, pattern, name},
 #define GLSL(number, name, least) {IR_GLSL_BASE + number, "*i", "GLSL.std.450." name},
-#define CAPABILITY(value, name)
+#include "ir/grammar/grammar.inc"
+};
+
+/* An instruction keeps its vendor's name when it is promoted to EXT, KHR or the core. */
+static const struct {
+    ir_op op;
+    char name[62];
+} aliases[] = {
+#define ALIAS(opcode, name) {opcode, name},
 #include "ir/grammar/grammar.inc"
 };
 
@@ -52,8 +57,6 @@ static const struct {
     uint16_t value;
     char name[62];
 } capabilities[] = {
-#define CORE(opcode, name, form, least, pattern, section)
-#define GLSL(number, name, least)
 #define CAPABILITY(value, name) {value, name},
 #include "ir/grammar/grammar.inc"
 };
@@ -74,6 +77,10 @@ ir_op ir_op_named(const char *name)
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         if (text_equal_ignoring_case(name, rows[i].name))
             return rows[i].op;
+    }
+    for (size_t i = 0; i < COUNT_OF(aliases); i++) {
+        if (text_equal_ignoring_case(name, aliases[i].name))
+            return aliases[i].op;
     }
     return IR_UNKNOWN;
 }

@@ -27,7 +27,7 @@ enum {
 /* "OpFNegate" or "GLSL.std.450.FAbs". */
 const char *ir_op_name(ir_op op);
 
-/* The reverse of ir_op_name(), in any letter case; IR_UNKNOWN for a name that the grammar lacks. */
+/* The op of this name or alias, in any letter case; IR_UNKNOWN for one that the grammar lacks. */
 ir_op ir_op_named(const char *name);
 
 /* The capability of this name ("Float16"), in any letter case, or -1. */

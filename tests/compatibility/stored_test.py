@@ -34,6 +34,10 @@ class Stored(TestCase):
         self.assertEqual(self.result_for_two(NEGATE, *flags), 3 * 2)
         self.assertEqual(self.result_for_two(ABS, *flags), 7 * 2)
 
+    def test_every_feature_instruction_capability_and_driver(self):
+        result = run(SHADERMEND, "check", STORED / "vocabulary.json")
+        self.assertEqual(result.stderr, "")
+
     def test_replacement_folder(self):
         for shader, factor in (NEGATE, 3), (ABS, 4), (NEGATED_ABS, 5):
             result = self.result_for_two(shader, "--replace", STORED / "replace")
