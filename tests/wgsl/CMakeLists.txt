@@ -4,8 +4,6 @@ find_library(CJSON_LIBRARY cjson REQUIRED)
 add_library(wgsl_test_support STATIC support/shape.c support/suite.c support/checked.c)
 target_link_libraries(wgsl_test_support PUBLIC test_support shadermend_wgsl ${CJSON_LIBRARY})
 target_include_directories(wgsl_test_support SYSTEM PUBLIC ${CJSON_INCLUDE_DIR})
-target_compile_definitions(wgsl_test_support
-                           PRIVATE WGSL_EXPECTATIONS="${CMAKE_CURRENT_SOURCE_DIR}/expectations.txt")
 
 shadermend_unit_tests(wgsl_test_support)
 
@@ -15,10 +13,5 @@ foreach(suite cts_validation accept_valid)
     shadermend_test(wgsl/${suite} $<TARGET_FILE:wgsl_${suite}>)
 endforeach()
 
-add_executable(wgsl_verdicts verdicts.c)
-target_link_libraries(wgsl_verdicts PRIVATE wgsl_test_support)
-file(GLOB verdicts CONFIGURE_DEPENDS verdicts/*.txt)
-shadermend_test(wgsl/verdicts $<TARGET_FILE:wgsl_verdicts> ${verdicts})
-
-add_subdirectory(draw)
 add_subdirectory(lower)
+add_subdirectory(runner)

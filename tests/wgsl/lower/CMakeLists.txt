@@ -12,8 +12,4 @@ if(TARGET test_judge)
     add_executable(wgsl_valid_spirv valid_spirv.c)
     target_link_libraries(wgsl_valid_spirv PRIVATE wgsl_lower_support test_judge)
     shadermend_stack_test(wgsl/valid_spirv STACKS current COMMAND wgsl_valid_spirv)
-
-    add_executable(wgsl_executed executed.c)
-    target_link_libraries(wgsl_executed PRIVATE wgsl_lower_support shadermend_runner test_judge m)
-    shadermend_stack_test(wgsl/executed COMMAND wgsl_executed ${CMAKE_CURRENT_SOURCE_DIR}/executed)
 endif()

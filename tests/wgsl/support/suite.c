@@ -10,17 +10,17 @@ struct group {
     unsigned passed, total;
 };
 
-struct expectation {
-    struct expectation *next;
-    const char *name;
-    bool was_run;
+static const struct {
+    const char *suite, *name, *cause;
+} expectations[] = {
+#include "tests/wgsl/expectations.inc"
 };
 
 struct suite {
     struct arena arena;
     const char *name;
     struct group *groups;
-    struct expectation *expectations;
+    bool was_run[COUNT_OF(expectations)];
     unsigned surprises;
 };
 
@@ -42,16 +42,6 @@ struct suite *suite_open(const char *name)
     if (!suite)
         test_fail("out of memory");
     suite->name = name;
-    for (char *text = test_read_file(&suite->arena, WGSL_EXPECTATIONS).bytes; *text;) {
-        char *line = take_field(&text, '\n');
-
-        if (strcmp(take_field(&line, '\t'), name) != 0)
-            continue;
-        struct expectation expectation = {suite->expectations, take_field(&line, '\t')};
-        if (!*line)
-            test_fail("%s: %s has no cause", WGSL_EXPECTATIONS, expectation.name);
-        suite->expectations = test_copy(&suite->arena, &expectation, sizeof expectation);
-    }
     return suite;
 }
 
@@ -98,30 +88,33 @@ static struct group *group_of(struct suite *suite, const char *name)
 void suite_record(struct suite *suite, const char *name, const char *failure)
 {
     struct group *group = group_of(suite, name);
-    struct expectation *expectation = suite->expectations;
+    const char *cause = NULL;
 
     group->total++;
     group->passed += !failure;
-    while (expectation && strcmp(expectation->name, name) != 0)
-        expectation = expectation->next;
-    if (expectation)
-        expectation->was_run = true;
+    for (size_t i = 0; i < COUNT_OF(expectations); i++) {
+        if (!strcmp(expectations[i].suite, suite->name) && !strcmp(expectations[i].name, name)) {
+            cause = expectations[i].cause;
+            suite->was_run[i] = true;
+        }
+    }
 
-    if (failure && !expectation)
+    if (failure && !cause)
         printf("FAILED %s\n    %s\n", name, failure);
-    else if (!failure && expectation)
+    else if (!failure && cause)
         printf("STALE %s\n    it passes, so remove it from the expectations\n", name);
-    suite->surprises += !failure != !expectation;
+    suite->surprises += !failure != !cause;
 }
 
 int suite_close(struct suite *suite, bool ran_all)
 {
     unsigned passed = 0, total = 0;
 
-    for (const struct expectation *at = suite->expectations; at && ran_all; at = at->next) {
-        if (!at->was_run)
-            printf("STALE %s\n    there is no such case\n", at->name);
-        suite->surprises += !at->was_run;
+    for (size_t i = 0; i < COUNT_OF(expectations) && ran_all; i++) {
+        if (!suite->was_run[i] && !strcmp(expectations[i].suite, suite->name)) {
+            printf("STALE %s\n    there is no such case\n", expectations[i].name);
+            suite->surprises++;
+        }
     }
     for (const struct group *group = suite->groups; group; group = group->next) {
         printf("%-28s %6u of %6u\n", group->name, group->passed, group->total);

@@ -1,4 +1,4 @@
-/* Keeps the score of a conformance suite, and holds it against tests/wgsl/expectations.txt. */
+/* Keeps the score of a conformance suite, and holds it against tests/wgsl/expectations.inc. */
 #ifndef TESTS_WGSL_SUPPORT_SUITE_H
 #define TESTS_WGSL_SUPPORT_SUITE_H
 
@@ -8,7 +8,7 @@
 
 struct suite;
 
-/* `name` is the first column of its lines in the expectations. */
+/* `name` is what its rows have first in the expectations. */
 struct suite *suite_open(const char *name);
 
 /* Calls `run` with each line of the corpus's NAME.jsonl whose case's name contains `filter`, which
