@@ -129,9 +129,6 @@ void *os_library_open(const char *path, const char **why);
 void *os_library_symbol(void *library, const char *name);
 void os_library_close(void *library);
 
-/* The path of a shared library that this process has loaded under this name, or NULL. */
-const char *os_loaded_library(struct arena *arena, const char *name);
-
 /* Writes a few bytes to memory that may be read-only, which gives EFAULT instead of a fault. */
 os_error os_write_memory(void *target, const void *bytes, size_t size);
 

@@ -8,8 +8,8 @@ cores=$(nproc)
 
 # By their names in Debian 12. These configure and build everything, and run the demonstration.
 build_packages=(
-    cmake g++ gcc glslang-tools libc6-dev libcjson-dev libcmocka-dev libvulkan-dev libxxhash-dev
-    mesa-vulkan-drivers ninja-build python3 spirv-headers spirv-tools
+    cmake g++ gcc glslang-tools libc6-dev libcmocka-dev libvulkan-dev libxxhash-dev
+    mesa-vulkan-drivers ninja-build patch python3 spirv-headers spirv-tools
 )
 
 # What the tests run besides.
@@ -17,9 +17,9 @@ test_packages=(
     binutils
     gfxreconstruct
     groff-base
+    libcjson1
     locales
     mangohud
-    patch
     pkgconf
     python3-jsonschema
     vulkan-validationlayers

@@ -119,16 +119,3 @@ void os_library_close(void *library)
 {
     dlclose(library);
 }
-
-const char *os_loaded_library(struct arena *arena, const char *name)
-{
-    void *library = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
-    struct link_map *object;
-
-    if (!library)
-        return NULL;
-    const char *path =
-        dlinfo(library, RTLD_DI_LINKMAP, &object) ? NULL : os_real_path(arena, object->l_name);
-    dlclose(library);
-    return path;
-}

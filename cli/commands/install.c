@@ -48,11 +48,6 @@ static bool copy_libraries(const struct installation *place, const char *prefix,
         cli_format(arena, "%s/" INSTALLATION_LIBRARIES "%s", place->implicit_folder, within);
     const char *companion = cli_format(arena, "%s/%s/" SHADERMEND_COMPANION, prefix, within);
 
-    /* A sandbox has none of the host's libraries. The archive's layers need none. */
-    const char *cjson = place->flatpak ? os_loaded_library(arena, INSTALLATION_CJSON) : NULL;
-
-    if (cjson && !copy_into(arena, to, INSTALLATION_CJSON, cjson))
-        return false;
     if (os_path_kind(companion) == OS_PATH_FILE &&
         !copy_into(arena, to, SHADERMEND_COMPANION, companion))
         return false;

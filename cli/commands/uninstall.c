@@ -36,8 +36,9 @@ static void remove_manifests(struct removal *removal, const char *folder)
 /* Only files by our names go, and a folder once it is empty. */
 static void remove_libraries(struct removal *removal, const char *top)
 {
+    /* Version 0.1.0 put a cJSON beside the layer in a Flatpak. */
     static const char *const names[] = {SHADERMEND_LAYER_FILE, SHADERMEND_COMPANION,
-                                        INSTALLATION_CJSON};
+                                        "libcjson.so.1"};
     struct os_listing folders;
 
     os_list_folder(removal->arena, top, &folders);

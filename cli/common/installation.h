@@ -14,8 +14,6 @@
 #define INSTALLATION_LIBRARIES "../shadermend/"
 #define INSTALLATION_TWIN_LIBRARIES "../implicit_layer.d/" INSTALLATION_LIBRARIES
 
-#define INSTALLATION_CJSON "libcjson.so.1"
-
 enum { INSTALLATION_WIDTH_COUNT = 2 };
 
 extern const char *const installation_manifest_names[INSTALLATION_WIDTH_COUNT];

@@ -85,9 +85,11 @@ class User(installed.TestCase):
 
             # Of the host's libraries, the sandbox has only glibc's.
             (library,) = folder.rglob("libVkLayer_shadermend.so")
-            for line in run("ldd", library).stdout.splitlines():
-                if "cjson" in line:
-                    self.assertIn(str(folder), line)
+            self.assertNotIn("cjson", run("ldd", library).stdout)
+            self.assertEqual(list(folder.rglob("libcjson*")), [])
+
+            # Version 0.1.0 left this.
+            library.with_name("libcjson.so.1").touch()
 
             self.shadermend("uninstall", flag)
             self.assertEqual([path for path in folder.rglob("*") if path.is_file()], [])

@@ -1,4 +1,5 @@
 find_program(GLSLANG glslangValidator REQUIRED)
+find_package(Vulkan REQUIRED)
 
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*)
 foreach(path ${shaders})
@@ -35,6 +36,14 @@ foreach(name host memory wgsl_calls)
     shadermend_stack_test(layer/${name} STACKS debian COMMAND layer_${name}_test)
 endforeach()
 
+# Programs that use cJSON themselves. They must not link ours.
+foreach(name own_cjson cjson_hooks)
+    add_executable(layer_host_${name} hosts/${name}.c)
+    target_link_libraries(layer_host_${name} PRIVATE Vulkan::Vulkan ${CMAKE_DL_LIBS})
+endforeach()
+set_target_properties(layer_host_own_cjson PROPERTIES ENABLE_EXPORTS ON C_VISIBILITY_PRESET default)
+shadermend_stack_test(layer/hosts STACKS debian COMMAND hosts_test.py)
+
 foreach(name device_request dispatch)
     add_executable(layer_${name}_test ${name}_test.c)
     target_link_libraries(layer_${name}_test PRIVATE shadermend_layer ${CMOCKA_LIBRARY})
@@ -44,7 +53,6 @@ endforeach()
 shadermend_test(layer/library ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/library_test.py)
 
 # The manual's example, which as C++ also shows that the public header serves both languages.
-find_package(Vulkan REQUIRED)
 add_executable(wgsl_example ${PROJECT_SOURCE_DIR}/docs/examples/wgsl.c)
 target_link_libraries(wgsl_example PRIVATE shadermend_header Vulkan::Vulkan)
 if(CMAKE_CXX_COMPILER_LOADED)

@@ -17,17 +17,17 @@ class Library(support.TestCase):
         symbols = support.run("nm", "--dynamic", "--defined-only", "--format=just-symbols", LIBRARY)
         self.assertEqual(symbols.stdout.split(), ["vkNegotiateLoaderLayerInterfaceVersion"])
 
-    def test_it_needs_only_libc_libm_and_cjson(self):
+    def test_it_needs_only_libc_and_libm(self):
         dynamic = support.run("readelf", "--dynamic", LIBRARY, env={"LC_ALL": "C"}).stdout
-        needed = set(re.findall(r"\(NEEDED\).*\[(.*)\.so", dynamic))
-        self.assertIn("libc", needed)
-        self.assertLessEqual(needed, {"libc", "libm", "libcjson"})
+        self.assertEqual(set(re.findall(r"\(NEEDED\).*\[(.*)\.so", dynamic)), {"libc", "libm"})
+        self.assertNotRegex(dynamic, r"\(R(UN)?PATH\)")
 
-    def test_it_takes_no_library_from_the_working_folder(self):
-        dynamic = support.run("readelf", "--dynamic", LIBRARY, env={"LC_ALL": "C"}).stdout
-        (folders,) = re.findall(r"\(RUNPATH\).*\[(.*)\]", dynamic)
-        for folder in folders.split(":"):
-            self.assertRegex(folder, r"^(/|\$ORIGIN$)")
+    def test_it_imports_only_from_glibc(self):
+        """The weak symbols that the compiler's start files name are the exception."""
+        imports = support.run("nm", "--dynamic", "--undefined-only", LIBRARY).stdout
+        strong = re.findall(r" U (\S+)", imports)
+        self.assertGreater(len(strong), 20)
+        self.assertEqual([name for name in strong if "@GLIBC_" not in name], [])
 
     def test_it_calls_nothing_that_is_the_programs_business(self):
         imports = support.run(

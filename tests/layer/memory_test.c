@@ -1,7 +1,7 @@
 /* memory_test [--thorough]
  *
  * This program takes the place of glibc's allocator, to count and to fail the allocations of the
- * layer and of cJSON. The loader and the driver are left alone. */
+ * layer. The loader and the driver are left alone. */
 #include "base/hash.h"
 #include "tests/layer/attaching.h"
 #include "tests/layer/tour.h"
@@ -29,8 +29,7 @@ static atomic_uint live_end;
 
 static unsigned allocation_count, fail_from, fail_to;
 
-/* cJSON allocates for each value of each rule, so a quick run fails only a sample of those. */
-static unsigned json_count, json_stride = 97, cycle_count = 30;
+static unsigned cycle_count = 30;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier, readability-inconsistent-declaration-parameter-name) */
 void *__libc_malloc(size_t size);
@@ -44,15 +43,11 @@ static const char *library_of(void *address)
 
 static void *allocate(size_t size, void *caller)
 {
-    bool is_json = strstr(library_of(caller), "libcjson");
-
-    if (!is_json && !strstr(library_of(caller), "libVkLayer_shadermend"))
+    if (!strstr(library_of(caller), "libVkLayer_shadermend"))
         return __libc_malloc(size);
-    if (!is_json || json_count++ % json_stride == 0) {
-        allocation_count++;
-        if (allocation_count >= fail_from && allocation_count <= fail_to)
-            return NULL;
-    }
+    allocation_count++;
+    if (allocation_count >= fail_from && allocation_count <= fail_to)
+        return NULL;
 
     unsigned slot = 0;
     while (slot < live_end && live[slot])
@@ -148,7 +143,7 @@ TEST(each_allocation_may_fail)
 {
     set_variable("SHADERMEND_DUMP", in_home("dump"));
     use_rules("{\"id\": \"r\", \"passes\": [\"float-negate-bits\"], \"hide\": [\"wideLines\"]}");
-    allocation_count = json_count = 0;
+    allocation_count = 0;
     assert_int_equal(take_tour(), VK_SUCCESS);
     assert_mended(TOUR_SHADER_COUNT);
 
@@ -158,7 +153,7 @@ TEST(each_allocation_may_fail)
 
     for (unsigned n = 1; n <= total; n++) {
         for (int lasting = 0; lasting <= 1; lasting++) {
-            allocation_count = json_count = 0;
+            allocation_count = 0;
             fail_from = n;
             fail_to = lasting ? UINT32_MAX : n;
             VkResult result = take_tour();
@@ -248,7 +243,7 @@ TEST(cycles_leave_nothing_behind)
     size_t files = held_files();
 
     for (unsigned i = 0; i < cycle_count; i++) {
-        allocation_count = json_count = 0;
+        allocation_count = 0;
         assert_int_equal(take_tour(), VK_SUCCESS);
         assert_true(allocation_count > 0);
         assert_int_equal(live_count(), 0);
@@ -264,7 +259,7 @@ TEST(a_shader_costs_no_allocation_or_keeps_none)
     open_on_recorder();
     unsigned held = live_count();
 
-    allocation_count = json_count = 0;
+    allocation_count = 0;
     runner_create_stage(&runner, &(struct runner_shader){double_comp.words, double_comp.size});
     vkCreateComputePipelines(runner.device, VK_NULL_HANDLE, 1, &plain, NULL, &pipeline);
     assert_int_equal(allocation_count, 0);
@@ -284,10 +279,8 @@ int main(int count, char **arguments)
         LAYER_TEST(a_shader_costs_no_allocation_or_keeps_none),
     };
 
-    if (count > 1 && strcmp(arguments[1], "--thorough") == 0) {
-        json_stride = 1;
+    if (count > 1 && strcmp(arguments[1], "--thorough") == 0)
         cycle_count = 1000;
-    }
     return cmocka_run_group_tests(tests, set_up_group, tear_down_group);
 }
 

@@ -1,9 +1,5 @@
-find_path(CJSON_INCLUDE_DIR cjson/cJSON.h REQUIRED)
-find_library(CJSON_LIBRARY cjson REQUIRED)
-
 add_library(wgsl_test_support STATIC support/shape.c support/suite.c support/checked.c)
-target_link_libraries(wgsl_test_support PUBLIC test_support shadermend_wgsl ${CJSON_LIBRARY})
-target_include_directories(wgsl_test_support SYSTEM PUBLIC ${CJSON_INCLUDE_DIR})
+target_link_libraries(wgsl_test_support PUBLIC test_support shadermend_wgsl shadermend_cjson)
 
 shadermend_unit_tests(wgsl_test_support)
 
