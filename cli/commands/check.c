@@ -67,7 +67,7 @@ static unsigned check_rules_of(const struct database *database, const char *file
 {
     unsigned faults = 0;
 
-    VECTOR_FOR_EACH(struct rule *const, rule, &database->rules) {
+    VECTOR_FOR_EACH(const struct rule *const, rule, &database->rules) {
         *count += (*rule)->place.file == file || (*rule)->switched_at.file == file;
         if ((*rule)->place.file == file)
             faults += check_rule(*rule);

@@ -10,14 +10,6 @@
 
 enum { FILE_SIZE_LIMIT = 16 << 20 };
 
-static const char built_in_rules[] = {
-#include "config/drivers.inc"
-    '\0'};
-
-static const char terse_built_in_rules[] = {
-#include "config/drivers_terse.inc"
-    '\0'};
-
 /* Reading files and running jobs take turns here, since no file may be touched inside a job. */
 
 /* --- Ids --- */
@@ -25,7 +17,7 @@ static const char terse_built_in_rules[] = {
 /* Every id that a file mentions has an entry, even if its rule is faulty or yet to be read. */
 struct entry {
     const char *id;
-    struct rule *rule;
+    const struct rule *rule;
 };
 
 static uint64_t hash_id(const char *id)
@@ -47,7 +39,7 @@ static struct entry *find_entry(const struct database *database, const char *id)
     return map_find(&database->rules_by_id, hash_id(id), has_id, id).pointer;
 }
 
-static void declare_id(struct database *database, const char *id)
+static struct entry *declare_id(struct database *database, const char *id)
 {
     struct job *job = &database->job;
     union map_value *slot = map_intern(job, &database->rules_by_id, hash_id(id), has_id, id);
@@ -56,6 +48,7 @@ static void declare_id(struct database *database, const char *id)
         struct entry entry = {job_copy(job, id, strlen(id) + 1, 1)};
         slot->pointer = job_copy(job, &entry, 1, sizeof entry);
     }
+    return slot->pointer;
 }
 
 bool database_knows(const struct database *database, const char *id)
@@ -75,7 +68,6 @@ const struct rule *database_find(const struct database *database, const char *id
 struct loading {
     struct database *database;
     struct reader reader;
-    bool built_in;
 
     const struct json *value; /* the one that is being read */
     const struct json *rules;
@@ -133,7 +125,6 @@ static void read_rule(struct job *job, void *data)
     struct loading *loading = data;
 
     loading->rule = JOB_NEW(job, struct rule);
-    loading->rule->built_in = loading->built_in;
     loading->is_switch = !reader_rule(&loading->reader, loading->value, loading->rule);
 }
 
@@ -143,6 +134,18 @@ static void note_features(struct database *database, const struct match *match)
         for (uint32_t i = 0; c->key == MATCH_MISSING_FEATURES && i < c->count; i++)
             feature_set_add(&database->consulted_features, (unsigned)c->alternatives[i].first);
     }
+}
+
+/* At the rule's index, which is the next free one unless the entry already has a rule. */
+static void put_rule(struct database *database, struct entry *entry, const struct rule *rule)
+{
+    if (!entry->rule)
+        VECTOR_PUSH(&database->job, &database->rules, rule);
+    database->rules.items[rule->index] = entry->rule = rule;
+
+    note_features(database, rule->match);
+    for (uint32_t i = 0; i < rule->match->exception_count; i++)
+        note_features(database, &rule->match->exceptions[i]);
 }
 
 static void insert_rule(struct job *job, void *data)
@@ -156,18 +159,15 @@ static void insert_rule(struct job *job, void *data)
         loading->reader.line = rule->place.line;
         if (!entry->rule)
             job_fail(job, FAILURE_MALFORMED, "there is no earlier rule with this id to switch");
-        entry->rule->enabled = rule->enabled;
-        entry->rule->switched_at = rule->place;
-        return;
-    }
-    if (!entry->rule)
-        VECTOR_PUSH(job, &database->rules, rule);
-    rule->index = entry->rule ? entry->rule->index : database->rules.count - 1;
-    database->rules.items[rule->index] = entry->rule = rule;
 
-    note_features(database, rule->match);
-    for (uint32_t i = 0; i < rule->match->exception_count; i++)
-        note_features(database, &rule->match->exceptions[i]);
+        /* A copy, since a built-in rule is read-only. */
+        struct rule *switched = job_copy(job, entry->rule, 1, sizeof *switched);
+        switched->enabled = rule->enabled;
+        switched->switched_at = rule->place;
+        rule = switched;
+    }
+    rule->index = entry->rule ? entry->rule->index : database->rules.count;
+    put_rule(database, entry, rule);
 }
 
 static bool add_rule(struct loading *loading, const struct json *object)
@@ -261,21 +261,6 @@ static bool begin_file(struct loading *loading, struct database *database, const
     return job_run(&database->job, list_file, loading);
 }
 
-bool database_add_built_in(struct database *database)
-{
-    struct job scratch = {0};
-    struct loading loading;
-    const char *rules = database->is_terse ? terse_built_in_rules : built_in_rules;
-    struct text copy = {.arena = &scratch.arena};
-
-    text_append(&copy, rules, strlen(rules));
-    bool done = !copy.failed && begin_file(&loading, database, DATABASE_BUILT_IN_NAME);
-    loading.built_in = true;
-    done = done && add_text(&loading, &scratch, copy.bytes, copy.length);
-    job_free(&scratch);
-    return done;
-}
-
 /* Absolute, since the application may change its working folder before a replacement is read. */
 static const char *folder_of(struct arena *arena, const char *path)
 {
@@ -302,6 +287,28 @@ static bool add_file(struct database *database, const char *path)
                     : loading.reader.folder && add_text(&loading, &scratch, file.bytes, file.size);
     job_free(&scratch);
     return done;
+}
+
+/* --- A table --- */
+
+struct table {
+    struct database *database;
+    const struct rule *rules;
+    size_t count;
+};
+
+static void insert_table(struct job *job, void *data)
+{
+    const struct table *table = data;
+
+    VECTOR_PUSH(job, &table->database->files, DATABASE_BUILT_IN_NAME);
+    for (const struct rule *rule = table->rules; rule < table->rules + table->count; rule++)
+        put_rule(table->database, declare_id(table->database, rule->id), rule);
+}
+
+bool database_add_table(struct database *database, const struct rule *rules, size_t count)
+{
+    return job_run(&database->job, insert_table, &(struct table){database, rules, count});
 }
 
 /* --- Folders --- */

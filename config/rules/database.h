@@ -16,10 +16,8 @@ struct problem {
 
 /* All zeros is an empty database. */
 struct database {
-    bool is_terse; /* set before loading: built-in rules come without why, links and evidence */
-
-    VECTOR(struct rule *) rules; /* a rule that replaces another takes its position */
-    string_list files;           /* all that were opened, or should have been */
+    VECTOR(const struct rule *) rules; /* a rule that replaces another takes its position */
+    string_list files;                 /* all that were opened, or should have been */
     VECTOR(struct problem) problems;
     uint32_t unnamed_problem_count; /* those that came before the files of SETTING_DATABASE */
     struct feature_set consulted_features; /* those that any rule's `missing_features` names */
@@ -28,12 +26,15 @@ struct database {
     struct job job;
 };
 
-/* These three return false only when memory has run out; the database can then only be freed. */
+/* These four return false only when memory has run out; the database can then only be freed. */
 
 /* The built-in rules, the folders of the search order, then SETTING_DATABASE. Each problem is also
  * a warning in the log. */
 bool database_load(struct database *database, const struct settings *settings);
+
+/* The built-in rules, or another table of generate_rule_table.c. The database must be empty. */
 bool database_add_built_in(struct database *database);
+bool database_add_table(struct database *database, const struct rule *rules, size_t count);
 
 /* A rule file, or a folder's *.json in the order of their names. */
 bool database_add_path(struct database *database, const char *path);

@@ -39,6 +39,12 @@ enum match_key {
 
 extern const char *const match_key_names[MATCH_KEY_COUNT];
 
+static inline bool match_key_takes_versions(enum match_key key)
+{
+    return key == MATCH_DRIVER_VERSION || key == MATCH_APPLICATION_VERSION ||
+           key == MATCH_ENGINE_VERSION;
+}
+
 /* One of the values that a key accepts. */
 struct alternative {
     const char *text; /* as it is written; for a key that takes text, the glob */

@@ -190,6 +190,8 @@ static struct alternative read_glob(struct reader *r, enum match_key key, const 
 static struct alternative read_alternative(struct reader *r, enum match_key key,
                                            const struct json *value)
 {
+    if (match_key_takes_versions(key))
+        return read_versions(r, value);
     switch (key) {
     case MATCH_DEVICE_NAME:
     case MATCH_DRIVER_INFO:
@@ -198,10 +200,6 @@ static struct alternative read_alternative(struct reader *r, enum match_key key,
     case MATCH_ENGINE:
     case MATCH_SOURCE:
         return read_glob(r, key, value);
-    case MATCH_DRIVER_VERSION:
-    case MATCH_APPLICATION_VERSION:
-    case MATCH_ENGINE_VERSION:
-        return read_versions(r, value);
     case MATCH_DEVICE_ID:
         if (value->kind == JSON_STRING && strchr(value->text, '?'))
             return read_masked_number(r, value);

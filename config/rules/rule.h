@@ -90,6 +90,7 @@ static inline bool compiler_options_any_given(const struct compiler_options *opt
     return memchr(options->given, true, sizeof options->given) != NULL;
 }
 
+/* generate_rule_table.c writes each field of this structure and of those that it points to. */
 struct rule {
     const char *id;
     const char *why; /* NULL if the rule does not say */

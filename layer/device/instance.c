@@ -40,7 +40,6 @@ static void configure(struct instance *instance, const VkApplicationInfo *applic
     program_describe(&instance->program, application->pApplicationName,
                      application->applicationVersion, application->pEngineName,
                      application->engineVersion);
-    instance->database.is_terse = true;
 
     /* cJSON reads numbers as doubles, and the program may have unmasked traps. */
     feholdexcept(&callers_mode);

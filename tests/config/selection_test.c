@@ -259,35 +259,6 @@ TEST(the_fingerprint_follows_what_changes_shaders)
     assert_memory_equal(&made.plan->fingerprint, &digests[1], size);
 }
 
-TEST(the_layers_terse_rules_make_the_same_plans)
-{
-    struct database full = {0}, terse = {.is_terse = true};
-    struct settings settings;
-    struct failure why;
-
-    settings_init(&settings);
-    assert_true(database_add_built_in(&full) && database_add_built_in(&terse));
-    assert_int_equal(terse.problems.count, 0);
-    assert_int_equal(terse.rules.count, full.rules.count);
-    for (unsigned id = 1; device_driver_name(id); id++) {
-        struct device device;
-        char description[32];
-
-        snprintf(description, sizeof description, "driver=%u,version=1", id);
-        device_init_offline(&device);
-        assert_true(device_pretend(&device, description, &why));
-        struct plan *a = plan_make(&full, &settings, &device, NULL);
-        struct plan *b = plan_make(&terse, &settings, &device, NULL);
-        assert_memory_equal(&a->fingerprint, &b->fingerprint, sizeof a->fingerprint);
-        plan_free(a);
-        plan_free(b);
-    }
-    VECTOR_FOR_EACH(struct rule *, rule, &terse.rules)
-        assert_null((*rule)->why);
-    database_free(&full);
-    database_free(&terse);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -300,7 +271,6 @@ int main(void)
         cmocka_unit_test(the_quick_way_out_knows_triggers_and_replacements),
         cmocka_unit_test(a_hit_goes_to_the_rules_behind_a_change),
         cmocka_unit_test(the_fingerprint_follows_what_changes_shaders),
-        cmocka_unit_test(the_layers_terse_rules_make_the_same_plans),
     };
     return cmocka_run_group_tests(tests, NULL, forget_plan);
 }

@@ -78,7 +78,7 @@ struct pass_set candidates_asked_for(const struct bisect *bisect)
     struct settings quiet = *bisect->call->settings;
     struct pass_set passes = {0};
 
-    VECTOR_FOR_EACH(struct rule *const, rule, &bisect->database.rules) {
+    VECTOR_FOR_EACH(const struct rule *const, rule, &bisect->database.rules) {
         for (uint32_t i = 0; may_apply(*rule) && i < (*rule)->passes.count; i++)
             pass_set_add(&passes, (*rule)->passes.items[i].index);
     }
@@ -106,7 +106,7 @@ struct strings candidates_other_actions(const struct bisect *bisect, struct sigh
     struct pass_set changed = sightings_passes(seen), emulating = emulation_passes();
     struct strings ids = {0};
 
-    VECTOR_FOR_EACH(struct rule *const, rule, &bisect->database.rules) {
+    VECTOR_FOR_EACH(const struct rule *const, rule, &bisect->database.rules) {
         if (may_apply(*rule) && has_other_actions(*rule, pass_set_overlaps(&changed, &emulating)))
             strings_add(bisect->arena, &ids, (*rule)->id);
     }
