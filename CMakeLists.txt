@@ -54,7 +54,7 @@ function(shadermend_folder name)
     target_link_libraries(shadermend_${name} PUBLIC ${ARGN})
 endfunction()
 
-foreach(folder base ir wgsl passes config mend include vk layer manifest)
+foreach(folder base ir wgsl passes config mend logging include vk layer manifest)
     add_subdirectory(${folder})
 endforeach()
 if(SHADERMEND_COMMAND)

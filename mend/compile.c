@@ -1,5 +1,5 @@
 /* WGSL to SPIR-V, for a shader that comes as text and for a replacement. */
-#include "mend/mender.h"
+#include "mend/steps.h"
 
 #include "ir/module.h"
 
@@ -9,16 +9,15 @@
 enum { TREE_FACTOR = 16, IR_FACTOR = 8 };
 
 struct work {
-    struct mending *mending;
+    struct mend_state *state;
     struct compilation *compilation;
-    struct wgsl_diagnostics diagnostics;
     struct arena tree; /* the job's arena as the check left it */
 };
 
 /* A copy that outlasts the job. */
 static void *keep(struct job *job, const struct work *work, const void *bytes, size_t size)
 {
-    void *copy = arena_allocate(work->mending->arena, size);
+    void *copy = arena_allocate(work->state->arena, size);
 
     if (!copy)
         job_fail_memory(job);
@@ -27,7 +26,7 @@ static void *keep(struct job *job, const struct work *work, const void *bytes, s
 
 static void keep_code(const struct work *work, struct ir_module *module)
 {
-    struct ir_words words = ir_emit_into(module, work->mending->arena);
+    struct ir_words words = ir_emit_into(module, work->state->arena);
 
     work->compilation->code = (struct code){words.words, words.count * sizeof *words.words};
 }
@@ -55,18 +54,19 @@ static const struct wgsl_module *check(struct job *job, struct work *work)
 {
     static const struct wgsl_pipeline with_defaults;
     struct compilation *compilation = work->compilation;
-    struct mending *mending = work->mending;
-    const struct wgsl_pipeline *pipeline = mending->input->pipeline;
+    struct mend_state *state = work->state;
+    const struct wgsl_pipeline *pipeline = state->input->pipeline;
     bool is_particular = pipeline && (pipeline->entry_point || pipeline->value_count);
 
     if (!compilation->is_checked) {
         expect(job, &compilation->source, TREE_FACTOR);
-        const struct wgsl_module *whole = wgsl_check(job, &compilation->source, &work->diagnostics);
+        const struct wgsl_module *whole =
+            wgsl_check(job, &compilation->source, &compilation->diagnostics);
 
         if (!wgsl_needs_pipeline(whole) && !is_particular)
             return whole;
-        if (!pipeline && !mending->mender->offline) {
-            keep_code(work, wgsl_placeholder(whole, mending_hash(mending)));
+        if (!pipeline && !state->input->offline) {
+            keep_code(work, wgsl_placeholder(whole, mend_hash(state)));
             compilation->is_placeholder = true;
             return NULL;
         }
@@ -74,15 +74,15 @@ static const struct wgsl_module *check(struct job *job, struct work *work)
     }
     expect(job, &compilation->source, TREE_FACTOR);
     return wgsl_check_pipeline(job, &compilation->source, pipeline ? pipeline : &with_defaults,
-                               &work->diagnostics);
+                               &compilation->diagnostics);
 }
 
 static void check_and_lower(struct job *job, void *data)
 {
     struct work *work = data;
-    const struct mending *mending = work->mending;
-    const struct ir_target *target = mending->input->target;
-    struct wgsl_options options = {.flip_y = mending->selection.compiler.values[COMPILER_FLIP_Y]};
+    const struct mend_state *state = work->state;
+    const struct ir_target *target = state->input->target;
+    struct wgsl_options options = {.flip_y = state->selection.compiler.values[COMPILER_FLIP_Y]};
     const struct wgsl_module *module = check(job, work);
 
     if (!module)
@@ -98,63 +98,61 @@ static void check_and_lower(struct job *job, void *data)
     keep_code(work, output.module);
 }
 
-bool compile_wgsl(struct mending *mending, struct compilation *compilation)
+/* For what is not the source's fault, such as a lack of memory. */
+static void add_error(struct compilation *compilation, const struct failure *failure)
 {
-    struct work work = {mending, compilation, {.text.arena = mending->arena}};
-    struct job job = {0};
-    bool done = job_run(&job, check_and_lower, &work);
-    struct text *text = &work.diagnostics.text;
+    struct wgsl_diagnostics *diagnostics = &compilation->diagnostics;
+    struct text message = {.arena = diagnostics->arena};
 
-    if (!done) {
-        mending->failure = job.failure;
-        /* What is not the source's fault, such as a lack of memory, has no diagnostic yet. */
-        if (!strstr(text_string(text), job.failure.message))
-            text_format(text, "%s: error: %s\n", compilation->source.path, job.failure.message);
-    }
-    compilation->diagnostics = text->failed ? NULL : text->bytes;
+    text_append(&message, failure->message, strlen(failure->message));
+    if (!message.failed)
+        diagnostics->error = wgsl_diagnostics_add(
+            diagnostics, (struct wgsl_diagnostic){WGSL_ERROR, compilation->source.path,
+                                                  .message = message.bytes});
+}
+
+bool compile_wgsl(struct mend_state *state, struct compilation *compilation)
+{
+    struct work work = {state, compilation};
+    struct job job = {0};
+
+    compilation->diagnostics = (struct wgsl_diagnostics){state->arena};
+    bool done = job_run(&job, check_and_lower, &work);
+    if (!done)
+        state->failure = job.failure;
+    if (!done && !compilation->diagnostics.error)
+        add_error(compilation, &job.failure);
     arena_free(&work.tree);
     job_free(&job);
     return done;
 }
 
 /* The name that the dump gives the source, unless its owner has one. */
-static const char *path_of(struct mending *mending)
+static const char *path_of(struct mend_state *state)
 {
-    const char *given = mending->input->wgsl.path;
-    struct text path = {.arena = mending->arena};
+    const char *given = state->input->wgsl.path;
+    struct text path = {.arena = state->arena};
 
     if (given)
         text_append_printable(&path, given, strlen(given));
     else
-        text_format(&path, "%016" PRIx64 ".wgsl", mending_hash(mending));
+        text_format(&path, "%016" PRIx64 ".wgsl", mend_hash(state));
     return path.failed ? "WGSL" : text_string(&path);
 }
 
-static void log_diagnostics(const struct mending *mending, enum log_level level)
+bool compile_original(struct mend_state *state)
 {
-    for (const char *line = mending->diagnostics; line && *line;) {
-        size_t length = strcspn(line, "\n");
-
-        log_write(mending->log, level, "%.*s", (int)length, line);
-        line += length + (line[length] == '\n');
-    }
-}
-
-bool compile_original(struct mending *mending)
-{
-    const struct mend_input *input = mending->input;
+    const struct mend_input *input = state->input;
     struct compilation compilation = {.source = input->wgsl, .is_checked = input->is_checked};
 
-    compilation.source.path = path_of(mending);
-    if (mending->mender->plan->has_compiler_options)
-        mending_select(mending);
-    bool done = compile_wgsl(mending, &compilation);
+    compilation.source.path = path_of(state);
+    if (state->plan->has_compiler_options)
+        mend_select(state);
+    bool done = compile_wgsl(state, &compilation);
 
-    mending->diagnostics = compilation.diagnostics;
-    if (!mending->mender->offline && !input->is_query)
-        log_diagnostics(mending, done ? LOG_WARN : LOG_ERROR);
-    mending->original = mending->code = compilation.code;
-    mending->original_entries = mending->entries = compilation.entries;
-    mending->awaits_pipeline = compilation.is_placeholder;
+    state->result.diagnostics = compilation.diagnostics;
+    state->original = state->result.code = state->result.compiled = compilation.code;
+    state->original_entries = state->result.entries = compilation.entries;
+    state->result.awaits_pipeline = compilation.is_placeholder;
     return done;
 }

@@ -1,56 +1,27 @@
-/* Plan and shader in, shader out. The layer and the command line both call mend_shader(), so what
- * is seen offline is what the driver gets. */
+/* Plan and shader in; shader, diagnostics and events out. The layer and the command line both call
+ * mend_shader(), so what is seen offline is what the driver gets. It writes no log, dump or record:
+ * its callers hand the result to logging/. */
 #ifndef MEND_MEND_H
 #define MEND_MEND_H
 
-#include "base/arena.h"
-#include "base/hash.h"
+#include "config/plan/plan.h"
 #include "mend/code.h"
 #include "wgsl/wgsl.h"
 
-#include <stdbool.h>
-
-struct plan;
-struct settings;
 struct spirv_tools;
-
-/* What the pointers lead to must outlive the mender. */
-struct mender_setup {
-    const struct plan *plan;
-    const struct settings *settings;
-
-    /* NULL to open the companion library, should the plan or the settings need it. */
-    const struct spirv_tools *tools;
-
-    /* No driver is waiting. Even a module with nothing to mend is lifted and emitted, which finds
-     * out if it is malformed, and it is left to the caller to report mend_result.why. */
-    bool offline;
-};
-
-/* A plan, made ready for shaders. Any number of threads may use one at a time. */
-struct mender;
-
-/* NULL if memory runs out. */
-struct mender *mender_create(const struct mender_setup *setup);
-void mender_destroy(struct mender *mender);
-
-/* Whether mend_shader() would leave all SPIR-V alone and record none, so that only WGSL needs it.
- */
-bool mender_is_idle(const struct mender *mender);
-
-/* Differs between two menders that may give the driver different code, or dump it elsewhere. */
-struct digest mender_fingerprint(const struct mender *mender);
-
-/* Makes this the run that `shadermend doctor --last` tells of. A second call does nothing. */
-void mender_start_record(const struct mender *mender);
 
 struct mend_input {
     struct code code;
-    const char *name; /* what the log calls it; NULL for "shader HASH" */
-    bool is_query;    /* it will not be compiled, so do not dump it, count it or log about it */
 
     /* If it has text, this is the shader, and there is no `code`. The path may be NULL. */
     struct wgsl_source wgsl;
+
+    /* For spirv-opt, validation and replacements; NULL if they are not to be had. */
+    const struct spirv_tools *tools;
+
+    /* No driver is waiting. Even a module with nothing to mend is lifted and emitted, which finds
+     * out if it is malformed. */
+    bool offline;
 
     /* The rest bears on WGSL, which may also be a replacement's. */
     const struct ir_target *target; /* NULL for ir_offline_target */
@@ -59,6 +30,52 @@ struct mend_input {
     const struct wgsl_pipeline *pipeline;
     bool is_checked; /* an earlier call has taken this shader, and awaits the pipeline */
 };
+
+/* The shader as it was received, SPIR-V or WGSL. Its hash is of these bytes. */
+struct mend_bytes {
+    const void *bytes;
+    size_t size;
+};
+
+static inline struct mend_bytes mend_input_bytes(const struct mend_input *input)
+{
+    return input->wgsl.text ? (struct mend_bytes){input->wgsl.text, input->wgsl.size}
+                            : (struct mend_bytes){input->code.words, input->code.size};
+}
+
+enum mend_event_kind {
+    /* Changes that are in the result. */
+    MEND_REPLACED,
+    MEND_PASS_APPLIED,
+    MEND_POLYFILL_APPLIED,
+
+    /* `count` places were left alone. */
+    MEND_PASS_REFUSED,
+    MEND_POLYFILL_REFUSED,
+
+    /* The shader has gone on without this. */
+    MEND_REPLACEMENT_FAILED,
+    MEND_OPTIMISER_FAILED,
+    MEND_PASS_FAILED,
+    MEND_POLYFILL_FAILED,
+
+    /* Validation was asked for, but the validator does not take the original either. */
+    MEND_ORIGINAL_INVALID,
+    MEND_ORIGINAL_UNREADABLE,
+};
+
+struct mend_event {
+    enum mend_event_kind kind;
+    struct pass_choice pass;
+    const struct polyfill *polyfill;
+    const struct replacement *replacement;
+    uint32_t count;     /* of places; 0 for a change of the whole module */
+    const char *reason; /* for all but changes */
+    struct mend_event *next;
+};
+
+#define MEND_FOR_EACH_EVENT(name, result)                                                          \
+    for (const struct mend_event *name = (result)->events; name; name = name->next)
 
 struct mend_entries {
     const struct wgsl_entry *items;
@@ -74,25 +91,34 @@ enum mend_status {
 
 struct mend_result {
     enum mend_status status;
-    struct code code; /* a driver gets the caller's own pointer unless it is MEND_CHANGED */
+    struct code code; /* the caller's own pointer, unless it is MEND_CHANGED or offline */
     bool required;    /* it is changed, and the original must not reach the driver instead */
-    bool incomplete;  /* something that was asked for was not done, and the log says what */
-    const char *why;  /* it could not be mended; lasts as long as the arena */
+    bool incomplete;  /* something that was asked for was not done */
+    const char *why;  /* it could not be mended; else NULL */
 
-    /* The compiler's errors and warnings for a shader that came as WGSL, in lines; or NULL. */
-    const char *diagnostics;
+    struct mend_event *events; /* in their order */
+
+    /* Whether the plan may bear on it, and what the selectors then saw of it. The hash is 0 unless
+     * something has needed it. */
+    bool is_selected;
+    struct shader shader;
+
+    /* For a shader that came as WGSL. If there is an error, `why` is its headline. */
+    struct wgsl_diagnostics diagnostics;
+    struct code compiled; /* before any pass */
 
     /* Of code that was compiled from WGSL. */
     struct mend_entries entries;
+    struct compiler_options compiler;
 
     /* There are overrides, so the code will do for a shader module but for no pipeline. Each stage
      * takes another call, with `pipeline` and `is_checked`. */
     bool awaits_pipeline;
 };
 
-/* New code goes into `arena`. Whatever happened is logged and dumped by the time this returns. A
- * shader with nothing to mend costs one scan: no allocation, no lock and no hash. */
-struct mend_result mend_shader(const struct mender *mender, const struct mend_input *input,
+/* All of the result goes into `arena`. Any number of threads may share a plan. A shader with
+ * nothing to mend costs one scan: no allocation, no lock and no hash. */
+struct mend_result mend_shader(const struct plan *plan, const struct mend_input *input,
                                struct arena *arena);
 
 #endif

@@ -1,37 +1,37 @@
 /* Replacements. People write them by hand, and a driver crashes on what it does not expect, so one
  * that does not fit the original's pipelines is turned down. */
-#include "mend/mender.h"
+#include "mend/steps.h"
 
 #include "base/os.h"
 #include "ir/raw.h"
 #include "mend/assembly.h"
 #include "mend/interface.h"
 
-/* Each sets the candidate's code. Like a step, it sets mending->failure before it returns false. */
-typedef bool reader(struct mending *mending, struct os_file file, struct compilation *candidate);
+/* Each sets the candidate's code. Like a step, it sets state->failure before it returns false. */
+typedef bool reader(struct mend_state *state, struct os_file file, struct compilation *candidate);
 
-static bool read_spirv(struct mending *mending, struct os_file file, struct compilation *candidate)
+static bool read_spirv(struct mend_state *state, struct os_file file, struct compilation *candidate)
 {
-    (void)mending;
+    (void)state;
     candidate->code = (struct code){(const uint32_t *)file.bytes, file.size};
     return true;
 }
 
-static bool read_assembly(struct mending *mending, struct os_file file,
+static bool read_assembly(struct mend_state *state, struct os_file file,
                           struct compilation *candidate)
 {
-    return assembly_read(mending->mender->tools, mending->arena, file,
-                         ir_raw_version(mending->code.words, mending->code.size), &candidate->code,
-                         &mending->failure);
+    return assembly_read(state->input->tools, state->arena, file,
+                         ir_raw_version(state->result.code.words, state->result.code.size),
+                         &candidate->code, &state->failure);
 }
 
-static bool read_wgsl(struct mending *mending, struct os_file file, struct compilation *candidate)
+static bool read_wgsl(struct mend_state *state, struct os_file file, struct compilation *candidate)
 {
-    const char *path = mending->selection.replacement->path, *slash = strrchr(path, '/');
+    const char *path = state->selection.replacement->path, *slash = strrchr(path, '/');
 
-    /* The warning has the whole path, and an error's first line has little room. */
+    /* The warning has the whole path, and an error's headline has little room. */
     candidate->source = (struct wgsl_source){slash ? slash + 1 : path, file.bytes, file.size};
-    return compile_wgsl(mending, candidate);
+    return compile_wgsl(state, candidate);
 }
 
 static reader *const readers[] = {
@@ -41,63 +41,64 @@ static reader *const readers[] = {
 };
 
 /* A validator that the original does not satisfy is no judge of its replacement. */
-static bool passes_validation(struct mending *mending, struct code code)
+static bool passes_validation(struct mend_state *state, struct code code)
 {
-    const struct spirv_tools *tools = mending->mender->tools;
+    const struct spirv_tools *tools = state->input->tools;
     struct spirv_complaint why, ignored;
 
     return !tools || tools->validate(code, &why) == SPIRV_VALID ||
-           tools->validate(mending->code, &ignored) != SPIRV_VALID ||
-           failure_set(&mending->failure, FAILURE_MALFORMED, "it is not valid: %s", why.message);
+           tools->validate(state->result.code, &ignored) != SPIRV_VALID ||
+           failure_set(&state->failure, FAILURE_MALFORMED, "it is not valid: %s", why.message);
 }
 
 /* As where the dump folder serves for replacements too. */
-static bool is_the_shader_itself(const struct mending *mending, struct os_file file)
+static bool is_the_shader_itself(const struct mend_state *state, struct os_file file)
 {
-    struct received received = mending_received(mending);
+    struct mend_bytes received = mend_input_bytes(state->input);
     return file.size == received.size && !memcmp(file.bytes, received.bytes, file.size);
 }
 
-static bool load(struct mending *mending, const struct replacement *replacement,
+static bool load(struct mend_state *state, const struct replacement *replacement,
                  struct compilation *candidate)
 {
-    const struct wgsl_pipeline *pipeline = mending->input->pipeline;
+    const struct wgsl_pipeline *pipeline = state->input->pipeline;
     struct os_file file;
-    os_error error =
-        os_read_regular_file(mending->arena, replacement->path, CODE_FILE_LIMIT, &file);
+    os_error error = os_read_regular_file(state->arena, replacement->path, CODE_FILE_LIMIT, &file);
 
     if (error)
-        return failure_set(&mending->failure, FAILURE_UNSUPPORTED, "%s",
-                           code_file_error_text(error));
-    if (is_the_shader_itself(mending, file))
+        return failure_set(&state->failure, FAILURE_UNSUPPORTED, "%s", code_file_error_text(error));
+    if (is_the_shader_itself(state, file))
         return true;
-    if (!readers[replacement->format](mending, file, candidate))
+    if (!readers[replacement->format](state, file, candidate))
         return false;
-    return code_equal(candidate->code, mending->code) ||
-           (interface_fits(mending->code, candidate->code, pipeline ? pipeline->entry_point : NULL,
-                           &mending->failure) &&
-            passes_validation(mending, candidate->code));
+    return code_equal(candidate->code, state->result.code) ||
+           (interface_fits(state->result.code, candidate->code,
+                           pipeline ? pipeline->entry_point : NULL, &state->failure) &&
+            passes_validation(state, candidate->code));
 }
 
-void replace_code(struct mending *mending)
+void replace_code(struct mend_state *state)
 {
-    const struct replacement *replacement = mending->selection.replacement;
-    struct compilation candidate = {.code = mending->code};
+    const struct replacement *replacement = state->selection.replacement;
+    struct compilation candidate = {.code = state->result.code};
 
     if (!replacement)
         return;
-    if (!load(mending, replacement, &candidate)) {
-        mending_warn(mending, "cannot replace it by %s: %s; the original is used",
-                     replacement->path, mending->failure.message);
+    if (!load(state, replacement, &candidate)) {
+        mend_add_event(state,
+                       (struct mend_event){MEND_REPLACEMENT_FAILED, .replacement = replacement,
+                                           .reason = state->failure.message});
+        state->result.incomplete = true;
     } else if (candidate.is_placeholder) {
         /* The original stays in the module, for any stage at which the replacement then fails. */
-        mending->awaits_pipeline = true;
-    } else if (!code_equal(candidate.code, mending->code)) {
-        mending->code = candidate.code;
-        mending->replacement = replacement;
+        state->result.awaits_pipeline = true;
+    } else if (!code_equal(candidate.code, state->result.code)) {
+        state->result.code = candidate.code;
+        state->is_changed = true;
+        mend_add_event(state, (struct mend_event){MEND_REPLACED, .replacement = replacement});
         if (candidate.entries.count)
-            mending->entries = candidate.entries;
+            state->result.entries = candidate.entries;
         /* The driver has the same faults with the new code, which may hold other instructions. */
-        mending_select(mending);
+        mend_select(state);
     }
 }

@@ -6,8 +6,8 @@
 
 #include "base/vector.h"
 #include "wgsl/constants/constant.h"
-#include "wgsl/diagnostic.h"
 #include "wgsl/parse/words.h"
+#include "wgsl/reporter.h"
 #include "wgsl/types/type.h"
 
 /* An interned identifier: one spelling, one pointer. */

@@ -1,12 +1,12 @@
 /* WGSL text to IR. Everything here runs inside a job and lives in its arena. An error in the text
  * is added to the diagnostics and fails the job, as FAILURE_MALFORMED or FAILURE_LIMIT, with the
- * error's first line as the message. The caller provides the default floating-point mode. */
+ * error's headline as the message. The caller provides the default floating-point mode. */
 #ifndef WGSL_WGSL_H
 #define WGSL_WGSL_H
 
 #include "base/job.h"
-#include "base/text.h"
 #include "ir/builder/target.h"
+#include "wgsl/diagnostics.h"
 
 struct ir_builder;
 struct ir_inst;
@@ -19,13 +19,6 @@ struct wgsl_source {
     size_t size;
     /* For a polyfill, the scalar, vector or matrix that `T` names; else NULL. */
     const struct wgsl_type *given_type;
-};
-
-/* Start with all zeros. The text is for people: each message is "path:line:column: severity: what",
- * the source line, an underline, and then its notes in the same form. */
-struct wgsl_diagnostics {
-    struct text text;
-    uint32_t warning_count;
 };
 
 /* A value for an override. An unknown id is ignored, as in Vulkan, but an unknown name is an error.

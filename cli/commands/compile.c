@@ -48,14 +48,14 @@ static bool read_overrides(const struct invocation *call, struct wgsl_pipeline *
 
 static bool compile_file(void *data, const char *path, struct arena *arena, struct code *code)
 {
-    const struct compiler *compiler = data;
-    struct mend_input input = {.name = path, .pipeline = &compiler->pipeline};
+    struct compiler *compiler = data;
+    struct mend_input input = {.pipeline = &compiler->pipeline};
 
     if (!wgsl_file_read(arena, path, &input.wgsl))
         return false;
 
-    struct mend_result result = mend_shader(compiler->planning.mender, &input, arena);
-    wgsl_file_report(path, result.diagnostics, result.why);
+    struct mend_result result = planning_mend(&compiler->planning, path, input, arena);
+    wgsl_file_report(path, &result.diagnostics, result.why);
     if (!result.why)
         *code = result.code;
     return !result.incomplete;

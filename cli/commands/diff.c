@@ -3,8 +3,7 @@
 
 #include <stdio.h>
 
-static enum exit_status print_diff(const struct planning *planning, const char *path,
-                                   struct arena *arena)
+static enum exit_status print_diff(struct planning *planning, const char *path, struct arena *arena)
 {
     struct code original, mended = {0};
     bool whole = planning_mend_file(planning, path, arena, &original, &mended);

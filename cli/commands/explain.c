@@ -1,7 +1,7 @@
 #include "cli/common/devices.h"
 #include "cli/frame/command.h"
 #include "config/plan/plan.h"
-#include "mend/identity.h"
+#include "logging/identity.h"
 
 #include <stdio.h>
 

@@ -29,16 +29,16 @@ bool planning_open(struct planning *planning, const struct invocation *call)
     *planning = (struct planning){0};
     if (database_load(&planning->database, call->settings))
         planning->plan = plan_make(&planning->database, call->settings, NULL, NULL);
-    if (planning->plan)
-        planning->mender = mender_create(&(struct mender_setup){
-            .plan = planning->plan,
-            .settings = call->settings,
-            .tools = cli_spirv_tools(),
-            .offline = true,
-        });
-    if (!planning->mender)
+    if (!planning->plan) {
         cli_error("out of memory");
-    return planning->mender;
+        return false;
+    }
+    planning->logger = (struct logger){planning->plan, .offline = true};
+    planning->companion.tools = cli_spirv_tools();
+    if (!planning->companion.tools)
+        companion_open(&planning->companion, planning->plan);
+    logger_check_companion(&planning->logger, &planning->companion);
+    return true;
 }
 
 /* The layer only warns of these, but a build script must not go on with half a cure. */
@@ -60,10 +60,24 @@ enum exit_status planning_close(struct planning *planning, enum exit_status stat
 {
     if (planning->plan && status != EXIT_USAGE && check_named_files(planning->plan) != EXIT_DONE)
         status = EXIT_FAILED;
-    mender_destroy(planning->mender);
+    companion_close(&planning->companion);
     plan_free(planning->plan);
     database_free(&planning->database);
     return status;
+}
+
+struct mend_result planning_mend(struct planning *planning, const char *path,
+                                 struct mend_input input, struct arena *arena)
+{
+    struct logged_shader logged = {&planning->logger, &input, arena, path};
+
+    input.tools = planning->companion.tools;
+    input.offline = true;
+    log_input(&logged);
+    struct mend_result result = mend_shader(planning->plan, &input, arena);
+    log_result(&logged, &result);
+    result.incomplete |= logged.dump_failed;
+    return result;
 }
 
 static const char *advice_for(struct code code)
@@ -74,14 +88,14 @@ static const char *advice_for(struct code code)
                    : "";
 }
 
-bool planning_mend_file(const struct planning *planning, const char *path, struct arena *arena,
+bool planning_mend_file(struct planning *planning, const char *path, struct arena *arena,
                         struct code *original, struct code *mended)
 {
     if (!cli_read_code(arena, path, original))
         return false;
 
-    struct mend_input input = {.code = *original, .name = path};
-    struct mend_result result = mend_shader(planning->mender, &input, arena);
+    struct mend_result result =
+        planning_mend(planning, path, (struct mend_input){*original}, arena);
     if (result.why)
         cli_error("%s: %s%s", path, result.why, advice_for(*original));
     else

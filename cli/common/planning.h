@@ -1,15 +1,16 @@
-/* From the flags to a mender, for the commands that mend files and have no device. */
+/* From the flags to a plan, for the commands that mend files and have no device. */
 #ifndef CLI_COMMON_PLANNING_H
 #define CLI_COMMON_PLANNING_H
 
 #include "cli/frame/command.h"
 #include "config/plan/plan.h"
-#include "mend/mend.h"
+#include "logging/logger.h"
 
 struct planning {
     struct database database;
     struct plan *plan;
-    struct mender *mender;
+    struct companion companion;
+    struct logger logger;
 };
 
 /* On false an error has been reported. Call planning_close() either way. */
@@ -19,9 +20,13 @@ bool planning_open(struct planning *planning, const struct invocation *call);
  * replacements that the user has named. */
 enum exit_status planning_close(struct planning *planning, enum exit_status status);
 
+/* mend_shader(), with the log and the dump. The caller reports `why` and the diagnostics. */
+struct mend_result planning_mend(struct planning *planning, const char *path,
+                                 struct mend_input input, struct arena *arena);
+
 /* Reads a SPIR-V file and mends it, into `arena`. On false the cause has been reported; `mended` is
  * set all the same if only a part of the plan failed. */
-bool planning_mend_file(const struct planning *planning, const char *path, struct arena *arena,
+bool planning_mend_file(struct planning *planning, const char *path, struct arena *arena,
                         struct code *original, struct code *mended);
 
 /* SPIRV-Tools, or NULL in a build without it. */

@@ -1,4 +1,4 @@
-/* Reading back what mend/identity.h has written into a dump's index or a run's record. */
+/* Reading back what logging/identity.h has written into a dump's index or a run's record. */
 #ifndef CLI_COMMON_RUN_IDENTITY_H
 #define CLI_COMMON_RUN_IDENTITY_H
 

@@ -24,12 +24,16 @@ bool wgsl_file_read(struct arena *arena, const char *path, struct wgsl_source *s
     return true;
 }
 
-void wgsl_file_report(const char *path, const char *diagnostics, const char *why)
+void wgsl_file_report(const char *path, const struct wgsl_diagnostics *diagnostics, const char *why)
 {
-    if (diagnostics)
-        fputs(diagnostics, stderr);
-    if (why && !(diagnostics && strstr(diagnostics, why)))
+    struct arena arena = {0};
+    struct text text = {.arena = &arena};
+
+    wgsl_diagnostics_format(&text, diagnostics);
+    fputs(cli_string(&text), stderr);
+    if (why && !diagnostics->error)
         cli_error("%s: %s", path, why);
+    arena_free(&arena);
 }
 
 struct file_check {
@@ -52,7 +56,7 @@ bool wgsl_file_check(const char *path)
     if (good) {
         check.source.path = cli_printable(&job.arena, path);
         good = job_run(&job, check_source, &check);
-        wgsl_file_report(path, check.diagnostics.text.bytes, good ? NULL : job.failure.message);
+        wgsl_file_report(path, &check.diagnostics, good ? NULL : job.failure.message);
     }
     job_free(&job);
     return good;

@@ -8,7 +8,8 @@
 bool wgsl_file_read(struct arena *arena, const char *path, struct wgsl_source *source);
 bool wgsl_file_check(const char *path);
 
-/* Prints the diagnostics, and `why` unless they hold it. Either may be NULL. */
-void wgsl_file_report(const char *path, const char *diagnostics, const char *why);
+/* Prints the diagnostics, and `why`, which may be NULL, unless they have an error. */
+void wgsl_file_report(const char *path, const struct wgsl_diagnostics *diagnostics,
+                      const char *why);
 
 #endif

@@ -276,6 +276,9 @@ static void make(struct job *job, void *data)
         index_action(plan, *action);
         plan->has_compiler_options |= compiler_options_any_given(&(*action)->compiler);
     }
+    plan->needs_hash = plan->replacements.count;
+    for (uint32_t i = 0; i < plan->rule_count; i++)
+        plan->needs_hash |= plan_rule_applies(&plan->rules[i]) && plan->rules[i].selects;
     pass_watch_triggers(&plan->watch, &plan->passes);
     plan->is_empty = pass_set_is_empty(&plan->passes) && !plan->polyfills.count &&
                      !plan->replacements.count && !plan->has_compiler_options &&

@@ -64,6 +64,7 @@ struct plan {
     const char *dump_folder; /* SETTING_DUMP, or else a rule's; NULL for none */
 
     bool has_compiler_options; /* for some shader in WGSL */
+    bool needs_hash;           /* plan_select() may look at the shader's hash */
 
     /* No shader is changed or dumped, and the device looks as it is. */
     bool is_empty;

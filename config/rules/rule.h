@@ -2,6 +2,7 @@
 #ifndef CONFIG_RULES_RULE_H
 #define CONFIG_RULES_RULE_H
 
+#include "base/text.h"
 #include "base/vector.h"
 #include "config/identity/vulkan_features.h"
 #include "passes/registry.h"
@@ -132,6 +133,9 @@ const struct pass *rule_one_sided_pass(const struct rule *rule);
 /* Reads one item of a list of passes: a pass, `name=value` or a group. Anything else fails the job.
  */
 void pass_choices_add(struct job *job, pass_choices *choices, const char *item);
+
+/* Appends it as a user would write it: NAME or NAME=VALUE. */
+void pass_choice_format(struct text *text, const struct pass_choice *choice);
 
 /* A pass or a group. Anything else is taken to name rules, and must outlive `skip`. */
 void skip_add(struct job *job, struct skip *skip, const char *item);

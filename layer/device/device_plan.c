@@ -1,29 +1,39 @@
 #include "layer/device/device_plan.h"
 
+#include <stdlib.h>
+
 bool device_plan_make(struct device_plan *device_plan, const struct instance *instance,
                       const struct device *device)
 {
-    *device_plan = (struct device_plan){
-        .plan = plan_make(&instance->database, &instance->settings, device, &instance->program),
-    };
-    if (!device_plan->plan)
+    struct plan *plan =
+        plan_make(&instance->database, &instance->settings, device, &instance->program);
+
+    *device_plan = (struct device_plan){plan, .logger = malloc(sizeof *device_plan->logger)};
+    if (device_plan->logger)
+        *device_plan->logger = (struct logger){plan};
+    if (!plan || !device_plan->logger)
         return false;
 
-    struct mender_setup setup = {.plan = device_plan->plan, .settings = &instance->settings};
-    device_plan->mender = mender_create(&setup);
-    if (!device_plan->mender)
-        return false;
-    device_plan->sees_shaders = !mender_is_idle(device_plan->mender);
-    device_plan->fingerprint = mender_fingerprint(device_plan->mender);
+    companion_open(&device_plan->companion, plan);
+    logger_check_companion(device_plan->logger, &device_plan->companion);
+    device_plan->sees_shaders = !pass_set_is_empty(&plan->passes) || plan->polyfills.count ||
+                                plan->replacements.count || plan->has_compiler_options ||
+                                plan->dump_folder;
+    device_plan->fingerprint = plan->fingerprint;
+    if (device_plan->companion.is_wanted)
+        digest_add(&device_plan->fingerprint,
+                   (bool[]){device_plan->companion.tools, instance->settings.validate},
+                   2 * sizeof(bool));
     return true;
 }
 
 void device_plan_free(struct device_plan *device_plan)
 {
-    if (device_plan->mender)
-        mender_destroy(device_plan->mender);
-    if (device_plan->plan)
-        plan_free(device_plan->plan);
+    if (device_plan->logger)
+        logger_close(device_plan->logger);
+    free(device_plan->logger);
+    companion_close(&device_plan->companion);
+    plan_free(device_plan->plan);
 }
 
 void device_plan_mark_key(const struct device_plan *device_plan, uint8_t key[VK_UUID_SIZE])

@@ -1,15 +1,17 @@
-/* A plan, with the mender that carries it out. */
+/* A device's plan, with what it takes to carry it out. */
 #ifndef LAYER_DEVICE_DEVICE_PLAN_H
 #define LAYER_DEVICE_DEVICE_PLAN_H
 
-#include "config/plan/plan.h"
 #include "layer/device/instance.h"
-#include "mend/mend.h"
+#include "logging/logger.h"
 
 struct device_plan {
     struct plan *plan;
-    struct mender *mender;
+    struct companion companion;
+    struct logger *logger;
     bool sees_shaders; /* it may change or dump some */
+
+    /* Differs between two that may give the driver different code, or dump it elsewhere. */
     struct digest fingerprint;
 };
 

@@ -240,7 +240,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
     if (result != VK_SUCCESS)
         free_device(device);
     else if (device->device_plan)
-        mender_start_record(device->device_plan->mender);
+        logger_start_record(device->device_plan->logger);
     return result;
 }
 

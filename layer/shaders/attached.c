@@ -27,13 +27,16 @@ static void tell_messengers(const struct create_call *call,
                                  VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT, &data);
 }
 
-void attached_report(const struct create_call *call, const struct mend_result *result)
+void attached_report(struct create_call *call, const struct mend_result *result)
 {
+    struct text text = {.arena = &call->arena};
+
+    wgsl_diagnostics_format(&text, &result->diagnostics);
     if (result->status == MEND_REFUSED)
         tell_messengers(call, VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
-                        result->diagnostics ? result->diagnostics : result->why);
-    else if (result->diagnostics)
-        tell_messengers(call, VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT, result->diagnostics);
+                        result->diagnostics.error && !text.failed ? text.bytes : result->why);
+    else if (text.bytes)
+        tell_messengers(call, VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT, text.bytes);
 }
 
 enum change attached_refuse(struct create_call *call, const char *format, ...)

@@ -10,7 +10,7 @@
 bool attached_take(struct create_call *call, const void **chain, struct mend_input *input);
 
 /* Hands the diagnostics, which are logged already, to the application's messengers. */
-void attached_report(const struct create_call *call, const struct mend_result *result);
+void attached_report(struct create_call *call, const struct mend_result *result);
 
 /* An error of the layer's own, for the log and the messengers. Returns CHANGE_REFUSED. */
 enum change attached_refuse(struct create_call *call, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -10,11 +10,17 @@ struct temporary_module {
 enum change create_call_mend_input(struct create_call *call, struct mend_input input,
                                    struct code *code, struct shader_info *shader)
 {
-    input.is_query = call->is_query;
-    input.target = &call->device->target;
+    const struct device_plan *device_plan = call->device->device_plan;
+    struct logged_shader logged = {device_plan->logger, &input, &call->arena};
 
-    struct mend_result result =
-        mend_shader(call->device->device_plan->mender, &input, &call->arena);
+    input.tools = device_plan->companion.tools;
+    input.target = &call->device->target;
+    if (!call->is_query)
+        log_input(&logged);
+    struct mend_result result = mend_shader(device_plan->plan, &input, &call->arena);
+    if (!call->is_query)
+        log_result(&logged, &result);
+
     *shader = (struct shader_info){input.wgsl.text, result.entries, result.awaits_pipeline, input};
     if (shader->is_wgsl)
         attached_report(call, &result);

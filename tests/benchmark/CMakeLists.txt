@@ -14,11 +14,11 @@ if(SHADERMEND_SPIRV_TOOLS)
     find_package(SPIRV-Tools-opt REQUIRED)
     add_library(benchmark_optimizer STATIC optimizer.cpp)
     target_link_libraries(benchmark_optimizer PRIVATE shadermend_base SPIRV-Tools-opt)
-    shadermend_benchmark(spirv spirv.c mending.c LIBRARIES benchmark_optimizer shadermend_mend)
+    shadermend_benchmark(spirv spirv.c setup.c LIBRARIES benchmark_optimizer shadermend_mend)
 endif()
 
-shadermend_benchmark(growth growth.c heap.c mending.c LIBRARIES shadermend_mend)
-shadermend_benchmark(layer layer.c mending.c LIBRARIES shadermend_runner shadermend_mend)
+shadermend_benchmark(growth growth.c heap.c setup.c LIBRARIES shadermend_mend)
+shadermend_benchmark(layer layer.c setup.c LIBRARIES shadermend_runner shadermend_mend)
 
 add_library(benchmark_stopwatch MODULE stopwatch.c)
 target_link_libraries(benchmark_stopwatch PRIVATE benchmark_rounds shadermend_layer)
@@ -27,7 +27,7 @@ target_link_options(benchmark_stopwatch PRIVATE LINKER:-z,nodelete)
 # scripts/clients installs wgpu-native. Without a peer a target builds nothing, and its part skips.
 set(wgpu ${PROJECT_SOURCE_DIR}/.cache/clients/wgpu)
 if(EXISTS ${wgpu}/lib/libwgpu_native.so)
-    shadermend_benchmark(wgsl wgsl.c naga.c mending.c
+    shadermend_benchmark(wgsl wgsl.c naga.c setup.c
                          LIBRARIES shadermend_mend ${wgpu}/lib/libwgpu_native.so)
     target_include_directories(benchmark_wgsl SYSTEM PRIVATE ${wgpu}/include)
 else()
@@ -53,4 +53,4 @@ else()
     add_custom_target(benchmark_vkfft)
 endif()
 
-shadermend_benchmark(wgsl_growth wgsl_growth.c heap.c mending.c LIBRARIES shadermend_mend wgsl_test_support)
+shadermend_benchmark(wgsl_growth wgsl_growth.c heap.c setup.c LIBRARIES shadermend_mend wgsl_test_support)

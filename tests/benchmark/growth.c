@@ -4,8 +4,8 @@
  * Each prints the rounds "time", of the large input and of the small one scaled to its size, and
  * "memory", of the peak and the input's size. */
 #include "tests/benchmark/heap.h"
-#include "tests/benchmark/mending.h"
 #include "tests/benchmark/rounds.h"
+#include "tests/benchmark/setup.h"
 #include "tests/support/support.h"
 
 #include <malloc.h>
@@ -17,25 +17,25 @@ struct input {
 
 struct workload {
     void (*take)(const struct workload *work, const struct input *input);
-    struct bench_mender mender;
+    struct bench_setup setup;
     struct code module;
 };
 
 static void take_module(const struct workload *work, const struct input *input)
 {
-    bench_mend(&work->mender, input->code);
+    bench_mend(&work->setup, input->code);
 }
 
 static void take_rules(const struct workload *work, const struct input *input)
 {
-    struct bench_mender mender;
+    struct bench_setup setup;
 
     if (os_set_variable("SHADERMEND_DATABASE", input->path))
         test_fail("out of memory");
-    bench_mender_open(&mender, false);
-    if (mender.database.problems.count || bench_mend(&mender, work->module) != MEND_CHANGED)
+    bench_setup_open(&setup, false);
+    if (setup.database.problems.count || bench_mend(&setup, work->module) != MEND_CHANGED)
         test_fail("the rules of %s do not apply", input->path);
-    bench_mender_close(&mender);
+    bench_setup_close(&setup);
 }
 
 /* Both sizes start from fresh pages. The C library would keep the small one's for the next round,
@@ -62,13 +62,13 @@ int main(int argc, char **argv)
     double size = (double)large.code.size;
 
     work.module = bench_read_module(&arena, argv[argc - 1]);
-    bench_mender_open(&work.mender, true);
+    bench_setup_open(&work.setup, true);
     for (unsigned round = 0; round < round_count(); round++) {
         double small_rate = seconds_per_byte(&work, &small);
         print_round("time", seconds_per_byte(&work, &large) * size, small_rate * size);
     }
     print_round("memory", heap_peak(), size);
-    bench_mender_close(&work.mender);
+    bench_setup_close(&work.setup);
     arena_free(&arena);
     return 0;
 }

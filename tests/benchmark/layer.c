@@ -4,8 +4,8 @@
  * benchmark_layer pointers         counts the commands whose pointers are the driver's
  * benchmark_layer threads FILE...  creates the modules on two threads and on one
  * benchmark_layer many FILE        creates and destroys 100,000 different modules */
-#include "tests/benchmark/mending.h"
 #include "tests/benchmark/rounds.h"
+#include "tests/benchmark/setup.h"
 #include "tests/support/support.h"
 #include "vk/runner/runner.h"
 

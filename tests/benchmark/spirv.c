@@ -1,8 +1,8 @@
 /* benchmark_spirv scan|mend FILE...   times what the SHADERMEND_ variables ask for, in process
  * benchmark_spirv peer FOLDER FILE...  is the optimizer as a command for many files */
-#include "tests/benchmark/mending.h"
 #include "tests/benchmark/optimizer.h"
 #include "tests/benchmark/rounds.h"
+#include "tests/benchmark/setup.h"
 #include "tests/support/support.h"
 
 #include <stdlib.h>
@@ -11,7 +11,7 @@ enum { MODULES_PER_SLICE = 32, LARGE_BLOCK = 4096 };
 
 struct workload {
     struct arena arena;
-    struct bench_mender mender;
+    struct bench_setup setup;
     struct code *modules;
     size_t count;
     void *copy;
@@ -32,7 +32,7 @@ static void mend_slice(void *data, size_t slice)
     struct workload *work = data;
 
     for (size_t i = slice * MODULES_PER_SLICE; i < slice_end(work, slice); i++)
-        bench_mend(&work->mender, work->modules[i]);
+        bench_mend(&work->setup, work->modules[i]);
 }
 
 static void optimise_slice(void *data, size_t slice)
@@ -61,14 +61,14 @@ static void compare(bool is_scan, char **paths, size_t count)
 {
     struct workload work = {0};
 
-    bench_mender_open(&work.mender, !is_scan);
+    bench_setup_open(&work.setup, !is_scan);
     work.modules = arena_allocate(&work.arena, count * sizeof *work.modules);
     work.copy = arena_allocate(&work.arena, CODE_FILE_LIMIT);
     if (!work.modules || !work.copy)
         test_fail("out of memory");
     for (size_t i = 0; i < count; i++) {
         struct code code = bench_read_module(&work.arena, paths[i]);
-        if (is_scan ? bench_mend(&work.mender, code) == MEND_UNCHANGED : optimise(code, NULL))
+        if (is_scan ? bench_mend(&work.setup, code) == MEND_UNCHANGED : optimise(code, NULL))
             work.modules[work.count++] = code;
     }
     run_contest(&(struct contest){
@@ -78,7 +78,7 @@ static void compare(bool is_scan, char **paths, size_t count)
         .data = &work,
         .slices = (work.count + MODULES_PER_SLICE - 1) / MODULES_PER_SLICE,
     });
-    bench_mender_close(&work.mender);
+    bench_setup_close(&work.setup);
     arena_free(&work.arena);
 }
 

@@ -2,9 +2,9 @@
  * benchmark_wgsl ours FILE...     prints the seconds of one warm round of ours alone
  * benchmark_wgsl peer FILE...     is naga as a command; it prints its seconds without the device's
  */
-#include "tests/benchmark/mending.h"
 #include "tests/benchmark/naga.h"
 #include "tests/benchmark/rounds.h"
+#include "tests/benchmark/setup.h"
 #include "tests/support/support.h"
 
 #include <stdio.h>
@@ -13,7 +13,7 @@ enum { FILES_PER_SLICE = 16 };
 
 struct workload {
     struct arena arena;
-    struct bench_mender mender;
+    struct bench_setup setup;
     struct os_file *files;
     size_t count, slices;
 };
@@ -22,7 +22,7 @@ static void workload_open(struct workload *work, char **paths, size_t count)
 {
     *work = (struct workload){.count = count,
                               .slices = (count + FILES_PER_SLICE - 1) / FILES_PER_SLICE};
-    bench_mender_open(&work->mender, true);
+    bench_setup_open(&work->setup, true);
     work->files = arena_allocate(&work->arena, count * sizeof *work->files);
     if (!work->files)
         test_fail("out of memory");
@@ -42,7 +42,7 @@ static void compile_slice(void *data, size_t slice)
     for (size_t i = slice * FILES_PER_SLICE; i < slice_end(work, slice); i++) {
         struct arena arena = {0};
 
-        bench_compile(&work->mender, work->files[i].bytes, work->files[i].size, &arena);
+        bench_compile(&work->setup, work->files[i].bytes, work->files[i].size, &arena);
         arena_free(&arena);
     }
 }
@@ -96,7 +96,7 @@ int main(int argc, char **argv)
         naga_start();
         run_contest(&(struct contest){"naga", compile_slice, naga_slice, &work, work.slices});
     }
-    bench_mender_close(&work.mender);
+    bench_setup_close(&work.setup);
     arena_free(&work.arena);
     return 0;
 }

@@ -3,8 +3,8 @@
  * It prints the rounds "SHAPE: time", of the large source and of the small one scaled to its size,
  * and "SHAPE: peak memory", of the peak and the source's size. It fails if memory stays behind. */
 #include "tests/benchmark/heap.h"
-#include "tests/benchmark/mending.h"
 #include "tests/benchmark/rounds.h"
+#include "tests/benchmark/setup.h"
 #include "tests/support/support.h"
 #include "tests/wgsl/support/shape.h"
 
@@ -83,7 +83,7 @@ static const char *expand_to(struct arena *arena, struct shape shape, size_t siz
 }
 
 /* Both sizes start from fresh pages, as in growth.c. */
-static double seconds_per_byte(const struct bench_mender *mender, const char *text)
+static double seconds_per_byte(const struct bench_setup *setup, const char *text)
 {
     struct arena arena = {0};
     size_t size = strlen(text);
@@ -91,7 +91,7 @@ static double seconds_per_byte(const struct bench_mender *mender, const char *te
     malloc_trim(0);
     heap_reset();
     double start = thread_seconds();
-    bench_compile(mender, text, size, &arena);
+    bench_compile(setup, text, size, &arena);
     arena_free(&arena);
     double seconds = thread_seconds() - start;
 
@@ -100,7 +100,7 @@ static double seconds_per_byte(const struct bench_mender *mender, const char *te
     return seconds / (double)size;
 }
 
-static void measure(const struct bench_mender *mender, const struct growing *growing)
+static void measure(const struct bench_setup *setup, const struct growing *growing)
 {
     struct arena arena = {0};
     const char *small = expand_to(&arena, growing->shape, LARGE / 10);
@@ -110,8 +110,8 @@ static void measure(const struct bench_mender *mender, const struct growing *gro
     double size = (double)strlen(large), peak = 0;
 
     for (unsigned round = 0; round < round_count(); round++) {
-        double small_rate = seconds_per_byte(mender, small);
-        double large_rate = seconds_per_byte(mender, large);
+        double small_rate = seconds_per_byte(setup, small);
+        double large_rate = seconds_per_byte(setup, large);
 
         peak = heap_peak();
         print_round(time, large_rate * size, small_rate * size);
@@ -122,13 +122,13 @@ static void measure(const struct bench_mender *mender, const struct growing *gro
 
 int main(int argc, char **argv)
 {
-    struct bench_mender mender;
+    struct bench_setup setup;
 
-    bench_mender_open(&mender, true);
+    bench_setup_open(&setup, true);
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         if (argc < 2 || strstr(shapes[i].name, argv[1]))
-            measure(&mender, &shapes[i]);
+            measure(&setup, &shapes[i]);
     }
-    bench_mender_close(&mender);
+    bench_setup_close(&setup);
     return 0;
 }

@@ -12,11 +12,11 @@
 
 enum { SEED = 4, SHOWN_FAILURES = 5 };
 
-static const char *check_module(struct arena *arena, const struct mender *mender,
+static const char *check_module(struct arena *arena, const struct plan *plan,
                                 const struct entry *entry, unsigned *changed)
 {
-    struct mend_input input = {entry->code, entry->path};
-    struct mend_result once = mend_shader(mender, &input, arena);
+    struct mend_input input = {entry->code};
+    struct mend_result once = mend_shader(plan, &input, arena);
 
     if (once.incomplete)
         return once.why ? once.why : "a polyfill failed";
@@ -24,12 +24,12 @@ static const char *check_module(struct arena *arena, const struct mender *mender
         return NULL;
     ++*changed;
     input.code = once.code;
-    if (mend_shader(mender, &input, arena).status != MEND_UNCHANGED)
+    if (mend_shader(plan, &input, arena).status != MEND_UNCHANGED)
         return "it changed again the second time";
     return judge_validate(arena, entry->environment, entry->flags, once.code);
 }
 
-static bool check_sample(const struct corpus *corpus, const struct mender *mender, unsigned share)
+static bool check_sample(const struct corpus *corpus, const struct plan *plan, unsigned share)
 {
     unsigned taken = 0, changed = 0, failed = 0;
 
@@ -39,7 +39,7 @@ static bool check_sample(const struct corpus *corpus, const struct mender *mende
         if (hash_mix(SEED, i) % share)
             continue;
         taken++;
-        const char *complaint = check_module(&arena, mender, &corpus->entries[i], &changed);
+        const char *complaint = check_module(&arena, plan, &corpus->entries[i], &changed);
         if (complaint && failed++ < SHOWN_FAILURES)
             printf("FAIL %s: %s\n", corpus->entries[i].path, complaint);
         arena_free(&arena);
@@ -63,10 +63,8 @@ int main(int argc, char **argv)
         test_fail("cannot load %s", POLYFILL_RULES);
 
     struct plan *plan = plan_make(&database, &settings, NULL, NULL);
-    struct mender *mender = mender_create(&(struct mender_setup){plan, &settings});
-    bool good = check_sample(&corpus, mender, share);
+    bool good = check_sample(&corpus, plan, share);
 
-    mender_destroy(mender);
     plan_free(plan);
     database_free(&database);
     settings_free(&settings);

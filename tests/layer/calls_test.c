@@ -22,7 +22,7 @@ static VkResult create_module(struct code code)
     return vkCreateShaderModule(runner.device, module_info(code), NULL, (VkShaderModule *)made);
 }
 
-/* It needs emulation, but its bound of ids is past the limit for mending. */
+/* It needs emulation, but its bound of ids is past the limit of the IR. */
 static struct code unusable(void)
 {
     static uint32_t words[1024];

@@ -6,7 +6,7 @@ import unittest
 from support import SOURCE
 
 # A folder may use those before it.
-ORDER = ["base", "ir", "wgsl", "passes", "config", "mend", "vk", "layer", "cli"]
+ORDER = ["base", "ir", "wgsl", "passes", "config", "mend", "logging", "vk", "layer", "cli"]
 STRANGERS = {("passes", "wgsl")}
 VULKAN_USERS = {"vk", "layer", "cli"}
 SYSTEM_USERS = ("base/os.h", "base/os/")

@@ -2,7 +2,7 @@ if(NOT SHADERMEND_SPIRV_TOOLS)
     return()
 endif()
 
-shadermend_unit_tests(shadermend_mend shadermend_spirv_tools)
+shadermend_unit_tests(shadermend_logging shadermend_spirv_tools)
 target_link_options(mend_mend_test PRIVATE LINKER:--wrap=malloc,--wrap=pthread_mutex_lock,--wrap=pass_walk,--wrap=hash_bytes)
 
 foreach(name dump replace companion)

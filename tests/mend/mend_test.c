@@ -5,7 +5,7 @@
 #include "base/os.h"
 #include "config/plan/plan.h"
 #include "ir/module.h"
-#include "mend/mend.h"
+#include "logging/logger.h"
 #include "mend/spirv_tools.h"
 
 #include <fenv.h>
@@ -85,7 +85,7 @@ static struct {
     struct settings settings;
     struct database database;
     struct plan *plan;
-    struct mender *mender;
+    struct logger logger;
     const char *log;
 } bench;
 
@@ -107,15 +107,13 @@ static int set_up(void **state)
     set(SETTING_LOG_FILE, bench.log);
     assert_int_equal(os_write_file(bench.log, "", 0), 0);
     bench.plan = plan_make(&bench.database, &bench.settings, NULL, NULL);
-    bench.mender =
-        mender_create(&(struct mender_setup){bench.plan, &bench.settings, &shadermend_spirv_tools});
+    bench.logger = (struct logger){bench.plan};
     return 0;
 }
 
 static int tear_down(void **state)
 {
     (void)state;
-    mender_destroy(bench.mender);
     plan_free(bench.plan);
     settings_free(&bench.settings);
     arena_free(&bench.arena);
@@ -134,9 +132,21 @@ static struct code assemble(const char *text)
     return code;
 }
 
+/* As the layer does. */
+static struct mend_result mend_into(struct arena *arena, struct code code)
+{
+    struct mend_input input = {code, .tools = &shadermend_spirv_tools};
+    struct logged_shader logged = {&bench.logger, &input, arena};
+
+    log_input(&logged);
+    struct mend_result result = mend_shader(bench.plan, &input, arena);
+    log_result(&logged, &result);
+    return result;
+}
+
 static struct mend_result mend(struct code code)
 {
-    return mend_shader(bench.mender, &(struct mend_input){code}, &bench.arena);
+    return mend_into(&bench.arena, code);
 }
 
 static bool holds(struct code code, const char *instruction)
@@ -171,12 +181,11 @@ TEST(nothing_to_mend_costs_no_allocation_lock_or_hash)
     struct code code = assemble(plain);
     struct arena arena = {0};
 
-    assert_original(mend_shader(bench.mender, &(struct mend_input){code}, &arena), MEND_UNCHANGED,
-                    code);
+    assert_original(mend_into(&arena, code), MEND_UNCHANGED, code);
     assert_int_equal(faults.allocations + faults.locks + faults.hashes, 0);
 }
 
-TEST(mending_hashes_only_for_those_who_ask)
+TEST(a_change_needs_no_hash)
 {
     struct mend_result result = mend(assemble(negating));
 
@@ -221,7 +230,7 @@ TEST(each_failed_allocation_gives_the_original)
 
         faults.allocations = 0;
         faults.failing_allocation = failures + 1;
-        struct mend_result result = mend_shader(bench.mender, &(struct mend_input){code}, &arena);
+        struct mend_result result = mend_into(&arena, code);
         failed = faults.allocations >= faults.failing_allocation;
         faults.failing_allocation = 0;
         if (failed)
@@ -266,18 +275,27 @@ TEST(emulation_has_no_original_to_fall_back_on)
     struct code code = assemble(with_16_bit_io);
     struct arena arena = {0};
     faults.failing_allocation = 1;
-    assert_original(mend_shader(bench.mender, &(struct mend_input){code}, &arena), MEND_REFUSED,
-                    code);
+    assert_original(mend_into(&arena, code), MEND_REFUSED, code);
     assert_logged("error: ", "the call fails");
     arena_free(&arena);
 }
 
-TEST(a_query_is_mended_in_silence)
+TEST(events_are_returned_and_not_logged)
 {
-    struct mend_input input = {assemble(negating), .is_query = true};
+    struct mend_input input = {assemble(negating), .tools = &shadermend_spirv_tools};
 
     faults.failing_pass = "float-abs-bits";
-    assert_int_equal(mend_shader(bench.mender, &input, &bench.arena).status, MEND_CHANGED);
+    struct mend_result result = mend_shader(bench.plan, &input, &bench.arena);
+    const struct mend_event *failed = result.events, *applied = failed->next;
+
+    assert_int_equal(result.status, MEND_CHANGED);
+    assert_int_equal(failed->kind, MEND_PASS_FAILED);
+    assert_int_equal(failed->pass.index, pass_find("float-abs-bits"));
+    assert_string_equal(failed->reason, "on purpose");
+    assert_int_equal(applied->kind, MEND_PASS_APPLIED);
+    assert_int_equal(applied->pass.index, pass_find("float-negate-bits"));
+    assert_int_equal(applied->count, 1);
+    assert_null(applied->next);
     assert_logged(NULL, NULL);
 }
 
@@ -299,7 +317,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ON_BENCH(nothing_to_mend_costs_no_allocation_lock_or_hash),
-        ON_BENCH(mending_hashes_only_for_those_who_ask),
+        ON_BENCH(a_change_needs_no_hash),
         ON_BENCH(a_pass_that_gives_up_leaves_the_other_cures),
         ON_BENCH(every_truncation_goes_through_with_at_most_one_line),
         ON_BENCH(each_failed_allocation_gives_the_original),
@@ -307,7 +325,7 @@ int main(void)
         ON_BENCH(an_original_that_is_invalid_too_is_mended),
         ON_BENCH(a_validator_that_is_too_old_says_so),
         ON_BENCH(emulation_has_no_original_to_fall_back_on),
-        ON_BENCH(a_query_is_mended_in_silence),
+        ON_BENCH(events_are_returned_and_not_logged),
         ON_BENCH(passes_run_in_the_default_floating_point_mode),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,4 @@
-"""A small shader for run_spirv, for the tests of the command line and of mending."""
+"""A small shader for run_spirv, for the tests of the command line and of mend/."""
 
 import json
 from pathlib import Path

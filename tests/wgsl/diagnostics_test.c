@@ -10,7 +10,7 @@ static void expect(const char *text, size_t size, const char *messages)
     struct checked checked;
 
     check_source(&checked, &(struct wgsl_source){"a.wgsl", text, size}, NULL);
-    assert_string_equal(text_string(&checked.diagnostics.text), messages);
+    assert_string_equal(messages_of(&checked), messages);
     assert_int_equal(checked.outcome == REJECTED, strstr(messages, "error: ") != NULL);
     job_free(&checked.job);
 }
@@ -103,6 +103,23 @@ TEST(a_quoted_line_cannot_steer_the_terminal)
     EXPECT("$ // \x1B[2J", "a.wgsl:1:1: error: '$' has no meaning in WGSL\n    $ // ?[2J\n    ^\n");
 }
 
+TEST(a_diagnostic_is_data)
+{
+    static const char text[] = "const a = 1;\nconst a = 2;";
+    struct checked checked;
+
+    check_source(&checked, &(struct wgsl_source){"a.wgsl", text, strlen(text)}, NULL);
+    const struct wgsl_diagnostic *error = checked.diagnostics.error;
+    assert_ptr_equal(error, checked.diagnostics.first);
+    assert_int_equal(error->severity, WGSL_ERROR);
+    assert_int_equal(error->location.span.start, strrchr(text, 'a') - text);
+    assert_int_equal(error->location.span.end, error->location.span.start + 1);
+    assert_int_equal(error->location.line, 2);
+    assert_int_equal(error->location.column, 7);
+    assert_int_equal(error->notes->location.line, 1);
+    job_free(&checked.job);
+}
+
 TEST(a_long_line_is_cut_around_the_place)
 {
     char text[10000];
@@ -111,7 +128,7 @@ TEST(a_long_line_is_cut_around_the_place)
     memset(text, ';', sizeof text);
     text[5000] = '$';
     check_source(&checked, &(struct wgsl_source){"a", text, sizeof text}, NULL);
-    const char *line = strchr(checked.diagnostics.text.bytes, '\n') + 1;
+    const char *line = strchr(messages_of(&checked), '\n') + 1;
     const char *underline = strchr(line, '\n') + 1;
     assert_non_null(strstr(checked.job.failure.message, "a:1:5001:"));
     assert_true(underline - line < 200);
@@ -139,6 +156,7 @@ int main(void)
         cmocka_unit_test(other_encodings_are_named),
         cmocka_unit_test(overlong_surrogate_and_cut_sequences_are_invalid),
         cmocka_unit_test(a_quoted_line_cannot_steer_the_terminal),
+        cmocka_unit_test(a_diagnostic_is_data),
         cmocka_unit_test(a_long_line_is_cut_around_the_place),
         cmocka_unit_test(a_missing_semicolon_is_shown_where_it_belongs),
     };

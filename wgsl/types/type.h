@@ -4,8 +4,8 @@
 #define WGSL_TYPES_TYPE_H
 
 #include "base/map.h"
-#include "wgsl/diagnostic.h"
 #include "wgsl/parse/words.h"
+#include "wgsl/reporter.h"
 
 /* The numbers are in the order in which an abstract integer prefers to become them. */
 enum wgsl_scalar {

@@ -74,7 +74,7 @@ static bool complain(struct place place, const struct polyfill *polyfill, const 
 
 static bool report_failure(struct arena *arena, struct place place, const struct trial *trial)
 {
-    wgsl_file_report(place.file, trial->diagnostics.text.bytes, trial->why);
+    wgsl_file_report(place.file, &trial->diagnostics, trial->why);
     return complain(place, trial->polyfill,
                     cli_format(arena, "does not compile with T = %s", trial->type_name));
 }
@@ -116,7 +116,7 @@ static bool check_types(struct job *job, const struct polyfill *polyfill, struct
         return complain(
             place, polyfill,
             cli_format(arena, "must return the instruction's result, such as %s", good.type_name));
-    wgsl_file_report(place.file, good.diagnostics.text.bytes, NULL);
+    wgsl_file_report(place.file, &good.diagnostics, NULL);
     if (unmeant.type)
         fprintf(stderr,
                 "%s: warning: a shader that has %s for %s will go without this polyfill, which "

@@ -1,10 +1,10 @@
-/* Did the fix take? Prints the record that mend/record.h describes. */
+/* Did the fix take? Prints the record that logging/record.h describes. */
 #include "cli/commands/doctor/doctor.h"
 
 #include "base/os.h"
 #include "cli/common/flatpak.h"
 #include "cli/common/run_identity.h"
-#include "mend/record.h"
+#include "logging/record.h"
 
 #include <stdio.h>
 #include <time.h>

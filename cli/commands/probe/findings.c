@@ -1,7 +1,7 @@
 #include "cli/commands/probe/findings.h"
 
 #include "cli/common/devices.h"
-#include "mend/identity.h"
+#include "logging/identity.h"
 
 static const char *const status_names[FINDING_STATUS_COUNT] = {"absent", "cured", "present",
                                                                "untested"};

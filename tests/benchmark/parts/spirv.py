@@ -1,4 +1,4 @@
-"""Mending SPIR-V, beside memcpy and SPIRV-Tools' optimizer."""
+"""mend_shader() on SPIR-V, beside memcpy and SPIRV-Tools' optimizer."""
 
 import shutil
 import tempfile

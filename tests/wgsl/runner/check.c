@@ -15,7 +15,7 @@ static void run_job(const cJSON *job, void *data)
     (void)data;
     check_source(&checked, &(struct wgsl_source){"case.wgsl", source, strlen(source)},
                  &(struct wgsl_pipeline){0});
-    const char *messages = text_string(&checked.diagnostics.text);
+    const char *messages = messages_of(&checked);
     bool is_right = has_outcome(&checked, expected) &&
                     (strcmp(expected, "accept") ? strstr(messages, words) != NULL : !*messages);
 

@@ -27,6 +27,14 @@ void check_source(struct checked *checked, const struct wgsl_source *source,
     job_run(&checked->job, check, &(struct request){checked, source, pipeline});
 }
 
+const char *messages_of(struct checked *checked)
+{
+    struct text text = {.arena = &checked->job.arena};
+
+    wgsl_diagnostics_format(&text, &checked->diagnostics);
+    return text_string(&text);
+}
+
 bool has_outcome(const struct checked *checked, const char *expected)
 {
     static const char *const outcomes[] = {"accept", "reject", "pipeline-reject"};

@@ -17,6 +17,9 @@ struct checked {
 void check_source(struct checked *checked, const struct wgsl_source *source,
                   const struct wgsl_pipeline *pipeline);
 
+/* The diagnostics as people read them. */
+const char *messages_of(struct checked *checked);
+
 /* Whether it is what the conformance suite calls "accept", "reject", "warn" or "pipeline-reject".
  */
 bool has_outcome(const struct checked *checked, const char *expected);

@@ -1,33 +1,29 @@
-#include "tests/benchmark/mending.h"
+#include "tests/benchmark/setup.h"
 
 #include "tests/support/support.h"
 
-void bench_mender_open(struct bench_mender *bench, bool offline)
+void bench_setup_open(struct bench_setup *bench, bool offline)
 {
-    *bench = (struct bench_mender){0};
+    *bench = (struct bench_setup){.offline = offline};
     settings_from_environment(&bench->settings);
     if (database_load(&bench->database, &bench->settings))
         bench->plan = plan_make(&bench->database, &bench->settings, NULL, NULL);
-    if (bench->plan)
-        bench->mender = mender_create(&(struct mender_setup){
-            .plan = bench->plan, .settings = &bench->settings, .offline = offline});
-    if (!bench->mender)
+    if (!bench->plan)
         test_fail("out of memory");
 }
 
-void bench_mender_close(struct bench_mender *bench)
+void bench_setup_close(struct bench_setup *bench)
 {
-    mender_destroy(bench->mender);
     plan_free(bench->plan);
     database_free(&bench->database);
     settings_free(&bench->settings);
 }
 
-enum mend_status bench_mend(const struct bench_mender *bench, struct code code)
+enum mend_status bench_mend(const struct bench_setup *bench, struct code code)
 {
     struct arena arena = {0};
     struct mend_result result =
-        mend_shader(bench->mender, &(struct mend_input){.code = code}, &arena);
+        mend_shader(bench->plan, &(struct mend_input){code, .offline = bench->offline}, &arena);
 
     if (result.why)
         test_fail("a module was not mended: %s", result.why);
@@ -41,11 +37,11 @@ struct code bench_read_module(struct arena *arena, const char *path)
     return (struct code){(const uint32_t *)file.bytes, file.size};
 }
 
-struct code bench_compile(const struct bench_mender *bench, const char *text, size_t size,
+struct code bench_compile(const struct bench_setup *bench, const char *text, size_t size,
                           struct arena *arena)
 {
-    struct mend_input input = {.wgsl = {"benchmark.wgsl", text, size}};
-    struct mend_result result = mend_shader(bench->mender, &input, arena);
+    struct mend_input input = {.wgsl = {"benchmark.wgsl", text, size}, .offline = bench->offline};
+    struct mend_result result = mend_shader(bench->plan, &input, arena);
 
     if (result.why)
         test_fail("a source was not compiled: %s", result.why);

@@ -1,8 +1,8 @@
-#include "mend/record.h"
+#include "logging/record.h"
 
 #include "base/os.h"
 #include "config/plan/plan.h"
-#include "mend/identity.h"
+#include "logging/identity.h"
 
 #include <inttypes.h>
 #include <time.h>

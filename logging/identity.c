@@ -1,4 +1,4 @@
-#include "mend/identity.h"
+#include "logging/identity.h"
 
 #include "config/plan/plan.h"
 

@@ -1,8 +1,8 @@
 /* The record of the last run, for `shadermend doctor --last`: this structure, and behind its counts
  * a JSON text that describes the plan. The file is mapped, so a count outlives a crash and no
  * descriptor stays open. Only os_count() may touch the mapping. */
-#ifndef MEND_RECORD_H
-#define MEND_RECORD_H
+#ifndef LOGGING_RECORD_H
+#define LOGGING_RECORD_H
 
 #include <stdatomic.h>
 #include <stddef.h>

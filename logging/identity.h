@@ -1,5 +1,5 @@
-#ifndef MEND_IDENTITY_H
-#define MEND_IDENTITY_H
+#ifndef LOGGING_IDENTITY_H
+#define LOGGING_IDENTITY_H
 
 #include "base/text.h"
 

@@ -1,15 +1,8 @@
-/* Messages about places in the source. */
-#ifndef WGSL_DIAGNOSTIC_H
-#define WGSL_DIAGNOSTIC_H
+/* Adding diagnostics, inside a job. */
+#ifndef WGSL_REPORTER_H
+#define WGSL_REPORTER_H
 
 #include "wgsl/wgsl.h"
-
-/* Byte offsets. Lines and columns are computed only for a message. */
-struct wgsl_span {
-    uint32_t start, end;
-};
-
-enum wgsl_severity { WGSL_OFF, WGSL_INFO, WGSL_WARNING, WGSL_ERROR };
 
 struct wgsl_reporter {
     struct job *job;
@@ -19,8 +12,7 @@ struct wgsl_reporter {
     struct wgsl_diagnostics *diagnostics;
     uint32_t warnings_shown;
     bool errors_only;
-    bool dropped;       /* the last message was left out, so its notes are too */
-    size_t error_start; /* where the error begins in the diagnostics' text */
+    struct wgsl_note **next_note; /* NULL if the last message was left out, as its notes are */
 };
 
 /* Adds a message. After an error, add its notes and then call wgsl_stop(). */

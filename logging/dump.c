@@ -1,10 +1,10 @@
 /* The dump folder. Every file appears whole or not at all, and each line of the index in one write,
  * so processes can share a folder and what is there outlives the driver's crash. */
-#include "mend/mender.h"
+#include "logging/writers.h"
 
 #include "base/os.h"
 #include "ir/raw.h"
-#include "mend/identity.h"
+#include "logging/identity.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -16,29 +16,28 @@ static const char *const status_names[] = {
     [MEND_REFUSED] = "refused",
 };
 
-static const char *dump_folder(const struct mending *mending)
+static const char *dump_folder(const struct logged_shader *shader)
 {
-    return mending->input->is_query ? NULL : mending->mender->plan->dump_folder;
+    return shader->logger->plan->dump_folder;
 }
 
-/* A full disk would otherwise cost a warning for each of a game's shaders. */
-static void check(struct mending *mending, os_error error)
+static void check(struct logged_shader *shader, os_error error)
 {
     if (!error)
         return;
-    bool told = atomic_exchange(&mending->mender->state->dump_failed, true);
-    mending_log(mending, told ? LOG_DEBUG : LOG_WARN,
-                "cannot dump it to %s: %s; shaders are mended all the same", dump_folder(mending),
-                os_error_text(error));
-    mending->incomplete |= mending->mender->offline;
+    bool told = atomic_exchange(&shader->logger->dump_failed, true);
+    log_about(shader, told ? LOG_DEBUG : LOG_WARN,
+              "cannot dump it to %s: %s; shaders are mended all the same", dump_folder(shader),
+              os_error_text(error));
+    shader->dump_failed = true;
 }
 
-static os_error save(struct mending *mending, const char *suffix, const void *bytes, size_t size,
-                     bool replace)
+static os_error save(struct logged_shader *shader, const char *suffix, const void *bytes,
+                     size_t size, bool replace)
 {
-    struct text path = {.arena = mending->arena};
+    struct text path = {.arena = shader->arena};
 
-    text_format(&path, "%s/%016" PRIx64 "%s", dump_folder(mending), mending_hash(mending), suffix);
+    text_format(&path, "%s/%016" PRIx64 "%s", dump_folder(shader), logged_hash(shader), suffix);
     if (path.failed)
         return OS_NO_MEMORY;
     if (!replace && os_path_kind(path.bytes) != OS_PATH_MISSING)
@@ -48,18 +47,17 @@ static os_error save(struct mending *mending, const char *suffix, const void *by
     os_error error = os_replace_file(path.bytes, bytes, size);
     if (error != OS_MISSING)
         return error;
-    error = os_make_folder(dump_folder(mending));
+    error = os_make_folder(dump_folder(shader));
     return error ? error : os_replace_file(path.bytes, bytes, size);
 }
 
 /* A file that is there has these bytes, or else is somebody's edit of them, which must stay. */
-void dump_original(struct mending *mending)
+void dump_original(struct logged_shader *shader)
 {
-    struct received received = mending_received(mending);
-    const char *suffix = mending_is_wgsl(mending) ? ".wgsl" : ".spv";
+    struct mend_bytes received = mend_input_bytes(shader->input);
+    const char *suffix = shader->input->wgsl.text ? ".wgsl" : ".spv";
 
-    if (dump_folder(mending))
-        check(mending, save(mending, suffix, received.bytes, received.size, false));
+    check(shader, save(shader, suffix, received.bytes, received.size, false));
 }
 
 static void append_entry_points(struct text *line, struct code code)
@@ -79,36 +77,44 @@ static void append_entry_points(struct text *line, struct code code)
     text_format(line, "]");
 }
 
-static void append_means(struct text *line, const struct mending *mending)
+static void append_changes(struct text *line, const struct mend_result *result)
 {
+    const char *replacement = NULL;
+    unsigned listed = 0;
+
     text_format(line, ", \"passes\": [");
-    for (unsigned i = 0, listed = 0; i < pass_count; i++) {
+    MEND_FOR_EACH_EVENT(event, result) {
         struct text pass = {.arena = line->arena};
 
-        if (!pass_set_has(&mending->applied, i))
+        if (event->kind == MEND_REPLACED)
+            replacement = event->replacement->path;
+        if (event->kind != MEND_PASS_APPLIED)
             continue;
-        mending_append_pass(mending, i, &pass);
+        pass_choice_format(&pass, &event->pass);
         text_format(line, "%s", listed++ ? ", " : "");
         text_append_json_string(line, text_string(&pass));
         line->failed |= pass.failed;
     }
     text_format(line, "], \"polyfills\": [");
-    for (uint32_t i = 0; i < mending->polyfill_count; i++) {
-        text_format(line, "%s{\"instruction\": \"%s\", \"rule\": ", i ? ", " : "",
-                    ir_op_name(mending->polyfills[i]->op));
-        text_append_json_string(line, mending->polyfills[i]->rule_id);
+    listed = 0;
+    MEND_FOR_EACH_EVENT(event, result) {
+        if (event->kind != MEND_POLYFILL_APPLIED)
+            continue;
+        text_format(line, "%s{\"instruction\": \"%s\", \"rule\": ", listed++ ? ", " : "",
+                    ir_op_name(event->polyfill->op));
+        text_append_json_string(line, event->polyfill->rule_id);
         text_format(line, "}");
     }
     text_format(line, "], \"replacement\": ");
-    text_append_json_string(line, mending->replacement ? mending->replacement->path : NULL);
+    text_append_json_string(line, replacement);
 }
 
-static os_error add_to_index(struct mending *mending, const struct mend_result *result)
+static os_error add_to_index(struct logged_shader *shader, const struct mend_result *result)
 {
-    struct text path = {.arena = mending->arena}, line = {.arena = mending->arena};
+    struct text path = {.arena = shader->arena}, line = {.arena = shader->arena};
 
     text_format(&line, "{\"hash\": \"%016" PRIx64 "\", \"size\": %zu, \"status\": \"%s\"",
-                mending_hash(mending), mending_received(mending).size,
+                logged_hash(shader), mend_input_bytes(shader->input).size,
                 status_names[result->status]);
     if (result->status == MEND_CHANGED)
         text_format(&line, ", \"mended\": \"%016" PRIx64 "\"",
@@ -118,41 +124,39 @@ static os_error add_to_index(struct mending *mending, const struct mend_result *
         text_append_json_string(&line, result->why);
     }
     append_entry_points(&line, result->code);
-    append_means(&line, mending);
+    append_changes(&line, result);
     text_format(&line, ", ");
-    identity_append_json(&line, mending->mender->plan);
+    identity_append_json(&line, shader->logger->plan);
     text_format(&line, "}\n");
 
-    text_format(&path, "%s/index.jsonl", dump_folder(mending));
+    text_format(&path, "%s/index.jsonl", dump_folder(shader));
     if (path.failed || line.failed)
         return OS_NO_MEMORY;
     return os_append_file(path.bytes, line.bytes, line.length);
 }
 
-static void save_code(struct mending *mending, const char *suffix, struct code code)
+static void save_code(struct logged_shader *shader, const char *suffix, struct code code)
 {
-    check(mending, save(mending, suffix, code.words, code.size, true));
+    check(shader, save(shader, suffix, code.words, code.size, true));
 }
 
 /* A shader with overrides has a result for each stage, and the next must not overwrite this one. */
-static void save_for_stage(struct mending *mending, struct code code)
+static void save_for_stage(struct logged_shader *shader, struct code code)
 {
     char suffix[32];
 
     snprintf(suffix, sizeof suffix, ".%016" PRIx64 ".spv", hash_bytes(code.words, code.size));
-    save_code(mending, suffix, code);
+    save_code(shader, suffix, code);
 }
 
-void dump_result(struct mending *mending, const struct mend_result *result)
+void dump_result(struct logged_shader *shader, const struct mend_result *result)
 {
-    if (!dump_folder(mending))
-        return;
     if (result->status == MEND_CHANGED) {
-        if (mending_is_wgsl(mending))
-            save_code(mending, ".compiled.spv", mending->original);
-        if (mending->input->is_checked)
-            save_for_stage(mending, result->code);
-        save_code(mending, ".mended.spv", result->code);
+        if (shader->input->wgsl.text)
+            save_code(shader, ".compiled.spv", result->compiled);
+        if (shader->input->is_checked)
+            save_for_stage(shader, result->code);
+        save_code(shader, ".mended.spv", result->code);
     }
-    check(mending, add_to_index(mending, result));
+    check(shader, add_to_index(shader, result));
 }

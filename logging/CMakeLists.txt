@@ -1,0 +1,1 @@
+shadermend_folder(logging shadermend_mend)

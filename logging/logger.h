@@ -1,0 +1,47 @@
+/* What the layer and the command line write about each shader: the log, the dump folder, and the
+ * counts in the record of the last run. */
+#ifndef LOGGING_LOGGER_H
+#define LOGGING_LOGGER_H
+
+#include "mend/companion.h"
+#include "mend/mend.h"
+
+/* For one plan. Start with the first two members. Any number of threads may share it. */
+struct logger {
+    const struct plan *plan;
+    bool offline; /* the caller reports mend_result.why and the diagnostics itself */
+
+    /* A failure that would recur for each of a game's shaders is a warning only once. */
+    atomic_bool dump_failed;
+    atomic_bool polyfill_failed[PLAN_POLYFILL_LIMIT]; /* indexed like the plan's */
+
+    atomic_bool record_started;
+    _Atomic(struct record *) record;
+    size_t record_size;
+};
+
+/* Makes this the run that `shadermend doctor --last` tells of. A second call does nothing. */
+void logger_start_record(struct logger *logger);
+void logger_close(struct logger *logger);
+
+/* Says what the shaders go without if the companion is wanted and missing. */
+void logger_check_companion(const struct logger *logger, const struct companion *companion);
+
+/* One shader. Start with the first four members. */
+struct logged_shader {
+    struct logger *logger;
+    const struct mend_input *input;
+    struct arena *arena;
+    const char *name; /* NULL for "shader HASH" */
+
+    uint64_t hash; /* 0 until it is needed */
+    bool dump_failed;
+};
+
+/* Before mend_shader(), so that the dump has the original even if the process then dies. */
+void log_input(struct logged_shader *shader);
+
+/* After it. Where there is nothing to write, neither allocates, locks or hashes. */
+void log_result(struct logged_shader *shader, const struct mend_result *result);
+
+#endif

@@ -1,0 +1,157 @@
+/* A shader's events and diagnostics as lines of the log. */
+#include "logging/writers.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+static const struct log *log_of(const struct logged_shader *shader)
+{
+    return &shader->logger->plan->settings->log;
+}
+
+void log_about(struct logged_shader *shader, enum log_level level, const char *format, ...)
+{
+    char message[1536];
+    va_list arguments;
+
+    if (!log_enabled(log_of(shader), level))
+        return;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (shader->name)
+        log_write(log_of(shader), level, "%s: %s", shader->name, message);
+    else
+        log_write(log_of(shader), level, "shader %016" PRIx64 ": %s", logged_hash(shader), message);
+}
+
+static void log_diagnostics(struct logged_shader *shader,
+                            const struct wgsl_diagnostics *diagnostics)
+{
+    struct text text = {.arena = shader->arena};
+
+    wgsl_diagnostics_format(&text, diagnostics);
+    for (const char *line = text_string(&text); *line;) {
+        size_t length = strcspn(line, "\n");
+
+        log_write(log_of(shader), diagnostics->error ? LOG_ERROR : LOG_WARN, "%.*s", (int)length,
+                  line);
+        line += length + (line[length] == '\n');
+    }
+}
+
+static bool is_first_failure(struct logger *logger, const struct polyfill *polyfill)
+{
+    uint32_t index = 0;
+
+    while (logger->plan->polyfills.items[index] != polyfill)
+        index++;
+    return logger->offline || !atomic_exchange(&logger->polyfill_failed[index], true);
+}
+
+static void log_event(struct logged_shader *shader, const struct mend_event *event)
+{
+    const char *pass = pass_registry[event->pass.index]->name;
+    const char *op = event->polyfill ? ir_op_name(event->polyfill->op) : "";
+    const char *rule = event->polyfill ? event->polyfill->rule_id : "";
+    const char *places = event->count == 1 ? "place" : "places";
+
+    switch (event->kind) {
+    case MEND_REPLACED:
+        break;
+    case MEND_PASS_APPLIED:
+        if (event->count)
+            log_about(shader, LOG_DEBUG, "%s rewrote %u %s", pass, event->count, places);
+        break;
+    case MEND_POLYFILL_APPLIED:
+        log_about(shader, LOG_DEBUG, "the %s of %s took %u %s", op, rule, event->count, places);
+        break;
+    case MEND_PASS_REFUSED:
+        log_about(shader, LOG_INFO, "%s left %u %s alone: %s", pass, event->count, places,
+                  event->reason);
+        break;
+    case MEND_POLYFILL_REFUSED:
+        log_about(shader, LOG_INFO, "the %s of %s left %u %s alone: %s", op, rule, event->count,
+                  places, event->reason);
+        break;
+    case MEND_REPLACEMENT_FAILED:
+        log_about(shader, LOG_WARN, "cannot replace it by %s: %s; the original is used",
+                  event->replacement->path, event->reason);
+        break;
+    case MEND_OPTIMISER_FAILED:
+        log_about(shader, LOG_WARN, "%s failed: %s; the shader goes on without it", pass,
+                  event->reason);
+        break;
+    case MEND_PASS_FAILED:
+        log_about(shader, LOG_WARN, "%s gave up: %s; the shader goes on without that pass", pass,
+                  event->reason);
+        break;
+    case MEND_POLYFILL_FAILED:
+        log_about(shader, is_first_failure(shader->logger, event->polyfill) ? LOG_WARN : LOG_INFO,
+                  "the %s of %s failed: %s; the shader goes on without that polyfill", op, rule,
+                  event->reason);
+        break;
+    case MEND_ORIGINAL_INVALID:
+    case MEND_ORIGINAL_UNREADABLE:
+        log_about(shader, LOG_WARN, "SPIRV-Tools %s %s (%s); the result goes on unchecked",
+                  shader->input->tools->version(),
+                  event->kind == MEND_ORIGINAL_INVALID ? "rejects the original too"
+                                                       : "is too old to read the original",
+                  event->reason);
+        break;
+    }
+}
+
+static void log_changes(struct logged_shader *shader, const struct mend_result *result)
+{
+    struct text changes = {.arena = shader->arena};
+    unsigned listed = 0;
+
+    if (shader->input->wgsl.text)
+        text_format(&changes, "%s from WGSL", result->awaits_pipeline ? "checked" : "compiled");
+    MEND_FOR_EACH_EVENT(event, result) {
+        const char *then = changes.length ? ", then " : "";
+
+        if (event->kind == MEND_REPLACED)
+            text_format(&changes, "%sreplaced by %s", then, event->replacement->path);
+        if (event->kind != MEND_PASS_APPLIED && event->kind != MEND_POLYFILL_APPLIED)
+            continue;
+        text_format(&changes, listed++ ? ", " : "%smended by ", then);
+        if (event->polyfill)
+            text_format(&changes, "the %s of %s", ir_op_name(event->polyfill->op),
+                        event->polyfill->rule_id);
+        else
+            pass_choice_format(&changes, &event->pass);
+    }
+    log_about(shader, LOG_INFO, "%s", text_string(&changes));
+}
+
+static const char *consequence(const struct mend_input *input, enum mend_status status)
+{
+    if (status != MEND_REFUSED)
+        return status == MEND_CHANGED ? "the driver gets it compiled but not mended"
+                                      : "the driver gets the original";
+    return input->wgsl.text ? "the call fails"
+                            : "the original needs an emulated feature, so the call fails";
+}
+
+void write_messages(struct logged_shader *shader, const struct mend_result *result)
+{
+    bool offline = shader->logger->offline;
+
+    if (!offline && result->diagnostics.first)
+        log_diagnostics(shader, &result->diagnostics);
+    MEND_FOR_EACH_EVENT(event, result)
+        log_event(shader, event);
+
+    if (result->why && !offline && !result->diagnostics.error)
+        log_about(shader, result->status == MEND_REFUSED ? LOG_ERROR : LOG_WARN, "%s; %s",
+                  result->why, consequence(shader->input, result->status));
+    if (result->why || !log_enabled(log_of(shader), LOG_INFO))
+        return;
+    if (result->status == MEND_CHANGED)
+        log_changes(shader, result);
+    else if (!result->incomplete)
+        log_about(shader, LOG_DEBUG, "nothing to mend");
+}

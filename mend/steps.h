@@ -1,0 +1,63 @@
+/* What the steps of mend_shader() share. Other folders include mend/mend.h. */
+#ifndef MEND_STEPS_H
+#define MEND_STEPS_H
+
+#include "mend/mend.h"
+#include "mend/spirv_tools.h"
+
+/* One shader on its way through the steps. */
+struct mend_state {
+    const struct plan *plan;
+    const struct mend_input *input;
+    struct arena *arena; /* the caller's */
+    struct selection selection;
+
+    struct mend_result result; /* so far */
+    struct mend_event **next_event;
+    bool is_changed; /* since `original` */
+
+    /* What stands if a step fails: the input, or what its WGSL was compiled to. */
+    struct code original;
+    struct mend_entries original_entries;
+
+    struct failure failure; /* why a step returned false */
+    bool lacks_memory;      /* for an event */
+};
+
+uint64_t mend_hash(struct mend_state *state);
+
+/* Fills in the selection, for the code as it now is. */
+void mend_select(struct mend_state *state);
+
+/* A selected pass with its value. */
+static inline struct pass_choice mend_pass_choice(const struct mend_state *state, unsigned index)
+{
+    return (struct pass_choice){index, state->selection.values[index]};
+}
+
+/* Copies the event and its reason. */
+void mend_add_event(struct mend_state *state, struct mend_event event);
+
+/* Start with the first two members. The results are in the caller's arena. */
+struct compilation {
+    struct wgsl_source source;
+    bool is_checked; /* it has passed wgsl_check() before */
+
+    struct code code;
+    struct mend_entries entries;
+    bool is_placeholder;
+    struct wgsl_diagnostics diagnostics; /* also after a failure */
+};
+
+/* For the input's target and pipeline. On false, state->failure holds the error's headline. */
+bool compile_wgsl(struct mend_state *state, struct compilation *compilation);
+
+/* --- The steps, in their order. Those that return false have set state->failure. --- */
+
+bool compile_original(struct mend_state *state); /* only for WGSL */
+void replace_code(struct mend_state *state);
+void optimise_code(struct mend_state *state);
+bool apply_passes(struct mend_state *state);
+bool validate_result(struct mend_state *state);
+
+#endif

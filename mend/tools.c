@@ -1,0 +1,56 @@
+/* The steps that SPIRV-Tools takes. */
+#include "mend/steps.h"
+
+void optimise_code(struct mend_state *state)
+{
+    const struct spirv_tools *tools = state->input->tools;
+    struct mend_result *result = &state->result;
+    struct spirv_complaint why;
+    struct code optimised;
+
+    if (!pass_set_has(&state->selection.passes, PASS_INDEX_SPIRV_OPT))
+        return;
+    struct pass_choice pass = mend_pass_choice(state, PASS_INDEX_SPIRV_OPT);
+    pass_set_remove(&state->selection.passes, pass.index);
+    if (!tools) {
+        result->incomplete = true;
+    } else if (!tools->optimise(state->arena, result->code, pass.value.text, &optimised, &why)) {
+        mend_add_event(state,
+                       (struct mend_event){MEND_OPTIMISER_FAILED, pass, .reason = why.message});
+        result->incomplete = true;
+    } else if (!code_equal(optimised, result->code)) {
+        mend_add_event(state, (struct mend_event){MEND_PASS_APPLIED, pass});
+        result->code = optimised;
+        state->is_changed = true;
+    }
+}
+
+bool validate_result(struct mend_state *state)
+{
+    const struct mend_input *input = state->input;
+    struct spirv_complaint result, original;
+
+    if (!state->plan->settings->validate || !(state->is_changed || input->wgsl.text))
+        return true;
+    if (!input->tools) {
+        /* The driver gets all its cures, but a check has not run. */
+        state->result.incomplete |= input->offline;
+        return true;
+    }
+    if (input->tools->validate(state->result.code, &result) == SPIRV_VALID)
+        return true;
+
+    enum spirv_validity validity = input->tools->validate(state->original, &original);
+    if (validity == SPIRV_VALID)
+        return failure_set(&state->failure, FAILURE_UNSUPPORTED, "the result is not valid: %s",
+                           result.message);
+    if (validity == SPIRV_INVALID && input->wgsl.text) {
+        state->original = (struct code){0};
+        return failure_set(&state->failure, FAILURE_UNSUPPORTED,
+                           "the compiler's result is not valid: %s", original.message);
+    }
+    mend_add_event(state, (struct mend_event){validity == SPIRV_INVALID ? MEND_ORIGINAL_INVALID
+                                                                        : MEND_ORIGINAL_UNREADABLE,
+                                              .reason = original.message});
+    return true;
+}
