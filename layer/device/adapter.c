@@ -20,22 +20,59 @@ static struct feature_set features_of_interest(const struct database *database)
     return features;
 }
 
-static bool prepare(struct adapter *adapter, const struct instance *instance,
-                    VkPhysicalDevice handle)
+/* Calls down the chain, so no lock may be held. NULL if memory runs out. */
+static struct adapter *describe(const struct instance *instance, VkPhysicalDevice handle)
 {
     struct feature_set wanted = features_of_interest(&instance->database);
-
-    if (!physical_device_open(&adapter->physical, &instance->next, handle, &adapter->arena))
-        return false;
-    physical_device_describe(&adapter->physical, &wanted, &adapter->description);
-    return device_plan_make(&adapter->device_plan, instance, &adapter->description);
-}
-
-static struct adapter *add_adapter(struct instance *instance, VkPhysicalDevice handle)
-{
     struct adapter *adapter = calloc(1, sizeof *adapter);
 
-    if (!adapter || !prepare(adapter, instance, handle)) {
+    if (!adapter ||
+        !physical_device_open(&adapter->physical, &instance->next, handle, &adapter->arena)) {
+        adapters_free(adapter);
+        return NULL;
+    }
+    physical_device_describe(&adapter->physical, &wanted, &adapter->description);
+    return adapter;
+}
+
+/* --- Under the instance's lock --- */
+
+/* A thread that is inside describe(). The structure is on that thread's stack. */
+struct querying_thread {
+    uintptr_t id;
+    struct querying_thread *next;
+};
+
+/* The link that leads to this thread, or the NULL at the end of the list. */
+static struct querying_thread **find_thread(struct instance *instance, uintptr_t id)
+{
+    struct querying_thread **link = &instance->querying_threads;
+
+    while (*link && (*link)->id != id)
+        link = &(*link)->next;
+    return link;
+}
+
+static struct adapter *find_adapter(const struct instance *instance, VkPhysicalDevice handle)
+{
+    struct adapter *adapter = instance->adapters;
+
+    while (adapter && adapter->physical.handle != handle)
+        adapter = adapter->next;
+    return adapter;
+}
+
+/* Keeps or frees `adapter`, which may be NULL. Of threads that race, the first to return wins. */
+static const struct adapter *add_adapter(struct instance *instance, VkPhysicalDevice handle,
+                                         struct adapter *adapter)
+{
+    const struct adapter *winner = find_adapter(instance, handle);
+
+    if (winner || instance->stopped_planning) {
+        adapters_free(adapter);
+        return winner;
+    }
+    if (!adapter || !device_plan_make(&adapter->device_plan, instance, &adapter->description)) {
         log_write(&instance->settings.log, LOG_ERROR,
                   "no memory to plan for a device; the driver gets its shaders as they are");
         adapters_free(adapter);
@@ -51,18 +88,24 @@ static struct adapter *add_adapter(struct instance *instance, VkPhysicalDevice h
 
 const struct adapter *adapter_of(struct instance *instance, VkPhysicalDevice handle)
 {
-    /* While it answers the questions of planning, a layer below may ask the top of the chain. */
-    if (!instance->has_rules || instance->lock_holder == os_thread_id())
-        return NULL;
+    struct querying_thread self = {os_thread_id()};
 
+    if (!instance->has_rules)
+        return NULL;
     os_lock_acquire(&instance->lock);
-    instance->lock_holder = os_thread_id();
-    struct adapter *adapter = instance->adapters;
-    while (adapter && adapter->physical.handle != handle)
-        adapter = adapter->next;
-    if (!adapter && !instance->stopped_planning)
-        adapter = add_adapter(instance, handle);
-    instance->lock_holder = 0;
+    const struct adapter *adapter = find_adapter(instance, handle);
+    struct querying_thread **link = find_thread(instance, self.id);
+
+    /* A layer below may answer one of our queries with a call to the top of the chain. That call
+     * sees the device as it is, or it would start the queries again. */
+    if (!adapter && !*link && !instance->stopped_planning) {
+        *link = &self;
+        os_lock_release(&instance->lock);
+        struct adapter *described = describe(instance, handle);
+        os_lock_acquire(&instance->lock);
+        *find_thread(instance, self.id) = self.next;
+        adapter = add_adapter(instance, handle, described);
+    }
     os_lock_release(&instance->lock);
     return adapter;
 }

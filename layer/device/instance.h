@@ -20,10 +20,10 @@ struct instance {
     struct database database;
     struct program program;
 
-    struct os_lock lock; /* guards what follows */
+    struct os_lock lock; /* guards what follows, and is never held across a call down the chain */
     struct adapter *adapters;
+    struct querying_thread *querying_threads;
     bool stopped_planning;
-    _Atomic uintptr_t lock_holder; /* its os_thread_id(), which any thread may read */
 };
 
 /* From an instance or one of its physical devices. */

@@ -176,17 +176,55 @@ static void *ask_for_features(void *data)
     return NULL;
 }
 
-/* The runner would ask for the features, and so have the plan made, before the threads start. */
-TEST(threads_race_to_make_the_plan)
+/* The runner would ask for the features, and so have the plan made. */
+static void open_without_plan(const char *layer)
 {
     VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                      .apiVersion = VK_API_VERSION_1_2};
     VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                 .pApplicationInfo = &application};
+                                 .pApplicationInfo = &application, .enabledLayerCount = !!layer,
+                                 .ppEnabledLayerNames = &layer};
 
     assert_int_equal(vkCreateInstance(&info, NULL, &runner.instance), VK_SUCCESS);
     vkEnumeratePhysicalDevices(runner.instance, &(uint32_t){1}, &runner.physical_device);
+}
+
+TEST(threads_race_to_make_the_plan)
+{
+    open_without_plan(NULL);
     run_workers(ask_for_features);
+}
+
+static void *ask_for_int64(void *features)
+{
+    vkGetPhysicalDeviceFeatures(runner.physical_device, features);
+    return NULL;
+}
+
+static VkPhysicalDeviceFeatures seen_by_other_thread;
+static int join_error = -1;
+
+/* The deadline only turns a deadlock into a failure. */
+static void wait_for_other_thread(void)
+{
+    pthread_t thread;
+
+    recorder.on_list_extensions = NULL;
+    pthread_create(&thread, NULL, ask_for_int64, &seen_by_other_thread);
+    join_error = pthread_timedjoin_np(thread, NULL, &(struct timespec){time(NULL) + 30});
+}
+
+TEST(a_layer_below_may_wait_for_a_thread_that_calls_the_top_of_the_chain)
+{
+    VkPhysicalDeviceFeatures seen;
+
+    use_rules("{\"id\": \"a\", \"hide\": [\"shaderInt64\"]}");
+    open_without_plan(RECORDER_LAYER);
+    recorder.on_list_extensions = wait_for_other_thread;
+    ask_for_int64(&seen);
+    assert_int_equal(join_error, 0);
+    assert_true(seen.robustBufferAccess && seen_by_other_thread.robustBufferAccess);
+    assert_false(seen.shaderInt64 || seen_by_other_thread.shaderInt64);
 }
 
 int main(void)
@@ -195,6 +233,7 @@ int main(void)
         LAYER_TEST(threads_share_devices_while_instances_come_and_go),
         LAYER_TEST(threads_share_the_sources_of_a_device),
         LAYER_TEST(threads_race_to_make_the_plan),
+        LAYER_TEST(a_layer_below_may_wait_for_a_thread_that_calls_the_top_of_the_chain),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
