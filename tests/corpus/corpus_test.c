@@ -7,8 +7,7 @@
  *   PASS,...     these passes, or `safe`, leave valid modules, also when they run twice */
 #include "tests/corpus/leftovers.h"
 #include "tests/corpus/modules.h"
-#include "tests/support/judge.h"
-#include "tests/support/pass_list.h"
+#include "tests/support/pass_check.h"
 #include "tests/support/support.h"
 
 #include <stdio.h>
@@ -27,25 +26,12 @@ struct check {
 static const char *run_once(struct arena *arena, struct check *check, const struct entry *entry,
                             struct code *code)
 {
-    struct pass_list_result result = pass_list_run(arena, &check->list, *code);
-    bool refused = false;
+    struct pass_check result =
+        pass_check(arena, &check->list, entry->environment, entry->flags, *code);
 
-    if (result.failure.kind)
-        return test_format(arena, "%s gave up: %s",
-                           result.outcome.running < 0 ? "the IR"
-                                                      : pass_registry[result.outcome.running]->name,
-                           result.failure.message);
-    for (unsigned i = 0; i < pass_count; i++)
-        refused |= result.outcome.tallies[i].refusals != 0;
-    check->refused += refused && code->words == entry->code.words;
-    if (code_equal(result.code, *code))
-        return NULL;
-    if (!pass_list_is_triggered(&check->list, *code))
-        return "it changed, but the layer's scan finds no trigger in it";
-    if (pass_set_is_empty(&result.outcome.changed))
-        return "it changed, but no pass says so";
+    check->refused += result.refused && code->words == entry->code.words;
     *code = result.code;
-    return judge_validate(arena, entry->environment, entry->flags, result.code);
+    return result.complaint;
 }
 
 static const char *check_module(struct arena *arena, struct check *check, const struct entry *entry)
@@ -85,44 +71,27 @@ static unsigned run_check(struct corpus *corpus, const char *passes, struct chec
     return check.failed;
 }
 
-static unsigned check_alone(struct corpus *corpus, const char *passes)
+static unsigned check_each(struct corpus *corpus)
 {
-    return run_check(corpus, passes, (struct check){passes});
-}
-
-/* With its default parameter if it has one, and otherwise with a sample of each kind. */
-static unsigned check_pass(struct corpus *corpus, const struct pass *pass)
-{
-    const struct pass_parameter *parameter = &pass->parameter;
-    struct arena *arena = &corpus->arena;
+    const char *variants[PASS_VARIANT_LIMIT];
+    size_t count = pass_variants(&corpus->arena, variants);
     unsigned failed = 0;
 
-    if (parameter->kind == PASS_PARAMETER_NONE || parameter->fallback)
-        failed += check_alone(corpus, pass->name);
-    else if (parameter->kind == PASS_PARAMETER_NUMBER)
-        failed += check_alone(corpus, test_format(arena, "%s=%u", pass->name, parameter->most));
-    for (size_t i = 0; i < pass_choice_count(parameter); i++) {
-        if (!parameter->fallback || strcmp(parameter->fallback, parameter->choices[i]) != 0)
-            failed +=
-                check_alone(corpus, test_format(arena, "%s=%s", pass->name, parameter->choices[i]));
-    }
+    for (size_t i = 0; i < count; i++)
+        failed += run_check(corpus, variants[i], (struct check){variants[i]});
     return failed;
 }
 
 static unsigned check_named(struct corpus *corpus, const char *name)
 {
-    unsigned failed = 0;
-
     if (strcmp(name, "round-trip") == 0)
         return run_check(corpus, "", (struct check){name});
     if (strcmp(name, "first") == 0)
         return run_check(corpus, FIRST_PASSES,
                          (struct check){name, .repeats = true, .finds_leftovers = true});
-    if (strcmp(name, "each") != 0)
-        return run_check(corpus, name, (struct check){name, .repeats = true});
-    for (unsigned i = 0; i < pass_count; i++)
-        failed += check_pass(corpus, pass_registry[i]);
-    return failed;
+    if (strcmp(name, "each") == 0)
+        return check_each(corpus);
+    return run_check(corpus, name, (struct check){name, .repeats = true});
 }
 
 int main(int argc, char **argv)

@@ -12,6 +12,9 @@ if(SHADERMEND_SPIRV_TOOLS)
     find_package(SPIRV-Tools-opt REQUIRED)
     add_library(test_judge STATIC judge.c)
     target_link_libraries(test_judge PUBLIC test_support PRIVATE SPIRV-Tools-opt)
+
+    add_library(test_pass_check STATIC pass_check.c)
+    target_link_libraries(test_pass_check PUBLIC test_judge test_pass_list)
 endif()
 
 add_executable(run_spirv run_spirv.c)

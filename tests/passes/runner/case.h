@@ -115,6 +115,9 @@ struct test_case {
 
 void case_read(struct test_case *test, const char *text);
 
+/* Appends the .case files under a folder, or else the path itself. */
+void case_collect(struct job *job, word_list *paths, const char *path);
+
 /* Prints the message, which may be long, and ends the job. */
 _Noreturn void case_fail(const struct test_case *test, const char *format, ...) PRINTF_LIKE(2, 3);
 
@@ -150,6 +153,9 @@ struct module {
 
 /* With `for_rows`, %main feeds %test from a buffer instead of with zeros. */
 struct module compose_module(const struct test_case *test, lines given, bool for_rows);
+
+/* The options of spirv-val under which a case must be valid. */
+#define CASE_VALIDATOR_FLAGS "--allow-localsizeid --uniform-buffer-standard-layout"
 
 /* The validator's complaint with the ids' names, or NULL. */
 const char *module_complaint(const struct test_case *test, const struct module *module,

@@ -357,8 +357,7 @@ const char *module_complaint(const struct test_case *test, const struct module *
 {
     struct text text = {.arena = &test->job->arena};
     const char *complaint =
-        judge_validate(text.arena, test->version->environment,
-                       "--allow-localsizeid --uniform-buffer-standard-layout", code);
+        judge_validate(text.arena, test->version->environment, CASE_VALIDATOR_FLAGS, code);
 
     if (!complaint)
         return NULL;

@@ -235,22 +235,6 @@ static void supervise(struct session *session)
     }
 }
 
-static void collect(struct job *job, word_list *paths, const char *path)
-{
-    struct os_listing listing;
-
-    if (os_list_folder(&job->arena, path, &listing)) {
-        VECTOR_PUSH(job, paths, path);
-        return;
-    }
-    for (size_t i = 0; i < listing.count; i++) {
-        const char *entry = job_format(job, "%s/%s", path, listing.names[i]);
-        const char *ending = strrchr(listing.names[i], '.');
-        if ((ending && same(ending, ".case")) || os_path_kind(entry) == OS_PATH_FOLDER)
-            collect(job, paths, entry);
-    }
-}
-
 struct invocation {
     struct session *session;
     char **arguments;
@@ -266,7 +250,7 @@ static void read_arguments(struct job *job, void *data)
         else if (same(*argument, "--save") && argument[1])
             invocation->session->save_folder = *++argument;
         else
-            collect(job, &invocation->session->paths, *argument);
+            case_collect(job, &invocation->session->paths, *argument);
     }
 }
 

@@ -1,6 +1,8 @@
 /* Reading a case's file. */
 #include "tests/passes/runner/case.h"
 
+#include "base/os.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -208,5 +210,21 @@ void case_read(struct test_case *test, const char *text)
     VECTOR_FOR_EACH(struct run, run, &test->runs) {
         if (!run->rows.count)
             case_fail(test, "a 'run' has no rows");
+    }
+}
+
+void case_collect(struct job *job, word_list *paths, const char *path)
+{
+    struct os_listing listing;
+
+    if (os_list_folder(&job->arena, path, &listing)) {
+        VECTOR_PUSH(job, paths, path);
+        return;
+    }
+    for (size_t i = 0; i < listing.count; i++) {
+        const char *entry = job_format(job, "%s/%s", path, listing.names[i]);
+        const char *ending = strrchr(listing.names[i], '.');
+        if ((ending && same(ending, ".case")) || os_path_kind(entry) == OS_PATH_FOLDER)
+            case_collect(job, paths, entry);
     }
 }
