@@ -14,6 +14,7 @@ struct lifter {
     struct ir_inst *last;
     unsigned section;
     ir_id function, parent;
+    bool in_graph;
     VECTOR(const struct ir_inst *) forward_calls;
 };
 
@@ -98,6 +99,16 @@ static void lift_extended(const struct ir_module *module, struct ir_inst *inst)
         ir_fail(module, inst, FAILURE_MALFORMED, "lacks operands");
 }
 
+/* SPV_ARM_graph, "Logical Layout of a Module": graphs and their entry points follow the functions.
+ */
+static void lift_graph_structure(struct lifter *lifter, const struct ir_inst *inst)
+{
+    if (lifter->function)
+        ir_fail(lifter->module, inst, FAILURE_MALFORMED, "stands inside a function");
+    if (inst->op != IR_OP(GraphEntryPointARM))
+        lifter->in_graph = inst->op == IR_OP(GraphARM);
+}
+
 /* The instructions that give a module its structure. */
 static void lift_structure(struct lifter *lifter, struct ir_inst *inst)
 {
@@ -114,6 +125,8 @@ static void lift_structure(struct lifter *lifter, struct ir_inst *inst)
     case IR_OP(Function):
         if (lifter->function)
             ir_fail(module, inst, FAILURE_MALFORMED, "stands inside a function");
+        if (lifter->section == IR_GRAPHS)
+            ir_fail(module, inst, FAILURE_MALFORMED, "follows a graph or a graph's entry point");
         lifter->function = lifter->parent = inst->result;
         break;
     case IR_OP(Label):
@@ -129,6 +142,11 @@ static void lift_structure(struct lifter *lifter, struct ir_inst *inst)
     case IR_OP(FunctionCall):
         if (ir_def(module, inst->arguments[0])->op != IR_OP(Function))
             VECTOR_PUSH(module->job, &lifter->forward_calls, inst);
+        break;
+    case IR_OP(GraphEntryPointARM):
+    case IR_OP(GraphARM):
+    case IR_OP(GraphEndARM):
+        lift_graph_structure(lifter, inst);
         break;
     default:
         break;
@@ -219,14 +237,40 @@ static void check_function(const struct ir_module *module, const struct ir_inst 
     }
 }
 
+static bool declares(const struct ir_module *module, uint32_t capability)
+{
+    IR_FOR_EACH_IN(inst, module, IR_CAPABILITIES) {
+        if (inst->op == IR_OP(Capability) && inst->arguments[0] == capability)
+            return true;
+    }
+    return false;
+}
+
+/* How the module ends too early, or NULL. SPIR-V 2.16.1 asks for an entry point, and so for a
+ * function, unless the module declares Linkage or GraphARM. SPV_ARM_graph asks for a graph's entry
+ * point in the latter case. */
+static const char *early_end(const struct lifter *lifter)
+{
+    const struct ir_module *module = lifter->module;
+
+    if (lifter->function)
+        return "inside a function";
+    if (lifter->in_graph)
+        return "inside a graph";
+    if (!module->held[IR_OP(MemoryModel)])
+        return "without OpMemoryModel";
+    if (declares(module, SpvCapabilityGraphARM))
+        return module->held[IR_OP(GraphEntryPointARM)] ? NULL : "without OpGraphEntryPointARM";
+    if (!module->held[IR_OP(Function)] && !declares(module, SpvCapabilityLinkage))
+        return "without a function";
+    return NULL;
+}
+
 /* A module that was cut between two instructions shows it here. */
 static void check_whole(const struct lifter *lifter)
 {
     const struct ir_module *module = lifter->module;
-    const char *lack = lifter->function                    ? "inside a function"
-                       : !module->held[IR_OP(MemoryModel)] ? "without OpMemoryModel"
-                       : !module->held[IR_OP(Function)]    ? "without a function"
-                                                           : NULL;
+    const char *lack = early_end(lifter);
 
     if (lack)
         job_fail(module->job, FAILURE_MALFORMED, "word %zu: the module ends %s",
@@ -239,6 +283,13 @@ static void check_whole(const struct lifter *lifter)
     }
     VECTOR_FOR_EACH(const struct ir_inst *, call, &lifter->forward_calls)
         check_function(module, *call, (*call)->arguments[0]);
+    IR_FOR_EACH_IN(entry, module, IR_GRAPHS) {
+        if (entry->op == IR_OP(GraphEntryPointARM) &&
+            ir_def(module, entry->arguments[0])->op != IR_OP(GraphARM))
+            job_fail(module->job, FAILURE_MALFORMED,
+                     "word %zu: the module ends without graph %%%u, which %s names",
+                     module->source_count, entry->arguments[0], ir_op_name(entry->op));
+    }
 }
 
 struct ir_module *ir_lift(struct job *job, const uint32_t *words, size_t size)

@@ -145,7 +145,9 @@ static const struct ir_inst *offer(struct walk *walk, unsigned index, const stru
 
 static void walk_instructions(struct walk *walk)
 {
-    for (const struct ir_inst *inst = walk->builder.module->markers; inst; inst = inst->next) {
+    const struct ir_inst *markers = walk->builder.module->markers;
+
+    for (const struct ir_inst *inst = markers; inst != &markers[IR_GRAPHS]; inst = inst->next) {
         for (uint16_t link = walk->first_link[inst->op]; link; link = walk->links[link].next) {
             unsigned index = walk->links[link].pass;
             const struct ir_inst *above = index >= inst->stamp ? offer(walk, index, inst) : NULL;

@@ -51,17 +51,46 @@ static bool is_watched(const struct ir_watch *watch, const struct ir_raw *raw, i
     return false;
 }
 
+enum outline { CUT_SHORT, ONLY_GRAPHS, HAS_FUNCTIONS };
+
+/* For the few modules that do not end in OpFunctionEnd: graphs (SPV_ARM_graph), line numbers and
+ * non-semantic instructions (SPIR-V 2.4) may follow the last function. */
+static enum outline outline_of(struct ir_raw raw)
+{
+    bool is_open = false, has_function = false, has_graph = false, has_graph_entry = false;
+
+    while (ir_raw_next(&raw)) {
+        if (raw.opcode == SpvOpFunction || raw.opcode == SpvOpGraphARM)
+            is_open = true;
+        if (raw.opcode == SpvOpFunctionEnd || raw.opcode == SpvOpGraphEndARM)
+            is_open = false;
+        has_function |= raw.opcode == SpvOpFunction;
+        has_graph |= raw.opcode == SpvOpGraphARM;
+        has_graph_entry |= raw.opcode == SpvOpGraphEntryPointARM;
+    }
+    if (raw.next != raw.end || is_open || has_graph != has_graph_entry)
+        return CUT_SHORT;
+    return has_function ? HAS_FUNCTIONS : has_graph ? ONLY_GRAPHS : CUT_SHORT;
+}
+
 bool ir_scan(const struct ir_watch *watch, const uint32_t *words, size_t size)
 {
+    enum { FUNCTION_END = 1 << SpvWordCountShift | SpvOpFunctionEnd };
     struct ir_raw raw = ir_raw_start(words, size);
     ir_id other_set = 0;
 
     if (!raw.next || size % sizeof *words || words[3] > IR_BOUND_LIMIT)
         return true;
+
+    bool ends_in_function = raw.end[-1] == FUNCTION_END;
+    enum outline outline = ends_in_function ? HAS_FUNCTIONS : outline_of(raw);
+    if (outline != HAS_FUNCTIONS)
+        return outline == CUT_SHORT;
+
     while (ir_raw_next(&raw)) {
         if (raw.opcode < IR_GLSL_BASE && watch->ops[raw.opcode] &&
             is_watched(watch, &raw, &other_set))
             return true;
     }
-    return raw.next != raw.end || raw.opcode != SpvOpFunctionEnd;
+    return raw.next != raw.end || (ends_in_function && raw.opcode != SpvOpFunctionEnd);
 }

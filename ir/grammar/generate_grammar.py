@@ -36,6 +36,7 @@ SECTIONS = {
     "NAMES": ["OpName", "OpMemberName"],
     "PROCESSED": ["OpModuleProcessed"],
     "FUNCTIONS": ["OpFunction"],
+    "GRAPHS": ["OpGraphEntryPointARM", "OpGraphARM"],
 }
 
 ROW_MACROS = ["CORE", "ALIAS", "GLSL", "CAPABILITY"]

@@ -20,6 +20,7 @@ enum ir_section {
     IR_ANNOTATIONS,
     IR_GLOBALS,
     IR_FUNCTIONS,
+    IR_GRAPHS, /* SPV_ARM_graph. They are carried through, and no pass edits them. */
     IR_SECTION_COUNT,
 };
 

@@ -8,6 +8,9 @@
 
 #define IR_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
 
+#define SpvOpGraphEntryPointARM 4182
+#define SpvOpGraphARM 4183
+#define SpvOpGraphEndARM 4186
 #define SpvOpExtInstWithForwardRefsKHR 4433
 #define SpvOpTypeUntypedPointerKHR 4417
 #define SpvOpUntypedVariableKHR 4418
@@ -15,6 +18,7 @@
 #define SpvOpSpecConstantCompositeReplicateEXT 4462
 #define SpvOpMemberDecorateIdEXT 5127
 
+#define SpvCapabilityGraphARM 4191
 #define SpvCapabilityFloatControls2 6029
 
 #define SpvExecutionModeFPFastMathDefault 6028

@@ -84,6 +84,37 @@ TEST(every_truncation_is_noticed_by_the_scan_and_refused)
     job_free(&fixture.job);
 }
 
+TEST(the_scan_lets_a_module_go_on_after_its_last_function)
+{
+    static const struct ir_watch nothing;
+    struct fixture fixture = {0};
+    uint32_t words[SAMPLE_WORDS + 1] = {[SAMPLE_WORDS] = FIRST_WORD(1, SpvOpNoLine)};
+
+    memcpy(words, assemble_sample(&fixture), SAMPLE_WORDS * sizeof *words);
+    assert_false(ir_scan(&nothing, words, sizeof words));
+    job_free(&fixture.job);
+}
+
+/* Debian 12's assembler knows no graphs, and the scan needs only this outline of one. */
+TEST(the_scan_finds_nothing_to_do_in_a_whole_graph)
+{
+    /* clang-format off */
+    static const uint32_t words[] = {
+        SpvMagicNumber, IR_VERSION(1, 6), 0, 3, 0,
+        FIRST_WORD(2, SpvOpCapability), SpvCapabilityGraphARM,
+        FIRST_WORD(3, SpvOpGraphEntryPointARM), 2, 'g',
+        FIRST_WORD(3, SpvOpGraphARM), 1, 2,
+        FIRST_WORD(1, SpvOpGraphEndARM),
+    };
+    /* clang-format on */
+    static struct ir_watch watch;
+
+    for (size_t size = 0; size < sizeof words; size++)
+        assert_true(ir_scan(&watch, words, size));
+    ir_watch_op(&watch, IR_OP(Capability));
+    assert_false(ir_scan(&watch, words, sizeof words));
+}
+
 TEST(the_scan_finds_what_is_watched_and_nothing_else)
 {
     static struct ir_watch others, op, capability;
@@ -168,6 +199,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fault_is_named_with_its_word),
         cmocka_unit_test(every_truncation_is_noticed_by_the_scan_and_refused),
+        cmocka_unit_test(the_scan_lets_a_module_go_on_after_its_last_function),
+        cmocka_unit_test(the_scan_finds_nothing_to_do_in_a_whole_graph),
         cmocka_unit_test(the_scan_finds_what_is_watched_and_nothing_else),
         cmocka_unit_test(an_unknown_instruction_is_carried_through),
         cmocka_unit_test(a_new_decoration_goes_above_an_unknown_first_type),

@@ -5,7 +5,7 @@ endif()
 shadermend_unit_tests(shadermend_logging shadermend_spirv_tools)
 target_link_options(mend_mend_test PRIVATE LINKER:--wrap=malloc,--wrap=pthread_mutex_lock,--wrap=pass_walk,--wrap=hash_bytes)
 
-foreach(name dump replace companion)
+foreach(name dump replace companion layouts)
     shadermend_stack_test(mend/${name} STACKS debian COMMAND ${name}_test.py)
 endforeach()
 shadermend_stack_test(mend/polyfill STACKS debian COMMAND polyfill_test.py)
