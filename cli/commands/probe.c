@@ -12,6 +12,7 @@ struct probe {
     const char *program, *output;
     unsigned device_index, timeout_seconds;
     const struct plan *plan;
+    const char *error; /* why a child could not run its shader, or NULL */
 };
 
 static const char *last_line(struct arena *arena, struct os_file output)
@@ -26,20 +27,35 @@ static const char *last_line(struct arena *arena, struct os_file output)
                          cli_format(arena, "%.*s", (int)(end - start), output.bytes + start));
 }
 
-static struct trial read_ending(struct arena *arena, const struct os_ending *ending)
+static const char *ending_phrase(struct arena *arena, const struct os_ending *ending)
 {
-    int code = ending->code;
-
+    if (ending->kind == OS_EXITED)
+        return cli_format(arena, "an exit with status %d", ending->code);
     if (ending->kind == OS_SIGNALLED)
-        return (struct trial){FAULT_WRONG, cli_format(arena, "a crash (%s)", os_signal_text(code))};
-    if (ending->kind != OS_EXITED)
-        return (struct trial){FAULT_WRONG, "a hang"};
-    if (code != FAULT_RIGHT && code != FAULT_WRONG && code != FAULT_UNTESTED)
-        return (struct trial){FAULT_WRONG, cli_format(arena, "an exit with status %d", code)};
-    return (struct trial){code, last_line(arena, ending->output)};
+        return cli_format(arena, "a crash (%s)", os_signal_text(ending->code));
+    return "a hang";
 }
 
-static struct trial run_trial(const struct probe *probe, const struct fault *fault,
+static struct trial read_ending(struct arena *arena, const struct os_ending *ending)
+{
+    int status = ending->kind == OS_EXITED ? ending->code : -1;
+
+    if (status == FAULT_UNTESTED || status == FAULT_ERROR)
+        return (struct trial){status, last_line(arena, ending->output)};
+    if (!strstr(ending->error.bytes, FAULT_STARTED_LINE)) {
+        const char *complaint = last_line(arena, ending->error);
+
+        return (struct trial){FAULT_ERROR, cli_format(arena, "%s before the shader was reached%s%s",
+                                                      ending_phrase(arena, ending),
+                                                      *complaint ? ": " : "", complaint)};
+    }
+    if (status == FAULT_RIGHT || status == FAULT_WRONG)
+        return (struct trial){status, last_line(arena, ending->output)};
+    return (struct trial){FAULT_WRONG, ending_phrase(arena, ending)};
+}
+
+/* After one error it runs nothing more. */
+static struct trial run_trial(struct probe *probe, const struct fault *fault,
                               const struct os_assignment *environment)
 {
     const char *device = cli_format(probe->arena, "%u", probe->device_index);
@@ -48,15 +64,25 @@ static struct trial run_trial(const struct probe *probe, const struct fault *fau
                                       fault->name, NULL},
         .environment = environment,
         .output = OS_STREAM_CAPTURE,
-        .error = log_enabled(&probe->plan->settings->log, LOG_INFO) ? OS_STREAM_INHERIT
-                                                                    : OS_STREAM_DISCARD,
+        .error = OS_STREAM_CAPTURE,
         .timeout_milliseconds = probe->timeout_seconds * 1000,
     };
     struct os_ending ending;
-    os_error error = os_run(probe->arena, &command, &ending);
 
-    return error ? (struct trial){FAULT_UNTESTED, os_error_text(error)}
-                 : read_ending(probe->arena, &ending);
+    if (probe->error)
+        return (struct trial){FAULT_ERROR};
+
+    os_error error = os_run(probe->arena, &command, &ending);
+    struct trial trial =
+        error ? (struct trial){FAULT_ERROR, cli_format(probe->arena, "cannot start %s: %s",
+                                                       probe->program, os_error_text(error))}
+              : read_ending(probe->arena, &ending);
+
+    if (!error && log_enabled(&probe->plan->settings->log, LOG_INFO))
+        os_write_standard_error(ending.error.bytes, ending.error.size);
+    if (trial.result == FAULT_ERROR)
+        probe->error = cli_format(probe->arena, "cannot probe %s: %s", fault->name, trial.observed);
+    return trial;
 }
 
 static const struct rule *find_rule(const struct probe *probe, const char *cure)
@@ -79,7 +105,7 @@ static bool is_in_output(const struct probe *probe, const struct rule *rule)
            os_file_identity(rule->place.file) == os_file_identity(probe->output);
 }
 
-static struct finding examine(const struct probe *probe, const struct fault *fault)
+static struct finding examine(struct probe *probe, const struct fault *fault)
 {
     const struct os_assignment plain[] = {{"SHADERMEND_DISABLE", "1"}, {0}};
     const struct os_assignment with_cure[] = {
@@ -132,7 +158,7 @@ static enum exit_status report(const struct invocation *call, const struct findi
     return status;
 }
 
-static enum exit_status examine_all(const struct invocation *call, const struct probe *probe)
+static enum exit_status examine_all(const struct invocation *call, struct probe *probe)
 {
     struct findings findings = {probe->plan,
                                 .count = call->operand_count ? call->operand_count : fault_count};
@@ -143,10 +169,12 @@ static enum exit_status examine_all(const struct invocation *call, const struct 
     os_catch_interrupts();
 
     findings.items = cli_allocate(call->arena, findings.count, sizeof *findings.items);
-    for (size_t i = 0; i < findings.count && !os_interrupted(); i++)
+    for (size_t i = 0; i < findings.count && !os_interrupted() && !probe->error; i++)
         findings.items[i] =
             examine(probe, call->operand_count ? fault_named(call->operands[i]) : &faults[i]);
-    return os_interrupted() ? cli_error("interrupted") : report(call, &findings);
+    if (os_interrupted())
+        return cli_error("interrupted");
+    return probe->error ? cli_error("%s", probe->error) : report(call, &findings);
 }
 
 static enum exit_status probe_device(const struct invocation *call, struct probe *probe)

@@ -58,3 +58,17 @@ bool layer_enable(struct arena *arena)
     os_set_variable("SHADERMEND", "1");
     return true;
 }
+
+/* A physical device's layers are those that are active in its instance. */
+bool layer_is_active(struct arena *arena, VkPhysicalDevice device)
+{
+    uint32_t count = 0;
+
+    vkEnumerateDeviceLayerProperties(device, &count, NULL);
+    VkLayerProperties *layers = cli_allocate(arena, count, sizeof *layers);
+    vkEnumerateDeviceLayerProperties(device, &count, layers);
+    for (uint32_t i = 0; i < count; i++)
+        if (!strcmp(layers[i].layerName, LAYER_NAME))
+            return true;
+    return false;
+}

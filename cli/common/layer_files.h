@@ -5,6 +5,7 @@
 #include "base/arena.h"
 
 #include <stdbool.h>
+#include <vulkan/vulkan.h>
 
 #define LAYER_NAME "VK_LAYER_SHADERMEND_polyfill"
 
@@ -17,5 +18,8 @@ const char *layer_prefix(struct arena *arena);
 /* Sets this process's variables so that the programs it starts load that layer, whether it is
  * installed or not. On false an error has been reported. */
 bool layer_enable(struct arena *arena);
+
+/* Whether the loader has put the layer into this device's instance. */
+bool layer_is_active(struct arena *arena, VkPhysicalDevice device);
 
 #endif

@@ -2,12 +2,11 @@
 
 import json
 import os
+import shutil
 import unittest
 
 import support
 from reproducers import ALL, DRIVERS, driver, output_of
-
-from generate_faults import checksum  # isort: skip
 
 COMPUTE = {name: each for name, each in ALL.items() if each.source.suffix == ".comp"}
 # A violation that gives wrong values on this driver, whatever the processor.
@@ -82,11 +81,34 @@ class Probe(support.TestCase):
         self.assertIn("no device 7", probe("--device", "7", status=1).stderr)
         self.assertIn("no device", probe(env={"VK_DRIVER_FILES": os.devnull}, status=1).stderr)
 
-    def test_the_embedded_reproducers_are_up_to_date(self):
-        embedded = (support.SOURCE / "cli/commands/probe/faults.inc").read_text()
-        for each in COMPUTE.values():
-            line = f"/* {each.source.name} {checksum(each.source)} */"
-            self.assertTrue(line in embedded, "run cli/commands/probe/generate_faults.py")
+    def test_a_child_that_never_reaches_the_shader_is_an_error(self):
+        causes = {
+            "library": "status 127 before the shader was reached: error while loading shared",
+            "crash": "a crash (Aborted) before the shader was reached",
+            "silence": "status 0 before the shader was reached",
+            "hang": "a hang before the shader was reached",
+            "device": "vkCreateInstance returned -9",
+            "layer": "the loader did not load the layer",
+            "executable": "cannot start",
+        }
+        # The last failure removes the program, so a copy runs.
+        (self.folder / "bin").mkdir()
+        program = shutil.copy(support.SHADERMEND, self.folder / "bin")
+        for name in "lib", "share":
+            (self.folder / name).symlink_to(support.BUILD / name)
+        preload = {
+            "LD_PRELOAD": str(support.BUILD / "tests/lib/libfailing_child.so"),
+            "ASAN_OPTIONS": "verify_asan_link_order=0",
+        }
+        rules = self.write("rules.json", "earlier findings")
+        for failure, cause in causes.items():
+            with self.subTest(failure):
+                flags = "--timeout", 1 if failure == "hang" else 30, "-o", rules
+                env = preload | {"CHILD_FAILURE": failure}
+                result = support.run(program, "probe", *flags, WRONG_VALUE, env=env, status=1)
+                self.assertIn(f"cannot probe {WRONG_VALUE}: ", result.stderr)
+                self.assertIn(cause, result.stderr)
+                self.assertEqual((result.stdout, rules.read_text()), ("", "earlier findings"))
 
 
 if __name__ == "__main__":

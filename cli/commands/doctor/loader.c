@@ -12,20 +12,6 @@
 
 enum trial { TRIAL_LOADED, TRIAL_NOT_LOADED, TRIAL_NO_DEVICE };
 
-/* A physical device's layers are those that are active in its instance. */
-static bool has_layer(struct arena *arena, VkPhysicalDevice device)
-{
-    uint32_t count = 0;
-
-    vkEnumerateDeviceLayerProperties(device, &count, NULL);
-    VkLayerProperties *layers = cli_allocate(arena, count, sizeof *layers);
-    vkEnumerateDeviceLayerProperties(device, &count, layers);
-    for (uint32_t i = 0; i < count; i++)
-        if (!strcmp(layers[i].layerName, LAYER_NAME))
-            return true;
-    return false;
-}
-
 /* It makes no device, so the record of the last run stays. */
 static enum trial try_loading(struct arena *arena)
 {
@@ -38,7 +24,7 @@ static enum trial try_loading(struct arena *arena)
     if (vkCreateInstance(&info, NULL, &instance) != VK_SUCCESS)
         return trial;
     if (vkEnumeratePhysicalDevices(instance, &count, &device) >= VK_SUCCESS && count)
-        trial = has_layer(arena, device) ? TRIAL_LOADED : TRIAL_NOT_LOADED;
+        trial = layer_is_active(arena, device) ? TRIAL_LOADED : TRIAL_NOT_LOADED;
     vkDestroyInstance(instance, NULL);
     return trial;
 }

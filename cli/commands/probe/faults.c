@@ -1,11 +1,15 @@
 #include "cli/commands/probe/faults.h"
 
 #include "base/float_bits.h"
+#include "base/os.h"
+#include "cli/common/layer_files.h"
 #include "cli/frame/command.h"
+#include "config/settings.h"
 #include "ir/grammar/spirv.h"
 #include "vk/runner/runner.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #define WORDS(...)                                                                                 \
@@ -97,25 +101,58 @@ static bool dispatch(struct arena *arena, struct runner *runner, const struct fa
 
     for (size_t i = 0; i < fault->expected.count; i++)
         output[i] = UNWRITTEN;
+    fputs(FAULT_STARTED_LINE, stderr);
     return runner_dispatch(runner, &work);
+}
+
+/* The loader skips an implicit layer that fails to load, and every cure would then seem useless. */
+static bool lacks_layer(struct arena *arena, const struct runner *runner)
+{
+    const char *enable = os_variable("SHADERMEND");
+
+    return enable && !strcmp(enable, "1") && !settings_layer_is_disabled() &&
+           !layer_is_active(arena, runner->physical_device);
+}
+
+/* Whether the call that failed was compiling or running the shader, and not making a buffer, say.
+ */
+static bool failed_on_shader(const struct runner *runner)
+{
+    return runner->result == VK_ERROR_DEVICE_LOST || runner->result == VK_TIMEOUT ||
+           !strcmp(runner->failed_step, "vkCreateShaderModule") ||
+           !strcmp(runner->failed_step, "vkCreateComputePipelines");
+}
+
+static enum fault_result run_on(struct arena *arena, struct runner *runner,
+                                const struct fault *fault, const char **observed)
+{
+    uint32_t *output = cli_allocate(arena, fault->expected.count, sizeof *output);
+
+    if (lacks_layer(arena, runner)) {
+        *observed =
+            "the loader did not load the layer; 'shadermend run -- shadermend doctor' says why";
+        return FAULT_ERROR;
+    }
+    if (!can_run(runner, fault)) {
+        *observed = "the device lacks a feature";
+        return FAULT_UNTESTED;
+    }
+    if (!dispatch(arena, runner, fault, output))
+        return failed_on_shader(runner) ? FAULT_WRONG : FAULT_ERROR;
+    *observed = fault_words_text(arena, fault, output);
+    return memcmp(output, fault->expected.items, fault->expected.count * sizeof *output)
+               ? FAULT_WRONG
+               : FAULT_RIGHT;
 }
 
 enum fault_result fault_reproduce(struct arena *arena, const struct fault *fault,
                                   uint32_t device_index, const char **observed)
 {
     struct runner_options options = {.application = "shadermend", .device_index = device_index};
-    uint32_t *output = cli_allocate(arena, fault->expected.count, sizeof *output);
-    enum fault_result result = FAULT_UNTESTED;
     struct runner runner;
+    enum fault_result result =
+        runner_open(&runner, &options) ? run_on(arena, &runner, fault, observed) : FAULT_ERROR;
 
-    *observed = "the device lacks a feature";
-    if (runner_open(&runner, &options) && can_run(&runner, fault)) {
-        bool is_right =
-            dispatch(arena, &runner, fault, output) &&
-            memcmp(output, fault->expected.items, fault->expected.count * sizeof *output) == 0;
-        result = is_right ? FAULT_RIGHT : FAULT_WRONG;
-        *observed = fault_words_text(arena, fault, output);
-    }
     if (runner.result)
         *observed = cli_format(arena, "%s returned %d", runner.failed_step, runner.result);
     runner_close(&runner);

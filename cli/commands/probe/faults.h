@@ -30,7 +30,16 @@ const char *fault_words_text(struct arena *arena, const struct fault *fault, con
 
 /* These are also the exit statuses of the process that runs a reproducer. A driver that gives up
  * calls exit(1) at times, so that is not among them. */
-enum fault_result { FAULT_RIGHT = 0, FAULT_WRONG = 10, FAULT_UNTESTED = 11 };
+enum fault_result {
+    FAULT_RIGHT = 0,
+    FAULT_WRONG = 10,
+    FAULT_UNTESTED = 11, /* the device lacks a feature */
+    FAULT_ERROR = 12,    /* the run failed for a reason that has nothing to do with the shader */
+};
+
+/* On standard error, just before the driver gets the shader. Only a crash after this is the fault.
+ */
+#define FAULT_STARTED_LINE "shadermend: running the shader\n"
 
 /* Runs the reproducer in this process, which a faulty driver may end. `*observed` gets the output,
  * or the reason why there is none. */
