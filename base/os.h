@@ -57,7 +57,9 @@ void os_unmap(void *mapping, size_t size);
  * truncated, or its copy-on-write file system is full; this then does nothing. */
 void os_count(atomic_uint *counter);
 
-/* Appends with a single write, creating the file if need be. It does not wait for a pipe. */
+/* Appends whole lines with a single write, creating the file if need be. If an earlier write was
+ * cut short, that line is ended first. Processes may share the file. It does not wait for a pipe.
+ */
 os_error os_append_file(const char *path, const void *bytes, size_t size);
 void os_write_standard_error(const void *bytes, size_t size);
 

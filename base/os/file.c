@@ -11,9 +11,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 /* Neither a child of the process nor the process's terminal is ours to change. */
@@ -142,6 +144,50 @@ static bool exceeds_size_limit(int descriptor, size_t size)
            (uint64_t)status.st_size + size > limit.rlim_cur;
 }
 
+/* The wait has a limit, because the holder may be a process that a debugger has stopped. */
+static void lock_briefly(int descriptor)
+{
+    enum { ATTEMPTS = 200, NAP_NANOSECONDS = 100000 };
+
+    for (int i = 0; i < ATTEMPTS && flock(descriptor, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK;
+         i++)
+        nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+}
+
+/* It opens the file anew, since a descriptor that can read would change how a pipe behaves. */
+static bool ends_inside_line(const char *path, int descriptor)
+{
+    struct stat status;
+    char last = '\n';
+
+    if (fstat(descriptor, &status) || !S_ISREG(status.st_mode) || !status.st_size)
+        return false;
+    int reader = open(path, O_RDONLY | O_NONBLOCK | AS_A_GUEST);
+    if (reader < 0)
+        return false;
+    bool is_inside = pread(reader, &last, 1, status.st_size - 1) == 1 && last != '\n';
+    close(reader);
+    return is_inside;
+}
+
+/* Without the lock, a line that another process is still writing could look torn. */
+static os_error append_line(const char *path, int descriptor, const void *line, size_t size)
+{
+    lock_briefly(descriptor);
+
+    bool is_torn = ends_inside_line(path, descriptor);
+    os_error error = exceeds_size_limit(descriptor, size + is_torn) ? EFBIG : 0;
+
+    if (!error && is_torn)
+        error = write_without_signals(descriptor, "\n", 1);
+    if (!error)
+        error = write_without_signals(descriptor, line, size);
+
+    /* close() is not enough if another thread has forked meanwhile. */
+    flock(descriptor, LOCK_UN);
+    return error;
+}
+
 /* A file that it was to create is whole or gone. It maps the file if there is a `mapping`. */
 static os_error open_and_write(const char *path, int flags, const void *bytes, size_t size,
                                void **mapping)
@@ -150,9 +196,8 @@ static os_error open_and_write(const char *path, int flags, const void *bytes, s
 
     if (descriptor < 0)
         return errno;
-    os_error error = flags & O_APPEND && exceeds_size_limit(descriptor, size)
-                         ? EFBIG
-                         : write_without_signals(descriptor, bytes, size);
+    os_error error = flags & O_APPEND ? append_line(path, descriptor, bytes, size)
+                                      : write_without_signals(descriptor, bytes, size);
     if (!error && mapping) {
         void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
         error = pages == MAP_FAILED ? errno : 0;

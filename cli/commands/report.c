@@ -3,14 +3,13 @@
 #include "base/parse.h"
 #include "base/path.h"
 #include "cli/common/assembly.h"
+#include "cli/common/dump_index.h"
 #include "cli/common/planning.h"
 #include "cli/common/run_identity.h"
 #include "mend/spirv_tools.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-
-enum { INDEX_LIMIT = 512 << 20 };
 
 static const char contents_text[] =
     "\n"
@@ -119,19 +118,21 @@ static struct code read_if_there(struct arena *arena, const char *path)
 }
 
 /* A folder may hold several runs. The line that made the mended module counts, or else the last. */
-static void find_entry(struct report *report, char *index)
+static void find_entry(struct report *report, struct dump_index index)
 {
     bool made_mended = false;
+    uint64_t hash;
 
-    for (char *line = strtok(index, "\n"); line; line = strtok(NULL, "\n")) {
-        const struct json *entry =
-            strstr(line, report->hash) ? json_parse_text(report->arena, line) : NULL;
-        const char *hash = json_string(entry, "hash");
+    parse_hash(report->hash, &hash);
+    for (size_t i = 0; i < index.count; i++) {
+        if (index.records[i].hash != hash)
+            continue;
+        const struct json *entry = json_parse_text(report->arena, index.records[i].json);
         bool made = has_hash(report->arena, report->mended, json_string(entry, "mended"));
 
-        if (hash && !strcmp(hash, report->hash) && made >= made_mended) {
+        if (made >= made_mended) {
             report->entry = entry;
-            report->entry_text = line;
+            report->entry_text = index.records[i].json;
             made_mended = made;
         }
     }
@@ -161,14 +162,12 @@ static bool read_dump(struct report *report)
 {
     struct arena *arena = report->arena;
     const char *index = cli_format(arena, "%s/index.jsonl", report->dump);
-    struct os_file lines;
 
     if (!read_original(report))
         return false;
     report->mended =
         read_if_there(arena, cli_format(arena, "%s/%s.mended.spv", report->dump, report->hash));
-    if (!os_read_file(arena, index, INDEX_LIMIT, &lines))
-        find_entry(report, lines.bytes);
+    find_entry(report, dump_index_read(arena, index));
     if (!report->entry)
         log_write(&(struct log){.level = LOG_WARN}, LOG_WARN,
                   "%s has no line for this shader, so the report names no driver", index);

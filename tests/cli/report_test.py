@@ -44,6 +44,25 @@ class Report(shaders.TestCase):
         self.assertIn("not mended", self.write_report(self.dump / f"{self.hash}.spv").stdout)
         self.assertIn("llvmpipe", self.text("README.txt"))
 
+    def test_a_line_is_never_joined_to_a_torn_one(self):
+        torn = '{"hash": "0123456789abcdef", "dev'
+        index = self.write("dump/index.jsonl", torn)
+        self.dump_a_run()
+        first, second = index.read_text().splitlines()
+        self.assertEqual((first, json.loads(second)["hash"]), (torn, self.hash))
+
+    def test_a_whole_record_that_is_joined_to_a_torn_one(self):
+        self.dump_a_run(application='{"hash": "0123456789abcdef"}')
+        index = self.dump / "index.jsonl"
+        line = index.read_text()
+        other = line.replace(self.hash, "0123456789abcdef")
+        joined = [other[:length] + line for length in (1, 5, 14, len(other) // 2, len(other) - 1)]
+        for text in *joined, line[:-1] + other, other[:30] + "\0" * 40 + line:
+            with self.subTest(text[:40]):
+                index.write_text(text)
+                self.assertEqual(self.write_report().stderr, "")
+                self.assertEqual(self.text("identity.json"), line)
+
     def test_bad_input(self):
         self.assertIn(f"{self.hash}.spv", self.write_report(status=1).stderr)
         self.assertIn("16 hexadecimal digits", self.write_report("12ab", status=2).stderr)

@@ -1,14 +1,12 @@
 /* What the layer saw in one run, from the dump's index. */
 #include "base/json.h"
 #include "base/os.h"
-#include "base/parse.h"
 #include "cli/commands/bisect/bisect.h"
+#include "cli/common/dump_index.h"
 #include "mend/code.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-
-enum { INDEX_SIZE_LIMIT = 512 << 20 };
 
 static const char *fact(struct arena *arena, const struct json *entry, const char *object,
                         const char *key)
@@ -32,25 +30,20 @@ static const struct run_identity *read_identity(struct arena *arena, const struc
     return identity;
 }
 
-/* False for a line that a crash has cut short. */
-static bool read_line(struct arena *arena, const char *line, struct sighting *seen)
+static struct sighting read_record(struct arena *arena, struct dump_record record)
 {
     struct arena scratch = {0};
-    const struct json *entry = json_parse_text(&scratch, line);
-    const char *hash = json_string(entry, "hash");
-    bool is_whole = hash && parse_hash(hash, &seen->hash);
+    const struct json *entry = json_parse_text(&scratch, record.json);
+    struct sighting seen = {record.hash, cli_format(arena, "%016" PRIx64, record.hash)};
 
-    if (is_whole) {
-        seen->hash_text = cli_format(arena, "%016" PRIx64, seen->hash);
-        seen->identity = read_identity(arena, entry);
-        JSON_FOR_EACH(pass, entry, "passes") {
-            int index = pass->text ? candidates_pass_index(pass->text) : -1;
-            if (index >= 0)
-                pass_set_add(&seen->passes, (unsigned)index);
-        }
+    seen.identity = read_identity(arena, entry);
+    JSON_FOR_EACH(pass, entry, "passes") {
+        int index = pass->text ? candidates_pass_index(pass->text) : -1;
+        if (index >= 0)
+            pass_set_add(&seen.passes, (unsigned)index);
     }
     arena_free(&scratch);
-    return is_whole;
+    return seen;
 }
 
 static int by_hash(const void *a, const void *b)
@@ -77,20 +70,13 @@ static void merge_repeats(struct sightings *seen)
 struct sightings sightings_of(const struct bisect *bisect, const struct run *run)
 {
     struct arena scratch = {0};
-    struct os_file index;
-    size_t lines = 1;
+    struct dump_index index =
+        run ? dump_index_read(&scratch, runs_index_path(bisect, run)) : (struct dump_index){0};
+    struct sightings seen = {cli_allocate(bisect->arena, index.count, sizeof *seen.items),
+                             index.count};
 
-    if (!run || os_read_file(&scratch, runs_index_path(bisect, run), INDEX_SIZE_LIMIT, &index))
-        index = (struct os_file){"", 0};
-    for (size_t at = 0; at < index.size; at++)
-        lines += index.bytes[at] == '\n';
-
-    struct sightings seen = {cli_allocate(bisect->arena, lines, sizeof *seen.items)};
-    for (size_t at = 0, length; at < index.size; at += length + 1) {
-        length = strcspn(index.bytes + at, "\n");
-        index.bytes[at + length] = '\0';
-        seen.count += read_line(bisect->arena, index.bytes + at, &seen.items[seen.count]);
-    }
+    for (size_t i = 0; i < index.count; i++)
+        seen.items[i] = read_record(bisect->arena, index.records[i]);
     arena_free(&scratch);
     merge_repeats(&seen);
     return seen;
