@@ -75,6 +75,28 @@ class Search(TestCase):
         ):
             self.assertIn(cause, self.bisect(*arguments, status=1).stderr)
 
+    def test_a_run_that_reaches_no_shader_is_no_answer(self):
+        shaders = self.family(1, BOTH)
+        for status in 127, 0:
+            once = self.folder / f"ran-{status}"
+            script = f'[ -e {once} ] && exit {status}; touch {once}; "$@"; exit 1'
+            program = support.SHADERMEND, "rewrite", "-o", self.folder / "mended.spv", *shaders
+            result = self.bisect("--", "sh", "-c", script, "sh", *program, status=1)
+            self.assertIn(f"run 2 ended (exit status {status}) before any shader", result.stderr)
+            self.assertEqual(count_runs(result), 2)
+
+            once.unlink()
+            command = "--ask", "--", "sh", "-c", script, "sh", *program
+            result = self.bisect(*command, status=1, stdin="bad\ngood\nquit\n")
+            self.assertIn("answer again or quit", result.stderr)
+            self.assertEqual(count_runs(result), 2)
+
+    def test_a_record_that_is_joined_to_a_torn_one(self):
+        shaders = self.family(2, BOTH)
+        join = """sed -i 's/^/{"hash": "01/' "$SHADERMEND_DUMP/index.jsonl" """
+        rule = rule_of(self.bisect(*game(shaders, f"{join}; {ran(ABS, shaders[1])}")))
+        self.assertEqual(rule["passes"], [ABS])
+
     def test_wrong_usage(self):
         for arguments in (
             ("vkcube",),

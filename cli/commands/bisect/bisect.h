@@ -49,6 +49,9 @@ const char *trial_file(struct arena *arena, const char *rules);
 /* Writes that file. On false an error has been reported. */
 bool trial_write_file(struct arena *arena, const char *path, const char *rules);
 
+/* Whether it leaves out a rule that hides or emulates something. */
+bool trial_skips_device_actions(const struct trial *trial, const struct database *database);
+
 /* "with safe", "without wrap-switch, on 12 shaders". */
 const char *trial_phrase(struct arena *arena, const struct trial *trial);
 
@@ -84,8 +87,8 @@ struct run *runs_add(struct bisect *bisect, uint64_t trial, enum answer answer);
 const struct run *runs_try(struct bisect *bisect, const struct trial *trial);
 bool runs_succeed(struct bisect *bisect, const struct trial *trial);
 
-/* Whether any shader has reached the layer since the last runs_keep_index(). */
-bool runs_saw_shaders(const struct bisect *bisect);
+/* How often a shader has reached the layer since the last runs_keep_index(). */
+size_t runs_count_shaders(const struct bisect *bisect);
 
 /* Files the dump's index under the run that has just ended. On false an error has been reported. */
 bool runs_keep_index(const struct bisect *bisect, const struct run *run);

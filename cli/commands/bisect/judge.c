@@ -24,8 +24,8 @@ static const char *ending_phrase(struct arena *arena, const struct os_ending *en
     return ending->kind == OS_SIGNALLED ? os_signal_text(ending->code) : "timed out";
 }
 
-/* `*again` is set where the person wants another look. */
-static enum answer ask_person(const struct bisect *bisect, bool *again)
+/* `*again` is set where the person wants another look. Only a run that `counts` is good or bad. */
+static enum answer ask_person(const struct bisect *bisect, bool counts, bool *again)
 {
     static const struct {
         const char *word;
@@ -55,19 +55,37 @@ static enum answer ask_person(const struct bisect *bisect, bool *again)
         }
         int index =
             sscanf(line, "%15s", word) == 1 ? names_find(NAMES_OF(replies, word), word) : -1;
-        if (index >= 0) {
+        if (index < 0) {
+            bisect_say(bisect, "that is none of the four answers");
+        } else if (replies[index].answer != ANSWER_NONE && !counts) {
+            bisect_say(bisect, "no shader reached the layer in this run, so answer again or quit");
+        } else {
             *again = replies[index].again;
             return replies[index].answer;
         }
-        bisect_say(bisect, "that is none of the four answers");
     }
 }
 
-static enum answer run_once(struct bisect *bisect, const struct judge *judge, unsigned number)
+/* A run in which no shader reached the layer says nothing about the trial: the program did not
+ * start, found no device or ran without the layer. There are two exceptions. The search itself
+ * explains an empty first run, and a program may turn down a device that has lost or regained a
+ * feature. */
+static bool run_counts(const struct bisect *bisect, const struct trial *trial,
+                       size_t shaders_before)
+{
+    size_t shaders = runs_count_shaders(bisect);
+
+    return shaders > shaders_before || (!shaders && !trial->names.count) ||
+           trial_skips_device_actions(trial, &bisect->database);
+}
+
+static enum answer run_once(struct bisect *bisect, const struct judge *judge,
+                            const struct trial *trial, unsigned number)
 {
     enum answer answer = ANSWER_NONE;
 
     for (bool again = true; again;) {
+        size_t shaders_before = runs_count_shaders(bisect);
         struct os_ending ending;
         os_error error = os_run(bisect->arena, &judge->command, &ending);
 
@@ -75,11 +93,18 @@ static enum answer run_once(struct bisect *bisect, const struct judge *judge, un
             cli_error("cannot run '%s': %s", judge->command.arguments[0], os_error_text(error));
             return ANSWER_NONE;
         }
+        bool counts = run_counts(bisect, trial, shaders_before);
+        if (!counts && !judge->asks && !os_interrupted()) {
+            cli_error("run %u ended (%s) before any shader reached the layer, though earlier runs "
+                      "got that far; it is neither good nor bad",
+                      number, ending_phrase(bisect->arena, &ending));
+            return ANSWER_NONE;
+        }
         again = false;
         if (os_interrupted())
             answer = ANSWER_NONE;
         else if (judge->asks)
-            answer = ask_person(bisect, &again);
+            answer = ask_person(bisect, counts, &again);
         else
             answer = ending.kind == OS_EXITED && !ending.code ? ANSWER_GOOD : ANSWER_BAD;
 
@@ -106,7 +131,7 @@ static enum answer judge_trial(struct bisect *bisect, const struct trial *trial,
 
     /* One failure proves the fault; one success proves little. */
     for (unsigned i = 0; i < judge->repeats && answer == ANSWER_GOOD; i++)
-        answer = run_once(bisect, judge, run->number);
+        answer = run_once(bisect, judge, trial, run->number);
     return runs_keep_index(bisect, run) ? answer : ANSWER_NONE;
 }
 

@@ -1,6 +1,7 @@
 /* The answers so far, and the folder in which the runs leave their shaders. */
 #include "base/os.h"
 #include "cli/commands/bisect/bisect.h"
+#include "cli/common/dump_index.h"
 
 #include <stdio.h>
 
@@ -68,16 +69,22 @@ const char *runs_index_path(const struct bisect *bisect, const struct run *run)
     return cli_format(bisect->arena, "%s/run-%u.jsonl", bisect->folder, run->number);
 }
 
-bool runs_saw_shaders(const struct bisect *bisect)
+size_t runs_count_shaders(const struct bisect *bisect)
 {
-    return os_path_kind(fresh_index_path(bisect)) == OS_PATH_FILE;
+    struct arena scratch = {0};
+    size_t count = dump_index_read(&scratch, fresh_index_path(bisect)).count;
+
+    arena_free(&scratch);
+    return count;
 }
 
 bool runs_keep_index(const struct bisect *bisect, const struct run *run)
 {
     const char *path = runs_index_path(bisect, run);
-    os_error error = runs_saw_shaders(bisect) ? os_rename(fresh_index_path(bisect), path) : 0;
+    os_error error = os_rename(fresh_index_path(bisect), path);
 
+    if (error == OS_MISSING)
+        return true;
     if (error)
         cli_error("cannot write %s: %s", path, os_error_text(error));
     return !error;

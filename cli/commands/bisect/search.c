@@ -160,19 +160,6 @@ static bool changes_interfaces(const struct pass_set *passes)
     return false;
 }
 
-/* No selector narrows what a rule does to the whole device. */
-static bool skips_device_actions(const struct bisect *bisect, const struct trial *trial)
-{
-    for (size_t i = 0; trial->skips && i < trial->names.count; i++) {
-        const struct rule *rule = database_find(&bisect->database, trial->names.items[i]);
-
-        if (rule && (rule->hide_extensions.count || !feature_set_is_empty(&rule->hide_features) ||
-                     !feature_set_is_empty(&rule->emulate)))
-            return true;
-    }
-    return false;
-}
-
 static void narrow_shaders(struct bisect *bisect, struct trial *trial, struct sightings before,
                            struct sightings after)
 {
@@ -180,7 +167,8 @@ static void narrow_shaders(struct bisect *bisect, struct trial *trial, struct si
     bool only_passes = passes_of(trial, &passes);
     struct trial narrower = *trial;
 
-    if (changes_interfaces(&passes) || skips_device_actions(bisect, trial))
+    /* No selector narrows what a rule does to the whole device. */
+    if (changes_interfaces(&passes) || trial_skips_device_actions(trial, &bisect->database))
         return;
     for (size_t i = 0; i < after.count; i++) {
         const struct sighting *seen = &after.items[i];

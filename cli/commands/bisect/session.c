@@ -130,7 +130,7 @@ static enum exit_status take_answer(struct bisect *bisect, struct session *sessi
         return cli_error("%s is damaged; 'shadermend bisect reset' removes it", session->path);
 
     /* An answer about a run that never met the trial would send the whole search astray. */
-    if (!runs_saw_shaders(bisect) &&
+    if (!runs_count_shaders(bisect) &&
         os_path_kind(runs_index_path(bisect, bisect->last_run)) == OS_PATH_MISSING)
         return cli_error("no shader has reached the layer since the last step. Launch the program "
                          "with SHADERMEND=1, and without SHADERMEND_DUMP or SHADERMEND_ONLY; "

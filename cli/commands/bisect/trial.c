@@ -120,6 +120,18 @@ bool trial_write_file(struct arena *arena, const char *path, const char *rules)
     return !error;
 }
 
+bool trial_skips_device_actions(const struct trial *trial, const struct database *database)
+{
+    for (size_t i = 0; trial->skips && i < trial->names.count; i++) {
+        const struct rule *rule = database_find(database, trial->names.items[i]);
+
+        if (rule && (rule->hide_extensions.count || !feature_set_is_empty(&rule->hide_features) ||
+                     !feature_set_is_empty(&rule->emulate)))
+            return true;
+    }
+    return false;
+}
+
 const char *trial_phrase(struct arena *arena, const struct trial *trial)
 {
     size_t count = trial->shaders.count;
