@@ -85,7 +85,10 @@ enum wgsl_expression_kind {
  * Once `value` is set, the operands mean nothing more. */
 struct wgsl_expression {
     uint8_t kind;
-    uint8_t op;            /* enum wgsl_operator; for a call, see wgsl_call_severity() */
+    union {
+        uint8_t op;         /* of a unary or binary expression: enum wgsl_operator */
+        uint8_t severities; /* of a call: two bits for each enum wgsl_rule */
+    };
     uint8_t depth;         /* how deep a walk of it recurses */
     uint8_t phase;         /* checked */
     uint8_t space, access; /* checked */
@@ -112,25 +115,35 @@ static inline bool wgsl_is_swizzle_view(const struct wgsl_expression *expression
            expression->type->rows > 1;
 }
 
-/* `a + b + c + ...` leans left without limit, so it is walked with a loop:
+/* A stack of the binary expressions that wait for their left operand. */
+struct wgsl_links {
+    struct wgsl_expression **items;
+    uint32_t count, capacity;
+};
+
+/* `a + b + c + ...` nests to the left without limit, so it is walked with a loop and a stack:
  *
- *     link = wgsl_chain_start(last);
+ *     link = wgsl_chain_start(job, &links, last);
  *     result = visit(link->operands[0]);
- *     for (; link; link = wgsl_chain_next(link, last))
+ *     for (; link; link = wgsl_chain_next(&links, link, last))
  *         result = combine(link, result, visit(link->operands[1]));
  */
-static inline struct wgsl_expression *wgsl_chain_start(const struct wgsl_expression *last)
+static inline struct wgsl_expression *wgsl_chain_start(struct job *job, struct wgsl_links *links,
+                                                       const struct wgsl_expression *last)
 {
-    while (last->operands[0]->kind == WGSL_EXPRESSION_BINARY && !last->operands[0]->value)
-        last = last->operands[0];
-    return (struct wgsl_expression *)last;
+    struct wgsl_expression *link = (struct wgsl_expression *)last;
+
+    for (; link->operands[0]->kind == WGSL_EXPRESSION_BINARY && !link->operands[0]->value;
+         link = link->operands[0])
+        VECTOR_PUSH(job, links, link);
+    return link;
 }
 
-/* A binary expression keeps, behind its two operands, the one whose left operand it is. */
-static inline struct wgsl_expression *wgsl_chain_next(const struct wgsl_expression *link,
+static inline struct wgsl_expression *wgsl_chain_next(struct wgsl_links *links,
+                                                      const struct wgsl_expression *link,
                                                       const struct wgsl_expression *last)
 {
-    return link == last ? NULL : link->operands[2];
+    return link == last ? NULL : links->items[--links->count];
 }
 
 /* The rules that a diagnostic filter can name. */
@@ -140,7 +153,7 @@ enum wgsl_rule { WGSL_RULE_DERIVATIVE_UNIFORMITY, WGSL_RULE_SUBGROUP_UNIFORMITY,
 static inline enum wgsl_severity wgsl_call_severity(const struct wgsl_expression *call,
                                                     enum wgsl_rule rule)
 {
-    return call->op >> 2 * rule & 3;
+    return call->severities >> 2 * rule & 3;
 }
 
 /* --- Statements --- */
@@ -192,7 +205,7 @@ struct wgsl_loop {
 struct wgsl_statement {
     uint8_t kind;
     uint8_t behaviors;     /* checked; for an `else if`, only those of the first `if` hold */
-    struct wgsl_span span; /* its first token */
+    struct wgsl_span span; /* where messages point: its first token, or a function's last */
     struct wgsl_statement *next;
     struct wgsl_expression *expression;
     union {
@@ -248,7 +261,7 @@ enum wgsl_declaration_kind {
     WGSL_DECLARATION_ALIAS,
     WGSL_DECLARATION_STRUCT,
     WGSL_DECLARATION_MEMBER,
-    WGSL_DECLARATION_ASSERTION, /* has no name; `initializer` is the condition */
+    WGSL_DECLARATION_ASSERTION, /* has no name */
 };
 
 struct wgsl_declaration {
@@ -275,7 +288,8 @@ struct wgsl_declaration {
         struct wgsl_io io;             /* of an entry point's parameter, checked */
         struct wgsl_declaration *root; /* of a let with a pointer, checked: a var or parameter */
         struct wgsl_function *function;
-        struct { /* of a struct */
+        struct wgsl_expression *condition; /* of an assertion */
+        struct {                           /* of a struct */
             struct wgsl_declaration **members;
             uint32_t member_count;
         };

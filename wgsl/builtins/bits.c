@@ -161,7 +161,7 @@ static void transcode(const struct wgsl_fold *fold, enum encoding encoding, unio
 
 static void as_bytes(const struct wgsl_fold *fold, union wgsl_part *result)
 {
-    transcode(fold, fold->expression->overload->detail ? CLAMPED : INTEGER_BITS, result);
+    transcode(fold, fold->expression->overload->clamps ? CLAMPED : INTEGER_BITS, result);
 }
 
 static void as_unorm(const struct wgsl_fold *fold, union wgsl_part *result)
@@ -185,7 +185,8 @@ static void as_half(const struct wgsl_fold *fold, union wgsl_part *result)
     FUNCTION(unpack##name, {{U32}, PATTERN(vector), ONLY(F32), GLSL(Unpack##instruction), .whole = fold})
 #define BYTES(name, vector) \
     FUNCTION(pack##name,        {{PATTERN(vector)}, U32, INTS_32, NO_OP, LOWER(PACK_BYTES),    .whole = as_bytes}), \
-    FUNCTION(pack##name##Clamp, {{PATTERN(vector)}, U32, INTS_32, NO_OP, LOWER(PACK_BYTES), 1, .whole = as_bytes}), \
+    FUNCTION(pack##name##Clamp, {{PATTERN(vector)}, U32, INTS_32, NO_OP, LOWER(PACK_BYTES),    .whole = as_bytes, \
+                                 .clamps = true}), \
     FUNCTION(unpack##name,      {{U32}, PATTERN(vector), INTS_32, NO_OP, LOWER(UNPACK_BYTES),  .whole = as_bytes})
 
 const struct wgsl_builtin wgsl_bit_functions[] = {

@@ -120,7 +120,7 @@ static bool bind(struct binding *binding, const struct wgsl_overload *row, enum 
             return bind_texture(binding, row, type);
         if (name == PATTERN(SAMPLER) || name == PATTERN(COMPARISON_SAMPLER))
             return type->kind == WGSL_TYPE_SAMPLER &&
-                   !(type->flags & WGSL_IS_DEPTH) == (name == PATTERN(SAMPLER));
+                   !(type->flags & WGSL_IS_COMPARISON) == (name == PATTERN(SAMPLER));
         return bind_pointer(binding, name, type);
     }
     if (!wgsl_is_shaped(type) || !bind_size(binding, pattern->columns, type->columns) ||

@@ -151,7 +151,7 @@ static void split(const struct wgsl_fold *fold, union wgsl_part *result)
         double value = wgsl_operand_parts(fold, 0)[i].real;
         int exponent;
 
-        if (type->word == WGSL_WORD_modf) {
+        if (type->builtin == WGSL_WORD_modf) {
             fraction->parts[i].real = modf(value, &rest->parts[i].real);
         } else {
             fraction->parts[i].real = frexp(value, &exponent);

@@ -99,20 +99,20 @@ enum wgsl_lowering {
     WGSL_LOWER_TRAILING_ZEROS,
     WGSL_LOWER_BIT_FIELD,  /* the last two operands are an offset and a count */
     WGSL_LOWER_PACKED_DOT, /* the result's scalar tells signed from unsigned */
-    WGSL_LOWER_PACK_BYTES, /* `detail` is 1 to clamp */
+    WGSL_LOWER_PACK_BYTES,
     WGSL_LOWER_UNPACK_BYTES,
     WGSL_LOWER_ARRAY_LENGTH,
     WGSL_LOWER_BUFFER_VIEW, /* with a third operand, bufferArrayView */
     WGSL_LOWER_BUFFER_LENGTH,
     WGSL_LOWER_ATOMIC,
     WGSL_LOWER_COMPARE_EXCHANGE,
-    WGSL_LOWER_BARRIER, /* `detail` is the memory's SpvMemorySemanticsMask */
+    WGSL_LOWER_BARRIER,
     WGSL_LOWER_UNIFORM_LOAD,
     WGSL_LOWER_DERIVATIVE,
-    WGSL_LOWER_SUBGROUP,            /* `op` on the subgroup scope and the operands */
-    WGSL_LOWER_SUBGROUP_ARITHMETIC, /* `detail` is the SpvGroupOperation */
-    WGSL_LOWER_QUAD_SWAP,           /* `detail` is the direction */
-    WGSL_LOWER_TEXTURE_SAMPLE,      /* sampling and gathering: `op`, with the roles as operands */
+    WGSL_LOWER_SUBGROUP, /* `op` on the subgroup scope and the operands */
+    WGSL_LOWER_SUBGROUP_ARITHMETIC,
+    WGSL_LOWER_QUAD_SWAP,
+    WGSL_LOWER_TEXTURE_SAMPLE, /* sampling and gathering: `op`, with the roles as operands */
     WGSL_LOWER_TEXTURE_CLAMPED,
     WGSL_LOWER_TEXTURE_LOAD,
     WGSL_LOWER_TEXTURE_STORE,
@@ -132,10 +132,13 @@ struct wgsl_overload {
 
     ir_op ops[4]; /* for floats, i32, u32 and bool; see wgsl_overload_op() */
     uint8_t lowering;
-    uint16_t detail;
+    uint8_t group_operation;   /* of subgroup arithmetic: a SpvGroupOperation */
+    uint16_t memory_semantics; /* of a barrier: the SpvMemorySemanticsMask of what it orders */
+    uint8_t quad_direction;    /* of a quad swap */
+    bool clamps;               /* it clamps the bytes that it packs */
 
     uint8_t collective;
-    uint8_t access;        /* what it does through its pointer, or needs of a storage texture */
+    uint8_t access;        /* to the memory or the storage texture that its first argument names */
     bool may_ignore;       /* its result need not be used */
     bool uniform_argument; /* its last argument must be uniform */
     uint32_t textures;     /* a bit for each word from WGSL_FIRST_TEXTURE on */

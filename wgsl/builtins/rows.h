@@ -1,4 +1,4 @@
-/* Shorthand for the tables of rows. A row is {parameters}, result, scalars, ops, lowering, detail.
+/* Shorthand for the tables of rows. A row is {parameters}, result, scalars, ops, lowering.
  */
 #ifndef WGSL_BUILTINS_ROWS_H
 #define WGSL_BUILTINS_ROWS_H

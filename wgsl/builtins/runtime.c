@@ -87,19 +87,21 @@ int64_t wgsl_view_end(const struct wgsl_fold *fold)
     {{T}, T, ONLY(F32), OP(op), LOWER(DERIVATIVE), .collective = WGSL_COLLECTIVE_DERIVATIVE})
 #define BARRIER(word, memory) FUNCTION(word, \
     {{NOTHING}, NOTHING, SCALARS, OP(ControlBarrier), LOWER(BARRIER), \
-     SpvMemorySemantics##memory##MemoryMask, .collective = WGSL_COLLECTIVE_BARRIER})
+     .memory_semantics = SpvMemorySemantics##memory##MemoryMask, \
+     .collective = WGSL_COLLECTIVE_BARRIER})
 
 #define SHARED .collective = WGSL_COLLECTIVE_SUBGROUP
 #define VARYING .collective = WGSL_COLLECTIVE_SUBGROUP_VARYING
 #define GROUP(op) OP(GroupNonUniform##op), LOWER(SUBGROUP)
 #define ARITHMETIC(word, scalars, real, i32, u32, operation, collective) FUNCTION(word, \
     {{T}, T, scalars, OPS(GroupNonUniform##real, GroupNonUniform##i32, GroupNonUniform##u32), \
-     LOWER(SUBGROUP_ARITHMETIC), SpvGroupOperation##operation, collective})
+     LOWER(SUBGROUP_ARITHMETIC), .group_operation = SpvGroupOperation##operation, collective})
 #define SHIFT(word, op) FUNCTION(word, \
     {{T, U32}, T, CONCRETE_NUMBERS, GROUP(op), VARYING, .uniform_argument = true, \
      .check = check_shuffle})
 #define QUAD_SWAP(word, direction) FUNCTION(word, \
-    {{T}, T, CONCRETE_NUMBERS, OP(GroupNonUniformQuadSwap), LOWER(QUAD_SWAP), direction, VARYING})
+    {{T}, T, CONCRETE_NUMBERS, OP(GroupNonUniformQuadSwap), LOWER(QUAD_SWAP), \
+     .quad_direction = (direction), VARYING})
 
 const struct wgsl_builtin wgsl_runtime_functions[] = {
     FUNCTION(arrayLength, {{PATTERN(ARRAY_POINTER)}, U32, SCALARS, OP(ArrayLength), LOWER(ARRAY_LENGTH)}),

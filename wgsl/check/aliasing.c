@@ -30,8 +30,8 @@ static bool conflicts(unsigned first, unsigned second)
 static bool may_use(const struct wgsl_checker *checker, const struct wgsl_declaration *function,
                     const struct wgsl_declaration *var)
 {
-    uint32_t first_use = wgsl_usage(checker, var)->turn;
-    return first_use && first_use <= wgsl_usage(checker, function)->turn;
+    uint32_t first_use = wgsl_usage(checker, var)->first_user;
+    return first_use && first_use <= wgsl_usage(checker, function)->order;
 }
 
 void wgsl_check_pointer_arguments(struct wgsl_checker *checker, const struct wgsl_expression *call)

@@ -16,10 +16,9 @@ struct wgsl_restriction {
 /* What a function does, itself or through those that it calls. */
 struct wgsl_usage {
     struct wgsl_restriction barred[WGSL_STAGE_COUNT];
-    /* Of a function, its number in the order of checking, from 1. Of a variable, that of the first
-     * function to read or write it, or 0. */
-    uint32_t turn;
-    uint8_t scopes; /* the uniformity scopes in which it demands something, as bits */
+    uint32_t order;      /* of a function: its number in the order of checking, from 1 */
+    uint32_t first_user; /* of a variable: the `order` of the first function to access it, or 0 */
+    uint8_t scopes;      /* the uniformity scopes in which it demands something, as bits */
 };
 
 enum wgsl_uniformity_scope { WGSL_SCOPE_WORKGROUP, WGSL_SCOPE_SUBGROUP, WGSL_SCOPE_COUNT };
@@ -40,14 +39,16 @@ struct wgsl_checker {
     struct wgsl_declaration *global; /* the one being checked */
     bool is_skipped;                 /* types are checked here, but nothing is evaluated */
 
-    uint32_t turn_count;
+    uint32_t function_count; /* those checked so far */
+    struct wgsl_links links;
     struct wgsl_usage *usages; /* by global index */
     uint8_t *accesses;         /* by id: of pointer parameters, and of globals in this function */
     VECTOR(struct wgsl_passed_pointer) passed_pointers;
     struct map given_values; /* by override id */
-    struct map conversions;  /* of abstract arrays and structures */
-    struct map views;        /* by a parameter's id: the view of its buffer that reaches farthest */
-    struct map claims;       /* see wgsl_claim() */
+    /* By the scalar that they became, and then by address: abstract arrays and structures. */
+    struct map conversions[WGSL_SCALAR_COUNT];
+    struct map views;  /* by a parameter's id: the view of its buffer that reaches farthest */
+    struct map claims; /* see wgsl_claim() */
 };
 
 static inline const char *wgsl_spell(const struct wgsl_checker *checker,

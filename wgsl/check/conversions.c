@@ -10,17 +10,16 @@ static const struct wgsl_constant *converted(struct wgsl_checker *checker,
     if (wgsl_is_shaped(type))
         return wgsl_fold_conversion(fold, value, type);
 
-    /* A table may be used in many places, and may hold one part many times. The scalar tells the
-     * targets apart, and fits in the address's alignment. */
-    uint64_t key = (uintptr_t)value + type->scalar;
-    struct wgsl_constant *result = map_get(&checker->conversions, key).pointer;
+    /* One constant may be used in many places, and may hold one part many times. */
+    struct map *cache = &checker->conversions[type->scalar];
+    struct wgsl_constant *result = map_get(cache, (uintptr_t)value).pointer;
     if (result)
         return result;
     result = wgsl_constant_new(checker->job, type);
     for (uint32_t i = 0; i < type->count; i++)
         result->parts[i].element =
             converted(checker, fold, value->parts[i].element, wgsl_part_type(type, i));
-    return map_at(checker->job, &checker->conversions, key)->pointer = result;
+    return map_at(checker->job, cache, (uintptr_t)value)->pointer = result;
 }
 
 void wgsl_convert(struct wgsl_checker *checker, struct wgsl_expression *expression,

@@ -123,6 +123,6 @@ void wgsl_check_declaration(struct wgsl_checker *checker, struct wgsl_declaratio
         check_struct(checker, declaration);
         break;
     default:
-        check_assertion(checker, declaration->initializer);
+        check_assertion(checker, declaration->condition);
     }
 }

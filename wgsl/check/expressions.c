@@ -80,11 +80,11 @@ static bool short_circuits(const struct wgsl_checker *checker, const struct wgsl
 
 static void check_chain(struct wgsl_checker *checker, struct wgsl_expression *last)
 {
-    struct wgsl_expression *link = wgsl_chain_start(last);
+    struct wgsl_expression *link = wgsl_chain_start(checker->job, &checker->links, last);
     bool was_skipped = checker->is_skipped;
 
     wgsl_check_value(checker, link->operands[0]);
-    for (; link; link = wgsl_chain_next(link, last)) {
+    for (; link; link = wgsl_chain_next(&checker->links, link, last)) {
         bool is_settled = short_circuits(checker, link);
 
         checker->is_skipped |= is_settled;
@@ -241,7 +241,7 @@ static void check_dot(struct wgsl_checker *checker, struct wgsl_expression *acce
     if (member < 0) {
         wgsl_report(checker->reporter, WGSL_ERROR, access->span, "'%s' has no member '%s'",
                     wgsl_spell(checker, type), access->name->text);
-        if (type->kind == WGSL_TYPE_STRUCT && !type->word)
+        if (type->kind == WGSL_TYPE_STRUCT && !type->builtin)
             wgsl_note(checker->reporter, type->members[0].span, "its members start here");
         wgsl_stop(checker->reporter);
     }

@@ -147,8 +147,8 @@ static void use_variable(struct wgsl_checker *checker, struct wgsl_mention *ment
 
     mention->access = checker->accesses[var->id];
     checker->accesses[var->id] = 0;
-    if (mention->access && !wgsl_usage(checker, var)->turn)
-        wgsl_usage(checker, var)->turn = checker->turn_count;
+    if (mention->access && !wgsl_usage(checker, var)->first_user)
+        wgsl_usage(checker, var)->first_user = checker->function_count;
     if (var->space == WGSL_SPACE_WORKGROUP)
         wgsl_restrict_stages(checker, 1 << WGSL_COMPUTE, mention->span, var->name->text);
     else if (wgsl_is_resource(var) && access & WGSL_WRITE)
@@ -192,7 +192,7 @@ void wgsl_check_function(struct wgsl_checker *checker, struct wgsl_declaration *
 {
     struct wgsl_statement *body = declaration->function->body;
 
-    wgsl_usage(checker, declaration)->turn = ++checker->turn_count;
+    wgsl_usage(checker, declaration)->order = ++checker->function_count;
     check_signature(checker, declaration);
     if (wgsl_check_statement(checker, body) & WGSL_BEHAVIOR_NEXT && declaration->type) {
         wgsl_report(checker->reporter, WGSL_ERROR, body->span, "'%s' can end without a 'return'",

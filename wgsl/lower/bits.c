@@ -57,11 +57,11 @@ ir_id lower_pack_bytes(struct lowering *l, const struct operation *o)
     struct ir_builder *b = &l->b;
     ir_id numbers = o->operands[0];
 
-    if (o->call->overload->detail && o->call->operands[0]->type->scalar == WGSL_I32) {
+    if (o->call->overload->clamps && o->call->operands[0]->type->scalar == WGSL_I32) {
         ir_id least = ir_number_like(b, numbers, INT8_MIN);
         numbers =
             ir_ternary(b, IR_GLSL(SClamp), numbers, least, ir_number_like(b, numbers, INT8_MAX));
-    } else if (o->call->overload->detail) {
+    } else if (o->call->overload->clamps) {
         numbers = ir_with_bits(b, IR_GLSL(UMin), numbers, UINT8_MAX);
     }
 

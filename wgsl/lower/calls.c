@@ -143,7 +143,8 @@ ir_id lower_instantiate(struct lowering *l, const struct callee *callee, uint32_
     uint32_t first = l->words.count;
     uint64_t hash = 0;
 
-    lower_push_word(l, callee->function ? callee->function->id : UINT32_MAX - callee->op);
+    lower_push_word(l, callee->function ? callee->function->id : UINT32_MAX);
+    lower_push_word(l, callee->op);
     for (uint32_t i = base; i < l->arguments.count; i++)
         push_shape(l, &l->arguments.items[i]);
     struct ir_list shape = lower_pop_words(l, first);

@@ -57,7 +57,7 @@ static void barrier(struct lowering *l, uint32_t memory)
 
 ir_id lower_barrier(struct lowering *l, const struct operation *o)
 {
-    barrier(l, o->call->overload->detail);
+    barrier(l, o->call->overload->memory_semantics);
     return 0;
 }
 
@@ -129,12 +129,12 @@ ir_id lower_subgroup(struct lowering *l, const struct operation *o)
 
     lower_push_word(l, ir_u32(&l->b, SpvScopeSubgroup));
     if (row->lowering == WGSL_LOWER_SUBGROUP_ARITHMETIC)
-        lower_push_word(l, row->detail);
+        lower_push_word(l, row->group_operation);
     if (o->call->count)
         lower_push_word(l, o->operands[0]);
     if (o->call->count > 1)
         lower_push_word(l, lower_unsigned(l, o->operands[1]));
     if (row->lowering == WGSL_LOWER_QUAD_SWAP)
-        lower_push_word(l, ir_u32(&l->b, row->detail));
+        lower_push_word(l, ir_u32(&l->b, row->quad_direction));
     return ir_build(&l->b, o->op, o->type, lower_pop_words(l, base));
 }

@@ -82,10 +82,10 @@ ir_id lower_binary(struct lowering *l, const struct wgsl_expression *binary, ir_
 
 static ir_id lower_chain(struct lowering *l, const struct wgsl_expression *last)
 {
-    const struct wgsl_expression *link = wgsl_chain_start(last);
+    const struct wgsl_expression *link = wgsl_chain_start(l->job, &l->links, last);
     ir_id result = lower_value(l, link->operands[0]);
 
-    for (; link; link = wgsl_chain_next(link, last))
+    for (; link; link = wgsl_chain_next(&l->links, link, last))
         result = lower_binary(l, link, result);
     return result;
 }

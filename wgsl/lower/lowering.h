@@ -73,13 +73,19 @@ struct lowering {
 
     struct lowered_type *types; /* by the type's id */
     struct binding *bindings;   /* by the declaration's id */
-    struct map constants, kept, limits, instances;
+    struct map constants;       /* the ids of arrays and structures, by their address */
+    struct map constant_spills; /* by a constant's id: the Private variable that holds it */
+    struct map spills;          /* by lower_local_key() of a value: the variable that holds it */
+    struct map last_indices;    /* by lower_local_key() of a buffer: its array's length - 1 */
+    struct map limits;          /* see lower_note_limit() */
+    struct map instances;
     VECTOR(struct instance *) pending;
 
     /* Stacks, which their users leave as they found them. */
     VECTOR(uint32_t) words;
     VECTOR(struct place) arguments;
     VECTOR(struct ir_if) open_ifs;
+    struct wgsl_links links;
 };
 
 void lower_start(struct lowering *l, const struct wgsl_module *module, struct ir_module *ir,
@@ -140,10 +146,9 @@ struct place lower_variable(struct lowering *l, const struct wgsl_declaration *v
 /* A new variable of the function at hand. */
 struct place lower_temporary(struct lowering *l, const struct wgsl_type *type);
 
-/* For what the function at hand makes only once from an id: where the code may go, and a slot for
- * the result. */
+/* For values that a function computes once: a builder at its start, and a key to cache them by. */
 struct ir_builder lower_function_top(const struct lowering *l);
-union map_value *lower_kept_for(struct lowering *l, ir_id id);
+uint64_t lower_local_key(const struct lowering *l, ir_id id);
 
 /* A variable that holds the value, so that it can be indexed at run time. */
 struct place lower_spill(struct lowering *l, const struct place *value);

@@ -67,7 +67,7 @@ ir_id lower_array_length(struct lowering *l, const struct place *array)
 
 ir_id lower_clamp_to_binding(struct lowering *l, const struct place *array, ir_id index)
 {
-    union map_value *last = lower_kept_for(l, array->id);
+    union map_value *last = map_at(l->job, &l->last_indices, lower_local_key(l, array->id));
 
     if (!last->number) {
         struct ir_builder top = lower_function_top(l);

@@ -131,9 +131,9 @@ struct ir_builder lower_function_top(const struct lowering *l)
     return top;
 }
 
-union map_value *lower_kept_for(struct lowering *l, ir_id id)
+uint64_t lower_local_key(const struct lowering *l, ir_id id)
 {
-    return map_at(l->job, &l->kept, (uint64_t)l->function->result << 32 | id);
+    return (uint64_t)l->function->result << 32 | id;
 }
 
 /* The store stands right below the definition, so a loop that indexes the value does not repeat it.
@@ -155,8 +155,9 @@ static struct place spill_whole(struct lowering *l, const struct place *value)
     bool is_constant = definition->section == IR_GLOBALS;
     enum wgsl_space space =
         is_constant && !l->is_polyfill ? WGSL_SPACE_PRIVATE : WGSL_SPACE_FUNCTION;
-    union map_value *variable = space == WGSL_SPACE_PRIVATE ? map_at(l->job, &l->kept, value->id)
-                                                            : lower_kept_for(l, value->id);
+    union map_value *variable = space == WGSL_SPACE_PRIVATE
+                                    ? map_at(l->job, &l->constant_spills, value->id)
+                                    : map_at(l->job, &l->spills, lower_local_key(l, value->id));
 
     if (!variable->number) {
         if (space == WGSL_SPACE_PRIVATE)

@@ -28,7 +28,7 @@ static struct wgsl_declaration *parse_assertion(struct wgsl_parser *parser)
     struct wgsl_declaration *assertion = new_declaration(parser, WGSL_DECLARATION_ASSERTION);
 
     wgsl_advance(parser);
-    assertion->initializer = wgsl_parse_expression(parser);
+    assertion->condition = wgsl_parse_expression(parser);
     return assertion;
 }
 

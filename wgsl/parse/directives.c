@@ -69,7 +69,7 @@ static void record_filter(struct wgsl_parser *parser, uint64_t rule, struct filt
     const struct filter *other = slot->pointer;
 
     if (other && other->list_start == filter.list_start &&
-        (other->severity != filter.severity || filter.list_start != UINT32_MAX)) {
+        (other->severity != filter.severity || filter.list_start != WGSL_IN_DIRECTIVE)) {
         wgsl_report(parser->reporter, WGSL_ERROR, filter.span,
                     "this rule already has a diagnostic filter here");
         wgsl_note(parser->reporter, other->span, "the other filter is here");
@@ -121,7 +121,7 @@ void wgsl_parse_directives(struct wgsl_parser *parser)
                 parse_required(parser);
             while (wgsl_list_continues(parser, WGSL_TOKEN_SEMICOLON));
         } else if (wgsl_accept(parser, WGSL_WORD_diagnostic)) {
-            wgsl_parse_filter(parser, UINT32_MAX);
+            wgsl_parse_filter(parser, WGSL_IN_DIRECTIVE);
             wgsl_expect(parser, WGSL_TOKEN_SEMICOLON);
         } else {
             return;

@@ -47,18 +47,16 @@ struct wgsl_expression *wgsl_new_binary(struct wgsl_parser *parser, uint32_t sta
                                         enum wgsl_operator op, struct wgsl_expression *left,
                                         struct wgsl_expression *right)
 {
-    struct wgsl_expression *binary = new_expression(parser, WGSL_EXPRESSION_BINARY, start, 3);
+    struct wgsl_expression *binary = new_expression(parser, WGSL_EXPRESSION_BINARY, start, 2);
 
     binary->op = op;
     if (left->kind == WGSL_EXPRESSION_BINARY) {
         binary->operands[binary->count++] = left;
         binary->depth = left->depth;
-        left->operands[2] = binary;
     } else {
         add_operand(parser, binary, left);
     }
     add_operand(parser, binary, right);
-    binary->operands[2] = NULL;
     return binary;
 }
 
@@ -149,7 +147,7 @@ static struct wgsl_expression *parse_name_or_call(struct wgsl_parser *parser)
             : parse_list(parser, WGSL_EXPRESSION_INVOKE, name->span.start,
                          WGSL_TOKEN_CLOSE_PARENTHESIS);
     call->callee = name;
-    call->op = parser->severities;
+    call->severities = parser->severities;
     deepen(parser, call, name->depth + 1u);
     return call;
 }

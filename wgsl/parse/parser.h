@@ -103,7 +103,8 @@ void wgsl_declare(struct wgsl_parser *parser, struct wgsl_declaration *declarati
 void wgsl_parse_directives(struct wgsl_parser *parser);
 
 /* Parses and applies "(severity, rule)". `list_start` is where its attribute list starts; it is
- * UINT32_MAX for a directive. */
+ * WGSL_IN_DIRECTIVE for a directive. */
+#define WGSL_IN_DIRECTIVE UINT32_MAX
 void wgsl_parse_filter(struct wgsl_parser *parser, uint32_t list_start);
 
 /* --- attributes.c --- */

@@ -15,7 +15,7 @@ static const char *extent_name(struct job *job, const struct wgsl_type *type)
 {
     if (type->count)
         return job_format(job, "%u", type->count);
-    return type->name ? type->name : "(an override-expression)";
+    return type->count_name ? type->count_name : "(an override-expression)";
 }
 
 static const char *handle_name(struct job *job, const struct wgsl_type *type)

@@ -9,7 +9,7 @@
 
 static const struct wgsl_handle handles[] = {
     HANDLE(sampler, 1D, 0),
-    HANDLE(sampler_comparison, 1D, WGSL_IS_DEPTH),
+    HANDLE(sampler_comparison, 1D, WGSL_IS_COMPARISON),
     HANDLE(texture_1d, 1D, 0),
     HANDLE(texture_2d, 2D, 0),
     HANDLE(texture_2d_array, 2D, WGSL_IS_ARRAYED),

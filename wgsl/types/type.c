@@ -52,7 +52,7 @@ static uint64_t round_up(uint64_t size, uint32_t alignment)
     return (size + alignment - 1) & ~(uint64_t)(alignment - 1);
 }
 
-/* The other fields follow from these, `element` and `identity`. */
+/* The other fields follow from these, `element`, `identity` and `builtin`. */
 static uint64_t small_fields(const struct wgsl_type *type)
 {
     return (uint64_t)type->count << 32 | (uint32_t)type->word << 22 | (uint32_t)type->format << 12 |
@@ -66,7 +66,7 @@ static bool equal(const void *value, const void *key)
 {
     const struct wgsl_type *a = value, *b = key;
     return small_fields(a) == small_fields(b) && a->element == b->element &&
-           a->identity == b->identity;
+           a->identity == b->identity && a->builtin == b->builtin;
 }
 
 static struct wgsl_type *add(struct wgsl_types *types, const struct wgsl_type *model)
@@ -102,7 +102,7 @@ static struct wgsl_type sized_by(enum wgsl_type_kind kind, struct wgsl_extent ex
                                    : WGSL_HAS_RUNTIME_SIZE,
         .count = extent.count,
         .identity = extent.identity,
-        .name = extent.name,
+        .count_name = extent.name,
     };
 }
 
@@ -221,7 +221,7 @@ static struct wgsl_member result_member(enum wgsl_word word, const struct wgsl_t
 const struct wgsl_type *wgsl_result_type(struct wgsl_types *types, enum wgsl_word builtin,
                                          const struct wgsl_type *value)
 {
-    struct wgsl_type model = {WGSL_TYPE_STRUCT, value->scalar, .word = builtin, .count = 2,
+    struct wgsl_type model = {WGSL_TYPE_STRUCT, value->scalar, .builtin = builtin, .count = 2,
                               .identity = value};
     union map_value *slot = slot_of(types, &model);
 
@@ -252,7 +252,8 @@ bool wgsl_converts(const struct wgsl_type *from, const struct wgsl_type *to)
         return false;
     if (from->kind == WGSL_TYPE_SCALAR)
         return wgsl_conversions(from->scalar) >> to->scalar & 1;
-    return from->word == to->word && wgsl_converts(wgsl_part_type(from, 0), wgsl_part_type(to, 0));
+    return from->builtin == to->builtin &&
+           wgsl_converts(wgsl_part_type(from, 0), wgsl_part_type(to, 0));
 }
 
 const struct wgsl_type *wgsl_concrete_type(struct wgsl_types *types, const struct wgsl_type *type)
@@ -267,5 +268,5 @@ const struct wgsl_type *wgsl_concrete_type(struct wgsl_types *types, const struc
     const struct wgsl_type *first = wgsl_concrete_type(types, wgsl_part_type(type, 0));
     return type->kind == WGSL_TYPE_ARRAY
                ? wgsl_array_type(types, first, (struct wgsl_extent){type->count})
-               : wgsl_result_type(types, type->word, first);
+               : wgsl_result_type(types, type->builtin, first);
 }

@@ -71,8 +71,9 @@ enum wgsl_type_flag {
 
     WGSL_IS_ARRAYED = 1 << 7,
     WGSL_IS_MULTISAMPLED = 1 << 8,
-    WGSL_IS_DEPTH = 1 << 9, /* a depth texture or a comparison sampler */
+    WGSL_IS_DEPTH = 1 << 9,
     WGSL_IS_STORAGE = 1 << 10,
+    WGSL_IS_COMPARISON = 1 << 11, /* of a sampler */
 };
 
 /* How a parameter, result or member takes part in a stage's interface. */
@@ -105,9 +106,10 @@ struct wgsl_type {
     uint8_t dimension;     /* of a texture */
     uint8_t depth;         /* how deeply composites nest in it */
     uint16_t flags;
-    uint16_t word;   /* of a texture, a sampler, or the builtin that returns this structure */
-    uint16_t format; /* of a storage texture: a word */
-    uint32_t id;     /* unique, and below wgsl_type_count() */
+    uint16_t word;    /* of a texture or a sampler: its name */
+    uint16_t builtin; /* of a predeclared structure: the word of the function that returns it */
+    uint16_t format;  /* of a storage texture: a word */
+    uint32_t id;      /* unique, and below wgsl_type_count() */
     /* Components, columns, elements, members, or a buffer's bytes; 0 if it is not known yet. */
     uint32_t count;
     uint32_t size, alignment; /* an array without a count has the size of one element */
@@ -115,8 +117,11 @@ struct wgsl_type {
     /* The component, column, element, atomic's integer or pointer's store type. */
     const struct wgsl_type *element;
     const struct wgsl_member *members;
-    const char *name;     /* of a structure, or of the override that gives the count */
-    const void *identity; /* what tells one override-sized type from another */
+    union {
+        const char *name;       /* of a structure */
+        const char *count_name; /* of an array or a buffer: the override that sizes it, or NULL */
+    };
+    const void *identity; /* tells apart interned types whose other fields are equal */
 };
 
 /* All zeros but for `job` is an empty set. */

@@ -143,15 +143,15 @@ static wgsl_node walk_call(struct wgsl_analysis *analysis, const struct wgsl_exp
 
 static wgsl_node walk_chain(struct wgsl_analysis *analysis, const struct wgsl_expression *last)
 {
-    const struct wgsl_expression *link = last;
+    struct wgsl_expression *link = (struct wgsl_expression *)last;
     wgsl_node control = analysis->control;
 
     /* Unlike wgsl_chain_start(), this enters `false && f()`, whose call counts all the same. */
-    while (link->operands[0]->kind == WGSL_EXPRESSION_BINARY)
-        link = link->operands[0];
+    for (; link->operands[0]->kind == WGSL_EXPRESSION_BINARY; link = link->operands[0])
+        VECTOR_PUSH(analysis->graph.job, &analysis->checker->links, link);
     wgsl_node result = wgsl_walk_value(analysis, link->operands[0]);
 
-    for (; link; link = wgsl_chain_next(link, last)) {
+    for (; link; link = wgsl_chain_next(&analysis->checker->links, link, last)) {
         if (link->op == WGSL_SHORT_AND || link->op == WGSL_SHORT_OR)
             analysis->control = both(analysis, control, result);
         result = both(analysis, result, wgsl_walk_value(analysis, link->operands[1]));
