@@ -100,28 +100,6 @@ unsigned text_printable_length(const char *text, size_t size)
     return code_point == '\t' || text_is_printable(code_point) ? length : 0;
 }
 
-void text_append_json_string(struct text *text, const char *string)
-{
-    if (!string) {
-        text_format(text, "null");
-        return;
-    }
-    text_append(text, "\"", 1);
-    for (const char *c = string; *c;) {
-        uint32_t code_point;
-        unsigned length = text_decode(c, SIZE_MAX, &code_point);
-
-        if (!length || !text_is_printable(code_point))
-            text_format(text, "\\u%04x", length ? (unsigned)code_point : 0xFFFD);
-        else if (*c == '"' || *c == '\\')
-            text_format(text, "\\%c", *c);
-        else
-            text_append(text, c, length);
-        c += MAX(length, 1);
-    }
-    text_append(text, "\"", 1);
-}
-
 void text_append_printable(struct text *text, const char *bytes, size_t length)
 {
     size_t start = 0;

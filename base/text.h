@@ -24,9 +24,6 @@ void text_append(struct text *text, const char *bytes, size_t length);
 void text_format(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 void text_vformat(struct text *text, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 
-/* Appends `string` in quotes, or null. A byte that is not part of valid UTF-8 becomes U+FFFD. */
-void text_append_json_string(struct text *text, const char *string);
-
 /* False for what could steer a terminal, forge a line or reorder one: a control character, a line
  * separator, or a mark of the writing direction. */
 bool text_is_printable(uint32_t code_point);

@@ -60,74 +60,71 @@ void dump_original(struct logged_shader *shader)
     check(shader, save(shader, suffix, received.bytes, received.size, false));
 }
 
-static void append_entry_points(struct text *line, struct code code)
+static void put_entry_points(struct json_writer *json, struct code code)
 {
     struct ir_raw all = ir_raw_start(code.words, code.size), first = all;
     struct ir_raw_entry entry;
 
-    text_format(line, ", \"stage\": ");
-    text_append_json_string(line,
-                            ir_raw_next_entry(&first, &entry) ? ir_stage_name(entry.stage) : NULL);
-    text_format(line, ", \"entry_points\": [");
-    for (const char *comma = ""; ir_raw_next_entry(&all, &entry); comma = ", ") {
-        text_format(line, "%s{\"name\": ", comma);
-        text_append_json_string(line, entry.name);
-        text_format(line, ", \"stage\": \"%s\"}", ir_stage_name(entry.stage));
+    json_put_string(json, "stage",
+                    ir_raw_next_entry(&first, &entry) ? ir_stage_name(entry.stage) : NULL);
+    json_open_list(json, "entry_points");
+    while (ir_raw_next_entry(&all, &entry)) {
+        json_open_object(json, NULL);
+        json_put_string(json, "name", entry.name);
+        json_put_string(json, "stage", ir_stage_name(entry.stage));
+        json_close(json);
     }
-    text_format(line, "]");
+    json_close(json);
 }
 
-static void append_changes(struct text *line, const struct mend_result *result)
+static void put_changes(struct json_writer *json, const struct mend_result *result)
 {
     const char *replacement = NULL;
-    unsigned listed = 0;
 
-    text_format(line, ", \"passes\": [");
+    json_open_list(json, "passes");
     MEND_FOR_EACH_EVENT(event, result) {
-        struct text pass = {.arena = line->arena};
+        struct text pass = {.arena = json->arena};
 
         if (event->kind == MEND_REPLACED)
             replacement = event->replacement->path;
         if (event->kind != MEND_PASS_APPLIED)
             continue;
         pass_choice_format(&pass, &event->pass);
-        text_format(line, "%s", listed++ ? ", " : "");
-        text_append_json_string(line, text_string(&pass));
-        line->failed |= pass.failed;
+        json_put_text(json, NULL, &pass);
     }
-    text_format(line, "], \"polyfills\": [");
-    listed = 0;
+    json_close(json);
+
+    json_open_list(json, "polyfills");
     MEND_FOR_EACH_EVENT(event, result) {
         if (event->kind != MEND_POLYFILL_APPLIED)
             continue;
-        text_format(line, "%s{\"instruction\": \"%s\", \"rule\": ", listed++ ? ", " : "",
-                    ir_op_name(event->polyfill->op));
-        text_append_json_string(line, event->polyfill->rule_id);
-        text_format(line, "}");
+        json_open_object(json, NULL);
+        json_put_string(json, "instruction", ir_op_name(event->polyfill->op));
+        json_put_string(json, "rule", event->polyfill->rule_id);
+        json_close(json);
     }
-    text_format(line, "], \"replacement\": ");
-    text_append_json_string(line, replacement);
+    json_close(json);
+    json_put_string(json, "replacement", replacement);
 }
 
 static os_error add_to_index(struct logged_shader *shader, const struct mend_result *result)
 {
     struct text path = {.arena = shader->arena}, line = {.arena = shader->arena};
+    struct json_writer json = {shader->arena};
 
-    text_format(&line, "{\"hash\": \"%016" PRIx64 "\", \"size\": %zu, \"status\": \"%s\"",
-                logged_hash(shader), mend_input_bytes(shader->input).size,
-                status_names[result->status]);
+    json_open_object(&json, NULL);
+    json_put_format(&json, "hash", "%016" PRIx64, logged_hash(shader));
+    json_put_number(&json, "size", mend_input_bytes(shader->input).size);
+    json_put_string(&json, "status", status_names[result->status]);
     if (result->status == MEND_CHANGED)
-        text_format(&line, ", \"mended\": \"%016" PRIx64 "\"",
-                    hash_bytes(result->code.words, result->code.size));
-    if (result->why) {
-        text_format(&line, ", \"why\": ");
-        text_append_json_string(&line, result->why);
-    }
-    append_entry_points(&line, result->code);
-    append_changes(&line, result);
-    text_format(&line, ", ");
-    identity_append_json(&line, shader->logger->plan);
-    text_format(&line, "}\n");
+        json_put_format(&json, "mended", "%016" PRIx64,
+                        hash_bytes(result->code.words, result->code.size));
+    if (result->why)
+        json_put_string(&json, "why", result->why);
+    put_entry_points(&json, result->code);
+    put_changes(&json, result);
+    identity_put_json(&json, shader->logger->plan);
+    json_finish(&json, JSON_ONE_LINE, &line);
 
     text_format(&path, "%s/index.jsonl", dump_folder(shader));
     if (path.failed || line.failed)

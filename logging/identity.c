@@ -4,48 +4,47 @@
 
 #include <inttypes.h>
 
-static void append_member(struct text *json, const char *before, const char *key, const char *value)
+/* An empty name is one that is not known. */
+static void put_name(struct json_writer *json, const char *key, const char *name)
 {
-    text_format(json, "%s\"%s\": ", before, key);
-    text_append_json_string(json, value && *value ? value : NULL);
+    json_put_string(json, key, name && *name ? name : NULL);
 }
 
-static void append_device(struct text *json, const struct plan *plan)
+static void put_device(struct json_writer *json, const struct plan *plan)
 {
     const struct device *device = &plan->device;
 
-    append_member(json, "{", "name", device->name);
-    append_member(json, ", ", "vendor", device_vendor_name(device->vendor_id));
-    text_format(json, ", \"vendor_id\": \"0x%04" PRIx32 "\", \"device_id\": \"0x%04" PRIx32 "\"",
-                device->vendor_id, device->device_id);
-    append_member(json, ", ", "driver", device_driver_name(device->driver_id));
-    append_member(json, ", ", "driver_version", version_text(&device->version).string);
-    append_member(json, ", ", "driver_info", device->driver_info);
-    append_member(json, ", ", "os", platform_names[device->platform]);
-    append_member(json, ", ", "as_driver", plan->settings->values[SETTING_AS_DRIVER]);
-    text_format(json, "}");
+    json_open_object(json, "device");
+    put_name(json, "name", device->name);
+    put_name(json, "vendor", device_vendor_name(device->vendor_id));
+    json_put_format(json, "vendor_id", "0x%04" PRIx32, device->vendor_id);
+    json_put_format(json, "device_id", "0x%04" PRIx32, device->device_id);
+    put_name(json, "driver", device_driver_name(device->driver_id));
+    put_name(json, "driver_version", version_text(&device->version).string);
+    put_name(json, "driver_info", device->driver_info);
+    put_name(json, "os", platform_names[device->platform]);
+    put_name(json, "as_driver", plan->settings->values[SETTING_AS_DRIVER]);
+    json_close(json);
 }
 
-static void append_program(struct text *json, const struct program *program)
+static void put_program(struct json_writer *json, const struct program *program)
 {
-    append_member(json, "{", "executable", program->executable);
-    append_member(json, ", ", "application", program->application);
-    append_member(json, ", ", "application_version",
-                  version_text(&program->application_version).string);
-    append_member(json, ", ", "engine", program->engine);
-    append_member(json, ", ", "engine_version", version_text(&program->engine_version).string);
+    json_open_object(json, "program");
+    put_name(json, "executable", program->executable);
+    put_name(json, "application", program->application);
+    put_name(json, "application_version", version_text(&program->application_version).string);
+    put_name(json, "engine", program->engine);
+    put_name(json, "engine_version", version_text(&program->engine_version).string);
     if (program->steam_app_id)
-        text_format(json, ", \"steam_app_id\": \"%" PRIu32 "\"", program->steam_app_id);
-    text_format(json, "}");
+        json_put_format(json, "steam_app_id", "%" PRIu32, program->steam_app_id);
+    json_close(json);
 }
 
-void identity_append_json(struct text *json, const struct plan *plan)
+void identity_put_json(struct json_writer *json, const struct plan *plan)
 {
-    text_format(json, "\"device\": ");
     if (plan->has_device)
-        append_device(json, plan);
+        put_device(json, plan);
     else
-        text_format(json, "null");
-    text_format(json, ", \"program\": ");
-    append_program(json, &plan->program);
+        json_put_string(json, "device", NULL);
+    put_program(json, &plan->program);
 }

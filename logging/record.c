@@ -17,101 +17,84 @@ static const char *record_path(struct arena *arena)
     return path.bytes;
 }
 
-static void append_key(struct text *json, const char *key, const char *value)
-{
-    text_format(json, ", \"%s\": ", key);
-    text_append_json_string(json, value);
-}
-
 static uint32_t count_shader_actions(const struct rule *rule)
 {
     return rule->passes.count + rule->replacements.count + rule->polyfills.count;
 }
 
-static void append_rule(struct text *json, const struct plan *plan, uint32_t index)
+static void put_rule(struct json_writer *json, const struct plan *plan, uint32_t index)
 {
     const struct plan_rule *planned = &plan->rules[index];
     const struct rule *rule = planned->rule;
     struct text reason = {.arena = json->arena};
 
-    text_format(json, "{\"index\": %" PRIu32 ", \"shader_actions\": %" PRIu32, index,
-                count_shader_actions(rule));
-    append_key(json, "id", rule->id);
+    json_open_object(json, NULL);
+    json_put_number(json, "index", index);
+    json_put_number(json, "shader_actions", count_shader_actions(rule));
+    json_put_string(json, "id", rule->id);
     if (!rule->built_in)
-        append_key(json, "file", rule->place.file);
+        json_put_string(json, "file", rule->place.file);
     if (!plan_rule_applies(planned)) {
         plan_explain_rule(plan, planned, &reason);
-        append_key(json, "left_out", text_string(&reason));
+        json_put_text(json, "left_out", &reason);
     }
-    text_format(json, "}");
+    json_close(json);
 }
 
 /* A built-in rule for another driver is no news. */
-static void append_rules(struct text *json, const struct plan *plan)
+static void put_rules(struct json_writer *json, const struct plan *plan)
 {
-    const char *comma = "";
-
-    text_format(json, ",\n \"rules\": [");
+    json_open_list(json, "rules");
     for (uint32_t i = 0; i < plan->rule_count; i++) {
         const struct plan_rule *planned = &plan->rules[i];
 
-        if (planned->rule->built_in && !planned->rule->switched_at.file &&
-            !plan_rule_applies(planned))
-            continue;
-        text_format(json, "%s", comma);
-        append_rule(json, plan, i);
-        comma = ",\n  ";
+        if (!planned->rule->built_in || planned->rule->switched_at.file ||
+            plan_rule_applies(planned))
+            put_rule(json, plan, i);
     }
-    text_format(json, "]");
+    json_close(json);
 }
 
-static void append_files(struct text *json, const struct database *database)
+static void put_files(struct json_writer *json, const struct database *database)
 {
-    text_format(json, ",\n \"files\": [");
-    for (uint32_t i = 0; i < database->files.count; i++) {
-        text_format(json, "%s", i ? ", " : "");
-        text_append_json_string(json, database->files.items[i]);
+    json_put_strings(json, "files", database->files.items, database->files.count);
+    json_open_list(json, "problems");
+    VECTOR_FOR_EACH(const struct problem, problem, &database->problems) {
+        json_open_object(json, NULL);
+        json_put_number(json, "line", problem->place.line);
+        json_put_string(json, "file", problem->place.file);
+        json_put_string(json, "message", problem->message);
+        json_close(json);
     }
-    text_format(json, "],\n \"problems\": [");
-    for (uint32_t i = 0; i < database->problems.count; i++) {
-        const struct problem *problem = &database->problems.items[i];
-
-        text_format(json, "%s{\"line\": %" PRIu32, i ? ", " : "", problem->place.line);
-        append_key(json, "file", problem->place.file);
-        append_key(json, "message", problem->message);
-        text_format(json, "}");
-    }
-    text_format(json, "]");
+    json_close(json);
 }
 
-static void append_variables(struct text *json, const struct settings *settings)
+static void put_variables(struct json_writer *json, const struct settings *settings)
 {
-    const char *comma = "";
-
-    text_format(json, ",\n \"variables\": {");
+    json_open_object(json, "variables");
     for (size_t i = 0; i < SETTING_COUNT; i++) {
-        if (!setting_table[i].variable || !settings->values[i])
-            continue;
-        text_format(json, "%s\"%s\": ", comma, setting_table[i].variable);
-        text_append_json_string(json, settings->values[i]);
-        comma = ", ";
+        if (setting_table[i].variable && settings->values[i])
+            json_put_string(json, setting_table[i].variable, settings->values[i]);
     }
-    text_format(json, "}");
+    json_close(json);
 }
 
 static void compose(struct text *file, const struct plan *plan)
 {
     const struct record head = {.rule_count = plan->rule_count};
+    struct json_writer json = {file->arena};
 
     text_append(file, (const char *)&head, sizeof head);
     for (uint32_t i = 0; i < plan->rule_count; i++)
         text_append(file, (const char *)&head.changed, sizeof head.hits[0]);
-    text_format(file, "{\"started\": %lld,\n ", (long long)time(NULL));
-    identity_append_json(file, plan);
-    append_variables(file, plan->settings);
-    append_files(file, plan->database);
-    append_rules(file, plan);
-    text_format(file, "}\n");
+
+    json_open_object(&json, NULL);
+    json_put_number(&json, "started", (uint64_t)time(NULL));
+    identity_put_json(&json, plan);
+    put_variables(&json, plan->settings);
+    put_files(&json, plan->database);
+    put_rules(&json, plan);
+    json_finish(&json, JSON_ONE_LINE, file);
     if (!file->failed) {
         struct record *record = (struct record *)file->bytes;
         memcpy(record->magic, RECORD_MAGIC, sizeof record->magic);

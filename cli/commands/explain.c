@@ -158,65 +158,58 @@ static void print_for_people(struct text *out, const struct plan *plan, const st
 
 /* --- As JSON --- */
 
-static void print_member(struct text *out, const char *lead, const char *key, const char *string)
+static void put_place(struct json_writer *json, struct place place)
 {
-    text_format(out, "%s\"%s\": ", lead, key);
-    text_append_json_string(out, string);
+    json_put_string(json, "file", place.file);
+    json_put_number(json, "line", place.line);
 }
 
-static void print_place(struct text *out, struct place place)
-{
-    print_member(out, ", ", "file", place.file);
-    text_format(out, ", \"line\": %u}", place.line);
-}
-
-static void print_verdicts(struct text *out, const struct plan *plan)
+static void put_rule(struct json_writer *json, const struct plan *plan,
+                     const struct plan_rule *entry)
 {
     static const char *const names[] = {
         [RULE_APPLIES] = "applies",   [RULE_CAUTIOUS] = "cautious", [RULE_MISMATCH] = "mismatch",
         [RULE_DISABLED] = "disabled", [RULE_SKIPPED] = "skipped",   [RULE_NOT_ONLY] = "not-only",
     };
 
-    text_format(out, "  \"verdicts\": [");
-    for (uint32_t i = 0; i < plan->rule_count; i++) {
-        const struct plan_rule *entry = &plan->rules[i];
-
-        print_member(out, i ? ",\n    {" : "\n    {", "id", entry->rule->id);
-        print_member(out, ", ", "verdict", names[entry->status]);
-        print_member(out, ", ", "reason", reason_for(out->arena, plan, entry));
-        print_member(out, ", ", "why", entry->rule->why);
-        print_member(out, ", ", "evidence", evidence_names[entry->rule->evidence]);
-        print_place(out, entry->rule->place);
-    }
-    text_format(out, "\n  ],\n");
+    json_open_object(json, NULL);
+    json_put_string(json, "id", entry->rule->id);
+    json_put_string(json, "verdict", names[entry->status]);
+    json_put_string(json, "reason", reason_for(json->arena, plan, entry));
+    json_put_string(json, "why", entry->rule->why);
+    json_put_string(json, "evidence", evidence_names[entry->rule->evidence]);
+    put_place(json, entry->rule->place);
+    json_close(json);
 }
 
 static void print_as_json(struct text *out, const struct plan *plan, const struct list *lists)
 {
-    text_format(out, "{\n");
-    for (const struct list *list = lists; list < lists + LIST_COUNT; list++) {
-        text_format(out, "  \"%s\": [", list->key);
-        for (size_t i = 0; i < list->count; i++) {
-            text_format(out, "%s", i ? ", " : "");
-            text_append_json_string(out, list->items[i]);
-        }
-        text_format(out, "],\n");
-    }
-    text_format(out, "  ");
-    identity_append_json(out, plan);
-    text_format(out, ",\n");
-    print_verdicts(out, plan);
+    struct json_writer json = {out->arena};
+    struct text fingerprint = {.arena = out->arena};
 
-    text_format(out, "  \"problems\": [");
+    json_open_object(&json, NULL);
+    for (const struct list *list = lists; list < lists + LIST_COUNT; list++)
+        json_put_strings(&json, list->key, list->items, list->count);
+    identity_put_json(&json, plan);
+
+    json_open_list(&json, "verdicts");
+    for (uint32_t i = 0; i < plan->rule_count; i++)
+        put_rule(&json, plan, &plan->rules[i]);
+    json_close(&json);
+
+    json_open_list(&json, "problems");
     VECTOR_FOR_EACH(const struct problem, problem, &plan->database->problems) {
-        print_member(out, problem == plan->database->problems.items ? "{" : ", {", "message",
-                     problem->message);
-        print_place(out, problem->place);
+        json_open_object(&json, NULL);
+        json_put_string(&json, "message", problem->message);
+        put_place(&json, problem->place);
+        json_close(&json);
     }
-    text_format(out, "],\n  \"fingerprint\": \"");
+    json_close(&json);
+
     for (size_t i = 0; i < sizeof plan->fingerprint.bytes; i++)
-        text_format(out, "%02x", plan->fingerprint.bytes[i]);
-    text_format(out, "\"\n}\n");
+        text_format(&fingerprint, "%02x", plan->fingerprint.bytes[i]);
+    json_put_text(&json, "fingerprint", &fingerprint);
+    json_finish(&json, JSON_INDENTED, out);
 }
 
 /* --- The command --- */

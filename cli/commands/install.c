@@ -63,14 +63,34 @@ static bool needs_explicit_twin(const struct installation *place)
            devices_loader_version() < VK_MAKE_API_VERSION(0, first[0], first[1], first[2]);
 }
 
-/* The source's text, with `route` in place of its way to the prefix. */
+static void put_layer(struct json_writer *json, const struct json *layer, const char *library)
+{
+    json_open_object(json, layer->key);
+    for (const struct json *member = layer->first; member; member = member->next) {
+        if (member == json_member(layer, "library_path"))
+            json_put_string(json, member->key, library);
+        else
+            json_put_copy(json, member);
+    }
+    json_close(json);
+}
+
+/* The source, with `route` in place of its way to the prefix. */
 static bool write_manifest(struct arena *arena, const char *folder, const char *name,
                            struct installed_manifest source, const char *route)
 {
-    const char *library = strstr(source.text, source.library);
-    const char *text = cli_format(arena, "%.*s%s%s", (int)(library - source.text), source.text,
-                                  route, library + strlen(TO_PREFIX));
+    const char *library = cli_format(arena, "%s%s", route, source.library + strlen(TO_PREFIX));
+    const struct json *root = source.root;
+    struct json_writer json = {arena};
 
+    json_open_object(&json, NULL);
+    for (const struct json *member = root->first; member; member = member->next) {
+        if (member == json_member(root, "layer"))
+            put_layer(&json, member, library);
+        else
+            json_put_copy(&json, member);
+    }
+    const char *text = cli_json(&json);
     return write_into(arena, folder, name, text, strlen(text));
 }
 
@@ -98,13 +118,12 @@ static bool install_width(const struct installation *place, const char *prefix, 
 {
     struct arena *arena = place->arena;
     const char *target = cli_format(arena, "%s/%s", place->implicit_folder, name);
-    const char *written = source.library ? strstr(source.text, source.library) : NULL;
 
     if (os_file_identity(target) == os_file_identity(source.path)) {
         printf("The loader already finds %s\n", cli_printable(arena, target));
         return true;
     }
-    if (!written || strncmp(written, TO_PREFIX, strlen(TO_PREFIX)) != 0 ||
+    if (!source.library || strncmp(source.library, TO_PREFIX, strlen(TO_PREFIX)) != 0 ||
         !strchr(source.library + strlen(TO_PREFIX), '/')) {
         cli_error("%s is unreadable or damaged: it names no library in %s", source.path, prefix);
         return false;

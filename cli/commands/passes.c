@@ -27,43 +27,39 @@ static const char *parameter_form(struct arena *arena, const struct pass_paramet
     return cli_string(&form);
 }
 
-static void append_member(struct text *json, const char *before, const char *key, const char *value)
-{
-    text_format(json, "%s\"%s\": ", before, key);
-    text_append_json_string(json, value);
-}
-
-static void append_json(struct text *json, const struct pass *pass)
+static void put_pass(struct json_writer *json, const struct pass *pass)
 {
     const char *form = parameter_form(json->arena, &pass->parameter);
 
-    append_member(json, "  {", "name", pass->name);
-    append_member(json, ", ", "class", pass_class_names[pass->class]);
-    append_member(json, ", ", "summary", pass->summary);
-    text_format(json, ", \"safe\": %s, \"features\": [", pass_is_safe(pass) ? "true" : "false");
+    json_open_object(json, NULL);
+    json_put_string(json, "name", pass->name);
+    json_put_string(json, "class", pass_class_names[pass->class]);
+    json_put_string(json, "summary", pass->summary);
+    json_put_bool(json, "safe", pass_is_safe(pass));
+    json_open_list(json, "features");
     for (size_t i = 0; i < PASS_FEATURE_LIMIT && pass->features[i]; i++)
-        text_format(json, "%s\"%s\"", i ? ", " : "", pass->features[i]);
-    text_format(json, "]");
+        json_put_string(json, NULL, pass->features[i]);
+    json_close(json);
     if (form) {
-        append_member(json, ", \"parameter\": {", "values", form);
-        append_member(json, ", ", "summary", pass->parameter.summary);
-        append_member(json, ", ", "default", pass->parameter.fallback);
+        json_open_object(json, "parameter");
+        json_put_string(json, "values", form);
+        json_put_string(json, "summary", pass->parameter.summary);
+        json_put_string(json, "default", pass->parameter.fallback);
         if (pass->parameter.in_safe)
-            append_member(json, ", ", "in_safe", pass->parameter.in_safe);
-        text_format(json, "}");
+            json_put_string(json, "in_safe", pass->parameter.in_safe);
+        json_close(json);
     }
-    text_format(json, "}");
+    json_close(json);
 }
 
 static void print_json(struct arena *arena)
 {
-    struct text json = {.arena = arena};
+    struct json_writer json = {arena};
 
-    for (unsigned i = 0; i < pass_count; i++) {
-        text_format(&json, "%s", i ? ",\n" : "");
-        append_json(&json, pass_registry[i]);
-    }
-    printf("[\n%s\n]\n", cli_string(&json));
+    json_open_list(&json, NULL);
+    for (unsigned i = 0; i < pass_count; i++)
+        put_pass(&json, pass_registry[i]);
+    fputs(cli_json(&json), stdout);
 }
 
 static void print_table(struct arena *arena)

@@ -36,8 +36,8 @@ struct installed_manifest installation_read_manifest(struct arena *arena, const 
 
     if (!os_read_file(arena, manifest.path, MANIFEST_LIMIT, &file)) {
         manifest.text = file.bytes;
-        manifest.library =
-            json_string(json_member(json_parse_text(arena, file.bytes), "layer"), "library_path");
+        manifest.root = json_parse_text(arena, file.bytes);
+        manifest.library = json_string(json_member(manifest.root, "layer"), "library_path");
     }
     return manifest;
 }

@@ -29,8 +29,9 @@ enum exit_status installation_locate(const struct invocation *call, struct insta
 
 struct installed_manifest {
     const char *path;
-    const char *text;    /* NULL if it cannot be read */
-    const char *library; /* as written; NULL if it names none */
+    const char *text;        /* NULL if it cannot be read */
+    const struct json *root; /* NULL if it cannot be parsed */
+    const char *library;     /* as written; NULL if it names none */
 };
 
 struct installed_manifest installation_read_manifest(struct arena *arena, const char *folder,

@@ -89,6 +89,14 @@ const char *cli_string(const struct text *text)
     return text_string(text);
 }
 
+const char *cli_json(struct json_writer *json)
+{
+    struct text text = {.arena = json->arena};
+
+    json_finish(json, JSON_INDENTED, &text);
+    return cli_string(&text);
+}
+
 const char *cli_format(struct arena *arena, const char *format, ...)
 {
     struct text text = {.arena = arena};

@@ -4,6 +4,7 @@
 #define CLI_FRAME_COMMAND_H
 
 #include "base/arena.h"
+#include "base/json.h"
 #include "base/macros.h"
 #include "base/text.h"
 #include "config/settings.h"
@@ -90,6 +91,7 @@ enum exit_status cli_usage_error(const struct invocation *call, const char *form
 void *cli_allocate(struct arena *arena, size_t count, size_t size); /* zeros */
 const char *cli_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 const char *cli_string(const struct text *text);
+const char *cli_json(struct json_writer *json); /* finishes it, indented */
 
 /* `word` as one word of a POSIX shell, whatever it holds. */
 const char *cli_shell_word(struct arena *arena, const char *word);

@@ -20,6 +20,13 @@ struct place_text place_text(struct place place)
     return text;
 }
 
+void rule_file_open(struct json_writer *json, const char *key)
+{
+    json_open_object(json, key);
+    json_put_number(json, "format", 1);
+    json_open_list(json, "rules");
+}
+
 const char *rule_dump_folder(struct arena *arena, const char *name)
 {
     const char *state = os_user_folder(arena, OS_USER_STATE);

@@ -2,6 +2,7 @@
 #ifndef CONFIG_RULES_RULE_H
 #define CONFIG_RULES_RULE_H
 
+#include "base/json.h"
 #include "base/text.h"
 #include "base/vector.h"
 #include "config/identity/vulkan_features.h"
@@ -113,6 +114,9 @@ struct rule {
     struct compiler_options compiler;
     const char *dump; /* a name for rule_dump_folder(), or NULL */
 };
+
+/* Starts to write a rule file. Its object and its list of rules are left open. */
+void rule_file_open(struct json_writer *json, const char *key);
 
 /* Where the action `dump` saves shaders: under the user's state folder, since a rule file may come
  * from anybody. NULL for a user without a home. */

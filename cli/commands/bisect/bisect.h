@@ -8,6 +8,7 @@
 
 #include "cli/frame/command.h"
 #include "config/plan/plan.h"
+#include "config/rules/match.h"
 
 #define BISECT_TRIAL_ID "bisect-trial"
 #define BISECT_STATE_ID "bisect-state"
@@ -28,26 +29,36 @@ const char *strings_phrase(struct arena *arena, struct strings strings);
 
 /* --- trial.c --- */
 
+/* Members of a rule's match, each at most once. */
+struct match_keys {
+    struct match_member {
+        enum match_key key;
+        struct strings values;
+    } items[MATCH_KEY_COUNT];
+    size_t count;
+};
+
+/* Adds nothing if there are no values. */
+void match_keys_add(struct match_keys *keys, enum match_key key, struct strings values);
+
 /* One rule, on top of all that applies anyway. All zeros is no rule. */
 struct trial {
     bool skips;             /* `names` are left out, not added */
     struct strings names;   /* passes, or for a skip also rule ids */
     struct strings shaders; /* hashes; none for every shader */
-    struct strings keys;    /* further members of the match, from trial_key() */
+    struct match_keys keys; /* further members of the match */
 };
 
-/* "KEY": VALUES, as JSON. */
-const char *trial_key(struct arena *arena, const char *key, struct strings values);
+/* The rule as an item of a file's list. `why` is NULL for one that is only tried. */
+void trial_put_rule(struct json_writer *json, const struct trial *trial, const char *id,
+                    const char *why);
 
-/* Appends the rule as an item of a file's list. `why` is NULL for one that is only tried. */
-void trial_append_rule(struct text *file, const struct trial *trial, const char *id,
+/* A rule file with that rule alone. */
+const char *trial_file(struct arena *arena, const struct trial *trial, const char *id,
                        const char *why);
 
-/* A rule file around its rules. */
-const char *trial_file(struct arena *arena, const char *rules);
-
-/* Writes that file. On false an error has been reported. */
-bool trial_write_file(struct arena *arena, const char *path, const char *rules);
+/* On false an error has been reported. */
+bool trial_write_file(const char *path, const char *file);
 
 /* Whether it leaves out a rule that hides or emulates something. */
 bool trial_skips_device_actions(const struct trial *trial, const struct database *database);
@@ -159,8 +170,8 @@ bool bisect_narrow(struct bisect *bisect, struct trial *trial, struct strings *l
 
 /* The most durable keys that choose the trial's shaders and no other of `seen`; none if only their
  * hashes do. */
-struct strings selector_for(const struct bisect *bisect, const struct trial *trial,
-                            struct sightings seen);
+struct match_keys selector_for(const struct bisect *bisect, const struct trial *trial,
+                               struct sightings seen);
 
 /* --- search.c, finding.c --- */
 

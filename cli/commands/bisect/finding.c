@@ -41,29 +41,23 @@ static struct scope scope_of(struct arena *arena, const struct trial *trial, str
     return scope;
 }
 
-static void add_key(struct arena *arena, struct trial *rule, const char *key, struct strings values)
-{
-    if (values.count)
-        strings_add(arena, &rule->keys, trial_key(arena, key, values));
-}
-
 /* `selector` takes the place of the hashes, unless it is empty. */
-static struct trial scoped(struct arena *arena, const struct trial *least,
-                           const struct scope *scope, struct strings selector)
+static struct trial scoped(const struct trial *least, const struct scope *scope,
+                           struct match_keys selector)
 {
     struct trial rule = {least->skips, least->names,
                          selector.count ? (struct strings){0} : least->shaders};
 
     if (!scope->lacks_driver)
-        add_key(arena, &rule, "driver", scope->drivers);
+        match_keys_add(&rule.keys, MATCH_DRIVER, scope->drivers);
     /* A hash names its shader in any program. An application's name also holds in the process that
      * compiles a game's shaders ahead of time, and an executable's does not. */
     if (!rule.shaders.count && !scope->lacks_application)
-        add_key(arena, &rule, "application", scope->applications);
+        match_keys_add(&rule.keys, MATCH_APPLICATION, scope->applications);
     else if (!rule.shaders.count && !scope->lacks_executable)
-        add_key(arena, &rule, "executable", scope->executables);
+        match_keys_add(&rule.keys, MATCH_EXECUTABLE, scope->executables);
     for (size_t i = 0; i < selector.count; i++)
-        strings_add(arena, &rule.keys, selector.items[i]);
+        match_keys_add(&rule.keys, selector.items[i].key, selector.items[i].values);
     return rule;
 }
 
@@ -192,14 +186,13 @@ const char *bisect_conclude(struct bisect *bisect, const struct trial *least, st
 {
     struct arena *arena = bisect->arena;
     struct scope scope = scope_of(arena, least, seen);
-    struct strings selector =
-        least->shaders.count ? selector_for(bisect, least, seen) : (struct strings){0};
-    struct trial rule = scoped(arena, least, &scope, selector);
-    struct text text = {.arena = arena};
+    struct match_keys selector =
+        least->shaders.count ? selector_for(bisect, least, seen) : (struct match_keys){0};
+    struct trial rule = scoped(least, &scope, selector);
 
     /* Only a rule that has been run as it stands is handed out. */
     if (!runs_succeed(bisect, &rule))
-        rule = scoped(arena, least, &scope, (struct strings){0});
+        rule = scoped(least, &scope, (struct match_keys){0});
     if (!runs_succeed(bisect, &rule)) {
         bisect_say(bisect, "the rule fails when it names the driver and the program, so it does "
                            "not; if the fault comes and goes, do not trust it");
@@ -211,6 +204,5 @@ const char *bisect_conclude(struct bisect *bisect, const struct trial *least, st
     const char *id = id_for(arena, least, &scope), *why = why_for(bisect, least, scope.first);
     bisect_say(bisect, "done after %u runs. %s", bisect->last_run->number, why);
     say_caveats(bisect, least, id);
-    trial_append_rule(&text, &rule, id, why);
-    return trial_file(arena, cli_string(&text));
+    return trial_file(arena, &rule, id, why);
 }

@@ -121,11 +121,10 @@ static enum answer judge_trial(struct bisect *bisect, const struct trial *trial,
                                const struct run *run)
 {
     const struct judge *judge = bisect->judge_data;
-    struct text rule = {.arena = bisect->arena};
+    const char *file = trial_file(bisect->arena, trial, BISECT_TRIAL_ID, NULL);
     enum answer answer = ANSWER_GOOD;
 
-    trial_append_rule(&rule, trial, BISECT_TRIAL_ID, NULL);
-    if (!trial_write_file(bisect->arena, judge->rule_path, cli_string(&rule)))
+    if (!trial_write_file(judge->rule_path, file))
         return ANSWER_NONE;
     bisect_say(bisect, "run %u: %s", run->number, trial_phrase(bisect->arena, trial));
 

@@ -26,13 +26,14 @@ struct run *runs_add(struct bisect *bisect, uint64_t trial, enum answer answer)
     return bisect->last_run = run;
 }
 
+/* A session's file stores these hashes, so what is hashed cannot change: the lines of the rule. */
 static uint64_t hash_trial(const struct trial *trial)
 {
     struct arena scratch = {0};
-    struct text rule = {.arena = &scratch};
+    const char *file = trial_file(&scratch, trial, BISECT_TRIAL_ID, NULL);
+    const char *rule = strchr(file, '[') + strlen("[\n");
+    uint64_t hash = hash_bytes(rule, strlen(rule) - strlen("\n  ]\n}\n"));
 
-    trial_append_rule(&rule, trial, BISECT_TRIAL_ID, NULL);
-    uint64_t hash = hash_bytes(cli_string(&rule), rule.length);
     arena_free(&scratch);
     return hash;
 }

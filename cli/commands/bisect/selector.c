@@ -118,28 +118,26 @@ static void rule_out(struct selection_search *search, struct shader bystander)
     }
 }
 
-static struct strings keys_of_trait(struct arena *arena, const struct trait *trait)
+static struct match_keys keys_of_trait(struct arena *arena, const struct trait *trait)
 {
-    struct strings keys = {0}, stages = {0};
+    struct match_keys keys = {0};
+    struct strings stages = {0};
 
     for (unsigned i = 0; i < IR_STAGE_COUNT; i++) {
         if (trait->stages >> i & 1)
             strings_add(arena, &stages, ir_stage_names[i]);
     }
-    if (stages.count)
-        strings_add(arena, &keys, trial_key(arena, "stage", stages));
+    match_keys_add(&keys, MATCH_STAGE, stages);
     if (trait->kind == CAPABILITY)
-        strings_add(
-            arena, &keys,
-            trial_key(arena, "capability", strings_of(arena, ir_capability_name(trait->value))));
+        match_keys_add(&keys, MATCH_CAPABILITY,
+                       strings_of(arena, ir_capability_name(trait->value)));
     if (trait->kind == INSTRUCTION)
-        strings_add(
-            arena, &keys,
-            trial_key(arena, "instruction", strings_of(arena, ir_op_name((ir_op)trait->value))));
+        match_keys_add(&keys, MATCH_INSTRUCTION,
+                       strings_of(arena, ir_op_name((ir_op)trait->value)));
     return keys;
 }
 
-static struct strings key_of_names(const struct selection_search *search)
+static struct match_keys key_of_names(const struct selection_search *search)
 {
     struct strings chosen = {0};
 
@@ -150,14 +148,14 @@ static struct strings key_of_names(const struct selection_search *search)
         while (k < names->count && !names->items[k])
             k++;
         if (k == names->count)
-            return (struct strings){0};
+            return (struct match_keys){0};
         strings_add_once(search->arena, &chosen, names->items[k]);
     }
-    return strings_of(search->arena, trial_key(search->arena, "source", chosen));
+    return (struct match_keys){{{MATCH_SOURCE, chosen}}, 1};
 }
 
-struct strings selector_for(const struct bisect *bisect, const struct trial *trial,
-                            struct sightings seen)
+struct match_keys selector_for(const struct bisect *bisect, const struct trial *trial,
+                               struct sightings seen)
 {
     struct selection_search search = {
         bisect->arena, cli_allocate(bisect->arena, trial->shaders.count, sizeof(struct suspect)),
@@ -171,7 +169,7 @@ struct strings selector_for(const struct bisect *bisect, const struct trial *tri
         }
     }
     if (!stages)
-        return (struct strings){0};
+        return (struct match_keys){0};
     offer_traits(&search, trial, 0);
     offer(&search, (struct trait){stages});
     offer_traits(&search, trial, stages);

@@ -47,16 +47,21 @@ static enum answer leave_trial(struct bisect *bisect, const struct trial *trial,
                                const struct run *run)
 {
     struct session *session = bisect->judge_data;
-    struct text rules = {.arena = bisect->arena};
+    struct text answers = {.arena = bisect->arena};
+    struct json_writer json = {bisect->arena};
 
-    text_format(&rules, "    {\n      \"id\": \"" BISECT_STATE_ID "\",\n      \"why\": \"");
     for (const struct run *each = bisect->runs; each; each = each->next)
-        text_format(&rules, "%s:%016" PRIx64 "%s", answer_names[each->answer], each->trial,
+        text_format(&answers, "%s:%016" PRIx64 "%s", answer_names[each->answer], each->trial,
                     each->next ? " " : "");
-    text_format(&rules, "\",\n      \"dump\": \"" DUMP_NAME "\"\n    },\n");
-    trial_append_rule(&rules, trial, BISECT_TRIAL_ID, NULL);
+    rule_file_open(&json, NULL);
+    json_open_object(&json, NULL);
+    json_put_string(&json, "id", BISECT_STATE_ID);
+    json_put_text(&json, "why", &answers);
+    json_put_string(&json, "dump", DUMP_NAME);
+    json_close(&json);
+    trial_put_rule(&json, trial, BISECT_TRIAL_ID, NULL);
 
-    session->is_waiting = trial_write_file(bisect->arena, session->path, cli_string(&rules));
+    session->is_waiting = trial_write_file(session->path, cli_json(&json));
     if (session->is_waiting) {
         bisect_say(bisect, "run %u: %s", run->number, trial_phrase(bisect->arena, trial));
         bisect_say(bisect, "launch the program, then type 'shadermend bisect good' or "

@@ -54,65 +54,58 @@ const char *strings_phrase(struct arena *arena, struct strings strings)
     return cli_string(&phrase);
 }
 
-static void append_list(struct text *text, struct strings values)
+void match_keys_add(struct match_keys *keys, enum match_key key, struct strings values)
 {
-    text_format(text, "[");
-    for (size_t i = 0; i < values.count; i++) {
-        text_format(text, "%s", i ? ", " : "");
-        text_append_json_string(text, values.items[i]);
+    if (values.count)
+        keys->items[keys->count++] = (struct match_member){key, values};
+}
+
+static void put_match(struct json_writer *json, const struct trial *trial)
+{
+    json_open_object(json, "match");
+    for (size_t i = 0; i < trial->keys.count; i++) {
+        const char *key = match_key_names[trial->keys.items[i].key];
+        struct strings values = trial->keys.items[i].values;
+
+        if (values.count == 1)
+            json_put_string(json, key, values.items[0]);
+        else
+            json_put_strings(json, key, values.items, values.count);
     }
-    text_format(text, "]");
+    if (trial->shaders.count)
+        json_put_strings(json, match_key_names[MATCH_SHADER], trial->shaders.items,
+                         trial->shaders.count);
+    json_close(json);
 }
 
-const char *trial_key(struct arena *arena, const char *key, struct strings values)
+void trial_put_rule(struct json_writer *json, const struct trial *trial, const char *id,
+                    const char *why)
 {
-    struct text member = {.arena = arena};
-
-    text_format(&member, "\"%s\": ", key);
-    if (values.count == 1)
-        text_append_json_string(&member, values.items[0]);
-    else
-        append_list(&member, values);
-    return cli_string(&member);
-}
-
-static void append_match(struct text *file, const struct trial *trial)
-{
-    if (!trial->keys.count && !trial->shaders.count)
-        return;
-    text_format(file, "      \"match\": {");
-    for (size_t i = 0; i < trial->keys.count; i++)
-        text_format(file, "%s\n        %s", i ? "," : "", trial->keys.items[i]);
-    if (trial->shaders.count) {
-        text_format(file, "%s\n        \"shader\": ", trial->keys.count ? "," : "");
-        append_list(file, trial->shaders);
+    json_open_object(json, NULL);
+    json_put_string(json, "id", id);
+    if (why) {
+        json_put_string(json, "why", why);
+        json_put_string(json, "evidence", evidence_names[EVIDENCE_REPRODUCED]);
     }
-    text_format(file, "\n      },\n");
+    if (trial->keys.count || trial->shaders.count)
+        put_match(json, trial);
+    json_put_strings(json, trial->skips ? "skip" : "passes", trial->names.items,
+                     trial->names.count);
+    json_close(json);
 }
 
-void trial_append_rule(struct text *file, const struct trial *trial, const char *id,
+const char *trial_file(struct arena *arena, const struct trial *trial, const char *id,
                        const char *why)
 {
-    text_format(file, "    {\n      \"id\": \"%s\",\n", id);
-    if (why) {
-        text_format(file, "      \"why\": ");
-        text_append_json_string(file, why);
-        text_format(file, ",\n      \"evidence\": \"reproduced\",\n");
-    }
-    append_match(file, trial);
-    text_format(file, "      \"%s\": ", trial->skips ? "skip" : "passes");
-    append_list(file, trial->names);
-    text_format(file, "\n    }");
+    struct json_writer json = {arena};
+
+    rule_file_open(&json, NULL);
+    trial_put_rule(&json, trial, id, why);
+    return cli_json(&json);
 }
 
-const char *trial_file(struct arena *arena, const char *rules)
+bool trial_write_file(const char *path, const char *file)
 {
-    return cli_format(arena, "{\n  \"format\": 1,\n  \"rules\": [\n%s\n  ]\n}\n", rules);
-}
-
-bool trial_write_file(struct arena *arena, const char *path, const char *rules)
-{
-    const char *file = trial_file(arena, rules);
     os_error error = os_write_file(path, file, strlen(file));
 
     if (error)

@@ -16,86 +16,91 @@ static const char *expected_text(struct arena *arena, const struct fault *fault)
     return fault_words_text(arena, fault, fault->expected.items);
 }
 
-static void append_member(struct text *text, const char *key, const char *value)
-{
-    text_format(text, ", \"%s\": ", key);
-    text_append_json_string(text, value);
-}
-
 /* --- The rule file --- */
 
 /* This very version, since the probe says nothing of others. */
-static void append_match(struct text *text, const struct device *device)
+static void put_match(struct json_writer *json, const struct device *device)
 {
     struct version next = device->version;
 
-    text_format(text, "{\"vendor\": \"%s\"", devices_vendor(text->arena, device));
+    json_open_object(json, "match");
+    json_put_string(json, "vendor", devices_vendor(json->arena, device));
     if (device->driver_id)
-        append_member(text, "driver", devices_driver(text->arena, device));
+        json_put_string(json, "driver", devices_driver(json->arena, device));
     if (next.count) {
         next.fields[next.count - 1]++;
-        text_format(text, ", \"driver_version\": {\"from\": \"%s\", \"below\": \"%s\"}",
-                    version_text(&device->version).string, version_text(&next).string);
+        json_open_object(json, "driver_version");
+        json_put_string(json, "from", version_text(&device->version).string);
+        json_put_string(json, "below", version_text(&next).string);
+        json_close(json);
     }
-    text_format(text, "}");
+    json_close(json);
 }
 
-static void append_rule(struct text *text, const struct device *device, const struct fault *fault)
+static void put_rule(struct json_writer *json, const struct device *device,
+                     const struct fault *fault)
 {
+    json_open_object(json, NULL);
     /* With one id, the rule for a machine's second driver would replace that for its first. */
-    text_format(text, "  {\n    \"id\": \"probed-%s-%s\",\n    \"why\": ",
-                devices_driver(text->arena, device), fault->name);
-    text_append_json_string(text, fault->summary);
-    text_format(text, ",\n    \"evidence\": \"reproduced\",\n    \"match\": ");
-    append_match(text, device);
-    text_format(text, ",\n    \"passes\": [\"%s\"]\n  }", fault->cure);
+    json_put_format(json, "id", "probed-%s-%s", devices_driver(json->arena, device), fault->name);
+    json_put_string(json, "why", fault->summary);
+    json_put_string(json, "evidence", evidence_names[EVIDENCE_REPRODUCED]);
+    put_match(json, device);
+    json_put_strings(json, "passes", &fault->cure, 1);
+    json_close(json);
+}
+
+static void put_rule_file(struct json_writer *json, const char *key,
+                          const struct findings *findings)
+{
+    rule_file_open(json, key);
+    for (size_t i = 0; i < findings->count; i++) {
+        if (findings->items[i].needs_rule)
+            put_rule(json, &findings->plan->device, findings->items[i].fault);
+    }
+    json_close(json);
+    json_close(json);
 }
 
 void findings_append_rules(struct text *text, const struct findings *findings)
 {
-    const char *separator = "\n";
+    struct json_writer json = {text->arena};
 
-    text_format(text, "{\"format\": 1, \"rules\": [");
-    for (size_t i = 0; i < findings->count; i++) {
-        if (!findings->items[i].needs_rule)
-            continue;
-        text_format(text, "%s", separator);
-        append_rule(text, &findings->plan->device, findings->items[i].fault);
-        separator = ",\n";
-    }
-    text_format(text, "\n]}\n");
+    put_rule_file(&json, NULL, findings);
+    json_finish(&json, JSON_INDENTED, text);
 }
 
 /* --- JSON --- */
 
-static void append_finding(struct text *text, const struct finding *finding)
+static void put_finding(struct json_writer *json, const struct finding *finding)
 {
     const struct fault *fault = finding->fault;
 
-    text_format(text, "  {\"name\": \"%s\"", fault->name);
-    append_member(text, "status", status_names[finding->status]);
-    append_member(text, "kind", kind_of(fault));
-    append_member(text, "summary", fault->summary);
-    append_member(text, "expected", expected_text(text->arena, fault));
-    append_member(text, "observed", finding->plain.observed);
-    append_member(text, "cure", fault->cure);
-    append_member(text, "observed_with_cure", finding->with_cure.observed);
-    append_member(text, "rule", finding->rule ? finding->rule->id : NULL);
-    text_format(text, "}");
+    json_open_object(json, NULL);
+    json_put_string(json, "name", fault->name);
+    json_put_string(json, "status", status_names[finding->status]);
+    json_put_string(json, "kind", kind_of(fault));
+    json_put_string(json, "summary", fault->summary);
+    json_put_string(json, "expected", expected_text(json->arena, fault));
+    json_put_string(json, "observed", finding->plain.observed);
+    json_put_string(json, "cure", fault->cure);
+    json_put_string(json, "observed_with_cure", finding->with_cure.observed);
+    json_put_string(json, "rule", finding->rule ? finding->rule->id : NULL);
+    json_close(json);
 }
 
 void findings_append_json(struct text *text, const struct findings *findings)
 {
-    text_format(text, "{\n");
-    identity_append_json(text, findings->plan);
-    text_format(text, ",\n\"faults\": [");
-    for (size_t i = 0; i < findings->count; i++) {
-        text_format(text, "%s", i ? ",\n" : "\n");
-        append_finding(text, &findings->items[i]);
-    }
-    text_format(text, "\n],\n\"rule_file\": ");
-    findings_append_rules(text, findings);
-    text_format(text, "}\n");
+    struct json_writer json = {text->arena};
+
+    json_open_object(&json, NULL);
+    identity_put_json(&json, findings->plan);
+    json_open_list(&json, "faults");
+    for (size_t i = 0; i < findings->count; i++)
+        put_finding(&json, &findings->items[i]);
+    json_close(&json);
+    put_rule_file(&json, "rule_file", findings);
+    json_finish(&json, JSON_INDENTED, text);
 }
 
 /* --- The table --- */

@@ -1,3 +1,5 @@
+/* cJSON parses. A scan before it finds the lines, and names the mistakes that people make, of which
+ * cJSON would accept some and explain none. */
 #include "base/json.h"
 
 #include "base/os.h"
@@ -7,7 +9,6 @@
 
 #include <cjson/cJSON.h>
 #include <errno.h>
-#include <stdlib.h>
 
 /* The start of a key or a value. */
 struct token {
@@ -283,31 +284,4 @@ const struct json *json_parse_text(struct arena *arena, const char *text)
     const struct json *tree = json_parse(&job, memcpy(copy, text, size + 1), size, &line);
     *arena = job.arena;
     return tree;
-}
-
-const struct json *json_member(const struct json *object, const char *key)
-{
-    const struct json *member = object && object->kind == JSON_OBJECT ? object->first : NULL;
-
-    while (member && strcmp(member->key, key) != 0)
-        member = member->next;
-    return member;
-}
-
-const char *json_string(const struct json *object, const char *key)
-{
-    const struct json *member = json_member(object, key);
-    return member && member->kind == JSON_STRING ? member->text : NULL;
-}
-
-uint64_t json_number(const struct json *object, const char *key)
-{
-    const struct json *member = json_member(object, key);
-    return member && member->kind == JSON_NUMBER ? strtoull(member->text, NULL, 10) : 0;
-}
-
-const struct json *json_first(const struct json *object, const char *key)
-{
-    const struct json *member = json_member(object, key);
-    return member ? member->first : NULL;
 }
