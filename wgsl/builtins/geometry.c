@@ -53,8 +53,9 @@ static void normalize(const struct wgsl_fold *fold, union wgsl_part *result)
 }
 
 /* a * b - c * d */
-static union wgsl_part products_apart(const struct wgsl_fold *fold, union wgsl_part a,
-                                      union wgsl_part b, union wgsl_part c, union wgsl_part d)
+static union wgsl_part difference_of_products(const struct wgsl_fold *fold, union wgsl_part a,
+                                              union wgsl_part b, union wgsl_part c,
+                                              union wgsl_part d)
 {
     union wgsl_part first = wgsl_multiply(fold, a, b);
     return wgsl_subtract(fold, first, wgsl_multiply(fold, c, d));
@@ -66,7 +67,7 @@ static void cross(const struct wgsl_fold *fold, union wgsl_part *result)
 
     for (unsigned i = 0; i < 3; i++) {
         unsigned j = (i + 1) % 3, k = (i + 2) % 3;
-        result[i] = products_apart(fold, a[j], b[k], a[k], b[j]);
+        result[i] = difference_of_products(fold, a[j], b[k], a[k], b[j]);
     }
 }
 
@@ -79,33 +80,35 @@ static void face_forward(const struct wgsl_fold *fold, union wgsl_part *result)
 }
 
 /* incident * a - normal * b */
-static void deflect(const struct wgsl_fold *fold, union wgsl_part a, union wgsl_part b,
-                    union wgsl_part *result)
+static void linear_combination(const struct wgsl_fold *fold, union wgsl_part a, union wgsl_part b,
+                               union wgsl_part *result)
 {
     for (unsigned i = 0; i < width(fold); i++)
-        result[i] = products_apart(fold, wgsl_operand_parts(fold, 0)[i], a,
-                                   wgsl_operand_parts(fold, 1)[i], b);
+        result[i] = difference_of_products(fold, wgsl_operand_parts(fold, 0)[i], a,
+                                           wgsl_operand_parts(fold, 1)[i], b);
 }
 
 static void reflect(const struct wgsl_fold *fold, union wgsl_part *result)
 {
     union wgsl_part twice = wgsl_real(fold, 2 * dot_of(fold, 1, 0).real);
-    deflect(fold, wgsl_real(fold, 1), twice, result);
+    linear_combination(fold, wgsl_real(fold, 1), twice, result);
 }
 
 static void refract(const struct wgsl_fold *fold, union wgsl_part *result)
 {
     union wgsl_part one = wgsl_real(fold, 1), ratio = wgsl_operand_parts(fold, 2)[0];
     union wgsl_part cosine = dot_of(fold, 1, 0);
-    union wgsl_part sine_squared = products_apart(fold, one, one, cosine, cosine);
-    double k = products_apart(fold, one, one, wgsl_multiply(fold, ratio, ratio), sine_squared).real;
+    union wgsl_part sine_squared = difference_of_products(fold, one, one, cosine, cosine);
+    double k =
+        difference_of_products(fold, one, one, wgsl_multiply(fold, ratio, ratio), sine_squared)
+            .real;
 
     if (k < 0) {
         memset(result, 0, width(fold) * sizeof *result);
         return;
     }
     union wgsl_part along = wgsl_multiply(fold, ratio, cosine);
-    deflect(fold, ratio, wgsl_add(fold, along, wgsl_real(fold, sqrt(k))), result);
+    linear_combination(fold, ratio, wgsl_add(fold, along, wgsl_real(fold, sqrt(k))), result);
 }
 
 /* The determinant of the columns from `column` on, and of the rows whose bits are set. */

@@ -5,16 +5,16 @@
 #include "wgsl/search.h"
 
 /* One binding, or the immediate data. */
-struct place {
+struct bind_point {
     bool is_shared;
     const struct wgsl_declaration *user, *var; /* the last entry point to use it, and by what */
 };
 
-/* Fills `places_of` by global index, and returns whether any place is shared. */
-static bool find_places(struct wgsl_checker *checker, struct place **places_of)
+/* Fills `points_of` by global index, and returns whether any place is shared. */
+static bool find_bind_points(struct wgsl_checker *checker, struct bind_point **points_of)
 {
     struct job *job = checker->job;
-    struct map places = {0};
+    struct map points = {0};
     bool any_is_shared = false;
 
     VECTOR_FOR_EACH(struct wgsl_declaration *, global, &checker->module->globals) {
@@ -24,49 +24,50 @@ static bool find_places(struct wgsl_checker *checker, struct place **places_of)
         if (!is_immediate && !wgsl_is_resource(var))
             continue;
         uint64_t key = is_immediate ? UINT64_MAX : (uint64_t)var->group << 32 | var->binding;
-        union map_value *slot = map_at(job, &places, key);
-        struct place *place = slot->pointer ? slot->pointer : JOB_NEW(job, struct place);
+        union map_value *slot = map_at(job, &points, key);
+        struct bind_point *point = slot->pointer ? slot->pointer : JOB_NEW(job, struct bind_point);
 
-        any_is_shared |= place->is_shared = slot->pointer;
-        slot->pointer = places_of[var->global->index] = place;
+        any_is_shared |= point->is_shared = slot->pointer;
+        slot->pointer = points_of[var->global->index] = point;
     }
     return any_is_shared;
 }
 
-static bool shares_place(const struct wgsl_declaration *var, const void *places_of)
+static bool shares_bind_point(const struct wgsl_declaration *var, const void *points_of)
 {
-    const struct place *place = ((struct place *const *)places_of)[var->global->index];
-    return place && place->is_shared;
+    const struct bind_point *point = ((struct bind_point *const *)points_of)[var->global->index];
+    return point && point->is_shared;
 }
 
-static void take_place(struct wgsl_checker *checker, struct place *place,
-                       const struct wgsl_declaration *entry_point,
-                       const struct wgsl_declaration *var)
+static void use_bind_point(struct wgsl_checker *checker, struct bind_point *point,
+                           const struct wgsl_declaration *entry_point,
+                           const struct wgsl_declaration *var)
 {
-    if (place->user == entry_point) {
+    if (point->user == entry_point) {
         wgsl_report(checker->reporter, WGSL_ERROR, var->span, "'%s' uses both '%s' and '%s', %s",
-                    entry_point->name->text, place->var->name->text, var->name->text,
+                    entry_point->name->text, point->var->name->text, var->name->text,
                     wgsl_is_resource(var) ? "which have the same @group and @binding"
                                           : "but may use only one 'immediate' variable");
-        wgsl_stop_at(checker, place->var);
+        wgsl_stop_at(checker, point->var);
     }
-    place->user = entry_point;
-    place->var = var;
+    point->user = entry_point;
+    point->var = var;
 }
 
 void wgsl_check_bindings(struct wgsl_checker *checker)
 {
     const struct wgsl_module *module = checker->module;
-    struct place **places_of = JOB_NEW_ARRAY(checker->job, struct place *, module->globals.count);
+    struct bind_point **points_of =
+        JOB_NEW_ARRAY(checker->job, struct bind_point *, module->globals.count);
 
-    if (!find_places(checker, places_of))
+    if (!find_bind_points(checker, points_of))
         return;
 
-    struct wgsl_search search = wgsl_search_for(module, shares_place, (const void *)places_of);
+    struct wgsl_search search = wgsl_search_for(module, shares_bind_point, (const void *)points_of);
     VECTOR_FOR_EACH(struct wgsl_declaration *, entry_point, &module->entry_points) {
         const struct wgsl_declarations *used = wgsl_search_from(&search, *entry_point);
 
         VECTOR_FOR_EACH(struct wgsl_declaration *, var, used)
-            take_place(checker, places_of[(*var)->global->index], *entry_point, *var);
+            use_bind_point(checker, points_of[(*var)->global->index], *entry_point, *var);
     }
 }

@@ -1,13 +1,14 @@
 /* Calls of the module's functions and of builtin ones. */
 #include "wgsl/check/checker.h"
 
-const char *wgsl_spell_operands(struct wgsl_checker *checker, const struct wgsl_expression *call)
+const char *wgsl_operand_types_text(struct wgsl_checker *checker,
+                                    const struct wgsl_expression *call)
 {
     enum { MOST_SHOWN = 17 };
     struct text text = {.arena = &checker->job->arena};
 
     for (int i = 0; i < MIN(call->count, MOST_SHOWN); i++)
-        text_format(&text, "%s%s", i ? ", " : "", wgsl_spell(checker, call->operands[i]->type));
+        text_format(&text, "%s%s", i ? ", " : "", wgsl_type_text(checker, call->operands[i]->type));
     return job_format(checker->job, "(%s%s)", text_string(&text),
                       call->count > MOST_SHOWN ? ", ..." : "");
 }
@@ -23,7 +24,7 @@ static const struct wgsl_type *check_view_type(struct wgsl_checker *checker,
         type->flags & (WGSL_HAS_BOOL | WGSL_HAS_ATOMIC | WGSL_HAS_OVERRIDE_SIZE))
         wgsl_fail(checker->reporter, argument->span,
                   "a buffer can be viewed as a host-shareable type without atomics, not as '%s'",
-                  wgsl_spell(checker, type));
+                  wgsl_type_text(checker, type));
     return type;
 }
 
@@ -34,8 +35,8 @@ struct view {
 
 /* A view must fit every size that its buffer has on the way to it, so a parameter passes the demand
  * on to its arguments. */
-static void fit_view(struct wgsl_checker *checker, const struct wgsl_expression *pointer,
-                     struct view view)
+static void check_view_bounds(struct wgsl_checker *checker, const struct wgsl_expression *pointer,
+                              struct view view)
 {
     const struct wgsl_declaration *root = wgsl_root(pointer);
     uint32_t size = pointer->type->element->count;
@@ -86,7 +87,7 @@ static void pass_argument(struct wgsl_checker *checker, struct wgsl_expression *
 
     const struct view *view = map_get(&checker->views, parameter->id).pointer;
     if (view)
-        fit_view(checker, argument, *view);
+        check_view_bounds(checker, argument, *view);
 }
 
 static void check_function_call(struct wgsl_checker *checker, struct wgsl_expression *call,
@@ -125,7 +126,7 @@ void wgsl_apply_builtin(struct wgsl_checker *checker, struct wgsl_expression *ca
 
     if (!wgsl_match(checker->types, builtin, call, &match)) {
         wgsl_report(checker->reporter, WGSL_ERROR, call->span, "no overload of '%s' takes %s", name,
-                    wgsl_spell_operands(checker, call));
+                    wgsl_operand_types_text(checker, call));
         wgsl_list_candidates(checker->reporter, builtin, name);
         wgsl_stop(checker->reporter);
     }
@@ -144,7 +145,7 @@ void wgsl_apply_builtin(struct wgsl_checker *checker, struct wgsl_expression *ca
     if (match.row->check)
         match.row->check(&fold);
     if (view)
-        fit_view(checker, call->operands[0], (struct view){call, wgsl_view_end(&fold)});
+        check_view_bounds(checker, call->operands[0], (struct view){call, wgsl_view_end(&fold)});
     if (wgsl_can_fold(checker, call))
         call->value = wgsl_fold_overload(&fold);
 }

@@ -15,7 +15,7 @@ struct wgsl_restriction {
 
 /* What a function does, itself or through those that it calls. */
 struct wgsl_usage {
-    struct wgsl_restriction barred[WGSL_STAGE_COUNT];
+    struct wgsl_restriction restrictions[WGSL_STAGE_COUNT];
     uint32_t order;      /* of a function: its number in the order of checking, from 1 */
     uint32_t first_user; /* of a variable: the `order` of the first function to access it, or 0 */
     uint8_t scopes;      /* the uniformity scopes in which it demands something, as bits */
@@ -37,7 +37,7 @@ struct wgsl_checker {
     const struct wgsl_pipeline *pipeline; /* NULL at shader creation */
 
     struct wgsl_declaration *global; /* the one being checked */
-    bool is_skipped;                 /* types are checked here, but nothing is evaluated */
+    bool is_unevaluated;             /* types are checked here, but nothing is evaluated */
 
     uint32_t function_count; /* those checked so far */
     struct wgsl_links links;
@@ -47,12 +47,12 @@ struct wgsl_checker {
     struct map given_values; /* by override id */
     /* By the scalar that they became, and then by address: abstract arrays and structures. */
     struct map conversions[WGSL_SCALAR_COUNT];
-    struct map views;  /* by a parameter's id: the view of its buffer that reaches farthest */
-    struct map claims; /* see wgsl_claim() */
+    struct map views;      /* by a parameter's id: the view of its buffer that reaches farthest */
+    struct map first_uses; /* see wgsl_check_unique() */
 };
 
-static inline const char *wgsl_spell(const struct wgsl_checker *checker,
-                                     const struct wgsl_type *type)
+static inline const char *wgsl_type_text(const struct wgsl_checker *checker,
+                                         const struct wgsl_type *type)
 {
     return wgsl_type_name(checker->job, type);
 }
@@ -71,8 +71,8 @@ _Noreturn void wgsl_stop_at(struct wgsl_checker *checker,
 
 /* Fails if `number` has been claimed before within `group`, which is the offset of some token that
  * stands for the group alone. `span` must outlive the checker. */
-void wgsl_claim(struct wgsl_checker *checker, uint32_t group, uint32_t number,
-                const struct wgsl_span *span, const char *what);
+void wgsl_check_unique(struct wgsl_checker *checker, uint32_t group, uint32_t number,
+                       const struct wgsl_span *span, const char *what);
 
 /* --- type_expressions.c --- */
 
@@ -150,14 +150,14 @@ static inline bool wgsl_can_fold(const struct wgsl_checker *checker,
                                  const struct wgsl_expression *expression)
 {
     enum wgsl_phase latest = checker->pipeline ? WGSL_PHASE_OVERRIDE : WGSL_PHASE_CONST;
-    return expression->phase <= latest && !checker->is_skipped;
+    return expression->phase <= latest && !checker->is_unevaluated;
 }
 
 static inline struct wgsl_fold wgsl_fold_of(const struct wgsl_checker *checker,
                                             const struct wgsl_expression *expression,
                                             enum wgsl_scalar scalar)
 {
-    return (struct wgsl_fold){checker->reporter, expression, scalar, checker->is_skipped};
+    return (struct wgsl_fold){checker->reporter, expression, scalar, checker->is_unevaluated};
 }
 
 void wgsl_require_phase(struct wgsl_checker *checker, const struct wgsl_expression *expression,
@@ -215,7 +215,8 @@ void wgsl_apply_builtin(struct wgsl_checker *checker, struct wgsl_expression *ca
                         const struct wgsl_type *view);
 
 /* "(i32, vec2<f32>)" */
-const char *wgsl_spell_operands(struct wgsl_checker *checker, const struct wgsl_expression *call);
+const char *wgsl_operand_types_text(struct wgsl_checker *checker,
+                                    const struct wgsl_expression *call);
 
 /* --- constructors.c --- */
 

@@ -6,11 +6,12 @@ static _Noreturn void fail_shaped(struct wgsl_checker *checker, const struct wgs
 {
     struct wgsl_reporter *reporter = checker->reporter;
     bool is_inferred = shape.scalar == WGSL_NO_SCALAR;
-    const char *name = is_inferred ? call->callee->name->text : wgsl_spell(checker, call->type);
-    const char *scalar = is_inferred ? "S" : wgsl_spell(checker, wgsl_scalar_type(shape.scalar));
+    const char *name = is_inferred ? call->callee->name->text : wgsl_type_text(checker, call->type);
+    const char *scalar =
+        is_inferred ? "S" : wgsl_type_text(checker, wgsl_scalar_type(shape.scalar));
 
     wgsl_report(reporter, WGSL_ERROR, call->span, "no constructor of '%s' takes %s", name,
-                wgsl_spell_operands(checker, call));
+                wgsl_operand_types_text(checker, call));
     wgsl_remark(reporter, "the candidates are:");
     if (!is_inferred || shape.columns == 1)
         wgsl_remark(reporter, "    %s()", name);
@@ -86,7 +87,7 @@ static const struct wgsl_type *infer_array(struct wgsl_checker *checker,
     }
     if (!wgsl_is_constructible(element))
         wgsl_fail(checker->reporter, call->span, "an array cannot be made of '%s'",
-                  wgsl_spell(checker, element));
+                  wgsl_type_text(checker, element));
     return wgsl_check_composite(
         checker, wgsl_array_type(checker->types, element, (struct wgsl_extent){call->count}),
         call->span);
@@ -98,11 +99,11 @@ static void construct_composite(struct wgsl_checker *checker, struct wgsl_expres
 
     if (!wgsl_is_constructible(type))
         wgsl_fail(checker->reporter, call->span, "'%s' cannot be constructed",
-                  wgsl_spell(checker, type));
+                  wgsl_type_text(checker, type));
     if (call->count && call->count != type->count)
-        wgsl_fail(checker->reporter, call->span,
-                  "'%s' takes %u argument%s or none, but is given %u", wgsl_spell(checker, type),
-                  type->count, type->count == 1 ? "" : "s", call->count);
+        wgsl_fail(
+            checker->reporter, call->span, "'%s' takes %u argument%s or none, but is given %u",
+            wgsl_type_text(checker, type), type->count, type->count == 1 ? "" : "s", call->count);
     if (call->phase != WGSL_PHASE_RUNTIME && type->size > WGSL_MAX_VALUE_SIZE)
         wgsl_fail_limit(checker->reporter, call->span, "this constant's size in bytes",
                         WGSL_MAX_VALUE_SIZE);
@@ -112,9 +113,9 @@ static void construct_composite(struct wgsl_checker *checker, struct wgsl_expres
         const struct wgsl_type *part = wgsl_part_type(type, i);
 
         if (!wgsl_converts(call->operands[i]->type, part)) {
-            wgsl_report_mismatch(
-                checker, call->operands[i], part,
-                job_format(checker->job, "argument %u of '%s'", i + 1, wgsl_spell(checker, type)));
+            wgsl_report_mismatch(checker, call->operands[i], part,
+                                 job_format(checker->job, "argument %u of '%s'", i + 1,
+                                            wgsl_type_text(checker, type)));
             if (type->members)
                 wgsl_note(checker->reporter, type->members[i].span, "the member is declared here");
             wgsl_stop(checker->reporter);
@@ -150,7 +151,7 @@ void wgsl_check_constructor(struct wgsl_checker *checker, struct wgsl_expression
                       : wgsl_fold_construction(&fold);
 }
 
-static bool has_bits(const struct wgsl_type *type)
+static bool can_bitcast(const struct wgsl_type *type)
 {
     return type->kind <= WGSL_TYPE_VECTOR && type->scalar != WGSL_BOOL;
 }
@@ -165,12 +166,12 @@ static bool has_negative(const struct wgsl_constant *value)
 }
 
 /* Whether the argument can be made to have the result's size. */
-static bool prepare_bits(struct wgsl_checker *checker, struct wgsl_expression *argument,
-                         const struct wgsl_type *to)
+static bool convert_for_bitcast(struct wgsl_checker *checker, struct wgsl_expression *argument,
+                                const struct wgsl_type *to)
 {
     const struct wgsl_type *from = argument->type;
 
-    if (!has_bits(from) || !has_bits(to))
+    if (!can_bitcast(from) || !can_bitcast(to))
         return false;
     /* The specification refuses bitcast<u32>(-1), but shaders rely on Tint, which takes an i32. */
     bool is_unsigned = from->scalar == WGSL_ABSTRACT_INT && to->scalar == WGSL_U32 &&
@@ -189,10 +190,10 @@ void wgsl_check_bitcast(struct wgsl_checker *checker, struct wgsl_expression *ca
     call->type = wgsl_check_type(checker, call->callee->operands[0]);
     call->kind = WGSL_EXPRESSION_BITCAST;
 
-    if (call->count != 1 || !prepare_bits(checker, call->operands[0], call->type))
+    if (call->count != 1 || !convert_for_bitcast(checker, call->operands[0], call->type))
         wgsl_fail(checker->reporter, call->span,
                   "'bitcast<%s>' cannot take %s: it needs numbers or vectors of one size",
-                  wgsl_spell(checker, call->type), wgsl_spell_operands(checker, call));
+                  wgsl_type_text(checker, call->type), wgsl_operand_types_text(checker, call));
     if (wgsl_can_fold(checker, call)) {
         struct wgsl_fold fold = wgsl_fold_of(checker, call, call->type->scalar);
         call->value = wgsl_fold_bitcast(&fold);

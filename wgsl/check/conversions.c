@@ -30,7 +30,7 @@ void wgsl_convert(struct wgsl_checker *checker, struct wgsl_expression *expressi
     struct wgsl_fold fold = wgsl_fold_of(checker, expression, type->scalar);
 
     expression->type = type;
-    expression->value = expression->value && !checker->is_skipped
+    expression->value = expression->value && !checker->is_unevaluated
                             ? converted(checker, &fold, expression->value, type)
                             : NULL;
 }
@@ -47,7 +47,7 @@ void wgsl_report_mismatch(struct wgsl_checker *checker, const struct wgsl_expres
                           const struct wgsl_type *type, const char *what)
 {
     const struct wgsl_type *actual = expression->type;
-    const char *wanted = wgsl_spell(checker, type), *hint = "";
+    const char *wanted = wgsl_type_text(checker, type), *hint = "";
 
     if (wgsl_is_shaped(type) && actual->columns == type->columns && actual->rows == type->rows)
         hint = job_format(checker->job, "; WGSL does not convert it implicitly, so write %s(...)",
@@ -55,7 +55,7 @@ void wgsl_report_mismatch(struct wgsl_checker *checker, const struct wgsl_expres
     else if (type->kind == WGSL_TYPE_POINTER && expression->space && type->element == actual)
         hint = "; write '&' before it to take its address";
     wgsl_report(checker->reporter, WGSL_ERROR, expression->span, "%s must be '%s', but is '%s'%s",
-                what, wanted, wgsl_spell(checker, actual), hint);
+                what, wanted, wgsl_type_text(checker, actual), hint);
 }
 
 void wgsl_check_as(struct wgsl_checker *checker, struct wgsl_expression *expression,
@@ -82,7 +82,7 @@ void wgsl_unify_integers(struct wgsl_checker *checker, struct wgsl_expression *c
         if (!scalars)
             wgsl_fail(checker->reporter, expressions[i]->span, "%s must be %s, but this is '%s'",
                       what, count == 1 ? "i32 or u32" : "all i32 or all u32",
-                      wgsl_spell(checker, type));
+                      wgsl_type_text(checker, type));
     }
     for (uint32_t i = 0; i < count; i++)
         wgsl_convert_scalars(checker, expressions[i], wgsl_best_scalar(scalars));

@@ -45,7 +45,7 @@ static struct wgsl_member check_member(struct wgsl_checker *checker,
                                        const struct wgsl_declaration *declaration, bool is_last)
 {
     const struct wgsl_type *type = wgsl_check_type(checker, declaration->type_expression);
-    bool is_open = type->kind == WGSL_TYPE_ARRAY && type->flags & WGSL_HAS_RUNTIME_SIZE;
+    bool is_runtime_array = type->kind == WGSL_TYPE_ARRAY && type->flags & WGSL_HAS_RUNTIME_SIZE;
     struct wgsl_member member = {
         .name = declaration->name->text,
         .type = type,
@@ -55,13 +55,13 @@ static struct wgsl_member check_member(struct wgsl_checker *checker,
         .span = declaration->span,
     };
 
-    if (is_open && !is_last)
+    if (is_runtime_array && !is_last)
         wgsl_fail(checker->reporter, declaration->span,
                   "only the last member can be a runtime-sized array");
-    if (!is_open && !wgsl_is_element(type))
+    if (!is_runtime_array && !wgsl_is_element(type))
         wgsl_fail(checker->reporter, declaration->type_expression->span,
                   "a member needs a plain type of constant size, not '%s'",
-                  wgsl_spell(checker, type));
+                  wgsl_type_text(checker, type));
     if (declaration->attributes) {
         check_layout(checker, declaration->attributes, &member);
         member.io = wgsl_check_io(checker, declaration->attributes, type);

@@ -74,23 +74,23 @@ static bool short_circuits(const struct wgsl_checker *checker, const struct wgsl
     const struct wgsl_expression *left = link->operands[0];
 
     return (link->op == WGSL_SHORT_AND || link->op == WGSL_SHORT_OR) && left->value &&
-           !checker->is_skipped && left->type == wgsl_scalar_type(WGSL_BOOL) &&
+           !checker->is_unevaluated && left->type == wgsl_scalar_type(WGSL_BOOL) &&
            left->value->parts[0].integer == (link->op == WGSL_SHORT_OR);
 }
 
 static void check_chain(struct wgsl_checker *checker, struct wgsl_expression *last)
 {
     struct wgsl_expression *link = wgsl_chain_start(checker->job, &checker->links, last);
-    bool was_skipped = checker->is_skipped;
+    bool was_unevaluated = checker->is_unevaluated;
 
     wgsl_check_value(checker, link->operands[0]);
     for (; link; link = wgsl_chain_next(&checker->links, link, last)) {
         bool is_settled = short_circuits(checker, link);
 
-        checker->is_skipped |= is_settled;
+        checker->is_unevaluated |= is_settled;
         wgsl_check_value(checker, link->operands[1]);
         wgsl_apply_operator(checker, link);
-        checker->is_skipped = was_skipped;
+        checker->is_unevaluated = was_unevaluated;
         if (is_settled && (checker->pipeline || link->phase != WGSL_PHASE_OVERRIDE))
             link->value = link->operands[0]->value;
     }
@@ -133,7 +133,7 @@ static void check_indirection(struct wgsl_checker *checker, struct wgsl_expressi
 
     if (type->kind != WGSL_TYPE_POINTER)
         wgsl_fail(checker->reporter, indirection->span, "'*' needs a pointer, not '%s'",
-                  wgsl_spell(checker, type));
+                  wgsl_type_text(checker, type));
     follow_pointer(indirection);
 }
 
@@ -168,7 +168,7 @@ static void check_index(struct wgsl_checker *checker, struct wgsl_expression *ac
 
     if (base->type->kind < WGSL_TYPE_VECTOR || base->type->kind > WGSL_TYPE_ARRAY)
         wgsl_fail(checker->reporter, base->span, "'%s' cannot be indexed",
-                  wgsl_spell(checker, base->type));
+                  wgsl_type_text(checker, base->type));
     wgsl_check_value(checker, index);
     wgsl_unify_integers(checker, &index, 1, "an index");
     if (index->phase != WGSL_PHASE_CONST)
@@ -181,7 +181,7 @@ static void check_index(struct wgsl_checker *checker, struct wgsl_expression *ac
     int64_t position = index->value->parts[0].integer;
     if (position < 0 || (count && position >= count))
         wgsl_fail(checker->reporter, index->span, "the index %lld is out of bounds for '%s'",
-                  (long long)position, wgsl_spell(checker, base->type));
+                  (long long)position, wgsl_type_text(checker, base->type));
     if (wgsl_can_fold(checker, access))
         access->value = wgsl_constant_part(checker->job, base->value, (uint32_t)position);
 }
@@ -211,7 +211,7 @@ static void check_swizzle(struct wgsl_checker *checker, struct wgsl_expression *
         !read_swizzle(name, "rgba", vector->type->rows, swizzle->components))
         wgsl_fail(checker->reporter, swizzle->span,
                   "'%s' is not a swizzle of '%s', which takes up to four of '%.*s' or of '%.*s'",
-                  name->text, wgsl_spell(checker, vector->type), vector->type->rows, "xyzw",
+                  name->text, wgsl_type_text(checker, vector->type), vector->type->rows, "xyzw",
                   vector->type->rows, "rgba");
     swizzle->kind = WGSL_EXPRESSION_SWIZZLE;
     swizzle->type = wgsl_shaped_type(vector->type->scalar, 1, name->length);
@@ -240,7 +240,7 @@ static void check_dot(struct wgsl_checker *checker, struct wgsl_expression *acce
     int32_t member = wgsl_find_member(checker->types, type, access->name->id);
     if (member < 0) {
         wgsl_report(checker->reporter, WGSL_ERROR, access->span, "'%s' has no member '%s'",
-                    wgsl_spell(checker, type), access->name->text);
+                    wgsl_type_text(checker, type), access->name->text);
         if (type->kind == WGSL_TYPE_STRUCT && !type->builtin)
             wgsl_note(checker->reporter, type->members[0].span, "its members start here");
         wgsl_stop(checker->reporter);
@@ -298,7 +298,7 @@ void wgsl_load(struct wgsl_checker *checker, const struct wgsl_expression *expre
         return;
     if (!wgsl_is_constructible(type))
         wgsl_fail(checker->reporter, expression->span, "'%s' cannot be used as a value%s",
-                  wgsl_spell(checker, type),
+                  wgsl_type_text(checker, type),
                   type->kind == WGSL_TYPE_ATOMIC ? "; read it with 'atomicLoad'" : "");
     wgsl_record_access(checker, expression, WGSL_READ);
 }

@@ -108,13 +108,13 @@ static void check_signature(struct wgsl_checker *checker, struct wgsl_declaratio
         if (!wgsl_is_constructible(parameter->type) && parameter->type->kind < WGSL_TYPE_POINTER)
             wgsl_fail(checker->reporter, parameter->type_expression->span,
                       "'%s' cannot be passed by value; pass a pointer to it",
-                      wgsl_spell(checker, parameter->type));
+                      wgsl_type_text(checker, parameter->type));
     }
     if (declaration->type_expression) {
         declaration->type = wgsl_check_type(checker, declaration->type_expression);
         if (!wgsl_is_constructible(declaration->type))
             wgsl_fail(checker->reporter, declaration->type_expression->span,
-                      "a function cannot return '%s'", wgsl_spell(checker, declaration->type));
+                      "a function cannot return '%s'", wgsl_type_text(checker, declaration->type));
     }
 
     check_attributes(checker, declaration);
@@ -132,11 +132,11 @@ static void check_signature(struct wgsl_checker *checker, struct wgsl_declaratio
 void wgsl_restrict_stages(struct wgsl_checker *checker, unsigned stages, struct wgsl_span span,
                           const char *what)
 {
-    struct wgsl_restriction *barred = wgsl_usage(checker, checker->global)->barred;
+    struct wgsl_restriction *restrictions = wgsl_usage(checker, checker->global)->restrictions;
 
     for (unsigned stage = 0; stage < WGSL_STAGE_COUNT; stage++) {
-        if (!(stages >> stage & 1) && !barred[stage].what)
-            barred[stage] = (struct wgsl_restriction){what, span};
+        if (!(stages >> stage & 1) && !restrictions[stage].what)
+            restrictions[stage] = (struct wgsl_restriction){what, span};
     }
 }
 
@@ -162,8 +162,8 @@ static void use_function(struct wgsl_checker *checker, const struct wgsl_declara
     checker->global->function->discards |= callee->function->discards;
     wgsl_usage(checker, checker->global)->scopes |= usage->scopes;
     for (unsigned stage = 0; stage < WGSL_STAGE_COUNT; stage++)
-        wgsl_restrict_stages(checker, ~(1u << stage), usage->barred[stage].span,
-                             usage->barred[stage].what);
+        wgsl_restrict_stages(checker, ~(1u << stage), usage->restrictions[stage].span,
+                             usage->restrictions[stage].what);
 }
 
 static void check_usage(struct wgsl_checker *checker, const struct wgsl_declaration *declaration)
@@ -179,11 +179,12 @@ static void check_usage(struct wgsl_checker *checker, const struct wgsl_declarat
     }
 
     enum wgsl_stage stage = declaration->function->stage;
-    const struct wgsl_restriction *barred = &wgsl_usage(checker, declaration)->barred[stage];
-    if (declaration->function->is_entry_point && barred->what) {
-        wgsl_report(checker->reporter, WGSL_ERROR, barred->span,
+    const struct wgsl_restriction *violation =
+        &wgsl_usage(checker, declaration)->restrictions[stage];
+    if (declaration->function->is_entry_point && violation->what) {
+        wgsl_report(checker->reporter, WGSL_ERROR, violation->span,
                     "a %s shader cannot use '%s', but '%s' reaches it", wgsl_stage_names[stage],
-                    barred->what, declaration->name->text);
+                    violation->what, declaration->name->text);
         wgsl_stop_at(checker, declaration);
     }
 }

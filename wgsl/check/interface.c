@@ -18,7 +18,7 @@ enum {
 #define VALUE(word) [WGSL_WORD_##word - WGSL_FIRST_BUILTIN_VALUE]
 
 static const struct builtin_value {
-    uint8_t ports, scalar, rows, extension;
+    uint8_t interfaces, scalar, rows, extension;
 } builtin_values[] = {
     VALUE(vertex_index) = {VERTEX_IN, WGSL_U32, 1},
     VALUE(instance_index) = {VERTEX_IN, WGSL_U32, 1},
@@ -63,10 +63,10 @@ static void check_builtin(struct wgsl_checker *checker, const struct wgsl_attrib
             type->count > MOST_CLIP_DISTANCES)
             wgsl_fail(checker->reporter, attribute->span,
                       "'%s' must be an array of 1 to %u f32, not '%s'", name, MOST_CLIP_DISTANCES,
-                      wgsl_spell(checker, type));
+                      wgsl_type_text(checker, type));
     } else if (type != wanted) {
         wgsl_fail(checker->reporter, attribute->span, "'%s' must be '%s', not '%s'", name,
-                  wgsl_spell(checker, wanted), wgsl_spell(checker, type));
+                  wgsl_type_text(checker, wanted), wgsl_type_text(checker, type));
     }
 }
 
@@ -83,7 +83,7 @@ static void read_attribute(struct wgsl_checker *checker, const struct wgsl_attri
         if (type->kind > WGSL_TYPE_VECTOR || type->scalar == WGSL_BOOL)
             wgsl_fail(checker->reporter, attribute->span,
                       "@location needs a number or a vector of numbers, not '%s'",
-                      wgsl_spell(checker, type));
+                      wgsl_type_text(checker, type));
         io->has_location = true;
         io->location = wgsl_check_attribute_number(checker, attribute, 0);
         break;
@@ -168,88 +168,90 @@ void wgsl_check_locations(struct wgsl_checker *checker, const struct wgsl_declar
         if (member->io.has_blend_src)
             check_dual_source(checker, structure->type, member);
         else if (member->io.has_location)
-            wgsl_claim(checker, structure->span.start, member->io.location, &member->span,
-                       "@location");
+            wgsl_check_unique(checker, structure->span.start, member->io.location, &member->span,
+                              "@location");
     }
 }
 
 /* --- In an entry point --- */
 
 /* An entry point's inputs, or its outputs. */
-struct port {
+struct stage_io {
     const struct wgsl_declaration *entry_point;
     bool is_output;
     uint32_t builtins; /* those seen so far, as bits */
 };
 
 /* What is wrong with one input or output, or NULL. */
-static const char *problem_with(const struct port *port, const struct wgsl_io *io,
+static const char *problem_with(const struct stage_io *side, const struct wgsl_io *io,
                                 const struct wgsl_type *type)
 {
-    unsigned place = 1u << (2 * port->entry_point->function->stage + port->is_output);
+    unsigned interface_bit = 1u << (2 * side->entry_point->function->stage + side->is_output);
 
-    if (io->builtin && !(builtin_values[builtin_index(io->builtin)].ports & place))
+    if (io->builtin && !(builtin_values[builtin_index(io->builtin)].interfaces & interface_bit))
         return "cannot be this built-in value";
     if (io->builtin)
-        return port->builtins >> builtin_index(io->builtin) & 1 ? "repeats a built-in value" : NULL;
-    if (place & (COMPUTE_IN | COMPUTE_OUT))
+        return side->builtins >> builtin_index(io->builtin) & 1 ? "repeats a built-in value" : NULL;
+    if (interface_bit & (COMPUTE_IN | COMPUTE_OUT))
         return "must be a built-in value";
     if (!io->has_location)
         return "needs @location or @builtin";
-    if (io->has_blend_src && place != FRAGMENT_OUT)
+    if (io->has_blend_src && interface_bit != FRAGMENT_OUT)
         return "cannot have @blend_src";
-    if (place & (VERTEX_OUT | FRAGMENT_IN) && wgsl_is_integer(type->scalar) &&
+    if (interface_bit & (VERTEX_OUT | FRAGMENT_IN) && wgsl_is_integer(type->scalar) &&
         io->interpolation != WGSL_WORD_flat)
         return "holds integers, so it needs @interpolate(flat)";
     return NULL;
 }
 
-static void check_datum(struct wgsl_checker *checker, struct port *port, const struct wgsl_io *io,
-                        const struct wgsl_type *type, const struct wgsl_span *span)
+static void check_io_value(struct wgsl_checker *checker, struct stage_io *side,
+                           const struct wgsl_io *io, const struct wgsl_type *type,
+                           const struct wgsl_span *span)
 {
-    const struct wgsl_declaration *entry_point = port->entry_point;
-    const char *problem = problem_with(port, io, type);
+    const struct wgsl_declaration *entry_point = side->entry_point;
+    const char *problem = problem_with(side, io, type);
 
     if (problem) {
         wgsl_report(checker->reporter, WGSL_ERROR, *span, "this %s %s of '%s' %s",
                     wgsl_stage_names[entry_point->function->stage],
-                    port->is_output ? "output" : "input", entry_point->name->text, problem);
+                    side->is_output ? "output" : "input", entry_point->name->text, problem);
         wgsl_stop_at(checker, entry_point);
     }
     /* Outputs are one value or one structure, whose locations are checked with it. */
     if (io->builtin)
-        port->builtins |= UINT32_C(1) << builtin_index(io->builtin);
-    else if (!port->is_output)
-        wgsl_claim(checker, entry_point->span.start, io->location, span, "@location");
+        side->builtins |= UINT32_C(1) << builtin_index(io->builtin);
+    else if (!side->is_output)
+        wgsl_check_unique(checker, entry_point->span.start, io->location, span, "@location");
 }
 
-static void check_data(struct wgsl_checker *checker, struct port *port, const struct wgsl_io *io,
-                       const struct wgsl_type *type, const struct wgsl_span *span)
+static void check_io_values(struct wgsl_checker *checker, struct stage_io *side,
+                            const struct wgsl_io *io, const struct wgsl_type *type,
+                            const struct wgsl_span *span)
 {
     if (type->kind != WGSL_TYPE_STRUCT) {
-        check_datum(checker, port, io, type, span);
+        check_io_value(checker, side, io, type, span);
         return;
     }
     for (const struct wgsl_member *member = type->members; member < type->members + type->count;
          member++)
-        check_datum(checker, port, &member->io, member->type, &member->span);
+        check_io_value(checker, side, &member->io, member->type, &member->span);
 }
 
 void wgsl_check_interface(struct wgsl_checker *checker, struct wgsl_declaration *entry_point)
 {
     struct wgsl_function *function = entry_point->function;
-    struct port inputs = {entry_point}, outputs = {entry_point, .is_output = true};
+    struct stage_io inputs = {entry_point}, outputs = {entry_point, .is_output = true};
 
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         struct wgsl_declaration *parameter = function->parameters[i];
 
         parameter->io = wgsl_check_io(checker, parameter->attributes, parameter->type);
-        check_data(checker, &inputs, &parameter->io, parameter->type, &parameter->span);
+        check_io_values(checker, &inputs, &parameter->io, parameter->type, &parameter->span);
     }
     if (entry_point->type) {
         function->result = wgsl_check_io(checker, function->result_attributes, entry_point->type);
-        check_data(checker, &outputs, &function->result, entry_point->type,
-                   &entry_point->type_expression->span);
+        check_io_values(checker, &outputs, &function->result, entry_point->type,
+                        &entry_point->type_expression->span);
     }
     if (function->stage == WGSL_VERTEX &&
         !(outputs.builtins >> builtin_index(WGSL_WORD_position) & 1))

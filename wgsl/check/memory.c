@@ -22,7 +22,7 @@ struct wgsl_memory wgsl_check_memory(struct wgsl_checker *checker,
 }
 
 /* The flags of the types that no pointer into this memory can lead to. */
-static unsigned barred_flags(struct wgsl_memory memory, const struct wgsl_type *type)
+static unsigned forbidden_flags(struct wgsl_memory memory, const struct wgsl_type *type)
 {
     enum { UNSHARED = WGSL_HAS_BOOL | WGSL_HAS_OVERRIDE_SIZE };
 
@@ -58,14 +58,14 @@ static _Noreturn void fail_store_type(struct wgsl_checker *checker, struct wgsl_
                                       unsigned flags)
 {
     wgsl_fail(checker->reporter, span, "the '%s' address space cannot hold '%s'%s",
-              wgsl_space_names[memory.space], wgsl_spell(checker, type), reason_for(flags));
+              wgsl_space_names[memory.space], wgsl_type_text(checker, type), reason_for(flags));
 }
 
 void wgsl_check_store_type(struct wgsl_checker *checker, struct wgsl_memory memory,
                            const struct wgsl_type *type, struct wgsl_span span)
 {
     bool takes_buffers = memory.space >= WGSL_SPACE_WORKGROUP && memory.space <= WGSL_SPACE_STORAGE;
-    unsigned flags = type->flags & barred_flags(memory, type);
+    unsigned flags = type->flags & forbidden_flags(memory, type);
 
     if (flags || type->kind > (takes_buffers ? WGSL_TYPE_BUFFER : WGSL_TYPE_ATOMIC))
         fail_store_type(checker, memory, type, span, flags);

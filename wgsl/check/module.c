@@ -8,10 +8,11 @@ void wgsl_stop_at(struct wgsl_checker *checker, const struct wgsl_declaration *d
     wgsl_stop(checker->reporter);
 }
 
-void wgsl_claim(struct wgsl_checker *checker, uint32_t group, uint32_t number,
-                const struct wgsl_span *span, const char *what)
+void wgsl_check_unique(struct wgsl_checker *checker, uint32_t group, uint32_t number,
+                       const struct wgsl_span *span, const char *what)
 {
-    union map_value *slot = map_at(checker->job, &checker->claims, (uint64_t)group << 32 | number);
+    union map_value *slot =
+        map_at(checker->job, &checker->first_uses, (uint64_t)group << 32 | number);
 
     if (slot->pointer) {
         wgsl_report(checker->reporter, WGSL_ERROR, *span, "this %s is used twice", what);

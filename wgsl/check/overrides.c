@@ -50,7 +50,7 @@ void wgsl_assign_override_ids(struct wgsl_checker *checker)
         uint32_t id = (*override)->override_id = wgsl_check_attribute_number(checker, attribute, 0);
         if (id > LARGEST_ID)
             wgsl_fail(checker->reporter, attribute->span, "@id must be at most %u", LARGEST_ID);
-        wgsl_claim(checker, overrides->items[0]->span.start, id, &attribute->span, "@id");
+        wgsl_check_unique(checker, overrides->items[0]->span.start, id, &attribute->span, "@id");
         map_at(checker->job, &taken, id)->number = true;
     }
     VECTOR_FOR_EACH(struct wgsl_declaration *, override, overrides) {
@@ -102,7 +102,7 @@ static const struct wgsl_constant *given_constant(struct wgsl_checker *checker,
                      : !from_number(override->type->scalar, given->number, constant->parts))
         wgsl_fail(checker->reporter, override->span,
                   "the value given for '%s' cannot be represented as '%s'", override->name->text,
-                  wgsl_spell(checker, override->type));
+                  wgsl_type_text(checker, override->type));
     return constant;
 }
 
@@ -111,12 +111,12 @@ void wgsl_check_override(struct wgsl_checker *checker, struct wgsl_declaration *
     const struct wgsl_override_value *given =
         map_get(&checker->given_values, override->override_id).pointer;
 
-    checker->is_skipped = given != NULL;
+    checker->is_unevaluated = given != NULL;
     wgsl_check_initializer(checker, override);
-    checker->is_skipped = false;
+    checker->is_unevaluated = false;
     if (override->type->kind != WGSL_TYPE_SCALAR)
         wgsl_fail(checker->reporter, override->span, "an override must be a scalar, not '%s'",
-                  wgsl_spell(checker, override->type));
+                  wgsl_type_text(checker, override->type));
     if (override->initializer)
         wgsl_require_phase(checker, override->initializer, WGSL_PHASE_OVERRIDE,
                            "an override's initializer");

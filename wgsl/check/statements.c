@@ -58,7 +58,7 @@ static void check_target(struct wgsl_checker *checker, struct wgsl_expression *t
                   "cannot assign to this: it names a component twice");
     if (!wgsl_is_constructible(target->type))
         wgsl_fail(checker->reporter, target->span, "'%s' cannot be assigned%s",
-                  wgsl_spell(checker, target->type),
+                  wgsl_type_text(checker, target->type),
                   target->type->kind == WGSL_TYPE_ATOMIC ? "; write it with 'atomicStore'" : "");
     wgsl_record_access(checker, target, WGSL_WRITE);
 }
@@ -153,8 +153,9 @@ static void check_selectors(struct wgsl_checker *checker, struct wgsl_statement 
     }
     wgsl_unify_integers(checker, all.items, all.count, "a switch's value and selectors");
     for (uint32_t i = 1; i < all.count; i++)
-        wgsl_claim(checker, statement->span.start, (uint32_t)all.items[i]->value->parts[0].integer,
-                   &all.items[i]->span, "case selector");
+        wgsl_check_unique(checker, statement->span.start,
+                          (uint32_t)all.items[i]->value->parts[0].integer, &all.items[i]->span,
+                          "case selector");
 }
 
 /* The behaviors of a loop or switch, from those of what it holds. */

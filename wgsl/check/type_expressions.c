@@ -90,7 +90,7 @@ static enum wgsl_scalar scalar_argument(struct wgsl_checker *checker, struct wgs
 
     if (type->kind != WGSL_TYPE_SCALAR || !(scalars >> type->scalar & 1))
         wgsl_fail(checker->reporter, name->operands[0]->span, "'%s' takes %s, not '%s'",
-                  name->name->text, wanted, wgsl_spell(checker, type));
+                  name->name->text, wanted, wgsl_type_text(checker, type));
     return type->scalar;
 }
 
@@ -112,11 +112,11 @@ static struct wgsl_extent check_extent(struct wgsl_checker *checker, struct wgsl
                                        const char *what)
 {
     /* A type needs its size even where nothing else is evaluated. */
-    bool was_skipped = checker->is_skipped;
-    checker->is_skipped = false;
+    bool was_unevaluated = checker->is_unevaluated;
+    checker->is_unevaluated = false;
     wgsl_check_value(checker, size);
     uint32_t count = wgsl_require_count(checker, size, WGSL_PHASE_OVERRIDE, 1, what);
-    checker->is_skipped = was_skipped;
+    checker->is_unevaluated = was_unevaluated;
 
     if (count)
         return (struct wgsl_extent){count};
@@ -145,7 +145,7 @@ static const struct wgsl_type *array_type(struct wgsl_checker *checker,
     if (!wgsl_is_element(element))
         wgsl_fail(checker->reporter, name->operands[0]->span,
                   "an array's element needs a plain type of constant size, not '%s'",
-                  wgsl_spell(checker, element));
+                  wgsl_type_text(checker, element));
     if (name->count == 2)
         extent = check_extent(checker, name->operands[1], "an array's element count");
     return wgsl_check_composite(checker, wgsl_array_type(checker->types, element, extent),

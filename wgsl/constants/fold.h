@@ -9,14 +9,15 @@ struct wgsl_fold {
     struct wgsl_reporter *reporter;
     const struct wgsl_expression *expression; /* which already has its type */
     enum wgsl_scalar scalar;                  /* what the arithmetic is done in */
-    bool is_skipped;                          /* a constant `&&` or `||` jumps over it */
+    bool is_unevaluated;                      /* a constant `&&` or `||` jumps over it */
 };
 
 /* An operand's value if the language counts it as known by now, or NULL. */
 static inline const struct wgsl_constant *wgsl_known(const struct wgsl_fold *fold, unsigned operand)
 {
     const struct wgsl_expression *expression = fold->expression->operands[operand];
-    return fold->is_skipped || expression->phase == WGSL_PHASE_RUNTIME ? NULL : expression->value;
+    return fold->is_unevaluated || expression->phase == WGSL_PHASE_RUNTIME ? NULL
+                                                                           : expression->value;
 }
 
 static inline const union wgsl_part *wgsl_operand_parts(const struct wgsl_fold *fold,

@@ -59,7 +59,7 @@ static void push_passed(struct lowering *l, const struct place *argument)
         if (!step->is_member)
             lower_push_word(l, step->index);
     }
-    if (argument->memory && argument->memory->by_bytes) {
+    if (argument->memory && argument->memory->is_byte_addressed) {
         lower_push_word(l, argument->offset);
         lower_push_word(l, argument->end);
     }
@@ -80,7 +80,7 @@ static struct place receive(struct lowering *l, struct place place, const ir_id 
     if (!place.memory || passes_variable(place.memory))
         place.id = *(*next)++;
     place.last = receive_steps(l, place.last, next);
-    if (place.memory && place.memory->by_bytes) {
+    if (place.memory && place.memory->is_byte_addressed) {
         place.offset = *(*next)++;
         place.end = *(*next)++;
     }

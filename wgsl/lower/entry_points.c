@@ -266,7 +266,7 @@ static void require_subgroup_size(struct lowering *l, uint32_t size)
                   size, target->least_subgroup_size, target->greatest_subgroup_size);
 }
 
-bool lower_concerns_entry_points(const struct wgsl_declaration *variable, const void *target)
+bool lower_needs_stage_setup(const struct wgsl_declaration *variable, const void *target)
 {
     return variable->space == WGSL_SPACE_WORKGROUP ||
            (lower_storage_access(variable) & WGSL_WRITE &&

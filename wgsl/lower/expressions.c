@@ -36,7 +36,7 @@ ir_id lower_shuffle(struct lowering *l, const struct wgsl_expression *swizzle, i
 /* --- Operators and builtins --- */
 
 /* Whether it is small, and no one could tell that it was evaluated. */
-static bool is_harmless(const struct wgsl_expression *expression, unsigned depth)
+static bool can_speculate(const struct wgsl_expression *expression, unsigned depth)
 {
     if (expression->value)
         return true;
@@ -47,12 +47,12 @@ static bool is_harmless(const struct wgsl_expression *expression, unsigned depth
     case WGSL_EXPRESSION_IDENTIFIER:
         return true;
     case WGSL_EXPRESSION_BINARY:
-        return is_harmless(expression->operands[0], depth - 1) &&
-               is_harmless(expression->operands[1], depth - 1);
+        return can_speculate(expression->operands[0], depth - 1) &&
+               can_speculate(expression->operands[1], depth - 1);
     case WGSL_EXPRESSION_UNARY:
     case WGSL_EXPRESSION_MEMBER:
     case WGSL_EXPRESSION_SWIZZLE:
-        return is_harmless(expression->operands[0], depth - 1);
+        return can_speculate(expression->operands[0], depth - 1);
     default:
         return false;
     }
@@ -70,10 +70,10 @@ static ir_id short_circuit(struct lowering *l, const struct wgsl_expression *bin
 
 ir_id lower_binary(struct lowering *l, const struct wgsl_expression *binary, ir_id left)
 {
-    enum { HARMLESS_DEPTH = 4 };
+    enum { SPECULATION_DEPTH = 4 };
 
     if (binary->overload->lowering == WGSL_LOWER_SHORT_CIRCUIT &&
-        !is_harmless(binary->operands[1], HARMLESS_DEPTH))
+        !can_speculate(binary->operands[1], SPECULATION_DEPTH))
         return short_circuit(l, binary, left);
 
     ir_id right = lower_value(l, binary->operands[1]);

@@ -14,7 +14,7 @@ struct memory {
     uint8_t space;
     /* It is an array of words, whatever WGSL calls its type. Such are buffers, and uniform
      * variables with a layout that the target forbids. */
-    bool by_bytes;
+    bool is_byte_addressed;
     bool is_buffer;
     SpvStorageClass storage;
     uint32_t word_count;    /* by bytes; 0 if it is known only at run time */
@@ -48,7 +48,7 @@ struct binding {
 
 struct lowered_type {
     ir_id plain, laid_out;
-    uint8_t weight;         /* see memory.c; 0 until it is asked for */
+    uint8_t copy_cost;      /* see memory.c; 0 until it is asked for */
     uint8_t uniform_layout; /* see types.c; likewise */
 };
 
@@ -60,7 +60,7 @@ struct lowering {
     const struct wgsl_module *module;
     const struct ir_target *target;
     bool is_polyfill; /* the IR is another's module, whose entry points cannot list new variables */
-    struct wgsl_search variables; /* for those of lower_concerns_entry_points() */
+    struct wgsl_search variables; /* for those of lower_needs_stage_setup() */
 
     struct wgsl_reporter reporter;
     struct wgsl_span span; /* what is being lowered */
@@ -203,7 +203,7 @@ struct place lower_view(struct lowering *l, const struct wgsl_expression *call);
 /* --- ranges.c --- */
 
 /* What a 32-bit integer scalar, read as unsigned, is sure not to exceed. */
-uint32_t lower_greatest(const struct lowering *l, ir_id value);
+uint32_t lower_upper_bound(const struct lowering *l, ir_id value);
 
 /* Notes that a component of a load or of a parameter is below `limit`. */
 void lower_note_limit(struct lowering *l, ir_id value, uint32_t component, uint32_t limit);
@@ -284,7 +284,7 @@ ir_id lower_handle_type(struct lowering *l, const struct wgsl_type *type);
 
 /* Whether an entry point that uses the variable has to zero it, or may not have it on the target.
  */
-bool lower_concerns_entry_points(const struct wgsl_declaration *variable, const void *target);
+bool lower_needs_stage_setup(const struct wgsl_declaration *variable, const void *target);
 
 struct wgsl_entry lower_entry_point(struct lowering *l, const struct wgsl_declaration *function,
                                     const struct wgsl_options *options);

@@ -4,7 +4,7 @@
 
 enum {
     UNROLLED_ELEMENTS = 4, /* a longer array is copied by a loop */
-    INLINE_WEIGHT = 16,    /* a heavier copy gets a function, so that each use stays small */
+    INLINE_COST = 16,      /* a heavier copy gets a function, so that each use stays small */
 };
 
 static void push_indices(struct lowering *l, const struct step *step)
@@ -28,13 +28,13 @@ ir_id lower_pointer(struct lowering *l, const struct place *place)
     return ir_build(&l->b, IR_OP(AccessChain), type, lower_pop_words(l, base));
 }
 
-static bool goes_by_parts(const struct place *place, bool is_store)
+static bool is_copied_by_parts(const struct place *place, bool is_store)
 {
     const struct wgsl_type *type = place->type;
 
     if (type->kind == WGSL_TYPE_SCALAR || type->kind == WGSL_TYPE_ATOMIC)
         return false;
-    if (place->memory->by_bytes)
+    if (place->memory->is_byte_addressed)
         return type->kind != WGSL_TYPE_VECTOR || type->size % 4;
     if (!lower_is_laid_out(place->memory->space) || type->kind == WGSL_TYPE_VECTOR)
         return false;
@@ -46,20 +46,20 @@ static bool needs_loop(const struct wgsl_type *type)
     return type->kind == WGSL_TYPE_ARRAY && type->count > UNROLLED_ELEMENTS;
 }
 
-/* Roughly the accesses that a copy takes, up to just past INLINE_WEIGHT. */
-static unsigned weight(struct lowering *l, const struct wgsl_type *type)
+/* Roughly the accesses that a copy takes, up to just past INLINE_COST. */
+static unsigned copy_cost(struct lowering *l, const struct wgsl_type *type)
 {
-    unsigned total = l->types[type->id].weight;
+    unsigned total = l->types[type->id].copy_cost;
 
     if (wgsl_is_shaped(type))
         return type->columns;
     if (needs_loop(type))
-        return INLINE_WEIGHT + 1;
+        return INLINE_COST + 1;
     if (total)
         return total;
-    for (uint32_t i = 0; i < type->count && total <= INLINE_WEIGHT; i++)
-        total += weight(l, wgsl_part_type(type, i));
-    return l->types[type->id].weight = (uint8_t)MIN(total, INLINE_WEIGHT + 1);
+    for (uint32_t i = 0; i < type->count && total <= INLINE_COST; i++)
+        total += copy_cost(l, wgsl_part_type(type, i));
+    return l->types[type->id].copy_cost = (uint8_t)MIN(total, INLINE_COST + 1);
 }
 
 static void copy_elements(struct lowering *l, const struct place *to, const struct place *from)
@@ -134,10 +134,10 @@ ir_id lower_load(struct lowering *l, const struct place *place)
 {
     if (!place->memory || place->memory->space == WGSL_SPACE_HANDLE)
         return place->id;
-    if (goes_by_parts(place, false))
-        return weight(l, place->type) > INLINE_WEIGHT ? call_copy(l, place, NULL)
-                                                      : load_parts(l, place);
-    if (place->memory->by_bytes)
+    if (is_copied_by_parts(place, false))
+        return copy_cost(l, place->type) > INLINE_COST ? call_copy(l, place, NULL)
+                                                       : load_parts(l, place);
+    if (place->memory->is_byte_addressed)
         return lower_load_bytes(l, place);
 
     ir_id type = lower_type(l, place->type);
@@ -148,12 +148,12 @@ void lower_store(struct lowering *l, const struct place *place, ir_id value)
 {
     const struct place whole = {place->type, .id = value};
 
-    if (!goes_by_parts(place, true)) {
-        if (place->memory->by_bytes)
+    if (!is_copied_by_parts(place, true)) {
+        if (place->memory->is_byte_addressed)
             lower_store_bytes(l, place, value);
         else
             ir_store(&l->b, lower_pointer(l, place), value);
-    } else if (weight(l, place->type) > INLINE_WEIGHT) {
+    } else if (copy_cost(l, place->type) > INLINE_COST) {
         call_copy(l, place, &whole);
     } else {
         store_parts(l, place, &whole);

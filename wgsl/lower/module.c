@@ -93,7 +93,7 @@ struct wgsl_output wgsl_lower(const struct wgsl_module *module, const struct ir_
             ir_global_variable(&l.b, SpvStorageClassPrivate, ir_type(&l.b, IR_BOOL, 1), no);
     }
 
-    l.variables = wgsl_search_for(module, lower_concerns_entry_points, target);
+    l.variables = wgsl_search_for(module, lower_needs_stage_setup, target);
 
     /* A function is lowered once, so the stages that the target allows less must come first. */
     struct wgsl_entry *entries = JOB_NEW_ARRAY(l.job, struct wgsl_entry, functions->count);

@@ -55,9 +55,9 @@ static ir_id scale(struct lowering *l, const struct operation *o)
     return o->call->operands[0]->type->rows > 1 ? plain(l, o) : swapped(l, o);
 }
 
-static bool is_natural(const struct lowering *l, const struct operation *o, ir_id operand)
+static bool is_non_negative(const struct lowering *l, const struct operation *o, ir_id operand)
 {
-    return o->call->type->rows == 1 && lower_greatest(l, operand) <= INT32_MAX;
+    return o->call->type->rows == 1 && lower_upper_bound(l, operand) <= INT32_MAX;
 }
 
 static ir_id signed_division(struct ir_builder *b, ir_op op, ir_id dividend, ir_id divisor)
@@ -92,7 +92,7 @@ static ir_id divide(struct lowering *l, const struct operation *o)
 
     if (wgsl_is_float(scalar))
         return ir_binary(&l->b, o->op, dividend, divisor);
-    if (scalar != WGSL_I32 || (is_natural(l, o, dividend) && is_natural(l, o, divisor)))
+    if (scalar != WGSL_I32 || (is_non_negative(l, o, dividend) && is_non_negative(l, o, divisor)))
         return ir_binary(&l->b, o->op, dividend, ir_safe_divisor(&l->b, false, dividend, divisor));
     return o->call->operands[1]->value ? signed_division(&l->b, o->op, dividend, divisor)
                                        : call_division(l, o, dividend, divisor);

@@ -19,7 +19,7 @@ struct place lower_part(struct lowering *l, const struct place *whole, uint32_t 
     if (!whole->memory) {
         part.id = ir_build(&l->b, IR_OP(CompositeExtract), lower_type(l, part.type),
                            IR_LIST(whole->id, index));
-    } else if (whole->memory->by_bytes) {
+    } else if (whole->memory->is_byte_addressed) {
         uint32_t offset = is_member ? type->members[index].offset : index * type->stride;
         part.offset = lower_fold(l, IR_OP(IAdd), whole->offset, ir_u32(&l->b, offset));
     } else {
@@ -39,7 +39,7 @@ struct place lower_element(struct lowering *l, const struct place *whole, ir_id 
 
     struct place element = whole->memory ? *whole : lower_spill(l, whole);
     element.type = type->element;
-    if (element.memory->by_bytes) {
+    if (element.memory->is_byte_addressed) {
         ir_id stride = ir_u32(&l->b, type->stride);
         ir_id offset = lower_fold(l, IR_OP(IMul), lower_unsigned(l, index), stride);
         element.offset = lower_fold(l, IR_OP(IAdd), offset, element.offset);
@@ -57,7 +57,7 @@ ir_id lower_bound_length(struct ir_builder *b, const struct place *array)
 
 ir_id lower_array_length(struct lowering *l, const struct place *array)
 {
-    if (!array->memory->by_bytes)
+    if (!array->memory->is_byte_addressed)
         return lower_bound_length(&l->b, array);
 
     ir_id start = lower_fold(l, IR_GLSL(UMin), array->offset, array->end);
@@ -81,11 +81,11 @@ static ir_id in_range(struct lowering *l, const struct place *whole, ir_id index
     uint32_t count = whole->type->count;
 
     /* A runtime-sized array has at least one element. */
-    if (lower_greatest(l, index) < MAX(count, 1))
+    if (lower_upper_bound(l, index) < MAX(count, 1))
         return index;
     if (count)
         return ir_clamp_index(&l->b, index, ir_u32(&l->b, count));
-    if (whole->memory->by_bytes)
+    if (whole->memory->is_byte_addressed)
         return ir_clamp_index(&l->b, index, lower_array_length(l, whole));
     return lower_clamp_to_binding(l, whole, index);
 }
@@ -99,8 +99,8 @@ static struct place indexed(struct lowering *l, const struct place *whole,
 }
 
 /* `v.zx[i]` is a component of `v`. The swizzle becomes a table, of two bits for each letter. */
-static struct place indexed_through(struct lowering *l, const struct wgsl_expression *swizzle,
-                                    const struct wgsl_expression *subscript)
+static struct place index_swizzle(struct lowering *l, const struct wgsl_expression *swizzle,
+                                  const struct wgsl_expression *subscript)
 {
     struct ir_builder *b = &l->b;
     struct place vector = lower_place(l, swizzle->operands[0]);
@@ -140,7 +140,7 @@ struct place lower_place(struct lowering *l, const struct wgsl_expression *expre
         return lower_place(l, expression->operands[0]);
     case WGSL_EXPRESSION_INDEX:
         if (wgsl_is_swizzle_view(expression->operands[0]))
-            return indexed_through(l, expression->operands[0], expression->operands[1]);
+            return index_swizzle(l, expression->operands[0], expression->operands[1]);
         whole = lower_place(l, expression->operands[0]);
         return indexed(l, &whole, expression->operands[1]);
     case WGSL_EXPRESSION_MEMBER:

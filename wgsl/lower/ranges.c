@@ -15,7 +15,7 @@ void lower_note_limit(struct lowering *l, ir_id value, uint32_t component, uint3
 }
 
 /* An absent limit reads as 0, and so gives UINT32_MAX. */
-static uint32_t noted(const struct lowering *l, ir_id value, uint32_t component)
+static uint32_t noted_bound(const struct lowering *l, ir_id value, uint32_t component)
 {
     return (uint32_t)map_get(&l->limits, component_key(value, component)).number - 1;
 }
@@ -23,7 +23,7 @@ static uint32_t noted(const struct lowering *l, ir_id value, uint32_t component)
 /* For operands of at most x and y. `is_exact` says that the second is y. */
 static uint64_t combine(ir_op op, uint64_t x, uint64_t y, bool is_exact)
 {
-    bool are_natural = x <= INT32_MAX && y <= INT32_MAX;
+    bool are_non_negative = x <= INT32_MAX && y <= INT32_MAX;
 
     switch (op) {
     case IR_OP(IAdd):
@@ -34,12 +34,12 @@ static uint64_t combine(ir_op op, uint64_t x, uint64_t y, bool is_exact)
     case IR_GLSL(UMin):
         return MIN(x, y);
     case IR_GLSL(SMin):
-        return are_natural ? MIN(x, y) : UINT32_MAX;
+        return are_non_negative ? MIN(x, y) : UINT32_MAX;
     case IR_OP(UMod):
     case IR_OP(SRem): /* which is built only for operands that are not negative */
         return MIN(x, y - 1);
     case IR_OP(SDiv):
-        return are_natural && is_exact && y ? x / y : UINT32_MAX;
+        return are_non_negative && is_exact && y ? x / y : UINT32_MAX;
     case IR_OP(UDiv):
         return is_exact && y ? x / y : x;
     case IR_OP(ShiftRightLogical):
@@ -49,7 +49,7 @@ static uint64_t combine(ir_op op, uint64_t x, uint64_t y, bool is_exact)
     }
 }
 
-static uint32_t greatest(const struct lowering *l, ir_id value, unsigned depth)
+static uint32_t upper_bound(const struct lowering *l, ir_id value, unsigned depth)
 {
     const struct ir_inst *inst = ir_def(l->ir, value);
     const uint32_t *arguments = inst->arguments;
@@ -61,16 +61,17 @@ static uint32_t greatest(const struct lowering *l, ir_id value, unsigned depth)
     switch (inst->op) {
     case IR_OP(Load):
     case IR_OP(FunctionParameter):
-        return ir_components(&l->b, value) == 1 ? noted(l, value, 0) : UINT32_MAX;
+        return ir_components(&l->b, value) == 1 ? noted_bound(l, value, 0) : UINT32_MAX;
     case IR_OP(CompositeExtract):
-        return ir_components(&l->b, arguments[0]) > 1 ? noted(l, arguments[0], arguments[1])
+        return ir_components(&l->b, arguments[0]) > 1 ? noted_bound(l, arguments[0], arguments[1])
                                                       : UINT32_MAX;
     case IR_OP(Bitcast):
-        return greatest(l, arguments[0], depth);
+        return upper_bound(l, arguments[0], depth);
     case IR_GLSL(UClamp):
     case IR_GLSL(SClamp): /* both are built only for constant bounds, which are in order */
-        return greatest(l, arguments[1], depth) <= INT32_MAX ? greatest(l, arguments[2], depth)
-                                                             : UINT32_MAX;
+        return upper_bound(l, arguments[1], depth) <= INT32_MAX
+                   ? upper_bound(l, arguments[2], depth)
+                   : UINT32_MAX;
     case IR_OP(IAdd):
     case IR_OP(IMul):
     case IR_OP(BitwiseAnd):
@@ -82,9 +83,9 @@ static uint32_t greatest(const struct lowering *l, ir_id value, unsigned depth)
     case IR_OP(UDiv):
     case IR_OP(ShiftRightLogical):
     case IR_OP(ShiftLeftLogical): {
-        uint64_t result =
-            combine(inst->op, greatest(l, arguments[0], depth), greatest(l, arguments[1], depth),
-                    ir_def(l->ir, arguments[1])->op == IR_OP(Constant));
+        uint64_t result = combine(inst->op, upper_bound(l, arguments[0], depth),
+                                  upper_bound(l, arguments[1], depth),
+                                  ir_def(l->ir, arguments[1])->op == IR_OP(Constant));
         return (uint32_t)MIN(result, UINT32_MAX);
     }
     default:
@@ -92,9 +93,9 @@ static uint32_t greatest(const struct lowering *l, ir_id value, unsigned depth)
     }
 }
 
-uint32_t lower_greatest(const struct lowering *l, ir_id value)
+uint32_t lower_upper_bound(const struct lowering *l, ir_id value)
 {
-    return greatest(l, value, SEARCH_DEPTH);
+    return upper_bound(l, value, SEARCH_DEPTH);
 }
 
 /* --- Counters: `for (var i = start; i < end; i += step)`, where nothing else writes `i` --- */
@@ -127,7 +128,7 @@ static bool is_written_once(const struct wgsl_module *module, const struct wgsl_
     return writes == 1;
 }
 
-static bool starts_natural(const struct wgsl_declaration *counter)
+static bool starts_non_negative(const struct wgsl_declaration *counter)
 {
     const struct wgsl_expression *start = counter->initializer;
 
@@ -149,9 +150,9 @@ struct binding *lower_limit_counter(struct lowering *l, const struct wgsl_statem
         return NULL;
 
     int64_t step = step_of(loop->loop, counter);
-    int64_t limit = lower_greatest(l, ir_def(l->ir, condition)->arguments[1]);
+    int64_t limit = lower_upper_bound(l, ir_def(l->ir, condition)->arguments[1]);
     limit += test->op == WGSL_LESS_EQUAL;
-    if (step <= 0 || limit + step > INT32_MAX || !starts_natural(counter) ||
+    if (step <= 0 || limit + step > INT32_MAX || !starts_non_negative(counter) ||
         !is_written_once(l->module, loop->loop, counter))
         return NULL;
     l->bindings[counter->id].limit = (uint32_t)limit;

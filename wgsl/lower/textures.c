@@ -92,24 +92,25 @@ static ir_id extent(struct lowering *l, const struct texture *texture, ir_id lev
 }
 
 /* A level or a sample that exists; the first if `index` is 0. `count` is the query for how many. */
-static ir_id existing(struct lowering *l, const struct texture *texture, ir_op count, ir_id index)
+static ir_id clamp_to_count(struct lowering *l, const struct texture *texture, ir_op count,
+                            ir_id index)
 {
-    if (!index || !lower_greatest(l, index))
+    if (!index || !lower_upper_bound(l, index))
         return ir_u32(&l->b, 0);
     index = lower_unsigned(l, index);
     return ir_clamp_index(&l->b, index, query(l, count, 1, IR_LIST(texture->image)));
 }
 
-static ir_id existing_level(struct lowering *l, const struct operation *o,
-                            const struct texture *texture)
+static ir_id clamped_level(struct lowering *l, const struct operation *o,
+                           const struct texture *texture)
 {
-    return existing(l, texture, IR_OP(ImageQueryLevels), argument(o, WGSL_PATTERN_LEVEL));
+    return clamp_to_count(l, texture, IR_OP(ImageQueryLevels), argument(o, WGSL_PATTERN_LEVEL));
 }
 
 ir_id lower_texture_dimensions(struct lowering *l, const struct operation *o)
 {
     struct texture texture = load_texture(l, o);
-    ir_id level = existing_level(l, o, &texture);
+    ir_id level = clamped_level(l, o, &texture);
 
     return ir_slice(&l->b, extent(l, &texture, level), 0, axis_count(&texture));
 }
@@ -200,7 +201,7 @@ static ir_id layer_coordinate(struct lowering *l, ir_id layer)
 {
     ir_id coordinate = ir_convert(&l->b, IR_F32, layer);
 
-    if (lower_greatest(l, layer) <= UINT16_MAX)
+    if (lower_upper_bound(l, layer) <= UINT16_MAX)
         return coordinate;
     ir_id first = ir_f32(&l->b, 0);
     return ir_ternary(&l->b, IR_GLSL(NClamp), coordinate, first, ir_f32(&l->b, UINT16_MAX));
@@ -257,12 +258,12 @@ ir_id lower_texture_load(struct lowering *l, const struct operation *o)
 {
     struct ir_builder *b = &l->b;
     struct texture texture = load_texture(l, o);
-    ir_id level = existing_level(l, o, &texture), sample = argument(o, WGSL_PATTERN_SAMPLE_INDEX);
+    ir_id level = clamped_level(l, o, &texture), sample = argument(o, WGSL_PATTERN_SAMPLE_INDEX);
     ir_id last = ir_with_bits(b, IR_OP(ISub), extent(l, &texture, level), 1);
     ir_id address = ir_binary(b, IR_GLSL(UMin), texel_address(l, o), last);
 
     if (sample) {
-        sample = existing(l, &texture, IR_OP(ImageQuerySamples), sample);
+        sample = clamp_to_count(l, &texture, IR_OP(ImageQuerySamples), sample);
         return read_texel(l, o,
                           IR_LIST(texture.image, address, SpvImageOperandsSampleMask, sample));
     }

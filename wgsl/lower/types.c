@@ -160,14 +160,14 @@ static bool is_extended_aligned(struct lowering *l, const struct wgsl_type *type
 bool lower_allows_uniform_layout(struct lowering *l, const struct wgsl_type *type)
 {
     enum { UNKNOWN, ALLOWED, FORBIDDEN };
-    uint8_t *verdict = &l->types[type->id].uniform_layout;
+    uint8_t *cached = &l->types[type->id].uniform_layout;
 
     if (type->kind <= WGSL_TYPE_VECTOR ||
         ir_target_has(l->target, IR_FEATURE_UNIFORM_STANDARD_LAYOUT))
         return true;
-    if (*verdict == UNKNOWN)
-        *verdict = is_extended_aligned(l, type) ? ALLOWED : FORBIDDEN;
-    return *verdict == ALLOWED;
+    if (*cached == UNKNOWN)
+        *cached = is_extended_aligned(l, type) ? ALLOWED : FORBIDDEN;
+    return *cached == ALLOWED;
 }
 
 /* --- Constants --- */

@@ -22,8 +22,8 @@ static const struct memory *choose_memory(struct lowering *l,
     if (variable->space == WGSL_SPACE_STORAGE && l->ir->version < IR_VERSION(1, 3))
         memory->storage = SpvStorageClassUniform;
     memory->is_buffer = type->kind == WGSL_TYPE_BUFFER;
-    memory->by_bytes = memory->is_buffer || (variable->space == WGSL_SPACE_UNIFORM &&
-                                             !lower_allows_uniform_layout(l, type));
+    memory->is_byte_addressed = memory->is_buffer || (variable->space == WGSL_SPACE_UNIFORM &&
+                                                      !lower_allows_uniform_layout(l, type));
     memory->word_count = type->size / 4 + (type->size % 4 != 0);
     memory->length_member = lower_is_block(type) ? type->count - 1 : 0;
     return memory;
@@ -42,9 +42,9 @@ static void require_16bit_access(struct lowering *l, enum wgsl_space space)
 static ir_id stored_type(struct lowering *l, const struct wgsl_type *type,
                          const struct memory *memory)
 {
-    if (memory->by_bytes && lower_is_laid_out(memory->space))
+    if (memory->is_byte_addressed && lower_is_laid_out(memory->space))
         return lower_word_block_type(l, memory);
-    if (memory->by_bytes) {
+    if (memory->is_byte_addressed) {
         ir_id word = ir_type(&l->b, IR_U32, 1);
         return ir_intern(&l->b, IR_OP(TypeArray), 0,
                          IR_LIST(word, ir_u32(&l->b, memory->word_count)));
@@ -108,7 +108,7 @@ struct place lower_variable(struct lowering *l, const struct wgsl_declaration *v
         binding->place = declare_global(l, variable);
 
     struct place place = *binding->place;
-    if (place.memory->by_bytes) {
+    if (place.memory->is_byte_addressed) {
         place.offset = ir_u32(&l->b, 0);
         place.end = place.type->size
                         ? ir_u32(&l->b, place.type->size)

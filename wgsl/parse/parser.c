@@ -1,7 +1,7 @@
 /* Tokens, lists and scopes, as every part of the grammar uses them. */
 #include "wgsl/parse/parser.h"
 
-static const char spellings[][4] = {
+static const char token_texts[][4] = {
     [WGSL_TOKEN_OPEN_PARENTHESIS] = "'('",
     [WGSL_TOKEN_CLOSE_PARENTHESIS] = "')'",
     [WGSL_TOKEN_CLOSE_BRACKET] = "']'",
@@ -37,7 +37,7 @@ void wgsl_fail_expected_token(struct wgsl_parser *parser, enum wgsl_token_kind k
     struct wgsl_span gap = {parser->previous_end, parser->previous_end};
 
     fail_expected_at(parser, kind == WGSL_TOKEN_SEMICOLON ? gap : parser->token->span,
-                     spellings[kind]);
+                     token_texts[kind]);
 }
 
 struct wgsl_token wgsl_expect_identifier(struct wgsl_parser *parser, const char *what)
@@ -54,7 +54,7 @@ bool wgsl_list_continues(struct wgsl_parser *parser, enum wgsl_token_kind closer
     if (wgsl_accept(parser, WGSL_TOKEN_COMMA))
         return !wgsl_accept(parser, closer);
     if (!wgsl_accept(parser, closer))
-        wgsl_fail_expected(parser, job_format(parser->job, "',' or %s", spellings[closer]));
+        wgsl_fail_expected(parser, job_format(parser->job, "',' or %s", token_texts[closer]));
     return false;
 }
 

@@ -22,27 +22,27 @@ static inline uint32_t wgsl_contents_input(uint32_t parameter)
 }
 
 /* The builtin call for whose sake something must be uniform. */
-struct wgsl_need {
+struct wgsl_requirement_source {
     const struct wgsl_expression *builtin; /* NULL for no need */
     bool is_for_argument;                  /* and not for its control flow */
 };
 
 /* What an output of a function is uniform with. */
 struct wgsl_dependence {
-    bool varies; /* whatever the inputs are */
+    bool is_non_uniform; /* whatever the inputs are */
     VECTOR(uint16_t) inputs;
 };
 
 struct wgsl_summary {
-    struct wgsl_need *needs; /* by input */
+    struct wgsl_requirement_source *sources; /* by input */
     struct wgsl_dependence result;
     struct wgsl_dependence *contents; /* by parameter, if it points into function memory */
 };
 
 /* A node of the current function that must be uniform. */
-struct wgsl_demand {
+struct wgsl_requirement {
     wgsl_node node;
-    struct wgsl_need need;
+    struct wgsl_requirement_source source;
     const struct wgsl_expression *call; /* in this function: the builtin, or one that leads to it */
 };
 
@@ -55,7 +55,7 @@ struct wgsl_analysis {
     const struct wgsl_function *function;
     wgsl_node control, result;
     struct wgsl_join *on_break, *on_continue, on_return;
-    VECTOR(struct wgsl_demand) demands;
+    VECTOR(struct wgsl_requirement) requirements;
     VECTOR(wgsl_node) inputs;           /* of the calls that are being walked */
     VECTOR(struct wgsl_phi) loop_heads; /* of the loops that are being walked */
 };

@@ -6,7 +6,7 @@ static wgsl_node both(struct wgsl_analysis *analysis, wgsl_node a, wgsl_node b)
     return wgsl_both(&analysis->graph, a, b);
 }
 
-static wgsl_node varying(struct wgsl_analysis *analysis, const struct wgsl_expression *cause)
+static wgsl_node non_uniform(struct wgsl_analysis *analysis, const struct wgsl_expression *cause)
 {
     return wgsl_new_node(&analysis->graph, &cause->span);
 }
@@ -23,7 +23,7 @@ wgsl_node wgsl_walk_contents(struct wgsl_analysis *analysis, const struct wgsl_e
     if (space_of(view) == WGSL_SPACE_FUNCTION)
         return wgsl_local(analysis, wgsl_root(view))->contents;
     bool is_mutable = (view->space ? view->access : view->type->access) & WGSL_WRITE;
-    return is_mutable ? varying(analysis, view) : WGSL_UNIFORM;
+    return is_mutable ? non_uniform(analysis, view) : WGSL_UNIFORM;
 }
 
 bool wgsl_is_partial(const struct wgsl_analysis *analysis, const struct wgsl_expression *view)
@@ -49,16 +49,17 @@ void wgsl_walk_store(struct wgsl_analysis *analysis, const struct wgsl_expressio
 
 /* --- Calls --- */
 
-static void demand(struct wgsl_analysis *analysis, wgsl_node node, struct wgsl_need need,
-                   const struct wgsl_expression *call)
+static void require_uniform(struct wgsl_analysis *analysis, wgsl_node node,
+                            struct wgsl_requirement_source source,
+                            const struct wgsl_expression *call)
 {
     wgsl_node required = both(analysis, analysis->control, node);
-    VECTOR_PUSH(analysis->graph.job, &analysis->demands,
-                (struct wgsl_demand){required, need, call});
+    VECTOR_PUSH(analysis->graph.job, &analysis->requirements,
+                (struct wgsl_requirement){required, source, call});
 }
 
-static bool has_varying_result(const struct wgsl_analysis *analysis,
-                               const struct wgsl_expression *call)
+static bool has_non_uniform_result(const struct wgsl_analysis *analysis,
+                                   const struct wgsl_expression *call)
 {
     switch (call->overload->collective) {
     case WGSL_COLLECTIVE_NONE:
@@ -82,17 +83,18 @@ static wgsl_node walk_builtin(struct wgsl_analysis *analysis, const struct wgsl_
         result = both(analysis, result, last);
     }
     if (call->overload->collective && wgsl_uniformity_severity(call, analysis->scope) != WGSL_OFF) {
-        demand(analysis, WGSL_UNIFORM, (struct wgsl_need){call}, call);
+        require_uniform(analysis, WGSL_UNIFORM, (struct wgsl_requirement_source){call}, call);
         if (call->overload->uniform_argument)
-            demand(analysis, last, (struct wgsl_need){call, .is_for_argument = true}, call);
+            require_uniform(analysis, last,
+                            (struct wgsl_requirement_source){call, .is_for_argument = true}, call);
     }
-    return has_varying_result(analysis, call) ? varying(analysis, call) : result;
+    return has_non_uniform_result(analysis, call) ? non_uniform(analysis, call) : result;
 }
 
 static wgsl_node output_of(struct wgsl_analysis *analysis, const struct wgsl_expression *call,
                            const struct wgsl_dependence *dependence, const wgsl_node *inputs)
 {
-    wgsl_node output = dependence->varies ? varying(analysis, call) : WGSL_UNIFORM;
+    wgsl_node output = dependence->is_non_uniform ? non_uniform(analysis, call) : WGSL_UNIFORM;
 
     VECTOR_FOR_EACH(uint16_t, input, &dependence->inputs)
         output = both(analysis, output, inputs[*input]);
@@ -127,8 +129,8 @@ static wgsl_node walk_call(struct wgsl_analysis *analysis, const struct wgsl_exp
     push_inputs(analysis, call);
     const wgsl_node *inputs = analysis->inputs.items + first;
     for (uint32_t input = 0; input < analysis->inputs.count - first; input++) {
-        if (summary->needs[input].builtin)
-            demand(analysis, inputs[input], summary->needs[input], call);
+        if (summary->sources[input].builtin)
+            require_uniform(analysis, inputs[input], summary->sources[input], call);
     }
     for (unsigned i = 0; i < call->count; i++) {
         if (call->operands[i]->type->space == WGSL_SPACE_FUNCTION)

@@ -53,13 +53,14 @@ static void build_graph(struct wgsl_analysis *analysis, const struct wgsl_functi
 
     wgsl_graph_reset(graph, function->local_count);
     analysis->function = function;
-    analysis->demands.count = 0;
+    analysis->requirements.count = 0;
     analysis->control = wgsl_new_node(graph, NULL);
     for (uint32_t i = 0; i < function->parameter_count; i++) {
         const struct wgsl_declaration *parameter = function->parameters[i];
-        bool varies = function->is_entry_point && !is_uniform_input(analysis, parameter);
+        bool is_non_uniform = function->is_entry_point && !is_uniform_input(analysis, parameter);
 
-        graph->locals.items[i].value = wgsl_new_node(graph, varies ? &parameter->span : NULL);
+        graph->locals.items[i].value =
+            wgsl_new_node(graph, is_non_uniform ? &parameter->span : NULL);
         graph->locals.items[i].contents = wgsl_new_node(graph, NULL);
         graph->locals.items[i].is_in_scope = true;
     }
@@ -80,24 +81,24 @@ static bool is_input(const struct wgsl_analysis *analysis, wgsl_node node)
 
 /* --- Demands --- */
 
-static void report(struct wgsl_analysis *analysis, const struct wgsl_demand *demand,
+static void report(struct wgsl_analysis *analysis, const struct wgsl_requirement *requirement,
                    enum wgsl_severity severity, struct wgsl_span cause)
 {
     struct wgsl_reporter *reporter = analysis->checker->reporter;
-    const struct wgsl_expression *builtin = demand->need.builtin;
+    const struct wgsl_expression *builtin = requirement->source.builtin;
     const char *name = reporter->text + builtin->span.start;
     int length = 0;
 
     while (text_lower(name[length]) >= 'a' && text_lower(name[length]) <= 'z')
         length++;
-    if (demand->need.is_for_argument)
+    if (requirement->source.is_for_argument)
         wgsl_report(reporter, severity, builtin->operands[builtin->count - 1]->span,
                     "this argument of '%.*s' must be uniform", length, name);
     else
         wgsl_report(reporter, severity, builtin->span,
                     "'%.*s' must be called in uniform control flow", length, name);
-    if (demand->call != builtin)
-        wgsl_note(reporter, demand->call->span, "it is reached through this call");
+    if (requirement->call != builtin)
+        wgsl_note(reporter, requirement->call->span, "it is reached through this call");
     wgsl_note(reporter, cause, "that depends on this, which may differ between invocations");
     if (builtin->overload->collective != WGSL_COLLECTIVE_BARRIER)
         wgsl_remark(reporter, "to allow it, add 'diagnostic(off, %s);' at the top of the module",
@@ -109,35 +110,36 @@ static void report(struct wgsl_analysis *analysis, const struct wgsl_demand *dem
 }
 
 /* Reports a demand that cannot be met, and passes to the callers what depends on them. */
-static void meet(struct wgsl_analysis *analysis, const struct wgsl_demand *demand,
-                 enum wgsl_severity severity, struct wgsl_need *needs)
+static void check_requirement(struct wgsl_analysis *analysis,
+                              const struct wgsl_requirement *requirement,
+                              enum wgsl_severity severity, struct wgsl_requirement_source *sources)
 {
     const struct wgsl_span *cause = NULL;
 
-    wgsl_search(&analysis->graph, demand->node);
+    wgsl_search(&analysis->graph, requirement->node);
     VECTOR_FOR_EACH(wgsl_node, node, &analysis->graph.found) {
         cause = cause ? cause : analysis->graph.nodes.items[*node].cause;
         if (is_input(analysis, *node))
-            needs[*node - 1] = demand->need;
+            sources[*node - 1] = requirement->source;
     }
     if (cause)
-        report(analysis, demand, severity, *cause);
+        report(analysis, requirement, severity, *cause);
 }
 
-static struct wgsl_need *meet_demands(struct wgsl_analysis *analysis)
+static struct wgsl_requirement_source *check_requirements(struct wgsl_analysis *analysis)
 {
-    struct wgsl_need *needs =
-        JOB_NEW_ARRAY(analysis->graph.job, struct wgsl_need, analysis->result - 1);
+    struct wgsl_requirement_source *sources =
+        JOB_NEW_ARRAY(analysis->graph.job, struct wgsl_requirement_source, analysis->result - 1);
 
     /* The gravest demand on a node is the one that finds it. */
     analysis->graph.search_count++;
     for (enum wgsl_severity severity = WGSL_ERROR; severity > WGSL_OFF; severity--) {
-        VECTOR_FOR_EACH(struct wgsl_demand, demand, &analysis->demands) {
-            if (wgsl_uniformity_severity(demand->need.builtin, analysis->scope) == severity)
-                meet(analysis, demand, severity, needs);
+        VECTOR_FOR_EACH(struct wgsl_requirement, requirement, &analysis->requirements) {
+            if (wgsl_uniformity_severity(requirement->source.builtin, analysis->scope) == severity)
+                check_requirement(analysis, requirement, severity, sources);
         }
     }
-    return needs;
+    return sources;
 }
 
 /* --- Summaries --- */
@@ -149,7 +151,7 @@ static struct wgsl_dependence dependence_of(struct wgsl_analysis *analysis, wgsl
     analysis->graph.search_count++;
     wgsl_search(&analysis->graph, output);
     VECTOR_FOR_EACH(wgsl_node, node, &analysis->graph.found) {
-        dependence.varies |= analysis->graph.nodes.items[*node].cause != NULL;
+        dependence.is_non_uniform |= analysis->graph.nodes.items[*node].cause != NULL;
         if (is_input(analysis, *node))
             VECTOR_PUSH(analysis->graph.job, &dependence.inputs, (uint16_t)(*node - 1));
     }
@@ -160,7 +162,7 @@ static void summarize(struct wgsl_analysis *analysis, const struct wgsl_function
                       struct wgsl_summary *summary)
 {
     build_graph(analysis, function);
-    summary->needs = meet_demands(analysis);
+    summary->sources = check_requirements(analysis);
     if (function->is_entry_point)
         return;
     summary->result = dependence_of(analysis, analysis->result);
