@@ -1,6 +1,6 @@
 /* The limits that docs/wgsl.md states. The three depths bound every recursion over a module, and
- * together they fit a 256 KiB stack. Chains of operators, of `else if` and of declarations have no
- * limit, so whatever walks them must loop. */
+ * together they fit a 256 KiB stack. Chains of operators, of `else if` and of declarations have
+ * no limit, so whatever walks them must loop. WGSL #limits gives the least that each may be. */
 #ifndef WGSL_LIMITS_H
 #define WGSL_LIMITS_H
 
@@ -12,7 +12,7 @@ enum {
     WGSL_MAX_VALUE_SIZE = 16 << 20, /* bytes of a constant, or of a variable that is not bound */
     WGSL_MAX_INSTANCES = 16384,     /* copies of functions, for the shapes of pointer arguments */
 
-    /* SPIR-V's own limits. */
+    /* SPIR-V 2.17, "Universal Limits". */
     WGSL_MAX_PARAMETERS = 255,
     WGSL_MAX_MEMBERS = 16383,
     WGSL_MAX_CASE_SELECTORS = 16383,

@@ -2,7 +2,8 @@
 
 /* What the search knows of a global. */
 struct wgsl_search_step {
-    /* A global that reaches the same wanted variables; NULL if there are none. */
+    /* Where a search may jump to, since it leads to the same wanted variables; NULL if this
+     * global leads to none. */
     struct wgsl_declaration *shortcut;
     const struct wgsl_declaration *visitor; /* the last entry point to come here */
 };

@@ -14,6 +14,7 @@ const char wgsl_operator_texts[WGSL_OPERATOR_COUNT][3] = {
     [WGSL_COMPLEMENT] = "~",
 };
 
+/* WGSL #root-ident-sec. */
 struct wgsl_declaration *wgsl_root(const struct wgsl_expression *view)
 {
     /* Every step, a buffer view included, has its base as its first operand. */
@@ -46,6 +47,7 @@ static const struct wgsl_mention *current_mention(const struct wgsl_declaration 
     return &declaration->global->mentions[declaration->global->visit.next_mention - 1];
 }
 
+/* WGSL #declaration-and-scope. */
 static _Noreturn void fail_cycle(struct wgsl_module *module, const struct wgsl_declaration *last)
 {
     enum { MAX_NOTES = 8 };

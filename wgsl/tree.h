@@ -10,7 +10,7 @@
 #include "wgsl/reporter.h"
 #include "wgsl/types/type.h"
 
-/* An interned identifier: one spelling, one pointer. */
+/* An interned identifier: equal texts have the same pointer. */
 struct wgsl_name {
     struct wgsl_declaration *global; /* the module-scope declaration of this name, if any */
     struct wgsl_declaration *local;  /* while parsing, the innermost one in scope */
@@ -22,7 +22,7 @@ struct wgsl_name {
 
 /* --- Expressions --- */
 
-/* When a value is known. */
+/* When a value is known. WGSL #early-eval-exprs. */
 enum wgsl_phase { WGSL_PHASE_CONST, WGSL_PHASE_OVERRIDE, WGSL_PHASE_RUNTIME };
 
 enum wgsl_operator {
@@ -77,19 +77,19 @@ enum wgsl_expression_kind {
     WGSL_EXPRESSION_INVOKE, /* arguments; `callee` */
 };
 
-/* An expression with a `space` is a reference, and its `type` is the store type. Wherever a value
- * is needed, a reference is loaded. An operand has exactly the type that its user needs, since
- * abstract values are converted in place; only a pointer to a buffer may be passed to a parameter
- * with a smaller buffer or one without a size.
+/* An expression with a `space` is a reference, and its `type` is the store type. Wherever a
+ * value is needed, a reference is loaded. An operand has exactly the type that its user needs,
+ * since abstract values are converted in place; only a pointer to a buffer may be passed to a
+ * parameter with a smaller buffer or one without a size.
  *
- * Once `value` is set, the operands mean nothing more. */
+ * Once `value` is set, the operands are to be ignored. */
 struct wgsl_expression {
     uint8_t kind;
     union {
         uint8_t op;         /* of a unary or binary expression: enum wgsl_operator */
         uint8_t severities; /* of a call: two bits for each enum wgsl_rule */
     };
-    uint8_t depth;         /* how deep a walk of it recurses */
+    uint8_t depth;         /* the depth of recursion that visiting it takes */
     uint8_t phase;         /* checked */
     uint8_t space, access; /* checked */
     uint16_t count;        /* of operands */
@@ -146,7 +146,7 @@ static inline struct wgsl_expression *wgsl_chain_next(struct wgsl_links *links,
     return link == last ? NULL : links->items[--links->count];
 }
 
-/* The rules that a diagnostic filter can name. */
+/* The rules that a diagnostic filter can name. WGSL #filterable-triggering-rules. */
 enum wgsl_rule { WGSL_RULE_DERIVATIVE_UNIFORMITY, WGSL_RULE_SUBGROUP_UNIFORMITY, WGSL_RULE_COUNT };
 
 /* The severity that the filters around a call give to a rule. */
@@ -158,7 +158,8 @@ static inline enum wgsl_severity wgsl_call_severity(const struct wgsl_expression
 
 /* --- Statements --- */
 
-/* The ways in which a statement can end. Whatever follows one without NEXT is unreachable. */
+/* The ways in which a statement can end. Whatever follows one without NEXT is unreachable. WGSL
+ * #behaviors. */
 enum wgsl_behavior {
     WGSL_BEHAVIOR_NEXT = 1 << 0,
     WGSL_BEHAVIOR_RETURN = 1 << 1,
@@ -355,9 +356,9 @@ struct wgsl_module {
     struct wgsl_declarations local_writes; /* the root of each possible write to function memory */
 };
 
-/* Sets `reached` to the globals that the roots use, directly or not, and the roots, each after all
- * that it uses. For an entry point, these are what WGSL calls statically accessed. It takes time in
- * proportion to what it finds. */
+/* Sets `reached` to the roots and to the globals that they use, directly or not, each after all
+ * that it uses. For an entry point, these are the statically accessed ones of WGSL
+ * #shader-interface. It takes time in proportion to what it finds. */
 void wgsl_reach(const struct wgsl_module *module, const struct wgsl_declarations *roots,
                 struct wgsl_declarations *reached);
 

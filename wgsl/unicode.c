@@ -32,6 +32,7 @@ size_t wgsl_valid_length(const char *text, size_t size)
     return at;
 }
 
+/* This and the next: WGSL #blankspace-and-line-breaks. */
 bool wgsl_is_line_break(uint32_t code_point)
 {
     return (code_point >= '\n' && code_point <= '\r') || code_point == 0x85 ||

@@ -1,6 +1,7 @@
-/* WGSL text to IR. Everything here runs inside a job and lives in its arena. An error in the text
- * is added to the diagnostics and fails the job, as FAILURE_MALFORMED or FAILURE_LIMIT, with the
- * error's headline as the message. The caller provides the default floating-point mode. */
+/* WGSL text to IR. Everything here runs inside a job and lives in its arena. An error in the
+ * text is added to the diagnostics and fails the job, as FAILURE_MALFORMED or FAILURE_LIMIT,
+ * with the error's headline as the message. The caller provides the default floating-point mode.
+ * ¶ In this folder, "WGSL #limits" cites an anchor of https://gpuweb.github.io/gpuweb/wgsl/. */
 #ifndef WGSL_WGSL_H
 #define WGSL_WGSL_H
 
@@ -37,8 +38,9 @@ struct wgsl_pipeline {
     size_t value_count;
 };
 
-/* Parses and checks the whole module, as WebGPU does at shader creation. Overrides have no values
- * here, so the result can be lowered only if wgsl_needs_pipeline() is false. */
+/* Parses and checks the whole module, as WebGPU does at shader creation. Overrides have no
+ * values here, so the result can be lowered only if wgsl_needs_pipeline() is false. WGSL
+ * #shader-lifecycle. */
 const struct wgsl_module *wgsl_check(struct job *job, const struct wgsl_source *source,
                                      struct wgsl_diagnostics *diagnostics);
 
@@ -80,8 +82,9 @@ bool wgsl_needs_pipeline(const struct wgsl_module *module);
 struct wgsl_output wgsl_lower(const struct wgsl_module *module, const struct ir_target *target,
                               const struct wgsl_options *options);
 
-/* What stands for a wgsl_check() module until its overrides have values: SPIR-V 1.0 with the hash,
- * every entry point as an empty function, and every override's SpecId. */
+/* The module that the driver gets in place of a wgsl_check() module whose overrides have no
+ * values yet. It is SPIR-V 1.0 with the hash, every entry point as an empty function, and every
+ * override's SpecId. */
 struct ir_module *wgsl_placeholder(const struct wgsl_module *module, uint64_t source_hash);
 
 /* --- Polyfills: a function named `polyfill` that stands in for an instruction --- */

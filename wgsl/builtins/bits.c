@@ -1,4 +1,4 @@
-/* The builtins that count, move and pack bits. */
+/* The builtins that count, move and pack bits. WGSL #numeric-builtin-functions. */
 #include "wgsl/builtins/rows.h"
 
 #include <math.h>
@@ -69,6 +69,7 @@ static int64_t field(int64_t word, int64_t offset, int64_t count, bool is_signed
     return is_signed && count && bits >> (count - 1) ? bits - (INT64_C(1) << count) : bits;
 }
 
+/* WGSL #extractBits-signed-builtin and #insertBits-builtin. */
 static void check_field(const struct wgsl_fold *fold)
 {
     const struct wgsl_constant *offset = wgsl_known(fold, fold->expression->count - 2);
@@ -107,6 +108,7 @@ static void packed_dot(const struct wgsl_fold *fold, union wgsl_part *result)
 
 enum encoding { INTEGER_BITS, CLAMPED, UNORM, SNORM, HALF };
 
+/* WGSL #pack-builtin-functions. */
 static int64_t encode(const struct wgsl_fold *fold, enum encoding encoding, union wgsl_part number,
                       unsigned width)
 {
@@ -127,6 +129,7 @@ static int64_t encode(const struct wgsl_fold *fold, enum encoding encoding, unio
     }
 }
 
+/* WGSL #unpack-builtin-functions. */
 static union wgsl_part decode(const struct wgsl_fold *fold, enum encoding encoding, unsigned offset,
                               unsigned width)
 {

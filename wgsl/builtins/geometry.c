@@ -1,5 +1,5 @@
-/* The builtins of linear algebra. They fold by the formulas that the specification gives, since an
- * overflow on the way is an error too. */
+/* The builtins of linear algebra. They are folded step by step, by the formulas of WGSL
+ * #numeric-builtin-functions, since an intermediate result that overflows is an error too. */
 #include "wgsl/builtins/rows.h"
 
 #include <math.h>

@@ -1,6 +1,7 @@
 #include "wgsl/builtins/rows.h"
 
-/* A size is a number from 1 to 4 or one of these variables. */
+/* A size is a number from 1 to 4, or one of these variables. N_OR_1 is N where a scalar is
+ * allowed too. */
 enum {
     N = 5,
     C,
@@ -60,7 +61,7 @@ static const struct pattern {
     [PATTERN(TEXEL)] = {1, 4, 0, "vec4<S>"},
 };
 
-/* What the arguments so far leave open. */
+/* The values that a row's type variables may still take, given the arguments so far. */
 struct binding {
     unsigned allowed, scalars; /* for any argument, and for S */
     uint8_t sizes[SIZE_COUNT]; /* 0 while free */
@@ -186,6 +187,7 @@ static const struct wgsl_type *result_type(struct wgsl_types *types, const struc
     return NULL;
 }
 
+/* WGSL #overload-resolution-section. */
 bool wgsl_match(struct wgsl_types *types, const struct wgsl_builtin *builtin,
                 const struct wgsl_expression *call, struct wgsl_match *match)
 {

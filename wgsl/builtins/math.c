@@ -1,4 +1,5 @@
-/* The numeric and logical builtins that treat each component alike. */
+/* The numeric and logical builtins that treat each component alike. WGSL
+ * #numeric-builtin-functions and #logical-builtin-functions. */
 #include "wgsl/builtins/rows.h"
 
 #include <math.h>
@@ -57,6 +58,7 @@ static union wgsl_part maximum(const struct wgsl_fold *fold, const union wgsl_pa
     return x[wgsl_less(fold, x[0], x[1])];
 }
 
+/* WGSL #clamp. */
 static void check_clamp(const struct wgsl_fold *fold)
 {
     const struct wgsl_constant *low = wgsl_known(fold, 1), *high = wgsl_known(fold, 2);
@@ -78,6 +80,7 @@ static union wgsl_part step(const struct wgsl_fold *fold, const union wgsl_part 
     return wgsl_real(fold, x[0].real <= x[1].real);
 }
 
+/* WGSL #smoothstep-builtin. */
 static void check_smoothstep(const struct wgsl_fold *fold)
 {
     const struct wgsl_constant *first = wgsl_known(fold, 0), *second = wgsl_known(fold, 1);
@@ -113,13 +116,14 @@ static union wgsl_part angle(const struct wgsl_fold *fold, const union wgsl_part
     return wgsl_real(fold, atan2(x[0].real, x[1].real));
 }
 
-/* The domain is that of exp2(y * log2(x)). */
+/* The domain is that of exp2(y * log2(x)). WGSL #pow-builtin. */
 static union wgsl_part power(const struct wgsl_fold *fold, const union wgsl_part *x)
 {
     bool is_defined = x[0].real > 0 || (x[0].real == 0 && x[1].real > 0);
     return wgsl_real(fold, is_defined ? pow(x[0].real, x[1].real) : NAN);
 }
 
+/* WGSL #ldexp-builtin. */
 static void check_exponent(const struct wgsl_fold *fold)
 {
     int bias = fold->scalar == WGSL_F16 ? 15 : fold->scalar == WGSL_F32 ? 127 : 1023;

@@ -1,3 +1,4 @@
+/* The operators. WGSL #arithmetic-expr, #bit-expr, #comparison-expr and #logical-expr. */
 #include "wgsl/builtins/rows.h"
 
 #include <math.h>
@@ -68,7 +69,7 @@ static union wgsl_part negate(const struct wgsl_fold *fold, const union wgsl_par
 {
     if (wgsl_is_float(fold->scalar))
         return wgsl_real(fold, -x[0].real);
-    /* Even the most negative abstract integer is its own negation. */
+    /* The most negative integer is its own negation, even if it is abstract. */
     return x[0].integer == INT64_MIN ? x[0] : wgsl_subtract(fold, integer(0), x[0]);
 }
 
@@ -126,23 +127,23 @@ static union wgsl_part compare(const struct wgsl_fold *fold, const union wgsl_pa
 }
 
 /* clang-format off */
-#define SUM(floats, whole, fold) ROWS( \
-    {{T, T},     T,   NUMBERS, OPS(floats, whole, whole),               .each = fold}, \
-    {{VN, S},    VN,  NUMBERS, OPS(floats, whole, whole), LOWER(SPLAT), .each = fold}, \
-    {{S, VN},    VN,  NUMBERS, OPS(floats, whole, whole), LOWER(SPLAT), .each = fold}, \
-    {{MCN, MCN}, MCN, FLOATS,  OP(floats),            LOWER(BY_COLUMN), .each = fold})
-#define DIVISION(floats, i32, u32, fold) ROWS( \
-    {{T, T},  T,  NUMBERS, OPS(floats, i32, u32), LOWER(DIVIDE), .each = fold, .check = check_divisor}, \
-    {{VN, S}, VN, NUMBERS, OPS(floats, i32, u32), LOWER(DIVIDE), .each = fold, .check = check_divisor}, \
-    {{S, VN}, VN, NUMBERS, OPS(floats, i32, u32), LOWER(DIVIDE), .each = fold, .check = check_divisor})
+#define SUM(real, whole, fold) ROWS( \
+    {{T, T},     T,   NUMBERS, OPS(real, whole, whole),               .each = fold}, \
+    {{VN, S},    VN,  NUMBERS, OPS(real, whole, whole), LOWER(SPLAT), .each = fold}, \
+    {{S, VN},    VN,  NUMBERS, OPS(real, whole, whole), LOWER(SPLAT), .each = fold}, \
+    {{MCN, MCN}, MCN, FLOATS,  OP(real),            LOWER(BY_COLUMN), .each = fold})
+#define DIVISION(real, i32, u32, fold) ROWS( \
+    {{T, T},  T,  NUMBERS, OPS(real, i32, u32), LOWER(DIVIDE), .each = fold, .check = check_divisor}, \
+    {{VN, S}, VN, NUMBERS, OPS(real, i32, u32), LOWER(DIVIDE), .each = fold, .check = check_divisor}, \
+    {{S, VN}, VN, NUMBERS, OPS(real, i32, u32), LOWER(DIVIDE), .each = fold, .check = check_divisor})
 #define BITWISE(name) ROWS( \
     {{T, T}, T, INTS | ONLY(BOOL), \
      {0, IR_OP(Bitwise##name), IR_OP(Bitwise##name), IR_OP(Logical##name)}, .each = combine_bits})
 #define SHIFT(i32, u32) ROWS( \
     {{T, PATTERN(T_U32)}, T, INTS, {0, IR_OP(i32), IR_OP(u32)}, LOWER(SHIFT), .each = shift, \
      .check = check_shift})
-#define EQUALITY(floats, name) ROWS( \
-    {{T, T}, T_BOOL, SCALARS, {IR_OP(floats), IR_OP(I##name), IR_OP(I##name), IR_OP(Logical##name)}, \
+#define EQUALITY(real, name) ROWS( \
+    {{T, T}, T_BOOL, SCALARS, {IR_OP(real), IR_OP(I##name), IR_OP(I##name), IR_OP(Logical##name)}, \
      .each = compare})
 #define ORDER(name) ROWS({{T, T}, T_BOOL, NUMBERS, OPS(FOrd##name, S##name, U##name), .each = compare})
 #define SHORT_CIRCUIT(name) ROWS( \

@@ -147,7 +147,7 @@ struct wgsl_overload {
     double (*math)(double);
     union wgsl_part (*each)(const struct wgsl_fold *, const union wgsl_part *arguments);
     void (*whole)(const struct wgsl_fold *, union wgsl_part *result);
-    /* Rules for the arguments that are known, whether or not all are. */
+    /* Checks those arguments that are constants, even if others are not. */
     void (*check)(const struct wgsl_fold *);
 };
 

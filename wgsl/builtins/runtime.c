@@ -5,6 +5,7 @@
 
 enum { LARGEST_SUBGROUP = 128 };
 
+/* WGSL #subgroup-builtin-functions. */
 static void check_shuffle(const struct wgsl_fold *fold)
 {
     wgsl_check_range(fold, 1, "this argument", 0, LARGEST_SUBGROUP - 1);
@@ -15,6 +16,7 @@ static void check_broadcast(const struct wgsl_fold *fold)
     wgsl_check_const_range(fold, 1, "the invocation's id", 0, LARGEST_SUBGROUP - 1);
 }
 
+/* WGSL #quad-builtin-functions. */
 static void check_quad_broadcast(const struct wgsl_fold *fold)
 {
     wgsl_check_const_range(fold, 1, "the invocation's id", 0, 3);
@@ -22,7 +24,7 @@ static void check_quad_broadcast(const struct wgsl_fold *fold)
 
 /* --- Buffer views --- */
 
-/* The fewest bytes that a type takes: a runtime-sized array has at least one element. */
+/* MinTypeSize of WGSL #bufferview-builtin: a runtime-sized array counts as one element. */
 static int64_t least_size(const struct wgsl_type *type)
 {
     if (type->kind != WGSL_TYPE_STRUCT || !(type->flags & WGSL_HAS_RUNTIME_SIZE))
@@ -31,6 +33,7 @@ static int64_t least_size(const struct wgsl_type *type)
     return (int64_t)array->offset + array->type->stride;
 }
 
+/* WGSL #bufferarrayview-builtin. */
 static void check_view_size(const struct wgsl_fold *fold, const struct wgsl_type *view)
 {
     const struct wgsl_constant *size = wgsl_known(fold, 2);
@@ -56,6 +59,7 @@ static int64_t known_bytes(const struct wgsl_fold *fold, unsigned operand)
     return is_known ? wgsl_operand_parts(fold, operand)->integer : 0;
 }
 
+/* WGSL #bufferview-builtin. */
 static void check_view(const struct wgsl_fold *fold)
 {
     const struct wgsl_expression *call = fold->expression;

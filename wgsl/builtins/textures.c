@@ -1,5 +1,5 @@
-/* The texture builtins. One row serves every kind of texture whose parameters have the same roles.
- */
+/* The texture builtins. One row serves every kind of texture whose parameters have the same
+ * roles. WGSL #texture-builtin-functions. */
 #include "wgsl/builtins/rows.h"
 
 #define FIRST WGSL_FIRST_TEXTURE_FUNCTION

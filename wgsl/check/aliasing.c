@@ -1,4 +1,5 @@
-/* No function may reach one variable by two names and write through either. */
+/* A function must not access one variable through two root identifiers if either access is a
+ * write. WGSL #alias-analysis. */
 #include "wgsl/check/checker.h"
 
 void wgsl_record_access(struct wgsl_checker *checker, const struct wgsl_expression *view,
@@ -26,7 +27,8 @@ static bool conflicts(unsigned first, unsigned second)
     return first && second && (first | second) & WGSL_WRITE;
 }
 
-/* A function reaches only what was checked before it. */
+/* Functions are checked after their callees, so one cannot use a variable whose first user is
+ * checked later. */
 static bool may_use(const struct wgsl_checker *checker, const struct wgsl_declaration *function,
                     const struct wgsl_declaration *var)
 {
@@ -118,9 +120,9 @@ static void check_passed(struct wgsl_checker *checker, const struct wgsl_passed_
     wgsl_stop_at(checker, call->declaration);
 }
 
-/* A set of variables for each function could take memory in the square of the module's size, so
- * the variables that matter are taken a word's worth at a time, through the functions that their
- * pointers' callees reach. */
+/* Checks each pointer to a global against the callee's direct uses of that global. A full set of
+ * variables for each function could take quadratic memory, so the variables are taken 64 at a
+ * time, as the bits of a word. */
 void wgsl_check_aliasing(struct wgsl_checker *checker)
 {
     struct job *job = checker->job;

@@ -1,5 +1,5 @@
-/* Variables may share a binding, or be `immediate` together, as long as no entry point uses two of
- * them. */
+/* Variables may share a binding, or be `immediate` together, as long as no entry point uses two
+ * of them. WGSL #resource-interface and #var-decls. */
 #include "wgsl/check/checker.h"
 
 #include "wgsl/search.h"
@@ -7,7 +7,8 @@
 /* One binding, or the immediate data. */
 struct bind_point {
     bool is_shared;
-    const struct wgsl_declaration *user, *var; /* the last entry point to use it, and by what */
+    const struct wgsl_declaration *user,
+        *var; /* the last entry point to use it, and its variable */
 };
 
 /* Fills `points_of` by global index, and returns whether any place is shared. */

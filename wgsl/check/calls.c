@@ -15,6 +15,7 @@ const char *wgsl_operand_types_text(struct wgsl_checker *checker,
 
 /* --- Buffers --- */
 
+/* WGSL #bufferview-builtin. */
 static const struct wgsl_type *check_view_type(struct wgsl_checker *checker,
                                                struct wgsl_expression *argument)
 {
@@ -33,8 +34,8 @@ struct view {
     int64_t end;
 };
 
-/* A view must fit every size that its buffer has on the way to it, so a parameter passes the demand
- * on to its arguments. */
+/* A view must fit the buffer's declared size, and the size of each parameter that the buffer is
+ * passed through. For a parameter, the view is recorded and checked again at each call. */
 static void check_view_bounds(struct wgsl_checker *checker, const struct wgsl_expression *pointer,
                               struct view view)
 {
@@ -57,7 +58,8 @@ static void check_view_bounds(struct wgsl_checker *checker, const struct wgsl_ex
         slot->pointer = job_copy(checker->job, &view, 1, sizeof view);
 }
 
-/* A pointer to a buffer may forget some or all of the buffer's size. */
+/* An argument may point to a larger buffer than its parameter does, or the parameter may have no
+ * size. WGSL #conversion-rank. */
 static bool shrinks_buffer(const struct wgsl_type *from, const struct wgsl_type *to)
 {
     if (from->kind != WGSL_TYPE_POINTER || to->kind != WGSL_TYPE_POINTER ||
@@ -90,6 +92,7 @@ static void pass_argument(struct wgsl_checker *checker, struct wgsl_expression *
         check_view_bounds(checker, argument, *view);
 }
 
+/* WGSL #function-calls. */
 static void check_function_call(struct wgsl_checker *checker, struct wgsl_expression *call,
                                 struct wgsl_declaration *callee)
 {

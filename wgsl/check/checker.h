@@ -18,7 +18,7 @@ struct wgsl_usage {
     struct wgsl_restriction restrictions[WGSL_STAGE_COUNT];
     uint32_t order;      /* of a function: its number in the order of checking, from 1 */
     uint32_t first_user; /* of a variable: the `order` of the first function to access it, or 0 */
-    uint8_t scopes;      /* the uniformity scopes in which it demands something, as bits */
+    uint8_t scopes;      /* the scopes at which it requires uniformity, as bits */
 };
 
 enum wgsl_uniformity_scope { WGSL_SCOPE_WORKGROUP, WGSL_SCOPE_SUBGROUP, WGSL_SCOPE_COUNT };
@@ -69,8 +69,8 @@ static inline struct wgsl_usage *wgsl_usage(const struct wgsl_checker *checker,
 _Noreturn void wgsl_stop_at(struct wgsl_checker *checker,
                             const struct wgsl_declaration *declaration);
 
-/* Fails if `number` has been claimed before within `group`, which is the offset of some token that
- * stands for the group alone. `span` must outlive the checker. */
+/* Fails if `number` has already been used within `group`. A group is identified by the source
+ * offset of the construct that owns it. `span` must outlive the checker. */
 void wgsl_check_unique(struct wgsl_checker *checker, uint32_t group, uint32_t number,
                        const struct wgsl_span *span, const char *what);
 
@@ -163,8 +163,8 @@ static inline struct wgsl_fold wgsl_fold_of(const struct wgsl_checker *checker,
 void wgsl_require_phase(struct wgsl_checker *checker, const struct wgsl_expression *expression,
                         enum wgsl_phase latest, const char *what);
 
-/* For a checked value: it is an i32 or u32 of at most this phase and, unless it waits for an
- * override and so gives 0, at least `least`. */
+/* Requires a checked value to be an i32 or u32, of at most this phase and at least `least`.
+ * Returns it, or 0 if it depends on an override that has no value yet. */
 uint32_t wgsl_require_count(struct wgsl_checker *checker, struct wgsl_expression *expression,
                             enum wgsl_phase latest, int64_t least, const char *what);
 

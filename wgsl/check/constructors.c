@@ -1,4 +1,5 @@
-/* Value constructors and bitcast. Their overloads follow from the type, so they are not rows. */
+/* Value constructors and bitcast. Their overloads follow from the type, so they are not rows.
+ * WGSL #constructor-builtin-function. */
 #include "wgsl/check/checker.h"
 
 static _Noreturn void fail_shaped(struct wgsl_checker *checker, const struct wgsl_expression *call,
@@ -184,6 +185,7 @@ static bool convert_for_bitcast(struct wgsl_checker *checker, struct wgsl_expres
     return wgsl_concretize(checker, argument)->size == to->size;
 }
 
+/* WGSL #bitcast-builtin. */
 void wgsl_check_bitcast(struct wgsl_checker *checker, struct wgsl_expression *call)
 {
     wgsl_check_template_count(checker, call->callee, 1, 1);

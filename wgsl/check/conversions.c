@@ -1,5 +1,5 @@
 /* Automatic conversions. Only abstract numbers have them, and those are always constants, so a
- * conversion replaces the expression's type and value. */
+ * conversion replaces the expression's type and value. WGSL #conversion-rank. */
 #include "wgsl/check/checker.h"
 
 static const struct wgsl_constant *converted(struct wgsl_checker *checker,

@@ -1,6 +1,7 @@
 /* Declarations of values and types. */
 #include "wgsl/check/checker.h"
 
+/* WGSL #var-and-value. */
 void wgsl_check_initializer(struct wgsl_checker *checker, struct wgsl_declaration *declaration)
 {
     struct wgsl_expression *initializer = declaration->initializer;
@@ -16,6 +17,7 @@ void wgsl_check_initializer(struct wgsl_checker *checker, struct wgsl_declaratio
         declaration->type = wgsl_concretize(checker, initializer);
 }
 
+/* WGSL #const-assert-statement. */
 static void check_assertion(struct wgsl_checker *checker, struct wgsl_expression *condition)
 {
     wgsl_check_as(checker, condition, wgsl_scalar_type(WGSL_BOOL), "an assertion");
@@ -24,6 +26,7 @@ static void check_assertion(struct wgsl_checker *checker, struct wgsl_expression
         wgsl_fail(checker->reporter, condition->span, "this assertion is false");
 }
 
+/* WGSL #align-attr and #size-attr. */
 static void check_layout(struct wgsl_checker *checker, const struct wgsl_attribute *attributes,
                          struct wgsl_member *member)
 {
@@ -41,6 +44,7 @@ static void check_layout(struct wgsl_checker *checker, const struct wgsl_attribu
         member->size = wgsl_check_attribute_number(checker, size, member->size);
 }
 
+/* WGSL #struct-types. */
 static struct wgsl_member check_member(struct wgsl_checker *checker,
                                        const struct wgsl_declaration *declaration, bool is_last)
 {
@@ -94,7 +98,8 @@ static void check_struct(struct wgsl_checker *checker, struct wgsl_declaration *
 
 void wgsl_check_declaration(struct wgsl_checker *checker, struct wgsl_declaration *declaration)
 {
-    /* A const or let needs no rule for its type: whatever a value can have, it can. */
+    /* The type of a const or a let needs no check, since every type that a value can have is
+     * allowed. */
     switch (declaration->kind) {
     case WGSL_DECLARATION_CONST:
         wgsl_check_initializer(checker, declaration);

@@ -69,6 +69,8 @@ void wgsl_apply_operator(struct wgsl_checker *checker, struct wgsl_expression *e
                        wgsl_operator_texts[expression->op], NULL);
 }
 
+/* Whether a known left operand decides the result, so that the right one is not evaluated. WGSL
+ * #logical-expr. */
 static bool short_circuits(const struct wgsl_checker *checker, const struct wgsl_expression *link)
 {
     const struct wgsl_expression *left = link->operands[0];
@@ -98,6 +100,7 @@ static void check_chain(struct wgsl_checker *checker, struct wgsl_expression *la
 
 /* --- Pointers --- */
 
+/* WGSL #address-of-expr. */
 static void check_address(struct wgsl_checker *checker, struct wgsl_expression *address)
 {
     struct wgsl_expression *reference = address->operands[0];
@@ -127,6 +130,7 @@ static void follow_pointer(struct wgsl_expression *indirection)
     indirection->phase = WGSL_PHASE_RUNTIME;
 }
 
+/* WGSL #indirection-expr. */
 static void check_indirection(struct wgsl_checker *checker, struct wgsl_expression *indirection)
 {
     const struct wgsl_type *type = wgsl_check_value(checker, indirection->operands[0]);
@@ -161,6 +165,7 @@ static struct wgsl_expression *check_base(struct wgsl_checker *checker,
     return base;
 }
 
+/* WGSL #composite-value-decomposition-expr. */
 static void check_index(struct wgsl_checker *checker, struct wgsl_expression *access)
 {
     struct wgsl_expression *base = check_base(checker, access), *index = access->operands[1];
@@ -202,6 +207,7 @@ static bool read_swizzle(const struct wgsl_name *name, const char *letters, unsi
     return true;
 }
 
+/* WGSL #vector-access-expr. */
 static void check_swizzle(struct wgsl_checker *checker, struct wgsl_expression *swizzle)
 {
     const struct wgsl_expression *vector = swizzle->operands[0];
@@ -228,6 +234,7 @@ static void check_swizzle(struct wgsl_checker *checker, struct wgsl_expression *
     }
 }
 
+/* WGSL #struct-access-expr. */
 static void check_dot(struct wgsl_checker *checker, struct wgsl_expression *access)
 {
     const struct wgsl_expression *base = check_base(checker, access);
@@ -290,6 +297,7 @@ void wgsl_check_expression(struct wgsl_checker *checker, struct wgsl_expression 
     }
 }
 
+/* The Load Rule of WGSL #ref-ptr-use-cases. */
 void wgsl_load(struct wgsl_checker *checker, const struct wgsl_expression *expression)
 {
     const struct wgsl_type *type = expression->type;

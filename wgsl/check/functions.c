@@ -3,6 +3,7 @@
 
 /* --- Attributes --- */
 
+/* WGSL #workgroup-size-attr. */
 static void check_workgroup_size(struct wgsl_checker *checker, struct wgsl_function *function,
                                  const struct wgsl_attribute *attribute)
 {
@@ -24,6 +25,7 @@ static void check_workgroup_size(struct wgsl_checker *checker, struct wgsl_funct
     }
 }
 
+/* WGSL #subgroup-size-attr. */
 static void check_subgroup_size(struct wgsl_checker *checker, struct wgsl_function *function,
                                 const struct wgsl_attribute *attribute)
 {
@@ -36,7 +38,8 @@ static void check_subgroup_size(struct wgsl_checker *checker, struct wgsl_functi
         wgsl_fail(checker->reporter, argument->span, "a subgroup's size must be a power of two");
     function->subgroup_size = size;
 
-    /* A module may have an entry point for each size, of which a device offers only some. */
+    /* A module may have an entry point for each size, and a device offers only some sizes. So
+     * each is compiled only when a pipeline asks for it. */
     if (!checker->pipeline)
         checker->module->needs_pipeline = true;
     else if (size && function->workgroup_size[0] % size)
@@ -63,6 +66,7 @@ static void check_stage(struct wgsl_checker *checker, const struct wgsl_declarat
     }
 }
 
+/* WGSL #entry-point-attributes and #must-use-attr. */
 static void check_attributes(struct wgsl_checker *checker,
                              const struct wgsl_declaration *declaration)
 {
@@ -97,6 +101,7 @@ static void refuse_io(struct wgsl_checker *checker, const struct wgsl_attribute 
                   wgsl_word_text(attributes->word));
 }
 
+/* WGSL #function-restriction. */
 static void check_signature(struct wgsl_checker *checker, struct wgsl_declaration *declaration)
 {
     struct wgsl_function *function = declaration->function;
@@ -140,6 +145,7 @@ void wgsl_restrict_stages(struct wgsl_checker *checker, unsigned stages, struct 
     }
 }
 
+/* WGSL #address-space. */
 static void use_variable(struct wgsl_checker *checker, struct wgsl_mention *mention)
 {
     const struct wgsl_declaration *var = mention->name->global;

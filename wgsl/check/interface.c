@@ -1,4 +1,4 @@
-/* The inputs and outputs of shader stages. */
+/* The inputs and outputs of shader stages. WGSL #stage-inputs-outputs. */
 #include "wgsl/check/checker.h"
 
 const char *const wgsl_stage_names[] = {"vertex", "fragment", "compute"};
@@ -17,6 +17,7 @@ enum {
 
 #define VALUE(word) [WGSL_WORD_##word - WGSL_FIRST_BUILTIN_VALUE]
 
+/* WGSL #builtin-inputs-outputs. */
 static const struct builtin_value {
     uint8_t interfaces, scalar, rows, extension;
 } builtin_values[] = {
@@ -107,7 +108,8 @@ static void read_attribute(struct wgsl_checker *checker, const struct wgsl_attri
     }
 }
 
-/* What is wrong with one attribute in view of the others, or NULL. */
+/* What is wrong with one attribute in view of the others, or NULL. WGSL #interpolation,
+ * #invariant-attr and #blend-src-attr. */
 static const char *conflict(enum wgsl_word word, const struct wgsl_io *io)
 {
     bool picks_vertex = io->sampling == WGSL_WORD_first || io->sampling == WGSL_WORD_either;
@@ -140,6 +142,7 @@ struct wgsl_io wgsl_check_io(struct wgsl_checker *checker, const struct wgsl_att
     return io;
 }
 
+/* WGSL #input-output-locations. */
 static void check_dual_source(struct wgsl_checker *checker, const struct wgsl_type *structure,
                               const struct wgsl_member *first)
 {
@@ -217,7 +220,8 @@ static void check_io_value(struct wgsl_checker *checker, struct stage_io *side,
                     side->is_output ? "output" : "input", entry_point->name->text, problem);
         wgsl_stop_at(checker, entry_point);
     }
-    /* Outputs are one value or one structure, whose locations are checked with it. */
+    /* Only inputs can clash here: several outputs form a structure, and wgsl_check_locations()
+     * has seen that. */
     if (io->builtin)
         side->builtins |= UINT32_C(1) << builtin_index(io->builtin);
     else if (!side->is_output)

@@ -1,4 +1,4 @@
-/* Address spaces, what each can hold, and the variables in them. */
+/* Address spaces, what each can hold, and the variables in them. WGSL #address-space. */
 #include "wgsl/check/checker.h"
 
 struct wgsl_memory wgsl_check_memory(struct wgsl_checker *checker,
@@ -21,14 +21,15 @@ struct wgsl_memory wgsl_check_memory(struct wgsl_checker *checker,
     return memory;
 }
 
-/* The flags of the types that no pointer into this memory can lead to. */
+/* The type flags that a store type in this memory must not have. */
 static unsigned forbidden_flags(struct wgsl_memory memory, const struct wgsl_type *type)
 {
     enum { UNSHARED = WGSL_HAS_BOOL | WGSL_HAS_OVERRIDE_SIZE };
 
     switch (memory.space) {
     case WGSL_SPACE_WORKGROUP:
-        /* Only a buffer view gives a runtime-sized type here, and no view holds these. */
+        /* A runtime-sized type here comes from a buffer view, which cannot hold a bool or an
+         * atomic. */
         return type->flags & (WGSL_HAS_BOOL | WGSL_HAS_ATOMIC) ? WGSL_HAS_RUNTIME_SIZE : 0;
     case WGSL_SPACE_UNIFORM:
     case WGSL_SPACE_STORAGE:
@@ -95,6 +96,7 @@ static struct wgsl_memory memory_of(struct wgsl_checker *checker,
     return memory;
 }
 
+/* WGSL #resource-interface. */
 static void check_binding(struct wgsl_checker *checker, struct wgsl_declaration *var)
 {
     const struct wgsl_attribute *group = wgsl_attribute(var->attributes, WGSL_WORD_group);
@@ -113,6 +115,7 @@ static void check_binding(struct wgsl_checker *checker, struct wgsl_declaration 
     var->binding = wgsl_check_attribute_number(checker, binding, 0);
 }
 
+/* WGSL #var-decls. */
 void wgsl_check_var(struct wgsl_checker *checker, struct wgsl_declaration *var)
 {
     wgsl_check_initializer(checker, var);

@@ -1,4 +1,4 @@
-/* Overrides: their ids, and the values that a pipeline gives them. */
+/* Overrides: their ids, and the values that a pipeline gives them. WGSL #override-decls. */
 #include "wgsl/check/checker.h"
 
 #include "base/hash.h"
@@ -64,6 +64,7 @@ void wgsl_assign_override_ids(struct wgsl_checker *checker)
         bind_values(checker);
 }
 
+/* The size must be the type's: VUID-VkSpecializationMapEntry-constantID-00776. */
 static bool from_bytes(struct wgsl_checker *checker, const struct wgsl_declaration *override,
                        const struct wgsl_override_value *given, union wgsl_part *number)
 {
@@ -79,7 +80,7 @@ static bool from_bytes(struct wgsl_checker *checker, const struct wgsl_declarati
     return !wgsl_is_float(scalar) || isfinite(number->real);
 }
 
-/* As WebGPU converts a pipeline's constants. */
+/* The conversion "to WGSL type" of the WebGPU specification. */
 static bool from_number(enum wgsl_scalar scalar, double given, union wgsl_part *number)
 {
     if (wgsl_is_float(scalar))

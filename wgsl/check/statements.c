@@ -1,4 +1,4 @@
-/* Statements, and the ways in which each can end. */
+/* Statements and their behaviors. WGSL #behaviors-rules. */
 #include "wgsl/check/checker.h"
 
 enum {
@@ -48,6 +48,7 @@ static bool repeats_component(const struct wgsl_expression *swizzle)
     return false;
 }
 
+/* WGSL #simple-assignment-section. */
 static void check_target(struct wgsl_checker *checker, struct wgsl_expression *target)
 {
     wgsl_check_expression(checker, target);
@@ -63,6 +64,7 @@ static void check_target(struct wgsl_checker *checker, struct wgsl_expression *t
     wgsl_record_access(checker, target, WGSL_WRITE);
 }
 
+/* WGSL #compound-assignment-sec and #increment-decrement. */
 static void check_update(struct wgsl_checker *checker, struct wgsl_statement *statement)
 {
     struct wgsl_expression *binary = statement->expression, *target = binary->operands[0];
@@ -80,7 +82,8 @@ static void check_update(struct wgsl_checker *checker, struct wgsl_statement *st
     }
 }
 
-/* A constant, which may be abstract, leaves nothing to run. */
+/* WGSL #phony-assignment-section. With a constant, which may be abstract, it becomes an empty
+ * block. */
 static void check_phony(struct wgsl_checker *checker, struct wgsl_statement *statement)
 {
     wgsl_check_value(checker, statement->expression);
@@ -88,6 +91,7 @@ static void check_phony(struct wgsl_checker *checker, struct wgsl_statement *sta
         statement->kind = WGSL_STATEMENT_BLOCK;
 }
 
+/* WGSL #function-call-statement. */
 static void check_call(struct wgsl_checker *checker, struct wgsl_expression *call)
 {
     const struct wgsl_expression *callee = call->callee;
@@ -102,6 +106,7 @@ static void check_call(struct wgsl_checker *checker, struct wgsl_expression *cal
                   callee->name->text);
 }
 
+/* WGSL #return-statement. */
 static void check_return(struct wgsl_checker *checker, struct wgsl_statement *statement)
 {
     const struct wgsl_declaration *function = checker->global;
@@ -138,6 +143,7 @@ static unsigned check_if(struct wgsl_checker *checker, struct wgsl_statement *li
     return behaviors | (link ? wgsl_check_statement(checker, link) : NEXT);
 }
 
+/* WGSL #switch-statement. */
 static void check_selectors(struct wgsl_checker *checker, struct wgsl_statement *statement)
 {
     VECTOR(struct wgsl_expression *) all = {0};

@@ -135,6 +135,7 @@ const struct wgsl_type *wgsl_check_composite(struct wgsl_checker *checker,
     return type;
 }
 
+/* WGSL #array-types. */
 static const struct wgsl_type *array_type(struct wgsl_checker *checker,
                                           struct wgsl_expression *name)
 {
@@ -152,6 +153,7 @@ static const struct wgsl_type *array_type(struct wgsl_checker *checker,
                                 name->span);
 }
 
+/* WGSL #buffer-types. */
 static const struct wgsl_type *buffer_type(struct wgsl_checker *checker,
                                            struct wgsl_expression *name)
 {
@@ -167,6 +169,7 @@ static const struct wgsl_type *buffer_type(struct wgsl_checker *checker,
     return wgsl_buffer_type(checker->types, extent);
 }
 
+/* WGSL #ref-ptr-types. */
 static const struct wgsl_type *pointer_type(struct wgsl_checker *checker,
                                             struct wgsl_expression *name)
 {
@@ -179,6 +182,7 @@ static const struct wgsl_type *pointer_type(struct wgsl_checker *checker,
     return wgsl_pointer_type(checker->types, memory.space, store, memory.access);
 }
 
+/* WGSL #texture-sampler-types. */
 static const struct wgsl_type *handle_type(struct wgsl_checker *checker,
                                            struct wgsl_expression *name)
 {
@@ -202,6 +206,7 @@ static const struct wgsl_type *handle_type(struct wgsl_checker *checker,
     return wgsl_handle_type(checker->types, word, scalar, WGSL_WORD_NONE, 0);
 }
 
+/* WGSL #predeclared-types. */
 static const struct wgsl_type *predeclared_type(struct wgsl_checker *checker,
                                                 struct wgsl_expression *name)
 {

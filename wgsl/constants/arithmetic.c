@@ -8,6 +8,7 @@ void wgsl_fail_range(const struct wgsl_fold *fold, enum wgsl_scalar scalar)
               wgsl_type_name(fold->reporter->job, wgsl_scalar_type(scalar)));
 }
 
+/* WGSL #floating-point-rounding-and-overflow. */
 union wgsl_part wgsl_real(const struct wgsl_fold *fold, double exact)
 {
     double rounded = wgsl_round_float(fold->scalar, exact);
@@ -25,7 +26,7 @@ union wgsl_part wgsl_wrapped(const struct wgsl_fold *fold, uint64_t bits)
     return wgsl_number_from_bits(fold->scalar, (uint32_t)bits);
 }
 
-/* Concrete integers wrap, and abstract ones must not. */
+/* Concrete integers wrap, and abstract ones must not. WGSL #integer-types and #abstract-types. */
 static union wgsl_part integer(const struct wgsl_fold *fold, uint64_t bits, bool overflows)
 {
     if (fold->scalar != WGSL_ABSTRACT_INT)

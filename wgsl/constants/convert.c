@@ -3,7 +3,8 @@
 
 #include <math.h>
 
-/* Clamps to the integers that both types hold, and then truncates. */
+/* Clamps to the integers that both types hold, and then truncates. WGSL
+ * #floating-point-conversion. */
 static int64_t float_to_integer(double value, enum wgsl_scalar from, enum wgsl_scalar to)
 {
     double low = to == WGSL_I32 ? INT32_MIN : 0, high = to == WGSL_I32 ? INT32_MAX : UINT32_MAX;
@@ -47,6 +48,7 @@ const struct wgsl_constant *wgsl_fold_conversion(const struct wgsl_fold *fold,
     return result;
 }
 
+/* WGSL #value-constructor-builtin-function. */
 const struct wgsl_constant *wgsl_fold_construction(const struct wgsl_fold *fold)
 {
     const struct wgsl_type *type = fold->expression->type;
@@ -70,6 +72,7 @@ const struct wgsl_constant *wgsl_fold_construction(const struct wgsl_fold *fold)
     return result;
 }
 
+/* WGSL #bitcast-builtin. */
 const struct wgsl_constant *wgsl_fold_bitcast(const struct wgsl_fold *fold)
 {
     const struct wgsl_type *from = wgsl_operand_type(fold, 0), *to = fold->expression->type;

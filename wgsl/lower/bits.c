@@ -5,7 +5,7 @@
 #include "ir/builder/guards.h"
 #include "ir/preamble.h"
 
-/* Both searches give -1 where no bit is set. */
+/* FindUMsb here, and FindILsb in the next function, give -1 if no bit is set. */
 ir_id lower_leading_zeros(struct lowering *l, const struct operation *o)
 {
     ir_id highest = ir_unary(&l->b, o->op, o->operands[0]);
@@ -37,7 +37,8 @@ static ir_id byte_shifts(struct ir_builder *b, int first, int step)
     return ir_intern(b, IR_OP(ConstantComposite), ir_type(b, IR_U32, 4), ir_list(shifts, 4));
 }
 
-/* Each byte goes to the top and comes down again, with or without its sign. */
+/* Shifts each byte to the top of a word and back down, which extends it with its sign or with
+ * zeros. */
 static ir_id unpack(struct ir_builder *b, enum wgsl_scalar scalar, ir_id word)
 {
     ir_id words = ir_splat(b, ir_bitcast(b, lower_scalar(scalar), word), 4);

@@ -1,7 +1,7 @@
 /* Memory that is addressed by bytes and stored as words, and the views of buffers.
  *
- * A view may reach past its buffer. WGSL then allows any part of the buffer to be accessed, so the
- * one guard is on the index of each word. */
+ * A view may reach past its buffer. WGSL then allows any part of the buffer to be accessed, so
+ * the one guard is on the index of each word. WGSL #out-of-bounds-access-sec. */
 #include "wgsl/lower/lowering.h"
 
 #include "ir/builder/guards.h"
@@ -96,7 +96,7 @@ ir_id lower_load_bytes(struct lowering *l, const struct place *place)
     return ir_extract(b, ir_bitcast(b, IR_F16, low), 0);
 }
 
-/* Another invocation may be writing the word's other half. */
+/* Another invocation may be writing the word's other half, so the word is changed with atomics. */
 static void store_half(struct lowering *l, const struct place *place, ir_id value)
 {
     struct ir_builder *b = &l->b;
@@ -124,6 +124,7 @@ void lower_store_bytes(struct lowering *l, const struct place *place, ir_id valu
     }
 }
 
+/* WGSL #bufferview-builtin and #bufferarrayview-builtin. */
 struct place lower_view(struct lowering *l, const struct wgsl_expression *call)
 {
     struct place view = lower_place(l, call->operands[0]);

@@ -1,9 +1,11 @@
 /* Functions and calls.
  *
- * SPIR-V can pass a pointer only to a whole variable, and not to one in every address space. So a
- * function has an instance for each shape of its pointer arguments: the variable or its type, and
- * the members along the path. The indices are passed as values. Bodies wait in a queue, since a
- * chain of calls has no limit. */
+ * SPIR-V can pass a pointer only to a whole variable, and not in every storage class (2.16.1,
+ * "Universal Validation Rules"). So a function is specialized: it has an instance for each shape
+ * of its pointer arguments. A shape is the variable or its type, and the members along the
+ * access path. Array indices are passed as values.
+ *
+ * Bodies are lowered from a queue rather than by recursion, since a chain of calls has no limit. */
 #include "wgsl/lower/lowering.h"
 
 #include "base/hash.h"
@@ -28,7 +30,7 @@ static ir_id type_of(const struct lowering *l, ir_id value)
     return ir_def(l->ir, value)->type;
 }
 
-/* --- What tells instances apart. Types, variables and constants all have ids of their own. --- */
+/* --- The shape of an argument, as a list of ids --- */
 
 static void push_shape(struct lowering *l, const struct place *argument)
 {
@@ -222,7 +224,7 @@ static struct place argument_for(struct lowering *l, const struct wgsl_type *par
     if (parameter->kind != WGSL_TYPE_POINTER)
         return (struct place){parameter, .id = lower_value(l, argument)};
 
-    /* A buffer is no longer than the shortest parameter that it has passed through. */
+    /* A parameter with a sized buffer limits the buffer's length to that size. */
     struct place place = lower_place(l, argument);
     place.type = parameter->element;
     if (place.type->kind == WGSL_TYPE_BUFFER && place.type->count)

@@ -3,7 +3,7 @@
 
 #include "ir/preamble.h"
 
-/* --- Atomics, which are all relaxed --- */
+/* --- Atomics, which are all relaxed: WGSL #memory-semantics --- */
 
 ir_id lower_atomic_scope(struct lowering *l, const struct place *place)
 {
@@ -11,8 +11,8 @@ ir_id lower_atomic_scope(struct lowering *l, const struct place *place)
                                                                       : SpvScopeDevice);
 }
 
-/* Where it is skipped, the result is the first value given. A loop that waits for an exchange then
- * ends. */
+/* An invocation that has discarded skips a write to storage. The result is then the first value
+ * operand, so that a compare-exchange seems to succeed and a loop around it ends. */
 static ir_id atomic(struct lowering *l, const struct operation *o, ir_id type, struct ir_list rest)
 {
     struct ir_if guard = {0};
@@ -45,6 +45,7 @@ ir_id lower_compare_exchange(struct lowering *l, const struct operation *o)
 
 /* --- Barriers --- */
 
+/* WGSL #sync-builtin-functions. */
 static void barrier(struct lowering *l, uint32_t memory)
 {
     ir_id scope = ir_u32(&l->b, SpvScopeWorkgroup);
@@ -61,7 +62,8 @@ ir_id lower_barrier(struct lowering *l, const struct operation *o)
     return 0;
 }
 
-/* Between two barriers nothing writes, so even an atomic is read with a plain load. */
+/* Between two barriers nothing writes, so even an atomic is read with a plain load. WGSL
+ * #workgroupUniformLoad-builtin. */
 ir_id lower_uniform_load(struct lowering *l, const struct operation *o)
 {
     barrier(l, SpvMemorySemanticsWorkgroupMemoryMask);
@@ -82,6 +84,7 @@ ir_id lower_derivative(struct lowering *l, const struct operation *o)
 
 /* --- Subgroups and quads --- */
 
+/* VUID-RuntimeSpirv-None-06343. */
 void lower_require_subgroups(struct lowering *l, enum ir_feature feature)
 {
     lower_require(l, feature, "this use of subgroups");

@@ -63,7 +63,9 @@ static void require_builtin(struct lowering *l, SpvBuiltIn builtin)
         lower_require_subgroups(l, IR_FEATURE_SUBGROUP_BASIC);
 }
 
-/* A pointer to the value, which has `type`. */
+/* Returns a pointer to the value, which has `type`. The sample mask is an array
+ * (VUID-SampleMask-SampleMask-04359), and a fragment shader's integer inputs are flat
+ * (VUID-StandaloneSpirv-Flat-04744). */
 static ir_id add_builtin(struct wrapper *w, SpvStorageClass storage, SpvBuiltIn builtin, ir_id type)
 {
     struct ir_builder *b = &w->l->b;
@@ -83,6 +85,7 @@ static ir_id add_builtin(struct wrapper *w, SpvStorageClass storage, SpvBuiltIn 
                                            : variable;
 }
 
+/* WGSL #interpolation. */
 static void decorate_interpolation(struct lowering *l, ir_id variable, const struct wgsl_io *io)
 {
     if (io->interpolation == WGSL_WORD_flat)
@@ -113,7 +116,8 @@ static ir_id add_location(struct wrapper *w, SpvStorageClass storage, const stru
         lower_require(l, IR_FEATURE_DUAL_SOURCE_BLEND, "@blend_src");
         ir_decorate(l->ir, variable, SpvDecorationIndex, IR_LIST(io->blend_src));
     }
-    /* Attributes and attachments are not interpolated, and must not say how they would be. */
+    /* Vertex inputs and fragment outputs must have no interpolation decorations.
+     * VUID-StandaloneSpirv-Flat-06201 and VUID-StandaloneSpirv-Flat-06202. */
     if ((storage == SpvStorageClassInput) == (w->function->stage == WGSL_FRAGMENT))
         decorate_interpolation(l, variable, io);
     return variable;
@@ -132,7 +136,8 @@ static ir_id read_builtin(struct wrapper *w, enum wgsl_word word, const struct w
     return *value;
 }
 
-/* x + width * (y + height * z), in a grid whose cells are workgroups or invocations. */
+/* x + width * (y + height * z), in a grid whose cells are workgroups or invocations. WGSL
+ * #workgroup-index-builtin-value and #global-invocation-index-builtin-value. */
 static ir_id linear_index(struct wrapper *w, bool of_workgroup)
 {
     struct ir_builder *b = &w->l->b;
@@ -185,7 +190,8 @@ static ir_id flipped(struct ir_builder *b, ir_id position)
                     IR_LIST(y, position, 1));
 }
 
-/* Vulkan leaves a depth outside [0, 1] undefined, where WebGPU clamps it. */
+/* WebGPU clamps a depth outside [0, 1], which Vulkan leaves undefined ("Depth Clamping and Range
+ * Adjustment"). VUID-FragDepth-FragDepth-04216 asks for the execution mode. */
 static ir_id replaced_depth(struct wrapper *w, ir_id depth, enum wgsl_word mode)
 {
     struct ir_builder *b = &w->l->b;
@@ -234,6 +240,7 @@ static void write_output(struct wrapper *w, const struct place *output, const st
 
 /* --- What each stage does around the call --- */
 
+/* WGSL #var-decls. */
 static void zero_workgroup_memory(struct wrapper *w, const struct wgsl_declarations *used)
 {
     struct lowering *l = w->l;
@@ -282,7 +289,8 @@ static void begin_stage(struct wrapper *w, const struct wgsl_declaration *functi
         require_subgroup_size(l, w->function->subgroup_size);
     if (l->stage == IR_STAGE_COMPUTE)
         zero_workgroup_memory(w, used);
-    /* In this stage, what was found can only be writable storage. */
+    /* A fragment shader has no workgroup variables, so `used` holds only writable storage.
+     * VUID-RuntimeSpirv-NonWritable-06340. */
     if (l->stage == IR_STAGE_FRAGMENT && used->count) {
         l->span = used->items[0]->span;
         lower_require(l, IR_FEATURE_FRAGMENT_STORES, "writable storage in a fragment shader");
@@ -294,7 +302,8 @@ static void end_stage(struct wrapper *w)
     struct lowering *l = w->l;
     struct ir_builder *b = &l->b;
 
-    /* WebGPU's points are one pixel, and Vulkan's have no size unless they are given one. */
+    /* WebGPU's points are one pixel, and Vulkan needs their size written.
+     * VUID-VkGraphicsPipelineCreateInfo-topology-08773. */
     if (l->stage == IR_STAGE_VERTEX) {
         ir_id size =
             add_builtin(w, SpvStorageClassOutput, SpvBuiltInPointSize, ir_type(b, IR_F32, 1));
@@ -310,6 +319,7 @@ static void end_stage(struct wrapper *w)
 static const SpvExecutionModel models[WGSL_STAGE_COUNT] = {
     SpvExecutionModelVertex, SpvExecutionModelFragment, SpvExecutionModelGLCompute};
 
+/* The fragment stage's origin: VUID-StandaloneSpirv-OriginLowerLeft-04653. */
 void lower_declare_entry_point(struct ir_module *ir, const char *name, enum wgsl_stage stage,
                                const uint32_t workgroup_size[3], ir_id function,
                                struct ir_list interface)

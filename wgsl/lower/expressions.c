@@ -1,4 +1,5 @@
-/* Values. Operands are evaluated from left to right, and a reference is loaded where it stands. */
+/* Values. Operands are evaluated from left to right (WGSL #program-order), and a reference is
+ * loaded at its place in that order. */
 #include "wgsl/lower/lowering.h"
 
 #include "ir/builder/guards.h"
@@ -35,7 +36,8 @@ ir_id lower_shuffle(struct lowering *l, const struct wgsl_expression *swizzle, i
 
 /* --- Operators and builtins --- */
 
-/* Whether it is small, and no one could tell that it was evaluated. */
+/* Whether it is cheap and has no side effects, so that `&&` and `||` may evaluate it without a
+ * branch. */
 static bool can_speculate(const struct wgsl_expression *expression, unsigned depth)
 {
     if (expression->value)

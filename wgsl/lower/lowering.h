@@ -17,33 +17,35 @@ struct memory {
     bool is_byte_addressed;
     bool is_buffer;
     SpvStorageClass storage;
-    uint32_t word_count;    /* by bytes; 0 if it is known only at run time */
+    uint32_t word_count;    /* if byte-addressed; 0 if known only at run time */
     uint32_t length_member; /* the member of the block that is a runtime-sized array */
 };
 
 struct step {
     const struct step *previous;
-    ir_id index; /* in range */
-    bool is_member;
+    ir_id index;    /* in range */
+    bool is_member; /* or another index that is part of an argument's shape */
 };
 
-/* What a reference or a pointer stands for: a variable, and a path that becomes an access chain
- * only when it is accessed. Without `memory` it is a value, so that one walk serves both. */
+/* What a reference or a pointer denotes: a variable and an access path, which becomes an access
+ * chain only when it is loaded or stored. A place without `memory` is a plain value, so that
+ * indexing and member access have one code path. */
 struct place {
     const struct wgsl_type *type;
     const struct memory *memory;
     const struct step *last;
     ir_id id;          /* the variable, or the value */
-    ir_id offset, end; /* by bytes: where it starts, and where its view ends; both u32 */
+    ir_id offset, end; /* if byte-addressed: its start and its view's end, as u32 values */
 };
 
 /* --- The state --- */
 
-/* What a declaration has become. The instances of a function take turns with its locals. */
+/* What a declaration was lowered to. Each instance of a function overwrites the bindings of its
+ * locals. */
 struct binding {
     const struct place *place; /* of a global variable or a pointer */
     ir_id id;                  /* else the value, or the function's variable */
-    uint32_t limit;            /* if not 0, a loop's counter that is below this at present */
+    uint32_t limit;            /* for a loop's counter in the body: an exclusive bound; else 0 */
 };
 
 struct lowered_type {
@@ -59,7 +61,7 @@ struct lowering {
     struct ir_module *ir;
     const struct wgsl_module *module;
     const struct ir_target *target;
-    bool is_polyfill; /* the IR is another's module, whose entry points cannot list new variables */
+    bool is_polyfill; /* the IR is a host module, whose entry points cannot list new variables */
     struct wgsl_search variables; /* for those of lower_needs_stage_setup() */
 
     struct wgsl_reporter reporter;
@@ -69,7 +71,7 @@ struct lowering {
     uint32_t stage;          /* enum ir_stage: of the entry point at hand, or 0 */
     uint32_t allowed_stages; /* those that may run all the code so far */
     uint32_t barriers;       /* the SpvMemorySemanticsMask of all barriers so far */
-    ir_id discarded;         /* on a target that cannot demote, the variable that says so */
+    ir_id discarded;         /* without demotion: the variable that records a `discard` */
 
     struct lowered_type *types; /* by the type's id */
     struct binding *bindings;   /* by the declaration's id */
@@ -179,7 +181,7 @@ ir_id lower_clamp_to_binding(struct lowering *l, const struct place *array, ir_i
 
 /* --- memory.c --- */
 
-/* Not for memory by bytes. */
+/* Not for byte-addressed memory. */
 ir_id lower_pointer(struct lowering *l, const struct place *place);
 
 /* A texture or sampler gives its variable. */
@@ -202,7 +204,7 @@ struct place lower_view(struct lowering *l, const struct wgsl_expression *call);
 
 /* --- ranges.c --- */
 
-/* What a 32-bit integer scalar, read as unsigned, is sure not to exceed. */
+/* An inclusive upper bound of a 32-bit integer scalar, read as unsigned. */
 uint32_t lower_upper_bound(const struct lowering *l, ir_id value);
 
 /* Notes that a component of a load or of a parameter is below `limit`. */
@@ -218,14 +220,14 @@ struct binding *lower_limit_counter(struct lowering *l, const struct wgsl_statem
 /* Something to call. It becomes one function for each shape of its arguments' places. */
 struct callee {
     void (*body)(struct lowering *l, const struct callee *callee, const struct place *parameters);
-    const struct wgsl_declaration *function; /* NULL for one of the lowering's own */
+    const struct wgsl_declaration *function; /* NULL for a generated helper */
     const struct wgsl_type *result;          /* or NULL */
-    ir_op op; /* tells apart those of the lowering's own that take the same arguments */
+    ir_op op; /* tells apart generated helpers that take the same arguments */
 };
 
 struct callee lower_callee(const struct wgsl_declaration *function);
 
-/* Both pop the arguments from `base` on. The body waits for lower_pending(). */
+/* Both pop the arguments from `base` on. lower_pending() lowers the body later. */
 ir_id lower_instantiate(struct lowering *l, const struct callee *callee, uint32_t base);
 ir_id lower_invoke(struct lowering *l, const struct callee *callee, uint32_t base);
 
@@ -238,8 +240,8 @@ void lower_pending(struct lowering *l);
 
 void lower_statement(struct lowering *l, const struct wgsl_statement *statement);
 
-/* These stand around a write that others could see, which an invocation that has discarded must not
- * make. The `if` has no `branch` where none is needed. */
+/* Call these around a write to storage or a texture, so that an invocation that has discarded
+ * skips it. The `if` has no `branch` where no guard is needed. */
 struct ir_if lower_begin_write(struct lowering *l);
 void lower_end_write(struct lowering *l, struct ir_if *guard);
 
@@ -282,8 +284,8 @@ ir_id lower_handle_type(struct lowering *l, const struct wgsl_type *type);
 
 /* --- entry_points.c --- */
 
-/* Whether an entry point that uses the variable has to zero it, or may not have it on the target.
- */
+/* Whether an entry point that uses the variable has to zero it, or to check that the target
+ * allows it. */
 bool lower_needs_stage_setup(const struct wgsl_declaration *variable, const void *target);
 
 struct wgsl_entry lower_entry_point(struct lowering *l, const struct wgsl_declaration *function,

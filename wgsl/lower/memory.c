@@ -1,10 +1,11 @@
-/* Loads and stores. Where memory has another form than values do, a composite is copied part by
- * part, which also leaves its padding alone. */
+/* Loads and stores. Where a composite's type in memory differs from its type as a value, it is
+ * copied part by part. That also leaves its padding alone, as WGSL #memory-locations-section
+ * asks. */
 #include "wgsl/lower/lowering.h"
 
 enum {
     UNROLLED_ELEMENTS = 4, /* a longer array is copied by a loop */
-    INLINE_COST = 16,      /* a heavier copy gets a function, so that each use stays small */
+    INLINE_COST = 16,      /* a costlier copy gets a function, so that each use stays small */
 };
 
 static void push_indices(struct lowering *l, const struct step *step)

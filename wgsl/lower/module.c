@@ -61,7 +61,8 @@ static void add_empty_entry_point(struct ir_module *ir, const char *name, enum w
     lower_declare_entry_point(ir, name, stage, (const uint32_t[]){1, 1, 1}, function, IR_NONE);
 }
 
-/* No WGSL name starts with two underscores. */
+/* A module needs an entry point. This one's name cannot clash, since no WGSL name starts with
+ * two underscores. */
 static void ensure_entry_point(struct ir_module *ir)
 {
     if (!ir->held[IR_OP(EntryPoint)])
@@ -95,7 +96,8 @@ struct wgsl_output wgsl_lower(const struct wgsl_module *module, const struct ir_
 
     l.variables = wgsl_search_for(module, lower_needs_stage_setup, target);
 
-    /* A function is lowered once, so the stages that the target allows less must come first. */
+    /* A shared function is lowered once, and checked against the stage of its first caller. So
+     * the stages with the most restrictions go first. */
     struct wgsl_entry *entries = JOB_NEW_ARRAY(l.job, struct wgsl_entry, functions->count);
     for (enum wgsl_stage stage = 0; stage < WGSL_STAGE_COUNT; stage++) {
         for (uint32_t i = 0; i < functions->count; i++) {
@@ -130,7 +132,7 @@ struct ir_module *wgsl_placeholder(const struct wgsl_module *module, uint64_t so
     struct ir_builder b = ir_builder_for(ir);
 
     ir_add_mark(ir, job_format(ir->job, "placeholder %016" PRIx64, source_hash));
-    /* No pipeline is made of it, so one type serves, and it needs no feature. */
+    /* The placeholder never runs, so every override can be a u32, which needs no feature. */
     for (uint32_t i = 0; i < module->overrides.count; i++) {
         ir_id constant =
             ir_append(ir, IR_OP(SpecConstant), ir_type(&b, IR_U32, 1), IR_LIST(0))->result;

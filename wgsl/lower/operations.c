@@ -73,7 +73,8 @@ static void division_body(struct lowering *l, const struct callee *callee,
     ir_return(&l->b, signed_division(&l->b, callee->op, parameters[0].id, parameters[1].id));
 }
 
-/* The guards for an unknown divisor take up to nine instructions, so a module has them once. */
+/* The guards for an unknown divisor take up to nine instructions, so they go into a shared
+ * function. */
 static ir_id call_division(struct lowering *l, const struct operation *o, ir_id dividend,
                            ir_id divisor)
 {
@@ -85,6 +86,8 @@ static ir_id call_division(struct lowering *l, const struct operation *o, ir_id 
     return lower_invoke(l, &(struct callee){division_body, .result = type, .op = o->op}, base);
 }
 
+/* WGSL #arithmetic-expr defines the result of an integer division by zero, and of one that
+ * overflows. */
 static ir_id divide(struct lowering *l, const struct operation *o)
 {
     enum wgsl_scalar scalar = o->call->type->scalar;
@@ -98,6 +101,7 @@ static ir_id divide(struct lowering *l, const struct operation *o)
                                        : call_division(l, o, dividend, divisor);
 }
 
+/* WGSL #bit-expr takes the count modulo the width. */
 static ir_id shift(struct lowering *l, const struct operation *o)
 {
     return ir_binary(&l->b, o->op, o->operands[0],
@@ -109,7 +113,8 @@ static ir_id select_value(struct lowering *l, const struct operation *o)
     return build(l, o, (const ir_id[]){widened(l, o, 2), o->operands[1], o->operands[0]});
 }
 
-/* SPIR-V's clamps are undefined for bounds out of order, which only constants cannot be. */
+/* GLSL.std.450's clamps are undefined if the low bound is above the high one. The checker rules
+ * that out only for constant bounds, so others get the min and max of WGSL #clamp. */
 static ir_id clamp(struct lowering *l, const struct operation *o)
 {
     enum wgsl_scalar scalar = o->call->type->scalar;
@@ -137,7 +142,8 @@ static ir_id saturate(struct lowering *l, const struct operation *o)
     return saturated(&l->b, o->operands[0]);
 }
 
-/* t * t * (3 - 2 * t). SPIR-V's own is undefined for falling edges. */
+/* t * t * (3 - 2 * t), as in WGSL #smoothstep-builtin. GLSL.std.450's SmoothStep is undefined if
+ * the first edge is the greater. */
 static ir_id smoothstep(struct lowering *l, const struct operation *o)
 {
     struct ir_builder *b = &l->b;

@@ -1,4 +1,5 @@
-/* From a variable or a value to its parts. Every index is brought into range here. */
+/* From a variable or a value to its parts. Every index is clamped here, as WGSL
+ * #out-of-bounds-access-sec allows. */
 #include "wgsl/lower/lowering.h"
 
 #include "ir/builder/guards.h"

@@ -1,4 +1,4 @@
-/* A WGSL function inside another's SPIR-V module. */
+/* Lowering a WGSL function into an existing SPIR-V module. */
 #include "wgsl/lower/lowering.h"
 
 #include "ir/operands.h"

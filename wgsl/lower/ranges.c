@@ -1,7 +1,7 @@
-/* How large an integer can be, for leaving out guards that cannot act. */
+/* Upper bounds of integers, by which clamps that can have no effect are left out. */
 #include "wgsl/lower/lowering.h"
 
-/* How many operations a question may look through. */
+/* How many instructions deep the search for a bound goes. */
 enum { SEARCH_DEPTH = 6 };
 
 static uint64_t component_key(ir_id value, uint32_t component)
@@ -20,7 +20,8 @@ static uint32_t noted_bound(const struct lowering *l, ir_id value, uint32_t comp
     return (uint32_t)map_get(&l->limits, component_key(value, component)).number - 1;
 }
 
-/* For operands of at most x and y. `is_exact` says that the second is y. */
+/* The bound of a result whose operands are at most x and y. `is_exact` says that the second is
+ * the constant y. */
 static uint64_t combine(ir_op op, uint64_t x, uint64_t y, bool is_exact)
 {
     bool are_non_negative = x <= INT32_MAX && y <= INT32_MAX;

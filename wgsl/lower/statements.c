@@ -1,10 +1,12 @@
 #include "wgsl/lower/lowering.h"
 
-/* Drivers mishandle deep nesting long before SPIR-V's limit, and a chain of `else if` has none. */
+/* Drivers mishandle deep nesting long before SPIR-V's limit, so a longer chain of `else if` is
+ * flattened. */
 enum { NESTED_IFS = 32 };
 
 /* --- discard --- */
 
+/* The invocation goes on as a helper. WGSL #discard-statement. */
 static void lower_discard(struct lowering *l)
 {
     l->allowed_stages &= IR_STAGE_FRAGMENT;
@@ -66,6 +68,8 @@ static ir_id scattered(struct lowering *l, const struct wgsl_expression *swizzle
                     ir_list(arguments, 2 + (size_t)type->rows));
 }
 
+/* The order of evaluation is that of WGSL #simple-assignment-section and
+ * #compound-assignment-sec. */
 static void lower_assignment(struct lowering *l, const struct wgsl_statement *statement)
 {
     const struct wgsl_expression *expression = statement->expression;
@@ -106,7 +110,8 @@ static void close_ifs(struct lowering *l, uint32_t base)
         ir_end_if(&l->b, &l->open_ifs.items[--l->open_ifs.count]);
 }
 
-/* In the last `else` so far: closes the chain's ifs, and opens one that stands for that `else`. */
+/* Called in the innermost `else` of a chain. Closes the chain's open ifs, and opens a single one
+ * whose condition is that this `else` was reached. */
 static void unnest(struct lowering *l, uint32_t base)
 {
     struct ir_builder *b = &l->b;

@@ -1,10 +1,11 @@
-/* Textures and samplers. As a value, either is its variable, which each builtin loads. */
+/* Textures and samplers. The value of either is the id of its variable, which each builtin
+ * loads. */
 #include "wgsl/lower/lowering.h"
 
 #include "ir/builder/guards.h"
 #include "ir/preamble.h"
 
-/* The formats that the Shader capability has. */
+/* The formats that need only the Shader capability. SPIR-V 3.2.10, "Image Format". */
 static bool is_basic_format(SpvImageFormat format)
 {
     return format <= SpvImageFormatRgba8Snorm ||
@@ -91,7 +92,8 @@ static ir_id extent(struct lowering *l, const struct texture *texture, ir_id lev
                : query(l, IR_OP(ImageQuerySize), components, IR_LIST(texture->image));
 }
 
-/* A level or a sample that exists; the first if `index` is 0. `count` is the query for how many. */
+/* Clamps a level or a sample index to the number that the query `count` gives. An absent index,
+ * whose id is 0, gives the first. */
 static ir_id clamp_to_count(struct lowering *l, const struct texture *texture, ir_op count,
                             ir_id index)
 {
@@ -128,7 +130,8 @@ ir_id lower_texture_query(struct lowering *l, const struct operation *o)
 
 /* --- Reading --- */
 
-/* Only a comparison gives one number; otherwise a depth is the first of four. */
+/* In SPIR-V, only a comparison gives a scalar. Any other read of a depth texture gives four
+ * components, of which the first is the depth. */
 static ir_id read_texel(struct lowering *l, const struct operation *o, struct ir_list arguments)
 {
     bool compares =
@@ -159,6 +162,7 @@ static ir_id explicit_level(struct lowering *l, const struct operation *o)
     return level ? ir_convert(&l->b, IR_F32, level) : argument(o, WGSL_PATTERN_FLOAT_LEVEL);
 }
 
+/* WGSL #texturesamplebias. */
 static ir_id clamped_bias(struct lowering *l, const struct operation *o)
 {
     ir_id bias = argument(o, WGSL_PATTERN_BIAS);
@@ -169,7 +173,8 @@ static ir_id clamped_bias(struct lowering *l, const struct operation *o)
     return ir_ternary(&l->b, IR_GLSL(NClamp), bias, least, ir_f32(&l->b, 15.99f));
 }
 
-/* The mask and what it announces, unless it is empty. */
+/* Pushes the mask and its operands, in the order of their bits, unless there are none. SPIR-V
+ * 3.2.13, "Image Operands". */
 static void push_image_operands(struct lowering *l, const struct operation *o)
 {
     ir_id bias = clamped_bias(l, o), level = explicit_level(l, o);
@@ -195,8 +200,9 @@ static void push_image_operands(struct lowering *l, const struct operation *o)
     }
 }
 
-/* The driver clamps a layer only after it has made it an i32 again, and multiplied a cube's by six,
- * and either can overflow. No texture comes near this bound. */
+/* A driver may convert the layer back to an i32, and multiply a cube's by six, before it clamps
+ * it. Either step can overflow, so the layer is first clamped to a bound that no texture
+ * reaches. */
 static ir_id layer_coordinate(struct lowering *l, ir_id layer)
 {
     ir_id coordinate = ir_convert(&l->b, IR_F32, layer);
@@ -230,7 +236,7 @@ ir_id lower_texture_sample(struct lowering *l, const struct operation *o)
     return read_texel(l, o, lower_pop_words(l, base));
 }
 
-/* The coordinates stay half a texel from each edge. */
+/* The coordinates stay half a texel from each edge. WGSL #textureSampleBaseClampToEdge. */
 ir_id lower_texture_clamped(struct lowering *l, const struct operation *o)
 {
     struct ir_builder *b = &l->b;
@@ -254,6 +260,7 @@ static ir_id texel_address(struct lowering *l, const struct operation *o)
     return layer ? ir_vector(&l->b, IR_LIST(coordinates, lower_unsigned(l, layer))) : coordinates;
 }
 
+/* WGSL #textureload lets an address that is out of bounds give any texel. */
 ir_id lower_texture_load(struct lowering *l, const struct operation *o)
 {
     struct ir_builder *b = &l->b;
@@ -271,8 +278,9 @@ ir_id lower_texture_load(struct lowering *l, const struct operation *o)
     return read_texel(l, o, ir_list(arguments, has_levels(&texture) ? 4 : 2));
 }
 
-/* --- Writing, which must not happen at all outside the texture --- */
+/* --- Writing --- */
 
+/* A store that is out of bounds is skipped. WGSL #texturestore. */
 ir_id lower_texture_store(struct lowering *l, const struct operation *o)
 {
     struct ir_builder *b = &l->b;

@@ -1,4 +1,4 @@
-/* Types in their two forms, and constants. */
+/* Types, both plain and with an explicit layout, and constants. */
 #include "wgsl/lower/lowering.h"
 
 #include "ir/decorations.h"
@@ -80,6 +80,8 @@ static void lay_out_member(struct lowering *l, ir_id structure, uint32_t index,
     }
 }
 
+/* The StorageBuffer class is missing before SPIR-V 1.3 (3.2.6, "Storage Class"), where a storage
+ * buffer is a Uniform variable with BufferBlock. */
 static void mark_block(struct lowering *l, ir_id structure, enum wgsl_space space)
 {
     bool is_buffer_block = space == WGSL_SPACE_STORAGE && l->ir->version < IR_VERSION(1, 3);
@@ -135,6 +137,7 @@ ir_id lower_word_block_type(struct lowering *l, const struct memory *memory)
     return wrap(l, array, element, memory->space);
 }
 
+/* Vulkan, "Offset and Stride Assignment". */
 static bool is_extended_aligned(struct lowering *l, const struct wgsl_type *type)
 {
     if (type->kind != WGSL_TYPE_STRUCT)

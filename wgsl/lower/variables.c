@@ -63,6 +63,7 @@ enum wgsl_access lower_storage_access(const struct wgsl_declaration *variable)
     return variable->type->flags & WGSL_IS_STORAGE ? variable->type->access : 0;
 }
 
+/* VUID-StandaloneSpirv-UniformConstant-06677. */
 static void decorate_resource(struct lowering *l, const struct wgsl_declaration *variable, ir_id id)
 {
     ir_decorate(l->ir, id, SpvDecorationDescriptorSet, IR_LIST(variable->group));
@@ -170,7 +171,8 @@ static struct place spill_whole(struct lowering *l, const struct place *value)
     return (struct place){value->type, &memories[space], .id = (ir_id)variable->number};
 }
 
-/* A part is extracted anew wherever it is named, so it is its composite that is kept. */
+/* Each use of a member makes a new OpCompositeExtract, so the whole composite is spilled, once,
+ * and the member becomes a step into it. */
 struct place lower_spill(struct lowering *l, const struct place *value)
 {
     const struct ir_inst *definition = ir_def(l->ir, value->id);
@@ -183,8 +185,9 @@ struct place lower_spill(struct lowering *l, const struct place *value)
     return part;
 }
 
-/* In the GLSL450 memory model a barrier makes only coherent writes visible. Elsewhere the
- * decoration would cost some drivers their cache for nothing. */
+/* In the GLSL450 memory model a barrier makes only coherent writes visible (Vulkan, "Shader
+ * Memory Access Ordering"). Other variables are not decorated, since Coherent turns off caching
+ * on some drivers. */
 void lower_finish_variables(struct lowering *l)
 {
     for (uint32_t i = 0; i < l->module->globals.count; i++) {

@@ -1,4 +1,4 @@
-/* The form of each attribute, and where it may stand. */
+/* The form of each attribute, and where it may stand. WGSL #attributes. */
 #include "wgsl/parse/parser.h"
 
 enum { IO = WGSL_PLACE_PARAMETER | WGSL_PLACE_MEMBER };

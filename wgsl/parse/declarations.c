@@ -32,6 +32,7 @@ static struct wgsl_declaration *parse_assertion(struct wgsl_parser *parser)
     return assertion;
 }
 
+/* WGSL #var-and-value-decl-grammar. */
 struct wgsl_declaration *wgsl_parse_value_declaration(struct wgsl_parser *parser)
 {
     uint32_t keyword = parser->token->kind;
@@ -87,6 +88,7 @@ static struct wgsl_declaration **parse_fields(struct wgsl_parser *parser,
     return wgsl_pop_list(parser, first);
 }
 
+/* WGSL #struct-types. */
 static struct wgsl_declaration *parse_struct(struct wgsl_parser *parser)
 {
     struct wgsl_declaration *declaration = parse_named(parser, WGSL_DECLARATION_STRUCT);
@@ -98,6 +100,7 @@ static struct wgsl_declaration *parse_struct(struct wgsl_parser *parser)
     return declaration;
 }
 
+/* WGSL #type-aliases. */
 static struct wgsl_declaration *parse_alias(struct wgsl_parser *parser)
 {
     struct wgsl_declaration *declaration = parse_named(parser, WGSL_DECLARATION_ALIAS);
@@ -108,6 +111,7 @@ static struct wgsl_declaration *parse_alias(struct wgsl_parser *parser)
     return declaration;
 }
 
+/* WGSL #function-declaration-sec. */
 static struct wgsl_declaration *parse_function(struct wgsl_parser *parser)
 {
     struct wgsl_declaration *declaration = parse_named(parser, WGSL_DECLARATION_FUNCTION);
@@ -201,7 +205,8 @@ static void parse_global(struct wgsl_parser *parser)
     add_global(parser, declaration);
 }
 
-/* Like any predeclared name, `T` gives way to the module's own. */
+/* Declares a polyfill's `T`. As with any predeclared name, the module's own declaration hides
+ * it. */
 static void declare_given_type(struct wgsl_parser *parser, const struct wgsl_type *type)
 {
     struct wgsl_name *name =

@@ -33,6 +33,7 @@ void wgsl_require(struct wgsl_module *module, enum wgsl_extension extension, str
               name);
 }
 
+/* WGSL #enable-extensions-sec. */
 static void parse_enabled(struct wgsl_parser *parser)
 {
     struct wgsl_token token = wgsl_expect_identifier(parser, "an extension's name");
@@ -51,6 +52,7 @@ static void parse_enabled(struct wgsl_parser *parser)
     wgsl_stop(parser->reporter);
 }
 
+/* WGSL #language-extensions-sec. */
 static void parse_required(struct wgsl_parser *parser)
 {
     struct wgsl_token token = wgsl_expect_identifier(parser, "a language extension's name");
@@ -62,7 +64,8 @@ static void parse_required(struct wgsl_parser *parser)
                   token.name->text);
 }
 
-/* Directives may repeat a filter, but attributes may not. */
+/* Directives may repeat a rule with the same severity (WGSL #diagnostic-filtering). The
+ * attributes of one list may not repeat it at all (#diagnostic-attr). */
 static void record_filter(struct wgsl_parser *parser, uint64_t rule, struct filter filter)
 {
     union map_value *slot = map_at(parser->job, &parser->filters, rule);
@@ -91,7 +94,7 @@ void wgsl_parse_filter(struct wgsl_parser *parser, uint32_t list_start)
     struct wgsl_token first = wgsl_expect_identifier(parser, "a diagnostic rule");
     uint64_t rule = first.name->id;
     if (wgsl_accept(parser, WGSL_TOKEN_DOT)) {
-        /* Such a rule belongs to some other compiler. */
+        /* A rule with a two-part name belongs to some other compiler, and has no effect here. */
         rule = rule << 32 | wgsl_expect_identifier(parser, "a diagnostic rule").name->id;
     } else if (WGSL_WORD_IS(RULE, rule)) {
         unsigned shift = 2 * (unsigned)(rule - WGSL_FIRST_RULE);

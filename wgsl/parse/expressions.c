@@ -1,5 +1,6 @@
-/* Expressions, of which types are a kind. WGSL has no single ladder of precedence: bitwise, shift,
- * comparison and short-circuit operators mix only through parentheses. */
+/* Expressions, of which types are a kind. WGSL has no single ladder of precedence: bitwise,
+ * shift, comparison and short-circuit operators mix only through parentheses. WGSL
+ * #expression-grammar and #operator-precedence-associativity. */
 #include "wgsl/parse/parser.h"
 
 static _Noreturn void fail_depth(struct wgsl_parser *parser, struct wgsl_span span)

@@ -7,7 +7,8 @@ enum { BATCH = 128 };
 #define OPERATOR(name) (WGSL_TOKEN_OPERATOR + WGSL_##name)
 #define UPDATE(name) (WGSL_TOKEN_UPDATE + WGSL_##name)
 
-/* The tokens that start with a character: alone, before `=`, twice, and twice before `=`. */
+/* The tokens that start with a character: alone, before `=`, twice, and twice before `=`. WGSL
+ * #syntactic-tokens. */
 static const struct symbol {
     uint8_t alone, with_equal, doubled, doubled_with_equal;
 } symbols[128] = {
@@ -61,6 +62,7 @@ static unsigned decode(const char *at, uint32_t *code_point)
     return text_decode(at, 4, code_point);
 }
 
+/* WGSL #textual-structure. */
 void wgsl_lexer_start(struct wgsl_lexer *lexer, struct wgsl_reporter *reporter)
 {
     const char *text = reporter->text;
@@ -94,6 +96,7 @@ static const char *skip_line_comment(const char *at)
     }
 }
 
+/* Block comments nest. WGSL #comments. */
 static const char *skip_block_comment(struct wgsl_lexer *lexer, const char *start)
 {
     const char *at = start + 2;
@@ -138,6 +141,7 @@ static _Noreturn void fail_character(struct wgsl_lexer *lexer, const char *at)
     wgsl_fail(lexer->reporter, span, "the character U+%04X has no meaning here", code_point);
 }
 
+/* WGSL #identifiers and #reserved-words. */
 static const char *lex_word(struct wgsl_lexer *lexer, const char *start, struct wgsl_token *token)
 {
     const char *at = start;
@@ -196,7 +200,7 @@ static const char *lex_symbol(struct wgsl_lexer *lexer, const char *at, struct w
     return at + 1;
 }
 
-/* --- Template list discovery --- */
+/* --- Template list discovery: WGSL #template-lists-sec --- */
 
 static bool has_candidate_here(const struct wgsl_lexer *lexer)
 {
@@ -215,7 +219,7 @@ static bool takes_template(const struct wgsl_token *token)
     return token->kind == WGSL_TOKEN_IDENTIFIER || token->kind == WGSL_WORD_var;
 }
 
-/* Nesting counts only from the first candidate on, since nothing else compares it. */
+/* Only candidates compare the nesting depth, so it is not tracked while there are none. */
 static void track_candidates(struct wgsl_lexer *lexer, const struct wgsl_token *token)
 {
     uint32_t kind = token->kind, index = lexer->tokens.count - 1;
@@ -240,7 +244,7 @@ static void track_candidates(struct wgsl_lexer *lexer, const struct wgsl_token *
         drop_candidates_here(lexer);
         break;
     default:
-        /* No expression holds one of these. */
+        /* These tokens cannot occur inside an expression, so no template list spans them. */
         if (kind == WGSL_TOKEN_SEMICOLON || kind == WGSL_TOKEN_OPEN_BRACE ||
             kind == WGSL_TOKEN_COLON || kind == WGSL_TOKEN_ASSIGN || kind >= WGSL_TOKEN_UPDATE)
             lexer->nesting = lexer->candidates.count = 0;
@@ -285,7 +289,8 @@ void wgsl_lex(struct wgsl_lexer *lexer)
     const char *at = lexer->next;
     struct wgsl_token *token;
 
-    /* A batch ends only where the kinds of its tokens, and of the next, need nothing before. */
+    /* A batch cannot end while a `<` is undecided, nor at a token that a template list may
+     * follow. */
     lexer->tokens.count = 0;
     do {
         VECTOR_PUSH(lexer->reporter->job, &lexer->tokens, (struct wgsl_token){0});

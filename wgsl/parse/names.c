@@ -1,4 +1,4 @@
-/* Each spelling becomes one name, so that nothing compares strings after the lexer. */
+/* Identifiers are interned, so that nothing compares strings after the lexer. */
 #include "wgsl/parse/lexer.h"
 
 enum { FIRST_CAPACITY = 256 };

@@ -1,4 +1,4 @@
-/* Numeric literals, whatever the process's locale. */
+/* Numeric literals, read without regard to the process's locale. WGSL #numeric-literals. */
 #include "wgsl/parse/lexer.h"
 
 #include <math.h>
@@ -7,7 +7,7 @@
 
 enum {
     KEPT_DIGITS = 40,         /* WGSL asks for 20 */
-    HUGE_EXPONENT = 1 << 27,  /* more than any source has digits to make up for */
+    HUGE_EXPONENT = 1 << 27,  /* out of range even after a source full of zeros */
     EXACT_POWERS_OF_TEN = 23, /* those that a double holds */
 };
 
@@ -113,6 +113,7 @@ static double decimal_value(const struct literal *literal)
     return exponent < 0 ? significand / powers[-exponent] : significand * powers[exponent];
 }
 
+/* False if it overflows, or if a hexadecimal literal with a suffix is not exact. */
 static bool float_value(const struct literal *literal, enum wgsl_scalar scalar, double *result)
 {
     if (literal->base == 10)

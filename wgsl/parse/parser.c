@@ -33,7 +33,8 @@ void wgsl_fail_expected(struct wgsl_parser *parser, const char *what)
 
 void wgsl_fail_expected_token(struct wgsl_parser *parser, enum wgsl_token_kind kind)
 {
-    /* A semicolon is missed where it belongs, which may be lines before the next token. */
+    /* A missing semicolon is reported at the end of the previous token, which may be lines above
+     * the next. */
     struct wgsl_span gap = {parser->previous_end, parser->previous_end};
 
     fail_expected_at(parser, kind == WGSL_TOKEN_SEMICOLON ? gap : parser->token->span,
@@ -83,6 +84,7 @@ void wgsl_close_scope(struct wgsl_parser *parser, struct wgsl_scope outer)
     parser->scope_first_id = outer.first_id;
 }
 
+/* WGSL #declaration-and-scope. */
 void wgsl_declare(struct wgsl_parser *parser, struct wgsl_declaration *declaration)
 {
     struct wgsl_name *name = (struct wgsl_name *)declaration->name;

@@ -1,5 +1,7 @@
+/* Statements. WGSL #statements-summary. */
 #include "wgsl/parse/parser.h"
 
+/* NULL for an empty statement and for `break if`, which add nothing to the block. */
 static struct wgsl_statement *parse_statement(struct wgsl_parser *parser, struct wgsl_loop *loop);
 
 static struct wgsl_statement *new_statement(struct wgsl_parser *parser,
@@ -149,7 +151,8 @@ static struct wgsl_statement *parse_simple(struct wgsl_parser *parser)
     return parse_assignment_or_call(parser);
 }
 
-/* NULL for `break if`, which becomes part of its loop. */
+/* NULL for `break if`, which becomes part of its loop. WGSL #break-statement and
+ * #break-if-statement. */
 static struct wgsl_statement *parse_break(struct wgsl_parser *parser, struct wgsl_loop *continued)
 {
     struct wgsl_statement *statement = take_keyword(parser, WGSL_STATEMENT_BREAK);
@@ -168,6 +171,7 @@ static struct wgsl_statement *parse_break(struct wgsl_parser *parser, struct wgs
     return statement;
 }
 
+/* WGSL #continue-statement. */
 static struct wgsl_statement *parse_continue(struct wgsl_parser *parser)
 {
     struct wgsl_statement *statement = take_keyword(parser, WGSL_STATEMENT_CONTINUE);
@@ -252,6 +256,7 @@ static struct wgsl_case *parse_case(struct wgsl_parser *parser, bool *has_defaul
     return clause;
 }
 
+/* WGSL #switch-statement. */
 static struct wgsl_statement *parse_switch(struct wgsl_parser *parser)
 {
     struct wgsl_statement *statement = take_keyword(parser, WGSL_STATEMENT_SWITCH);
@@ -286,6 +291,8 @@ static struct wgsl_statement *take_loop_keyword(struct wgsl_parser *parser)
     return statement;
 }
 
+/* It must not use a declaration that a `continue` skips. WGSL #continue-statement and
+ * #continuing-statement. */
 static void parse_continuing(struct wgsl_parser *parser, struct wgsl_loop *loop,
                              uint32_t first_continue)
 {
@@ -327,6 +334,7 @@ static struct wgsl_statement *parse_loop(struct wgsl_parser *parser)
     return statement;
 }
 
+/* WGSL #for-statement. */
 static struct wgsl_statement *parse_for(struct wgsl_parser *parser)
 {
     struct wgsl_statement *statement = take_loop_keyword(parser), *whole = statement;

@@ -1,4 +1,4 @@
-/* Types as messages spell them. */
+/* The names of types, for messages. */
 #include "wgsl/types/type.h"
 
 const char *const wgsl_space_names[] = {

@@ -7,6 +7,7 @@
 #define FORMAT(word, scalar, image_format)                                                         \
     [WGSL_WORD_##word - WGSL_FIRST_FORMAT] = {WGSL_##scalar, SpvImageFormat##image_format}
 
+/* WGSL #texture-sampler-types. */
 static const struct wgsl_handle handles[] = {
     HANDLE(sampler, 1D, 0),
     HANDLE(sampler_comparison, 1D, WGSL_IS_COMPARISON),
@@ -29,6 +30,7 @@ static const struct wgsl_handle handles[] = {
     HANDLE(texture_storage_3d, 3D, WGSL_IS_STORAGE),
 };
 
+/* WGSL #texel-formats. */
 static const struct wgsl_format formats[] = {
     FORMAT(rgba8unorm, F32, Rgba8),
     FORMAT(rgba8snorm, F32, Rgba8Snorm),

@@ -1,4 +1,4 @@
-/* Making types, with their layout. */
+/* Making types, with the layout of WGSL #alignment-and-size. */
 #include "wgsl/types/type.h"
 
 #include "base/hash.h"
@@ -171,6 +171,7 @@ static uint64_t member_key(const struct wgsl_type *structure, uint32_t name_id)
     return (uint64_t)structure->id << 32 | name_id;
 }
 
+/* WGSL #structure-member-layout. */
 static struct wgsl_type *add_struct(struct wgsl_types *types, struct wgsl_type model,
                                     struct wgsl_member *members, uint32_t count)
 {
@@ -218,6 +219,7 @@ static struct wgsl_member result_member(enum wgsl_word word, const struct wgsl_t
                                 .alignment = type->alignment};
 }
 
+/* WGSL #frexp-builtin, #modf-builtin and #atomic-compare-exchange-weak. */
 const struct wgsl_type *wgsl_result_type(struct wgsl_types *types, enum wgsl_word builtin,
                                          const struct wgsl_type *value)
 {
@@ -244,6 +246,7 @@ const struct wgsl_type *wgsl_result_type(struct wgsl_types *types, enum wgsl_wor
     return slot->pointer = add_struct(types, model, members, 2);
 }
 
+/* Whether the rank of WGSL #conversion-rank is finite. */
 bool wgsl_converts(const struct wgsl_type *from, const struct wgsl_type *to)
 {
     if (from == to)

@@ -7,7 +7,8 @@
 #include "wgsl/parse/words.h"
 #include "wgsl/reporter.h"
 
-/* The numbers are in the order in which an abstract integer prefers to become them. */
+/* The numeric types are sorted by the rank of an abstract integer's conversion to them. WGSL
+ * #conversion-rank. */
 enum wgsl_scalar {
     WGSL_ABSTRACT_INT,
     WGSL_I32,
@@ -163,13 +164,14 @@ static inline bool wgsl_is_handle(const struct wgsl_type *type)
     return type->kind >= WGSL_TYPE_SAMPLER;
 }
 
+/* WGSL #constructible-types. */
 static inline bool wgsl_is_constructible(const struct wgsl_type *type)
 {
     return type->kind <= WGSL_TYPE_STRUCT &&
            !(type->flags & (WGSL_HAS_ATOMIC | WGSL_HAS_RUNTIME_SIZE | WGSL_HAS_OVERRIDE_SIZE));
 }
 
-/* Whether an array can hold it: a plain type with a creation-fixed footprint. */
+/* Whether an array can hold it: a plain type with a creation-fixed footprint. WGSL #array-types. */
 static inline bool wgsl_is_element(const struct wgsl_type *type)
 {
     return type->kind <= WGSL_TYPE_ATOMIC &&
@@ -225,7 +227,7 @@ const struct wgsl_type *wgsl_result_type(struct wgsl_types *types, enum wgsl_wor
 int32_t wgsl_find_member(const struct wgsl_types *types, const struct wgsl_type *structure,
                          uint32_t name_id);
 
-/* As the source would spell it. */
+/* As it is written in WGSL. */
 const char *wgsl_type_name(struct job *job, const struct wgsl_type *type);
 
 extern const char *const wgsl_space_names[WGSL_SPACE_HANDLE + 1];

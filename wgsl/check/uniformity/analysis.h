@@ -1,5 +1,5 @@
-/* The uniformity analysis, for one scope. Each function is walked once, after those that it calls,
- * and leaves a summary for its callers.
+/* The analysis of WGSL #uniformity, for one scope. Each function is walked once, after those
+ * that it calls, and leaves a summary for its callers.
  *
  * The specification makes every expression depend on the control flow around it. Here that edge
  * is added once, where a value is stored, tested, passed or returned. */
@@ -21,25 +21,27 @@ static inline uint32_t wgsl_contents_input(uint32_t parameter)
     return 2 + 2 * parameter;
 }
 
-/* The builtin call for whose sake something must be uniform. */
+/* The builtin call that requires something to be uniform. */
 struct wgsl_requirement_source {
-    const struct wgsl_expression *builtin; /* NULL for no need */
+    const struct wgsl_expression *builtin; /* NULL if nothing requires it */
     bool is_for_argument;                  /* and not for its control flow */
 };
 
-/* What an output of a function is uniform with. */
+/* The inputs on which the uniformity of a function's output depends. */
 struct wgsl_dependence {
     bool is_non_uniform; /* whatever the inputs are */
     VECTOR(uint16_t) inputs;
 };
 
+/* The tags of WGSL #uniformity-function. */
 struct wgsl_summary {
     struct wgsl_requirement_source *sources; /* by input */
     struct wgsl_dependence result;
     struct wgsl_dependence *contents; /* by parameter, if it points into function memory */
 };
 
-/* A node of the current function that must be uniform. */
+/* A node of the current function that must be uniform. The specification gives it an edge from
+ * RequiredToBeUniform. */
 struct wgsl_requirement {
     wgsl_node node;
     struct wgsl_requirement_source source;

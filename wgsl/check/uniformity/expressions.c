@@ -1,4 +1,5 @@
-/* What the uniformity of an expression depends on, and what its calls demand. */
+/* What the uniformity of an expression depends on, and what its calls require. WGSL
+ * #uniformity-expressions. */
 #include "wgsl/check/uniformity/analysis.h"
 
 static wgsl_node both(struct wgsl_analysis *analysis, wgsl_node a, wgsl_node b)
@@ -26,6 +27,7 @@ wgsl_node wgsl_walk_contents(struct wgsl_analysis *analysis, const struct wgsl_e
     return is_mutable ? non_uniform(analysis, view) : WGSL_UNIFORM;
 }
 
+/* Whether it is a partial reference, as in WGSL #func-var-value-analysis. */
 bool wgsl_is_partial(const struct wgsl_analysis *analysis, const struct wgsl_expression *view)
 {
     if (wgsl_is_swizzle_view(view) && view->type == view->operands[0]->type)
@@ -101,7 +103,7 @@ static wgsl_node output_of(struct wgsl_analysis *analysis, const struct wgsl_exp
     return output;
 }
 
-/* Leaves the call's inputs on top of the analysis's. */
+/* Pushes the call's inputs onto `analysis->inputs`. */
 static void push_inputs(struct wgsl_analysis *analysis, const struct wgsl_expression *call)
 {
     uint32_t first = analysis->inputs.count;
@@ -121,6 +123,7 @@ static void push_inputs(struct wgsl_analysis *analysis, const struct wgsl_expres
     }
 }
 
+/* WGSL #uniformity-function-calls. */
 static wgsl_node walk_call(struct wgsl_analysis *analysis, const struct wgsl_expression *call)
 {
     const struct wgsl_summary *summary = analysis->summaries[call->declaration->global->index];
@@ -148,7 +151,8 @@ static wgsl_node walk_chain(struct wgsl_analysis *analysis, const struct wgsl_ex
     struct wgsl_expression *link = (struct wgsl_expression *)last;
     wgsl_node control = analysis->control;
 
-    /* Unlike wgsl_chain_start(), this enters `false && f()`, whose call counts all the same. */
+    /* Unlike wgsl_chain_start(), this also descends into folded operands: the call in `false &&
+     * f()` still has its requirements. */
     for (; link->operands[0]->kind == WGSL_EXPRESSION_BINARY; link = link->operands[0])
         VECTOR_PUSH(analysis->graph.job, &analysis->checker->links, link);
     wgsl_node result = wgsl_walk_value(analysis, link->operands[0]);

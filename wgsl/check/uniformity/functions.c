@@ -1,4 +1,4 @@
-/* From a function's graph to its diagnostics and its summary. */
+/* From a function's graph to its diagnostics and its summary. WGSL #uniformity-function. */
 #include "wgsl/check/uniformity/analysis.h"
 
 enum wgsl_severity wgsl_uniformity_severity(const struct wgsl_expression *call,
@@ -17,6 +17,7 @@ enum wgsl_severity wgsl_uniformity_severity(const struct wgsl_expression *call,
 
 /* --- Inputs --- */
 
+/* The built-in values that WGSL #uniformity-expressions counts as uniform. */
 static bool is_uniform_io(const struct wgsl_analysis *analysis, const struct wgsl_io *io)
 {
     switch (io->builtin) {
@@ -79,7 +80,7 @@ static bool is_input(const struct wgsl_analysis *analysis, wgsl_node node)
     return node != WGSL_UNIFORM && node < analysis->result;
 }
 
-/* --- Demands --- */
+/* --- Requirements --- */
 
 static void report(struct wgsl_analysis *analysis, const struct wgsl_requirement *requirement,
                    enum wgsl_severity severity, struct wgsl_span cause)
@@ -109,7 +110,8 @@ static void report(struct wgsl_analysis *analysis, const struct wgsl_requirement
         wgsl_stop(reporter);
 }
 
-/* Reports a demand that cannot be met, and passes to the callers what depends on them. */
+/* Reports a requirement whose node may be non-uniform. Where the node depends on an input of the
+ * function, records in `sources` that callers must make that input uniform. */
 static void check_requirement(struct wgsl_analysis *analysis,
                               const struct wgsl_requirement *requirement,
                               enum wgsl_severity severity, struct wgsl_requirement_source *sources)
@@ -131,7 +133,7 @@ static struct wgsl_requirement_source *check_requirements(struct wgsl_analysis *
     struct wgsl_requirement_source *sources =
         JOB_NEW_ARRAY(analysis->graph.job, struct wgsl_requirement_source, analysis->result - 1);
 
-    /* The gravest demand on a node is the one that finds it. */
+    /* A node is visited once, so the most severe requirements go first. */
     analysis->graph.search_count++;
     for (enum wgsl_severity severity = WGSL_ERROR; severity > WGSL_OFF; severity--) {
         VECTOR_FOR_EACH(struct wgsl_requirement, requirement, &analysis->requirements) {
@@ -175,7 +177,8 @@ static void summarize(struct wgsl_analysis *analysis, const struct wgsl_function
     }
 }
 
-/* Gives an empty summary to each function that demands something, and to all that those call. */
+/* Gives an empty summary to each function that requires uniformity, and to all that those call.
+ * The other functions are not analysed. */
 static struct wgsl_summary **choose_functions(struct wgsl_checker *checker,
                                               enum wgsl_uniformity_scope scope)
 {

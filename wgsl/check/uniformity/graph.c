@@ -68,7 +68,7 @@ void wgsl_set_contents(struct wgsl_graph *graph, uint32_t local, wgsl_node conte
     *current = contents;
 }
 
-/* Whether the current pass over changes meets this local for the first time, and it matters. */
+/* Whether the local is in scope, and the current scan of `changes` has not met it before. */
 static bool is_first_change(struct wgsl_graph *graph, uint32_t local)
 {
     struct wgsl_local *changed = &graph->locals.items[local];
@@ -129,7 +129,7 @@ void wgsl_reach_join(struct wgsl_graph *graph, struct wgsl_join *join)
 
 void wgsl_close_join(struct wgsl_graph *graph, const struct wgsl_join *join)
 {
-    /* What changed after the last path arrived is on no path to here. */
+    /* Undo the changes made after the last path arrived, since they do not reach the join. */
     wgsl_rewind(graph, join->seen);
     for (uint32_t phi = join->first_phi; phi; phi = graph->phis.items[phi].next)
         wgsl_set_contents(graph, graph->phis.items[phi].local, graph->phis.items[phi].node);

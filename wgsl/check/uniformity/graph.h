@@ -12,8 +12,8 @@ enum { WGSL_UNIFORM = 0 }; /* the node that depends on nothing */
 /* Edges and phis are linked by index, and index 0 is unused. */
 struct wgsl_graph_node {
     uint32_t first_edge;
-    uint32_t search;               /* the last one to find it */
-    const struct wgsl_span *cause; /* set if this very value may differ between invocations */
+    uint32_t search;               /* the last search that visited it */
+    const struct wgsl_span *cause; /* set if it is a source of non-uniformity */
 };
 
 struct wgsl_edge {
@@ -27,7 +27,7 @@ struct wgsl_local {
     wgsl_node contents; /* of a var, or behind a parameter that points into function memory */
     bool is_partial;    /* a pointer to only a part of its variable */
     bool is_in_scope;   /* only then are its contents followed */
-    uint32_t pass;      /* the last pass over changes to have met it */
+    uint32_t pass;      /* the last scan of `changes` that met it */
 };
 
 struct wgsl_change {
@@ -40,7 +40,8 @@ struct wgsl_phi {
     wgsl_node node;
 };
 
-/* A place where paths meet. Only the variables that change on the way cost anything there. */
+/* A point where paths of control flow merge. It has phis only for the variables that changed
+ * since it was opened. */
 struct wgsl_join {
     uint32_t id;
     uint32_t start, seen; /* positions in the graph's changes */
@@ -70,8 +71,8 @@ void wgsl_add_edge(struct wgsl_graph *graph, wgsl_node from, wgsl_node to);
 /* A node that is uniform if both are. */
 wgsl_node wgsl_both(struct wgsl_graph *graph, wgsl_node a, wgsl_node b);
 
-/* Sets `found` to what the node depends on, itself included, without what has been found since
- * `search_count` last grew. */
+/* Sets `found` to the node and all that it depends on. Nodes that were found since
+ * `search_count` was last increased are left out. */
 void wgsl_search(struct wgsl_graph *graph, wgsl_node start);
 
 /* --- The contents of variables --- */

@@ -1,7 +1,8 @@
-/* How control flow and the contents of variables pass through statements. */
+/* How control flow and the contents of variables pass through statements. WGSL
+ * #uniformity-statements and #func-var-value-analysis. */
 #include "wgsl/check/uniformity/analysis.h"
 
-/* The value's uniformity where it is used. */
+/* A node that is uniform if both the value and the current control flow are. */
 static wgsl_node walk_used(struct wgsl_analysis *analysis, const struct wgsl_expression *value)
 {
     wgsl_node node = value ? wgsl_walk_value(analysis, value) : WGSL_UNIFORM;
@@ -54,8 +55,9 @@ static void end_scope(struct wgsl_analysis *analysis, const struct wgsl_statemen
     }
 }
 
-/* Walks one arm of an `if` or a switch, and comes back to its start. Invocations that jump out of
- * it are missing afterwards, so then its control flow becomes part of `*after`. */
+/* Walks one arm of an `if` or a switch, and restores the state from before it. If the arm can
+ * jump out, the code after the statement depends on the arm's control flow, which is then added
+ * to `*after`. */
 static void walk_arm(struct wgsl_analysis *analysis, const struct wgsl_statement *arm,
                      struct wgsl_join *join, wgsl_node *after)
 {
