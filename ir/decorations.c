@@ -8,7 +8,8 @@ enum {
                          SpvFPFastMathModeAllowReassocMask | SpvFPFastMathModeAllowTransformMask,
 };
 
-/* How each instruction says what it says. A member's form stands right after the whole's. */
+/* The layout of each annotation instruction. The one for members directly follows its
+ * counterpart for whole ids. SPIR-V 3.3.3, "Annotation Instructions". */
 static const struct form {
     ir_op op;
     bool has_member, has_kind;
@@ -46,7 +47,8 @@ void ir_index_annotation(struct ir_module *module, const struct ir_inst *inst)
     *first = decoration;
 }
 
-/* Entries are never taken out: one whose instruction is gone or has other words is passed over. */
+/* Entries are never removed from the index. This skips those whose instruction was removed or
+ * edited. */
 static const struct ir_decoration *first_current(const struct ir_decoration *decoration)
 {
     for (; decoration; decoration = decoration->next) {
@@ -79,7 +81,7 @@ static void apply_group(struct ir_module *module, const struct ir_inst *applicat
     }
 }
 
-static void dissolve_groups(struct ir_module *module)
+static void flatten_groups(struct ir_module *module)
 {
     bool edited = module->edited;
 
@@ -105,7 +107,7 @@ const struct ir_decoration *ir_first_decoration(struct ir_module *module, ir_id 
              inst != &module->markers[IR_NAMES]; inst = inst->previous)
             ir_index_annotation(module, inst);
         if (module->held[IR_OP(DecorationGroup)])
-            dissolve_groups(module);
+            flatten_groups(module);
     }
     return first_current(ir_table_get(module->decorations, target));
 }

@@ -1,5 +1,5 @@
-/* Decorations and names, by their target. The first question indexes them all, and turns decoration
- * groups into plain decorations, so that nothing else has to know of groups. */
+/* Decorations and names, by their target. The first look-up indexes them all, and flattens
+ * decoration groups into plain decorations, so that nothing else has to know of groups. */
 #ifndef IR_DECORATIONS_H
 #define IR_DECORATIONS_H
 
@@ -63,8 +63,8 @@ void ir_copy_decorations(struct ir_module *module, ir_id from, ir_id to);
 
 void ir_set_name(struct ir_module *module, ir_id target, const char *name);
 
-/* Keeps the driver from fusing or reordering an operation, in the form that the module allows: with
- * FloatControls2, NoContraction may be invalid. Says whether that changed anything. */
+/* Keeps the driver from fusing or reordering an operation, and says whether that changed
+ * anything. It uses FPFastMathMode where SPV_KHR_float_controls2 may forbid NoContraction. */
 bool ir_forbid_contraction(struct ir_module *module, ir_id operation);
 
 #endif

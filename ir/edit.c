@@ -22,6 +22,7 @@ struct ir_list ir_join(struct ir_module *module, struct ir_list head, struct ir_
     return ir_list(words, head.count + tail.count);
 }
 
+/* SPIR-V 2.2.1, "Instructions". */
 struct ir_list ir_literal_string(struct ir_module *module, const char *string)
 {
     uint32_t count = ir_string_words(string);
@@ -29,6 +30,7 @@ struct ir_list ir_literal_string(struct ir_module *module, const char *string)
                    count);
 }
 
+/* SPIR-V 2.17, "Universal Limits". */
 ir_id ir_new_id(struct ir_module *module)
 {
     if (module->bound >= IR_BOUND_LIMIT)
@@ -46,7 +48,7 @@ static ir_id import_glsl(struct ir_module *module)
     return module->glsl;
 }
 
-/* Gives the instruction new words, from its type and result and these. */
+/* Gives the instruction new words: its own type and result, with this op and these arguments. */
 static void encode(struct ir_module *module, struct ir_inst *inst, ir_op op,
                    struct ir_list arguments)
 {
@@ -156,7 +158,8 @@ const struct ir_inst *ir_append(struct ir_module *module, ir_op op, ir_id type,
 /* The instruction's words, where they may be written. */
 static uint32_t *own_words(struct ir_module *module, const struct ir_inst *inst)
 {
-    /* The index of decorations knows a stale entry by the address of its words. */
+    /* An annotation is always copied: the index of decorations detects a stale entry by the
+     * address of its words. */
     if (!inst->owned || is_annotation(inst)) {
         uint32_t *words = job_copy(module->job, inst->arguments - inst->prefix,
                                    inst->prefix + inst->argument_count, sizeof *words);

@@ -6,7 +6,7 @@
 
 #include "ir/module.h"
 
-/* Words that a call reads and does not keep. */
+/* A list of words. A function that takes one copies what it needs. */
 struct ir_list {
     const uint32_t *words;
     size_t count;

@@ -18,7 +18,7 @@ struct sorter {
 
 static void mark_seen(struct sorter *sorter, const struct ir_inst *inst)
 {
-    *ir_table_at(sorter->module->job, &sorter->seen, inst->result) = sorter;
+    *ir_table_at(sorter->module->job, &sorter->seen, inst->result) = (void *)inst;
 }
 
 static void push(struct sorter *sorter, const struct ir_inst *inst)
@@ -65,12 +65,14 @@ static void hoist_dependencies(struct sorter *sorter, const struct ir_inst *user
     }
 }
 
-/* New globals go to the end of their section, so an edited one may use what stands below it. */
+/* Moves each global above its users, as SPIR-V 2.4, "Logical Layout of a Module" asks. New
+ * globals are appended to their section, so an edited one may use one that stands below it. */
 static void sort_globals(struct ir_module *module)
 {
     struct sorter sorter = {.module = module};
 
-    /* A forward pointer breaks a cycle only from above. It needs nothing, so it can go first. */
+    /* OpTypeForwardPointer must precede the uses of its pointer type. It depends on nothing, so
+     * it can go first. */
     IR_FOR_EACH_IN(inst, module, IR_GLOBALS) {
         if (inst->op == IR_OP(TypeForwardPointer)) {
             const struct ir_inst *above = inst->previous;
@@ -108,7 +110,8 @@ static void write_words(const struct ir_module *module, uint32_t *out)
 
 struct ir_words ir_emit_into(struct ir_module *module, struct arena *arena)
 {
-    /* A question about decorations has dissolved the groups, which must not show by itself. */
+    /* Looking up a decoration flattens the groups. If nothing else changed, the original words
+     * are returned. */
     bool is_source = module->held[IR_OP(DecorationGroup)] && module->decorations && !module->edited;
 
     if (module->globals_edited)

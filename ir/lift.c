@@ -18,6 +18,7 @@ struct lifter {
     VECTOR(const struct ir_inst *) forward_calls;
 };
 
+/* SPIR-V 2.3, "Physical Layout of a SPIR-V Module and Instruction". */
 static void check_header(struct job *job, const uint32_t *words, size_t size)
 {
     size_t count = size / sizeof *words;
@@ -43,6 +44,7 @@ static void link_after(struct ir_inst *place, struct ir_inst *inst)
     place->next = inst;
 }
 
+/* Inserts the markers of all sections up to `section`. SPIR-V 2.4, "Logical Layout of a Module". */
 static void open_sections(struct lifter *lifter, unsigned section)
 {
     /* Unknown instructions just above the first global are likely types, and must stay below
@@ -211,7 +213,7 @@ static const uint32_t *lift_instruction(struct lifter *lifter, struct ir_inst *i
     return words + count;
 }
 
-/* To allocate and clear in batches saves a tenth of the work. */
+/* Instructions are allocated and cleared in batches, which saves a tenth of the time. */
 static void lift_instructions(struct lifter *lifter, const uint32_t *words, const uint32_t *end)
 {
     enum { BATCH = 64 };
@@ -228,7 +230,7 @@ static void check_function(const struct ir_module *module, const struct ir_inst 
 {
     const struct ir_inst *function = ir_def(module, id);
 
-    /* Only a function that is merely called can be imported. */
+    /* A called function may be an import without a body, but an entry point may not. */
     if (function->op != IR_OP(Function) ||
         (user->op == IR_OP(EntryPoint) && !ir_first_block(function))) {
         job_fail(module->job, FAILURE_MALFORMED,
@@ -266,7 +268,7 @@ static const char *early_end(const struct lifter *lifter)
     return NULL;
 }
 
-/* A module that was cut between two instructions shows it here. */
+/* Detects a module that was truncated between two instructions. */
 static void check_whole(const struct lifter *lifter)
 {
     const struct ir_module *module = lifter->module;

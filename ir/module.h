@@ -44,7 +44,7 @@ struct ir_module {
     ir_id glsl;          /* the import of GLSL.std.450, or 0 */
     uint8_t stamp;       /* tells the pass walk which pass built an instruction */
     bool globals_edited; /* a global may now stand above one that it uses */
-    bool edited;         /* to dissolve decoration groups, which a question does, is no edit */
+    bool edited;         /* flattening the decoration groups does not count */
 
     /* Indexes, each made when it is first asked for. */
     struct ir_table *decorations, *uses, *entries;
@@ -79,7 +79,8 @@ static inline struct ir_words ir_emit(struct ir_module *module)
 _Noreturn void ir_fail(const struct ir_module *module, const struct ir_inst *inst,
                        enum failure_kind kind, const char *format, ...) PRINTF_LIKE(4, 5);
 
-/* What stands for an id with no known definition: an IR_UNKNOWN with no arguments and no place. */
+/* The definition that an undefined id gets: an IR_UNKNOWN that has no arguments and is in no
+ * list. */
 extern const struct ir_inst ir_opaque;
 
 /* Never NULL. */

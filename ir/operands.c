@@ -38,6 +38,7 @@ static void follow(struct ir_operand *operand, const char *pattern)
     operand->repeat = NULL;
 }
 
+/* SPIR-V 3.2.25, "Memory Operands". */
 static void skip_memory_mask(struct ir_operand *operand)
 {
     uint32_t mask = operand->inst->arguments[operand->next++];
@@ -73,7 +74,8 @@ static void skip_literal(struct ir_operand *operand, char letter)
         follow(operand, ir_op_pattern(ir_op_of_opcode(inst->arguments[operand->next++])));
         break;
     case 'x': {
-        /* Only the sets of debug information from before NonSemantic take literals. */
+        /* The AMD and NonSemantic sets take only ids. Others, such as the older sets of debug
+         * information, may take literals too. */
         const struct ir_inst *set = ir_def(operand->module, inst->arguments[0]);
         bool is_amd = set->op == IR_OP(ExtInstImport) &&
                       !strncmp(ir_string(operand->module, set, 0), "SPV_AMD_", 8);

@@ -88,6 +88,7 @@ static uint32_t find_listed(const struct ir_entry *entry, ir_id variable)
     return 0;
 }
 
+/* OpEntryPoint, in SPIR-V 3.3.5, "Mode-Setting Instructions". */
 void ir_entry_list(struct ir_module *module, const struct ir_entry *entry, ir_id variable)
 {
     const struct ir_inst *definition = ir_def(module, variable);

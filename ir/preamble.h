@@ -14,8 +14,8 @@ void ir_remove_capability(struct ir_module *module, uint32_t capability);
  * is 0 for an extension that no version includes. */
 void ir_add_extension(struct ir_module *module, const char *name, uint32_t core_since);
 
-/* The OpSourceExtension "shadermend NAME", by which a change that must not be made twice is known.
- */
+/* A mark is the instruction OpSourceExtension "shadermend NAME". It records a change that must
+ * not be made twice. */
 bool ir_has_mark(const struct ir_module *module, const char *name);
 void ir_add_mark(struct ir_module *module, const char *name);
 

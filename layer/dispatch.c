@@ -7,8 +7,8 @@
 
 enum { BLOCK_SLOTS = 32 };
 
-/* A reader looks at `state` only under its own key, which Vulkan forbids anyone to destroy
- * meanwhile. */
+/* Readers take no lock. A reader uses `state` only from the slot with its own handle's key, and
+ * Vulkan forbids destroying a handle that is in use ("Object Lifetime"). */
 struct slot {
     const void *_Atomic key;
     void *state;
@@ -24,6 +24,8 @@ static struct block first_block;
 static size_t handle_count;
 static struct os_lock writer = OS_LOCK_INITIALIZER;
 
+/* The loader's dispatch table, which a handle shares with its children. LoaderLayerInterface.md,
+ * "Hash Maps". */
 static const void *key_of(const void *handle)
 {
     return *(const void *const *)handle;

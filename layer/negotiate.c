@@ -1,4 +1,5 @@
-/* The one symbol that the layer exports. */
+/* The one symbol that the layer exports. The loader's LoaderLayerInterface.md, "Layer Version
+ * Negotiation". */
 #include "base/macros.h"
 #include "layer/hooks.h"
 

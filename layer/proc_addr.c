@@ -4,7 +4,7 @@
 #include "layer/hooks.h"
 #include "vk/name_list.h"
 
-/* Each scope is within those after it. */
+/* Where a hook applies. Each scope also has the hooks of those before it. */
 enum scope {
     SCOPE_DEVICE,         /* any device */
     SCOPE_MENDING_DEVICE, /* a device whose shaders the layer looks at */

@@ -1,4 +1,5 @@
-/* pNext chains. The application's are const, and may lie in read-only memory. */
+/* pNext chains. The application's are const, and may lie in read-only memory. Vulkan, "Valid
+ * Usage for Structure Pointer Chains". */
 #ifndef VK_CHAIN_H
 #define VK_CHAIN_H
 

@@ -4,12 +4,12 @@
 #include "vk/chain.h"
 #include "vk/name_list.h"
 
-/* A member of the application's own structure, changed in place for the length of the call. No
- * other thread's vkCreateDevice meets it, since the loader holds a lock around each. */
-struct borrowed_feature {
+/* A feature that is changed in the application's own structure, and restored after the call. No
+ * other thread's vkCreateDevice can see the change, since the loader holds a lock around each. */
+struct patched_feature {
     VkBool32 *member;
     VkBool32 original;
-    struct borrowed_feature *next;
+    struct patched_feature *next;
 };
 
 /* The features of Vulkan 1.0, which pEnabledFeatures may hold in place of this structure. */
@@ -31,16 +31,16 @@ struct feature_set device_request_features(const struct device_request *request)
     return features;
 }
 
-static bool borrow(struct device_request *request, VkBool32 *member, VkBool32 value)
+static bool patch_in_place(struct device_request *request, VkBool32 *member, VkBool32 value)
 {
-    struct borrowed_feature *borrowed = arena_allocate(&request->arena, sizeof *borrowed);
+    struct patched_feature *patched = arena_allocate(&request->arena, sizeof *patched);
 
-    if (!borrowed)
+    if (!patched)
         return false;
-    *borrowed = (struct borrowed_feature){member, *member, request->borrowed};
+    *patched = (struct patched_feature){member, *member, request->patched};
     if (os_write_memory(member, &value, sizeof value))
         return false;
-    request->borrowed = borrowed;
+    request->patched = patched;
     return true;
 }
 
@@ -49,7 +49,7 @@ static bool set_member(struct device_request *request, const void *link, int ind
     if (structure_feature_values(link)[index] == value)
         return true;
     if (!chain_can_edit(request->info.pNext, link))
-        return borrow(request, &structure_feature_values(link)[index], value);
+        return patch_in_place(request, &structure_feature_values(link)[index], value);
 
     void *copy = chain_edit(&request->arena, &request->info.pNext, link);
     if (copy)
@@ -61,7 +61,8 @@ bool device_request_disable(struct device_request *request, const char *feature)
 {
     bool done = true;
 
-    /* An edit copies nothing behind its target, so the walk goes on through the current chain. */
+    /* An edit copies no structure after its target, so `link->pNext` is still in the edited
+     * chain. */
     CHAIN_FOR_EACH(link, request->info.pNext) {
         int index = structure_feature_index(structure_find(link->sType), feature);
 
@@ -72,8 +73,8 @@ bool device_request_disable(struct device_request *request, const char *feature)
 }
 
 /* Makes sure that the device is created with a version or an extension that has the structure. */
-static bool admit(struct device_request *request, const struct physical_device *physical,
-                  const struct structure *structure)
+static bool enable_structure(struct device_request *request, const struct physical_device *physical,
+                             const struct structure *structure)
 {
     VkDeviceCreateInfo *info = &request->info;
     const char *offered = NULL;
@@ -93,6 +94,7 @@ static bool admit(struct device_request *request, const struct physical_device *
                          &info->enabledExtensionCount, offered);
 }
 
+/* Only for a chain without VkPhysicalDeviceFeatures2: VUID-VkDeviceCreateInfo-pNext-00373. */
 static void enable_core(struct device_request *request, int index)
 {
     if (request->info.pEnabledFeatures)
@@ -115,9 +117,10 @@ static bool add_structure(struct device_request *request, const struct structure
     return true;
 }
 
-/* VkPhysicalDeviceVulkan12Features and its kin must not share a chain with the structures that
- * they gather, which the application may have used. */
-static bool gathers_others(const struct structure *structure)
+/* VkPhysicalDeviceVulkan12Features and its like must not share a chain with the older structures
+ * whose features they repeat, and the application may have used those.
+ * VUID-VkDeviceCreateInfo-pNext-02830. */
+static bool is_version_structure(const struct structure *structure)
 {
     return structure->core_from >= VK_API_VERSION_1_2 && !structure->extensions[0];
 }
@@ -130,7 +133,8 @@ bool device_request_enable(struct device_request *request, const struct physical
         int index = structure_feature_index(structure, feature);
 
         if (index >= 0)
-            return admit(request, physical, structure) && set_member(request, link, index, VK_TRUE);
+            return enable_structure(request, physical, structure) &&
+                   set_member(request, link, index, VK_TRUE);
     }
     for (size_t i = 0; i < structure_count; i++) {
         const struct structure *structure = &structure_table[i];
@@ -140,7 +144,8 @@ bool device_request_enable(struct device_request *request, const struct physical
             enable_core(request, index);
             return true;
         }
-        if (index >= 0 && !gathers_others(structure) && admit(request, physical, structure))
+        if (index >= 0 && !is_version_structure(structure) &&
+            enable_structure(request, physical, structure))
             return add_structure(request, structure, index);
     }
     return false;
@@ -148,7 +153,7 @@ bool device_request_enable(struct device_request *request, const struct physical
 
 void device_request_free(struct device_request *request)
 {
-    for (struct borrowed_feature *borrowed = request->borrowed; borrowed; borrowed = borrowed->next)
-        *borrowed->member = borrowed->original;
+    for (struct patched_feature *patched = request->patched; patched; patched = patched->next)
+        *patched->member = patched->original;
     arena_free(&request->arena);
 }

@@ -9,7 +9,7 @@ struct device_request {
     VkDeviceCreateInfo info;
 
     VkPhysicalDeviceFeatures core_features;
-    struct borrowed_feature *borrowed;
+    struct patched_feature *patched;
     struct arena arena;
 };
 

@@ -50,6 +50,7 @@ static bool list_extensions(struct physical_device *physical, struct arena *aren
     return result == VK_SUCCESS;
 }
 
+/* Vulkan, "Extending Physical Device Core Functionality". */
 bool physical_device_open(struct physical_device *physical, const struct queries *queries,
                           VkPhysicalDevice handle, struct arena *arena)
 {

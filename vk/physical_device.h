@@ -30,7 +30,7 @@ struct physical_device {
     VkExtensionProperties *extensions;
     uint32_t extension_count;
 
-    /* Under the name that this device may be asked by; NULL if there is none. */
+    /* The core function or its KHR alias, whichever this device allows; NULL if neither. */
     PFN_vkGetPhysicalDeviceFeatures2 get_features2;
     PFN_vkGetPhysicalDeviceProperties2 get_properties2;
 };

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Rows give shapes rather than sizes, which differ from one ABI to the next. */
+/* Rows list the members rather than the size, which differs from one ABI to the next. */
 #define SIZE_WITH(members)                                                                         \
     sizeof(struct {                                                                                \
         VkBaseInStructure header;                                                                  \

@@ -2,6 +2,7 @@
 
 #include "vk/name_list.h"
 
+/* Vulkan, "Versions and Formats". */
 static uint32_t spirv_version_of(uint32_t api_version)
 {
     static const uint32_t by_minor[] = {IR_VERSION(1, 0), IR_VERSION(1, 3), IR_VERSION(1, 5),
@@ -9,7 +10,8 @@ static uint32_t spirv_version_of(uint32_t api_version)
     return by_minor[MIN(VK_API_VERSION_MINOR(api_version), COUNT_OF(by_minor) - 1)];
 }
 
-/* Vulkan's bits for stages, as far as WGSL has them, and for subgroup operations are the IR's. */
+/* The IR's bits for subgroup operations, and for WGSL's three stages, have the same values as
+ * Vulkan's. */
 static void describe_subgroups(struct ir_target *target, const struct physical_device *physical)
 {
     enum { OPERATIONS = (1 << (IR_FEATURE_COUNT - IR_FEATURE_SUBGROUP_BASIC)) - 1 };

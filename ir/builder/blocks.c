@@ -51,8 +51,9 @@ void ir_start_block(struct ir_builder *b, ir_id label)
     }
 }
 
-/* A sampled image must be made in the block that uses it, so each user below gets its own. */
-static void repeat_sampled_images(struct ir_builder *b, const struct ir_inst *terminator)
+/* OpSampledImage must be in the block that uses it, so each user below the cursor gets a copy.
+ * SPIR-V 2.16.1, "Universal Validation Rules". */
+static void duplicate_sampled_images(struct ir_builder *b, const struct ir_inst *terminator)
 {
     IR_FOR_EACH(user, b->cursor->previous, terminator) {
         IR_FOR_EACH_ID(operand, b->module, user) {
@@ -76,7 +77,8 @@ static bool leaves_body(const struct ir_inst *loop_merge, ir_id header, ir_id ta
            target == header;
 }
 
-/* OpLoopMerge must stay in the block that the back edge leads to. */
+/* OpLoopMerge must stay in the block that the back edge leads to. SPIR-V 2.11.1, "Rules for
+ * Structured Control-flow Declarations". */
 static void split_loop_header(struct ir_builder *b, const struct ir_inst *merge,
                               const struct ir_inst *terminator)
 {
@@ -91,7 +93,8 @@ static void split_loop_header(struct ir_builder *b, const struct ir_inst *merge,
     ir_terminate(b, IR_OP(Branch), IR_LIST(rest));
     ir_start_block(b, rest);
 
-    /* A header may branch two ways into its loop; another block needs a selection for that. */
+    /* A loop header may branch to two blocks of its body without OpSelectionMerge. The block
+     * that now holds the branch is no header, so it needs one. */
     if (terminator->op == IR_OP(BranchConditional) &&
         !leaves_body(merge, header, terminator->arguments[1]) &&
         !leaves_body(merge, header, terminator->arguments[2])) {
@@ -114,7 +117,7 @@ void ir_prepare_split(struct ir_builder *b)
     if (!ir_is_terminator(terminator))
         ir_fail(b->module, terminator, FAILURE_UNSUPPORTED, "ends a block that has to be split");
     if (b->module->held[IR_OP(SampledImage)])
-        repeat_sampled_images(b, terminator);
+        duplicate_sampled_images(b, terminator);
 
     const struct ir_inst *merge = ir_merge_of(terminator);
     if (merge && merge->op == IR_OP(LoopMerge))

@@ -62,6 +62,8 @@ static ir_id declare_variable(struct ir_builder *b, const struct ir_inst *place,
         ->result;
 }
 
+/* A function's variables stand first in its first block. SPIR-V 2.4, "Logical Layout of a
+ * Module". */
 ir_id ir_variable(struct ir_builder *b, ir_id type, ir_id initializer)
 {
     const struct ir_inst *function = ir_function_of(b->module, cursor_in_block(b));

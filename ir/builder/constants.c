@@ -53,7 +53,8 @@ ir_id ir_constant(struct ir_builder *b, enum ir_scalar scalar, uint64_t bits)
     if (scalar == IR_BOOL)
         return ir_intern(b, bits ? IR_OP(ConstantTrue) : IR_OP(ConstantFalse), type, IR_NONE);
 
-    /* A narrow literal fills its word with its sign if it has one, and else with zeros. */
+    /* A narrow literal is sign-extended if its type is signed, and otherwise zero-extended.
+     * SPIR-V 2.2.1, "Instructions". */
     uint64_t mask = ir_all_bits(scalar);
     bits = ir_is_signed(scalar) && bits & (mask ^ mask >> 1) ? bits | ~mask : bits & mask;
     const uint32_t words[] = {(uint32_t)bits, (uint32_t)(bits >> 32)};

@@ -2,7 +2,7 @@
 
 /* Ends the open block, if there is one, with a branch. Returns that block if control can take the
  * branch, and else 0. */
-static ir_id fall_to(struct ir_builder *b, ir_id target)
+static ir_id branch_if_open(struct ir_builder *b, ir_id target)
 {
     if (ir_is_terminator(b->cursor->previous))
         return 0;
@@ -45,7 +45,7 @@ void ir_else(struct ir_builder *b, struct ir_if *construct)
 {
     ir_id otherwise = ir_new_id(b->module);
 
-    construct->exits[0] = fall_to(b, construct->merge);
+    construct->exits[0] = branch_if_open(b, construct->merge);
     construct->has_else = true;
     ir_set_argument(b->module, construct->branch, 2, otherwise);
     ir_start_block(b, otherwise);
@@ -53,7 +53,7 @@ void ir_else(struct ir_builder *b, struct ir_if *construct)
 
 void ir_end_if(struct ir_builder *b, struct ir_if *construct)
 {
-    construct->exits[construct->has_else] = fall_to(b, construct->merge);
+    construct->exits[construct->has_else] = branch_if_open(b, construct->merge);
     start_block_if(b, construct->merge, construct->exits[0] || construct->exits[1]);
 }
 
@@ -95,7 +95,7 @@ void ir_loop(struct ir_builder *b, struct ir_construct *loop)
 
 void ir_continuing(struct ir_builder *b, struct ir_construct *loop)
 {
-    loop->continuing_reached |= fall_to(b, loop->continuing) != 0;
+    loop->continuing_reached |= branch_if_open(b, loop->continuing) != 0;
     loop->in_continuing = true;
     start_block_if(b, loop->continuing, loop->continuing_reached);
 }
@@ -104,7 +104,8 @@ void ir_end_loop(struct ir_builder *b, struct ir_construct *loop, ir_id break_if
 {
     if (!loop->in_continuing)
         ir_continuing(b, loop);
-    /* A loop has its back edge even if nothing gets that far. */
+    /* A loop must have exactly one back edge, even if it is unreachable. SPIR-V 2.11.1, "Rules
+     * for Structured Control-flow Declarations". */
     if (break_if && b->reachable) {
         loop->merge_reached = true;
         ir_terminate(b, IR_OP(BranchConditional), IR_LIST(break_if, loop->merge, loop->header));
@@ -150,7 +151,7 @@ void ir_end_switch(struct ir_builder *b, struct ir_construct *construct)
 
 void ir_break(struct ir_builder *b)
 {
-    b->construct->merge_reached |= fall_to(b, b->construct->merge) != 0;
+    b->construct->merge_reached |= branch_if_open(b, b->construct->merge) != 0;
 }
 
 void ir_break_unless(struct ir_builder *b, ir_id condition)
@@ -168,7 +169,7 @@ void ir_continue(struct ir_builder *b)
 
     while (loop->branch)
         loop = loop->outer;
-    loop->continuing_reached |= fall_to(b, loop->continuing) != 0;
+    loop->continuing_reached |= branch_if_open(b, loop->continuing) != 0;
 }
 
 ir_id ir_function(struct ir_builder *b, ir_id return_type, struct ir_list parameter_types,

@@ -1,8 +1,8 @@
-/* The builder's structured control flow, and functions.
+/* The builder's functions, and its constructs for SPIR-V 2.11, "Structured Control Flow".
  *
- * Constructs open and close in pairs, around a structure on the caller's stack. One may open in the
- * middle of any block: what was below the cursor ends up below the construct, with the phis, loop
- * headers and sampled images that this disturbs put right. */
+ * Constructs open and close in pairs, around a structure on the caller's stack. One may open in
+ * the middle of any block. The code that was below the cursor then follows the construct, and
+ * phis, loop headers and sampled images are repaired. */
 #ifndef IR_BUILDER_FLOW_H
 #define IR_BUILDER_FLOW_H
 

@@ -29,6 +29,7 @@ static bool always_below(const struct ir_builder *b, ir_id value, uint64_t limit
     return true;
 }
 
+/* SPIR-V 3.3.13, "Arithmetic Instructions" leaves these cases undefined. */
 ir_id ir_safe_divisor(struct ir_builder *b, bool is_signed, ir_id dividend, ir_id divisor)
 {
     enum ir_scalar scalar = ir_scalar_of(b, divisor);
@@ -47,12 +48,15 @@ ir_id ir_safe_divisor(struct ir_builder *b, bool is_signed, ir_id dividend, ir_i
     return ir_select(b, unsafe, ir_constant_like(b, divisor, 1), divisor);
 }
 
+/* Vulkan, "Precision and Operation of SPIR-V Instructions". */
 ir_id ir_signed_remainder(struct ir_builder *b, ir_id dividend, ir_id divisor)
 {
     ir_id quotient = ir_binary(b, IR_OP(SDiv), dividend, divisor);
     return ir_subtract(b, dividend, ir_multiply(b, quotient, divisor));
 }
 
+/* SPIR-V 3.3.14, "Bit Instructions" leaves a larger count undefined, and likewise a bit field
+ * that passes the width. */
 ir_id ir_masked_shift_count(struct ir_builder *b, ir_id base, ir_id count)
 {
     unsigned width = ir_width(ir_scalar_of(b, base));
@@ -60,6 +64,7 @@ ir_id ir_masked_shift_count(struct ir_builder *b, ir_id base, ir_id count)
                                          : ir_with_bits(b, IR_OP(BitwiseAnd), count, width - 1);
 }
 
+/* WGSL #floating-point-conversion. */
 ir_id ir_saturating_convert(struct ir_builder *b, enum ir_scalar scalar, ir_id value)
 {
     enum ir_scalar from = ir_scalar_of(b, value);

@@ -12,17 +12,18 @@ struct key {
     struct ir_list arguments;
 };
 
-/* SPIR-V forbids a second declaration of any other type, so those serve even when decorated. */
-static bool may_repeat(const struct ir_inst *inst)
+/* Only constants, aggregates and pointers may be declared twice (SPIR-V 2.8, "Types and
+ * Variables"). Any other type must be reused even if it is decorated. */
+static bool allows_duplicates(const struct ir_inst *inst)
 {
     return inst->type || inst->op == IR_OP(TypeStruct) || inst->op == IR_OP(TypeArray) ||
            inst->op == IR_OP(TypeRuntimeArray) || inst->op == IR_OP(TypePointer) ||
            inst->op == IR_OP(TypeUntypedPointerKHR);
 }
 
-static bool can_serve(struct ir_module *module, const struct ir_inst *inst)
+static bool is_reusable(struct ir_module *module, const struct ir_inst *inst)
 {
-    return !inst->removed && !(may_repeat(inst) && ir_is_decorated(module, inst->result));
+    return !inst->removed && !(allows_duplicates(inst) && ir_is_decorated(module, inst->result));
 }
 
 static bool has_contents(const void *value, const void *wanted)
@@ -60,8 +61,8 @@ static struct map *create_index(struct ir_module *module)
     return index;
 }
 
-/* Indexes the globals that have come since the last call, whoever added them. */
-static void catch_up(struct ir_module *module)
+/* Indexes the globals that were added since the last call, also those that bypassed ir_intern(). */
+static void index_new_globals(struct ir_module *module)
 {
     const struct ir_inst *end = &module->markers[IR_GLOBALS + 1], *last = module->last_interned;
 
@@ -76,9 +77,9 @@ static void catch_up(struct ir_module *module)
             continue;
         union map_value *slot =
             find(&(struct key){module, inst->op, inst->type, ir_arguments_from(inst, 0)});
-        /* What is declared later may be about to get its decorations. */
-        if ((!slot->pointer || !can_serve(module, slot->pointer)) &&
-            !(inst->owned && may_repeat(inst)))
+        /* A global from ir_append() may be about to be decorated, so it is not shared. */
+        if ((!slot->pointer || !is_reusable(module, slot->pointer)) &&
+            !(inst->owned && allows_duplicates(inst)))
             slot->pointer = (void *)inst;
     }
     module->last_interned = end->previous;
@@ -89,9 +90,9 @@ ir_id ir_intern(struct ir_builder *b, ir_op op, ir_id type, struct ir_list argum
     struct ir_module *module = b->module;
 
     if (module->last_interned != module->markers[IR_GLOBALS + 1].previous)
-        catch_up(module);
+        index_new_globals(module);
     union map_value *slot = find(&(struct key){module, op, type, arguments});
-    if (!slot->pointer || !can_serve(module, slot->pointer)) {
+    if (!slot->pointer || !is_reusable(module, slot->pointer)) {
         module->last_interned = ir_append(module, op, type, arguments);
         slot->pointer = (void *)module->last_interned;
     }

@@ -116,6 +116,7 @@ ir_id ir_bitcast(struct ir_builder *b, enum ir_scalar scalar, ir_id value)
     return ir_build(b, IR_OP(Bitcast), ir_type(b, scalar, bits / width), IR_LIST(value));
 }
 
+/* SPIR-V 3.3.11, "Conversion Instructions". */
 static ir_op conversion(enum ir_scalar from, enum ir_scalar to)
 {
     if (ir_is_float(from) && ir_is_float(to))

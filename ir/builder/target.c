@@ -6,6 +6,7 @@
 #define SUBGROUP(bit, capability)                                                                  \
     [IR_FEATURE_SUBGROUP_##bit] = {"VK_SUBGROUP_FEATURE_" #bit "_BIT", SpvCapability##capability}
 
+/* The capability that each feature enables. Vulkan, "Capabilities". */
 static const struct feature {
     const char *name;
     uint32_t capability; /* 0 for none */

@@ -1,4 +1,4 @@
-/* What a module that is made from nothing may use: the SPIR-V version, and what the device has
+/* What a newly compiled module may use: the SPIR-V version, and the features that the device has
  * enabled. */
 #ifndef IR_BUILDER_TARGET_H
 #define IR_BUILDER_TARGET_H
@@ -40,7 +40,7 @@ enum ir_feature {
     IR_FEATURE_COUNT,
 };
 
-/* As Vulkan spells it: a member of a structure of features, or a VkSubgroupFeatureFlagBits. */
+/* Vulkan's name for it: a member of a structure of features, or a VkSubgroupFeatureFlagBits. */
 const char *ir_feature_name(enum ir_feature feature);
 
 struct ir_target {

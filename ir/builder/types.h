@@ -1,7 +1,8 @@
-/* Types and constants: asking what they are, and getting one.
+/* Querying and creating types and constants.
  *
- * A getter returns the module's own definition where it has one without decorations, and otherwise
- * adds one. It adds no capability. Questions take a type or a value, which stands for its type. */
+ * A function that creates one returns the module's own definition if it has one without
+ * decorations, and otherwise adds one. It adds no capability. A query takes a type, or a value
+ * in place of its type. */
 #ifndef IR_BUILDER_TYPES_H
 #define IR_BUILDER_TYPES_H
 
@@ -55,7 +56,7 @@ static inline uint64_t ir_all_bits(enum ir_scalar scalar)
 enum ir_scalar ir_integer(unsigned width, bool is_signed);
 enum ir_scalar ir_float(unsigned width);
 
-/* --- Questions --- */
+/* --- Queries --- */
 
 /* The declaration of a value's type, or of a type itself. */
 const struct ir_inst *ir_type_of(const struct ir_builder *b, ir_id id);

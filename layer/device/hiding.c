@@ -5,7 +5,8 @@
 #define V1(minor) VK_MAKE_API_VERSION(0, 1, minor, 0)
 #define NEVER STRUCTURE_NEVER
 
-/* Before Vulkan `core_from`, `extension` needs one of `any_of`. vk.xml has no cycle of these. */
+/* Before the version `core_from`, `extension` needs one of `any_of`
+ * (VUID-vkCreateDevice-ppEnabledExtensionNames-01387). vk.xml has no cycle of these. */
 static const struct dependency {
     const char *extension;
     uint32_t core_from;

@@ -16,7 +16,8 @@ struct instance *instance_of(const void *handle)
     return dispatch_find(handle);
 }
 
-/* The loader's link to the next layer, which this advances for that layer's sake. */
+/* Returns the loader's link to the next layer, and advances the list so that the next layer
+ * finds its own. LoaderLayerInterface.md, "Layer Dispatch Initialization". */
 static const VkLayerInstanceLink *take_link(const VkInstanceCreateInfo *info)
 {
     CHAIN_FOR_EACH(structure, info->pNext) {
@@ -69,8 +70,8 @@ static void ask_for_driver_properties(VkInstanceCreateInfo *info, uint32_t api_v
         name_list_add(arena, &info->ppEnabledExtensionNames, &info->enabledExtensionCount, name);
 }
 
-static VkResult create_below(struct instance *instance, const VkInstanceCreateInfo *info,
-                             const VkAllocationCallbacks *allocator, VkInstance *handle)
+static VkResult create_next_instance(struct instance *instance, const VkInstanceCreateInfo *info,
+                                     const VkAllocationCallbacks *allocator, VkInstance *handle)
 {
     PFN_vkGetInstanceProcAddr get = instance->get_next;
     VkResult result =
@@ -79,7 +80,8 @@ static VkResult create_below(struct instance *instance, const VkInstanceCreateIn
     if (result != VK_SUCCESS)
         return result;
 
-    /* Now or never: later, the loader answers these names with the top of the chain. */
+    /* These must be looked up now. Once the instance exists, the loader answers these names with
+     * the top of the chain. */
     instance->handle = *handle;
     instance->destroy_next = (PFN_vkDestroyInstance)get(*handle, "vkDestroyInstance");
     queries_load(&instance->next, get, *handle, info);
@@ -123,7 +125,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *i
         ask_for_driver_properties(&request, application->apiVersion, &arena);
     }
 
-    VkResult result = create_below(instance, &request, allocator, handle);
+    VkResult result = create_next_instance(instance, &request, allocator, handle);
     if (result != VK_SUCCESS)
         free_instance(instance);
     arena_free(&arena);

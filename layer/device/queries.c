@@ -7,7 +7,7 @@
 
 /* --- Extensions --- */
 
-/* Vulkan's two-call idiom, one item at a time. */
+/* The two-call idiom of Vulkan, "Array Results", one item at a time. */
 struct listing {
     VkExtensionProperties *items; /* NULL to count them */
     uint32_t room, count;
@@ -26,7 +26,7 @@ static VkResult end_listing(const struct listing *listing, uint32_t *count)
     return *count < listing->count ? VK_INCOMPLETE : VK_SUCCESS;
 }
 
-/* The loader adds an implicit layer's extensions to the driver's, though the layer be off. */
+/* The loader adds an implicit layer's extensions to the driver's, even if the layer is disabled. */
 static bool list_without_ours(const struct instance *instance, VkPhysicalDevice handle,
                               struct listing *listing)
 {
@@ -85,7 +85,8 @@ static void adjust_features(const struct adapter *adapter, VkStructureType type,
     const struct plan *plan = adapter->device_plan.plan;
     bool all_hidden = hiding_covers_structure(adapter, structure);
 
-    /* Where the driver has left the structure alone, no program could enable what we put there. */
+    /* Features are emulated only in a structure that the driver knows, since a program could not
+     * enable any other. */
     bool is_filled = adapter->physical.own_version >= structure->core_from ||
                      physical_device_has_structure(&adapter->physical, structure);
 

@@ -4,8 +4,9 @@
 
 #include <stdio.h>
 
-static void tell_messengers(const struct create_call *call,
-                            VkDebugUtilsMessageSeverityFlagBitsEXT severity, const char *message)
+static void submit_debug_message(const struct create_call *call,
+                                 VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                                 const char *message)
 {
     const struct instance *instance = call->device->instance;
     VkDebugUtilsObjectNameInfoEXT device = {
@@ -33,10 +34,10 @@ void attached_report(struct create_call *call, const struct mend_result *result)
 
     wgsl_diagnostics_format(&text, &result->diagnostics);
     if (result->status == MEND_REFUSED)
-        tell_messengers(call, VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
-                        result->diagnostics.error && !text.failed ? text.bytes : result->why);
+        submit_debug_message(call, VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+                             result->diagnostics.error && !text.failed ? text.bytes : result->why);
     else if (text.bytes)
-        tell_messengers(call, VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT, text.bytes);
+        submit_debug_message(call, VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT, text.bytes);
 }
 
 enum change attached_refuse(struct create_call *call, const char *format, ...)
@@ -49,7 +50,7 @@ enum change attached_refuse(struct create_call *call, const char *format, ...)
     va_end(arguments);
     if (!call->is_query)
         log_write(&call->device->instance->settings.log, LOG_ERROR, "%s; the call fails", message);
-    tell_messengers(call, VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT, message);
+    submit_debug_message(call, VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT, message);
     call->needs_changes = true;
     return CHANGE_REFUSED;
 }

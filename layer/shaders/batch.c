@@ -1,6 +1,6 @@
 #include "layer/shaders/batch.h"
 
-/* Of every non-dispatchable handle, on every platform. */
+/* A non-dispatchable handle has 64 bits on every platform. Vulkan, "Object Model". */
 enum { HANDLE_SIZE = sizeof(uint64_t) };
 
 static bool make_copies(struct batch *batch)
@@ -34,7 +34,7 @@ VkResult batch_refusal(const struct batch *batch, uint32_t index)
     return batch->copies ? batch->refusals[index] : VK_SUCCESS;
 }
 
-bool batch_seal(struct batch *batch)
+bool batch_compact(struct batch *batch)
 {
     if (batch->call.out_of_memory && !create_call_fall_back(&batch->call)) {
         batch->failure = VK_ERROR_OUT_OF_HOST_MEMORY;

@@ -1,12 +1,12 @@
 /* A call that creates several objects from an array of create-infos. Some of them may change and
  * some may be refused; the rest are still created. A batch in which nothing happens allocates
- * nothing, and goes down as the application's own array. */
+ * nothing, and goes down as the application's own array. Vulkan, "Multiple Pipeline Creation". */
 #ifndef LAYER_SHADERS_BATCH_H
 #define LAYER_SHADERS_BATCH_H
 
 #include "layer/shaders/create_call.h"
 
-/* Start with the first four members. */
+/* The caller sets the first four members, and zeroes the rest. */
 struct batch {
     struct create_call call;
     const void *originals;
@@ -16,7 +16,7 @@ struct batch {
     char *copies;       /* NULL while no item has changed or been refused */
     VkResult *refusals; /* as `copies`; VK_SUCCESS for an item that goes down */
 
-    /* What batch_seal() decides to send. */
+    /* What batch_compact() decides to send. */
     const void *sent;
     uint32_t sent_count;
     VkResult failure;
@@ -30,8 +30,8 @@ void batch_refuse(struct batch *batch, uint32_t index, VkResult reason);
 /* VK_SUCCESS unless the item is refused. */
 VkResult batch_refusal(const struct batch *batch, uint32_t index);
 
-/* Closes the gaps. False if there is nothing to call the driver for. */
-bool batch_seal(struct batch *batch);
+/* Removes the refused items and sets `sent`. False if there is nothing to call the driver for. */
+bool batch_compact(struct batch *batch);
 
 /* Takes the driver's result, or VK_SUCCESS if it was not called, moves its `handles` to the places
  * where the application expects them, and closes the call. Returns the result of the first item

@@ -10,7 +10,7 @@
 enum change {
     CHANGE_NONE,
     CHANGE_MADE,
-    CHANGE_REFUSED, /* nothing that the driver could be given stands for it */
+    CHANGE_REFUSED, /* there is no code that the driver could be given */
 };
 
 static inline enum change change_of_both(enum change a, enum change b)
@@ -18,7 +18,8 @@ static inline enum change change_of_both(enum change a, enum change b)
     return a > b ? a : b;
 }
 
-/* Start with the first two members. What the call holds lasts until create_call_close(). */
+/* The caller sets the first two members, and zeroes the rest. What the call holds lasts until
+ * create_call_close(). */
 struct create_call {
     const struct logical_device *device;
     bool is_query; /* the driver will only compute a key from the shaders */
@@ -34,7 +35,7 @@ struct create_call {
 enum change create_call_mend(struct create_call *call, const void **chain, struct code *code,
                              struct shader_info *shader);
 
-/* The same for a shader that is out of its create-info. */
+/* The same for a shader that has already been taken from its create-info. */
 enum change create_call_mend_input(struct create_call *call, struct mend_input input,
                                    struct code *code, struct shader_info *shader);
 

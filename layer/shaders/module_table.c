@@ -11,7 +11,7 @@ enum { FIRST_BUCKET_COUNT = 16 };
 struct node {
     struct node *next;
     uint64_t handle;
-    size_t owners; /* a driver may give modules with the same code the same handle */
+    size_t references; /* handles need not be unique: Vulkan, "Object Model" */
     struct shader_info shader;
     struct wgsl_entry entries[];
 };
@@ -59,7 +59,7 @@ static struct node **link_to(const struct module_table *table, uint64_t handle)
     return link;
 }
 
-/* Without memory for it, the buckets only get longer. */
+/* If memory runs out, the table keeps its size and still works. */
 static void grow(struct module_table *table)
 {
     size_t old_count = table->bucket_count;
@@ -111,7 +111,7 @@ static struct node *make_node(uint64_t handle, struct shader_info shader)
     input->wgsl.text = append(&end, input->wgsl.text, input->wgsl.size);
     input->wgsl.path = append(&end, input->wgsl.path, size_of_string(input->wgsl.path));
     shader.entries.items = node->entries;
-    *node = (struct node){.handle = handle, .owners = 1, .shader = shader};
+    *node = (struct node){.handle = handle, .references = 1, .shader = shader};
     for (uint32_t i = 0; i < shader.entries.count; i++) {
         node->entries[i] = entries[i];
         node->entries[i].name = append(&end, entries[i].name, size_of_string(entries[i].name));
@@ -129,7 +129,7 @@ bool module_table_add(struct module_table *table, VkShaderModule module,
     os_lock_acquire(&table->lock);
     struct node **link = link_to(table, node->handle);
     if (*link) {
-        (*link)->owners++;
+        (*link)->references++;
         free(node);
     } else {
         *link = node;
@@ -156,7 +156,7 @@ void module_table_remove(struct module_table *table, VkShaderModule module)
         return;
     os_lock_acquire(&table->lock);
     struct node **link = link_to(table, (uint64_t)module), *node = *link;
-    if (node && --node->owners == 0) {
+    if (node && --node->references == 0) {
         *link = node->next;
         table->count--;
         free(node);

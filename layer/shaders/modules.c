@@ -1,4 +1,4 @@
-/* The calls that take a VkShaderModuleCreateInfo, and the end of a module. */
+/* The calls that take a VkShaderModuleCreateInfo, and vkDestroyShaderModule. */
 #include "layer/hooks.h"
 #include "layer/shaders/create_call.h"
 
@@ -51,14 +51,15 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroyShaderModule(VkDevice handle, VkShaderMod
 {
     const struct logical_device *device = logical_device_of(handle);
 
-    /* First, since another thread may then be given the same handle. */
+    /* Before the driver destroys it, since another thread may then be given the same handle. */
     module_table_remove(device->modules, module);
     device->next.DestroyShaderModule(handle, module, allocator);
 }
 
-/* The answer must equal that of vkGetShaderModuleIdentifierEXT for the mended module. A refused
- * shader gets an identifier under which the driver has no pipeline: SPIR-V keeps its own, and WGSL,
- * which the driver must not see, its hash. */
+/* The answer must equal that of vkGetShaderModuleIdentifierEXT for the mended module (Vulkan,
+ * "Shader Module Identifiers"). A refused shader needs an identifier under which the driver has
+ * no pipeline. For SPIR-V that is the original's. The driver must not see WGSL, so that gets its
+ * hash. */
 VKAPI_ATTR void VKAPI_CALL hook_GetShaderModuleCreateInfoIdentifierEXT(
     VkDevice handle, const VkShaderModuleCreateInfo *info, VkShaderModuleIdentifierEXT *identifier)
 {

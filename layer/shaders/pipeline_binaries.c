@@ -1,29 +1,30 @@
 /* The calls of VK_KHR_pipeline_binary. They compile nothing, but look up what the driver has
- * compiled, so they must see the code that it would be given. */
+ * compiled, so they must see the code that it would be given. Vulkan, "Pipeline Binaries". */
 #include "layer/hooks.h"
 #include "layer/shaders/pipeline_info.h"
 
 /* A VkPipelineCreateInfoKHR with the pipeline that it leads to. */
-struct lookup {
+struct pipeline_query {
     VkPipelineCreateInfoKHR info;
     union pipeline_info pipeline;
 };
 
-/* Points `*info` at `lookup` if a stage has changed. */
-static VkResult mend_lookup(struct create_call *call, const VkPipelineCreateInfoKHR **info,
-                            struct lookup *lookup)
+/* Points `*info` at `query` if a stage has changed. */
+static VkResult mend_query(struct create_call *call, const VkPipelineCreateInfoKHR **info,
+                           struct pipeline_query *query)
 {
-    if (!(*info)->pNext || !pipeline_info_read(&lookup->pipeline, (*info)->pNext))
+    if (!(*info)->pNext || !pipeline_info_read(&query->pipeline, (*info)->pNext))
         return VK_SUCCESS;
 
-    enum change change = pipeline_info_mend(call, &lookup->pipeline);
+    enum change change = pipeline_info_mend(call, &query->pipeline);
 
-    /* The original's key would find the binary of an unmended shader, so this cannot fail open. */
+    /* Falling back to the original is not safe here: its key would find the binary of an
+     * unmended shader. */
     if (call->out_of_memory)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     if (change == CHANGE_MADE) {
-        lookup->info = (VkPipelineCreateInfoKHR){(*info)->sType, &lookup->pipeline};
-        *info = &lookup->info;
+        query->info = (VkPipelineCreateInfoKHR){(*info)->sType, &query->pipeline};
+        *info = &query->info;
     }
     return change == CHANGE_REFUSED ? VK_ERROR_UNKNOWN : VK_SUCCESS;
 }
@@ -42,8 +43,8 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_GetPipelineKeyKHR(VkDevice handle,
                                                       VkPipelineBinaryKeyKHR *key)
 {
     struct create_call call = {logical_device_of(handle), .is_query = true};
-    struct lookup lookup;
-    VkResult result = info ? mend_lookup(&call, &info, &lookup) : VK_SUCCESS;
+    struct pipeline_query query;
+    VkResult result = info ? mend_query(&call, &info, &query) : VK_SUCCESS;
 
     if (result == VK_SUCCESS)
         result = call.device->next.GetPipelineKeyKHR(handle, info, key);
@@ -60,10 +61,10 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreatePipelineBinariesKHR(
     struct create_call call = {logical_device_of(handle), .is_query = true};
     VkPipelineBinaryCreateInfoKHR mended = *info;
     VkResult result = VK_SUCCESS;
-    struct lookup lookup;
+    struct pipeline_query query;
 
     if (info->pPipelineCreateInfo)
-        result = mend_lookup(&call, &mended.pPipelineCreateInfo, &lookup);
+        result = mend_query(&call, &mended.pPipelineCreateInfo, &query);
     if (result == VK_SUCCESS) {
         result = call.device->next.CreatePipelineBinariesKHR(handle, &mended, allocator, binaries);
     } else if (binaries->pPipelineBinaries) {

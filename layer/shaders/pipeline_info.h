@@ -18,7 +18,7 @@ union pipeline_info {
 /* Copies the application's create-info. False for a kind that the layer does not know. */
 bool pipeline_info_read(union pipeline_info *pipeline, const void *info);
 
-/* The flags that count, which a chained structure may hold. */
+/* The effective flags: those of a chained VkPipelineCreateFlags2CreateInfo, if there is one. */
 VkFlags64 pipeline_info_flags(const union pipeline_info *pipeline);
 
 /* Mends the stages that the driver will look at. The others are never read: they may dangle. */

@@ -6,7 +6,7 @@
 
 struct pipeline_kind {
     size_t size, base_index_offset;
-    VkResult refusal; /* of those that vk.xml allows the call, the one that says most */
+    VkResult refusal; /* the most specific error that vk.xml allows the call */
 };
 
 #define KIND(type, refusal)                                                                        \
@@ -21,8 +21,8 @@ static const struct pipeline_kind graphics =
 static const struct pipeline_kind ray_tracing =
     KIND(VkRayTracingPipelineCreateInfoKHR, VK_ERROR_UNKNOWN);
 
-/* Deriving is only a hint, so a pipeline can do without its base. False if the flag is out of
- * reach. */
+/* Deriving is only a hint, so a pipeline can do without its base (Vulkan, "Pipeline
+ * Derivatives"). False if the flag is in a structure that cannot be copied. */
 static bool drop_base(struct create_call *call, union pipeline_info *pipeline)
 {
     VkPipelineCreateFlags2CreateInfoKHR *wide = chain_find(
@@ -37,9 +37,10 @@ static bool drop_base(struct create_call *call, union pipeline_info *pipeline)
     return wide;
 }
 
-/* A derivative may name its base by an index into the batch, which a gap would put wrong. */
-static enum change follow_gap(struct create_call *call, const struct pipeline_kind *kind,
-                              union pipeline_info *pipeline, uint32_t first_gap)
+/* A derivative may name its base by an index into the batch, which is wrong once an earlier item
+ * is left out. VUID-VkGraphicsPipelineCreateInfo-flags-07985. */
+static enum change fix_base_index(struct create_call *call, const struct pipeline_kind *kind,
+                                  union pipeline_info *pipeline, uint32_t first_gap)
 {
     int32_t *base = (int32_t *)((char *)pipeline + kind->base_index_offset);
 
@@ -64,7 +65,8 @@ static bool mend_batch(struct batch *batch, const struct pipeline_kind *kind, Vk
         memcpy(&pipeline, (const char *)infos + i * kind->size, kind->size);
         enum change change = stopped ? CHANGE_REFUSED : pipeline_info_mend(&batch->call, &pipeline);
         if (first_gap < i)
-            change = change_of_both(change, follow_gap(&batch->call, kind, &pipeline, first_gap));
+            change =
+                change_of_both(change, fix_base_index(&batch->call, kind, &pipeline, first_gap));
 
         if (change == CHANGE_MADE) {
             batch_replace(batch, i, &pipeline);
@@ -75,7 +77,7 @@ static bool mend_batch(struct batch *batch, const struct pipeline_kind *kind, Vk
                 pipeline_info_flags(&pipeline) & VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT;
         }
     }
-    return batch_seal(batch);
+    return batch_compact(batch);
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL hook_CreateComputePipelines(VkDevice handle, VkPipelineCache cache,
@@ -107,7 +109,8 @@ hook_CreateGraphicsPipelines(VkDevice handle, VkPipelineCache cache, uint32_t co
     return batch_finish(&batch, result, pipelines);
 }
 
-/* A deferred operation would read the layer's copies after this call has freed them. */
+/* A changed call is not deferred, since the operation would read the layer's copies after they
+ * are freed. Vulkan, "Requesting Deferral" allows that. */
 VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRayTracingPipelinesKHR(
     VkDevice handle, VkDeferredOperationKHR operation, VkPipelineCache cache, uint32_t count,
     const VkRayTracingPipelineCreateInfoKHR *infos, const VkAllocationCallbacks *allocator,

@@ -1,10 +1,11 @@
 /* The calls of VK_EXT_shader_object. A shader's binary starts with the fingerprint of the plan
- * that it was compiled under, since a program need not compare shaderBinaryUUID. */
+ * that it was compiled under, since a program need not compare shaderBinaryUUID. Vulkan, "Binary
+ * Shader Compatibility". */
 #include "layer/hooks.h"
 #include "layer/shaders/batch.h"
 #include "layer/shaders/stage.h"
 
-/* It keeps the alignment of 16 bytes that binaries need. */
+/* The prefix keeps the binary aligned to 16 bytes. VUID-VkShaderCreateInfoEXT-pCode-08492. */
 enum { PREFIX_SIZE = sizeof(struct digest) };
 
 static enum change strip_prefix(struct create_call *call, struct code *binary)
@@ -42,7 +43,7 @@ static enum change mend_source(struct create_call *call, VkShaderCreateInfoEXT *
 
     return change == CHANGE_REFUSED
                ? change
-               : change_of_both(change, stage_fit(call, &stage, &shader, code));
+               : change_of_both(change, stage_specialize(call, &stage, &shader, code));
 }
 
 static void mend_item(struct batch *batch, uint32_t index, VkShaderCreateInfoEXT info)
@@ -64,7 +65,7 @@ static void mend_item(struct batch *batch, uint32_t index, VkShaderCreateInfoEXT
 }
 
 /* Linked shaders are one program, of which the driver must not be given a part. */
-static void refuse_broken_link(struct batch *batch, const VkShaderCreateInfoEXT *infos)
+static void refuse_linked_together(struct batch *batch, const VkShaderCreateInfoEXT *infos)
 {
     VkResult reason = VK_SUCCESS;
 
@@ -88,8 +89,8 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShadersEXT(VkDevice handle, uint32_t c
 
     for (uint32_t i = 0; i < count; i++)
         mend_item(&batch, i, infos[i]);
-    refuse_broken_link(&batch, infos);
-    if (batch_seal(&batch))
+    refuse_linked_together(&batch, infos);
+    if (batch_compact(&batch))
         result = batch.call.device->next.CreateShadersEXT(handle, batch.sent_count, batch.sent,
                                                           allocator, shaders);
     return batch_finish(&batch, result, shaders);
@@ -103,7 +104,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_GetShaderBinaryDataEXT(VkDevice handle, VkSh
     if (!logical_device_sees_shaders(device))
         return device->next.GetShaderBinaryDataEXT(handle, shader, size, data);
 
-    /* A binary is written whole or not at all. */
+    /* A binary is written whole or not at all. Vulkan, "Binary Shader Code". */
     size_t rest = data && *size > PREFIX_SIZE ? *size - PREFIX_SIZE : 0;
     VkResult result = VK_INCOMPLETE;
 

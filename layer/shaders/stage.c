@@ -5,6 +5,7 @@
 
 /* --- Overrides --- */
 
+/* VUID-VkSpecializationInfo-offset-00773 and VUID-VkSpecializationInfo-pMapEntries-00774. */
 static enum change read_specialization(struct create_call *call, const VkSpecializationInfo *info,
                                        struct wgsl_pipeline *pipeline)
 {
@@ -49,6 +50,7 @@ static enum change specialize(struct create_call *call, const struct stage *stag
 
 /* --- Subgroups --- */
 
+/* A required size excludes a varying one: VUID-VkPipelineShaderStageCreateInfo-pNext-02754. */
 static enum change require_subgroup_size(struct create_call *call, const struct stage *stage,
                                          uint32_t size)
 {
@@ -73,8 +75,9 @@ static enum change require_subgroup_size(struct create_call *call, const struct 
     return CHANGE_MADE;
 }
 
-/* Before SPIR-V 1.6, SubgroupSize may otherwise read the device's usual size instead of the real
- * one. A stage that asks for a size, or for full subgroups of the usual one, has settled that. */
+/* Before SPIR-V 1.6, SubgroupSize gives the device's default size unless the stage allows it to
+ * vary (Vulkan, "Varying Subgroup Size"). A stage that requires a size or full subgroups already
+ * reads the real one. */
 static enum change allow_varying_subgroups(const struct create_call *call,
                                            const struct stage *stage)
 {
@@ -87,7 +90,7 @@ static enum change allow_varying_subgroups(const struct create_call *call,
     return CHANGE_MADE;
 }
 
-static enum change serve_entry_point(struct create_call *call, const struct stage *stage,
+static enum change apply_entry_point(struct create_call *call, const struct stage *stage,
                                      const struct shader_info *shader)
 {
     for (uint32_t i = 0; i < shader->entries.count; i++) {
@@ -108,8 +111,8 @@ static enum change serve_entry_point(struct create_call *call, const struct stag
                            : CHANGE_NONE;
 }
 
-enum change stage_fit(struct create_call *call, const struct stage *stage,
-                      const struct shader_info *shader, struct code *code)
+enum change stage_specialize(struct create_call *call, const struct stage *stage,
+                             const struct shader_info *shader, struct code *code)
 {
     struct shader_info final = *shader;
     enum change change =
@@ -117,7 +120,7 @@ enum change stage_fit(struct create_call *call, const struct stage *stage,
 
     return change == CHANGE_REFUSED
                ? change
-               : change_of_both(change, serve_entry_point(call, stage, &final));
+               : change_of_both(change, apply_entry_point(call, stage, &final));
 }
 
 /* --- A pipeline's stage --- */
@@ -141,7 +144,7 @@ static enum change mend_with_module(struct create_call *call, VkPipelineShaderSt
     const struct shader_info *shader = module_table_find(call->device->modules, info->module);
     struct stage stage = stage_of(info);
     struct code code = {0};
-    enum change change = shader ? stage_fit(call, &stage, shader, &code) : CHANGE_NONE;
+    enum change change = shader ? stage_specialize(call, &stage, shader, &code) : CHANGE_NONE;
 
     if (change == CHANGE_MADE && code.words)
         create_call_make_temporary_module(call, 0, code, &info->module);
@@ -165,7 +168,8 @@ static enum change replace_chained(struct create_call *call, VkPipelineShaderSta
     } else if (is_wgsl) {
         return attached_refuse_chain(call);
     } else {
-        /* A stage's module outranks the code in its chain, which can therefore stay as it is. */
+        /* The driver ignores chained code if the stage has a module, so the chain can stay as it
+         * is. */
         create_call_make_temporary_module(call, chained->flags, code, &info->module);
     }
     return CHANGE_MADE;
@@ -187,6 +191,6 @@ enum change stage_mend(struct create_call *call, VkPipelineShaderStageCreateInfo
     enum change change = create_call_mend(call, &info->pNext, &code, &shader);
 
     if (change != CHANGE_REFUSED)
-        change = change_of_both(change, stage_fit(call, &stage, &shader, &code));
+        change = change_of_both(change, stage_specialize(call, &stage, &shader, &code));
     return change == CHANGE_MADE ? replace_chained(call, info, code, shader.is_wgsl) : change;
 }

@@ -1,4 +1,4 @@
-/* Fitting a shader to the stage that uses it, in a pipeline or as a shader object. */
+/* Specializing a shader for the stage that uses it, in a pipeline or as a shader object. */
 #ifndef LAYER_SHADERS_STAGE_H
 #define LAYER_SHADERS_STAGE_H
 
@@ -16,11 +16,11 @@ struct stage {
 
 /* Compiles a shader that awaits its pipeline, which replaces `*code`, and gives the stage the
  * subgroups that its entry point needs. */
-enum change stage_fit(struct create_call *call, const struct stage *stage,
-                      const struct shader_info *shader, struct code *code);
+enum change stage_specialize(struct create_call *call, const struct stage *stage,
+                             const struct shader_info *shader, struct code *code);
 
-/* The whole way for a pipeline's stage, with a module or with chained code. It edits a structure of
- * the caller's own, and nothing that it points to. */
+/* Mends and specializes a pipeline's stage, which has a module or chained code. `info` is the
+ * caller's own copy; nothing that it points to is changed. */
 enum change stage_mend(struct create_call *call, VkPipelineShaderStageCreateInfo *info);
 
 #endif
