@@ -3,6 +3,7 @@
 #include "base/os.h"
 #include "cli/frame/command.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 const char *layer_prefix(struct arena *arena)
@@ -43,14 +44,15 @@ bool layer_enable(struct arena *arena)
     }
 
     /* Another copy may be installed. Of two manifests with one name, current loaders take the first
-     * that they find, and they search these variables first. */
+     * that they find, and they search these variables first. The one replaces the other, even if it
+     * is empty. */
     prepend_folder(arena,
-                   os_variable("VK_IMPLICIT_LAYER_PATH") ? "VK_IMPLICIT_LAYER_PATH"
-                                                         : "VK_ADD_IMPLICIT_LAYER_PATH",
+                   getenv("VK_IMPLICIT_LAYER_PATH") ? "VK_IMPLICIT_LAYER_PATH"
+                                                    : "VK_ADD_IMPLICIT_LAYER_PATH",
                    manifests);
 
-    /* Loader 1.3.239 knows neither variable, and takes the last. The default folders must stay, or
-     * the system's drivers vanish. */
+    /* Loaders before 1.3.296 know neither variable, and 1.3.239 takes the last. The default folders
+     * must stay, or the system's drivers vanish. */
     const char *folders = os_variable("XDG_DATA_DIRS");
     os_set_variable(
         "XDG_DATA_DIRS",

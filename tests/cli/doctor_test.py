@@ -36,6 +36,43 @@ class Doctor(support.TestCase):
     def test_manifest_not_found(self):
         self.assert_says(1, "manifest not found", str(self.folder), "Type: shadermend install")
 
+    def assert_agrees_with_loader(self, loads, *phrases, **env):
+        """`loads` is what the loader's source says, and a real program confirms it."""
+        env |= {"SHADERMEND": "1"}
+        module = self.folder / "negate.comp.spv"
+        if not module.exists():
+            self.glsl("negate.comp", shaders.compute())
+        traced = self.env | env | {"SHADERMEND_LOG": "info"}
+        log = run(*shaders.run_command(module), env=traced).stderr
+        self.assertEqual("shadermend: info" in log, loads, env)
+        self.assert_says(int(not loads), *(["ok"] if loads else ["not found", *phrases]), **env)
+
+    def test_the_variables_for_implicit_layers(self):
+        is_new = support.STACK == "current"
+        manifest = self.install("elsewhere")
+        for variable in "VK_IMPLICIT_LAYER_PATH", "VK_ADD_IMPLICIT_LAYER_PATH":
+            for path in manifest.parent, manifest:
+                phrase = f"ignores {manifest}: loaders before 1.3.296"
+                self.assert_agrees_with_loader(is_new, phrase, **{variable: f"/none:{path}"})
+        self.assert_agrees_with_loader(
+            False, VK_IMPLICIT_LAYER_PATH="/none", VK_ADD_IMPLICIT_LAYER_PATH=str(manifest.parent)
+        )
+
+        installed = self.install()
+        for value in "/none", "":
+            phrase = f"ignores {installed}: VK_IMPLICIT_LAYER_PATH is set"
+            self.assert_agrees_with_loader(not is_new, phrase, VK_IMPLICIT_LAYER_PATH=value)
+        self.assert_agrees_with_loader(True, VK_ADD_IMPLICIT_LAYER_PATH="/none")
+
+    def test_the_variables_for_explicit_layers(self):
+        folder = str(self.install("elsewhere").parent)
+        named = {"VK_INSTANCE_LAYERS": support.LAYER}
+        for variable in "VK_LAYER_PATH", "VK_ADD_LAYER_PATH":
+            self.assert_agrees_with_loader(False, "is explicit", **{variable: folder})
+            self.assert_agrees_with_loader(True, **named, **{variable: folder})
+        both = {"VK_LAYER_PATH": "/none", "VK_ADD_LAYER_PATH": folder}
+        self.assert_agrees_with_loader(False, "replaces VK_ADD_LAYER_PATH", **named, **both)
+
     def test_damaged_manifest(self):
         manifest = self.install()
         manifest.write_text(manifest.read_text()[:-5])

@@ -30,6 +30,11 @@ class Run(shaders.TestCase):
         self.env["XDG_DATA_HOME"] = str(self.folder / "home/share")
         self.assert_mends()
 
+    def test_a_variable_that_replaces_the_loaders_folders(self):
+        for value in "/none", "":
+            self.env["VK_IMPLICIT_LAYER_PATH"] = value
+            self.assert_mends()
+
     def test_the_exit_status_and_the_arguments_are_the_commands(self):
         result = run(SHADERMEND, "run", "sh", "-c", 'echo "$0"; exit 7', "--help", status=7)
         self.assertEqual(result.stdout, "--help\n")

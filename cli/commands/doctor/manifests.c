@@ -4,11 +4,16 @@
 #include "base/glob.h"
 #include "base/json.h"
 #include "base/os.h"
+#include "base/path.h"
+#include "cli/common/devices.h"
 #include "cli/common/layer_files.h"
 
 #include <stdlib.h>
 
 enum { MANIFEST_LIMIT = 1 << 20, LIBRARY_LIMIT = 64 << 20, OWN_WIDTH = sizeof(void *) * 8 };
+
+/* The first loader that reads VK_IMPLICIT_LAYER_PATH and VK_ADD_IMPLICIT_LAYER_PATH. */
+#define FIRST_LOADER_WITH_IMPLICIT_PATHS VK_MAKE_API_VERSION(0, 1, 3, 296)
 
 struct manifest {
     const char *path;
@@ -20,13 +25,45 @@ struct manifest {
 struct search {
     struct arena *arena;
     struct manifest *first, **end;
-    struct text folders;
+    struct text folders; /* all that were searched, for a message */
 };
 
-static const char *library_path(struct arena *arena, const char *folder, const char *written)
+/* Why the loader does not search a folder, and what to do about a manifest there. */
+struct obstacle {
+    const char *cause, *advice;
+};
+
+static const struct obstacle old_loader = {
+    "loaders before 1.3.296 ignore VK_IMPLICIT_LAYER_PATH and VK_ADD_IMPLICIT_LAYER_PATH",
+    "Put it in " LAYER_MANIFEST_FOLDER " under a folder of XDG_DATA_DIRS",
+};
+static const struct obstacle implicit_override = {
+    "VK_IMPLICIT_LAYER_PATH is set, and replaces every other folder",
+    "Add its folder to that variable, or type: unset VK_IMPLICIT_LAYER_PATH",
+};
+static const struct obstacle explicit_override = {
+    "VK_LAYER_PATH is set, and replaces VK_ADD_LAYER_PATH",
+    "Add its folder to VK_LAYER_PATH",
+};
+static const struct obstacle not_named = {
+    "a layer in VK_LAYER_PATH or VK_ADD_LAYER_PATH is explicit, so SHADERMEND=1 does not load it",
+    "Type: export VK_INSTANCE_LAYERS=" LAYER_NAME,
+};
+
+struct search_path {
+    const char *list;                /* of folders; may be NULL */
+    bool is_xdg;                     /* manifests are in LAYER_MANIFEST_FOLDER under each */
+    const struct obstacle *obstacle; /* NULL if the loader searches it */
+};
+
+enum { SEARCH_PATH_COUNT = 9 };
+
+static const char *library_path(struct arena *arena, const char *manifest, const char *written)
 {
     bool is_relative = written && *written != '/' && strchr(written, '/');
-    return is_relative ? cli_format(arena, "%s/%s", folder, written) : written;
+    int folder_length = (int)(path_base_name(manifest) - manifest);
+
+    return is_relative ? cli_format(arena, "%.*s%s", folder_length, manifest, written) : written;
 }
 
 static bool is_known(const struct search *search, const char *path)
@@ -37,12 +74,11 @@ static bool is_known(const struct search *search, const char *path)
     return false;
 }
 
-static void consider_file(struct search *search, const char *folder, const char *name)
+static void consider_file(struct search *search, const char *path)
 {
-    const char *path = cli_format(search->arena, "%s/%s", folder, name);
     struct os_file file;
 
-    if (!glob_matches("*.json", name) || os_read_file(search->arena, path, MANIFEST_LIMIT, &file) ||
+    if (!glob_matches("*.json", path) || os_read_file(search->arena, path, MANIFEST_LIMIT, &file) ||
         !strstr(file.bytes, "\"" LAYER_NAME "\"") || is_known(search, path))
         return;
 
@@ -56,29 +92,31 @@ static void consider_file(struct search *search, const char *folder, const char 
         struct manifest *manifest = cli_allocate(search->arena, 1, sizeof *manifest);
 
         manifest->path = path;
-        manifest->library = library_path(search->arena, folder, json_string(layer, "library_path"));
+        manifest->library = library_path(search->arena, path, json_string(layer, "library_path"));
         manifest->width = width ? (unsigned)strtoul(width, NULL, 10) : 0;
         *search->end = manifest;
         search->end = &manifest->next;
     }
 }
 
-/* `folders` is a list, or NULL. */
-static void search_folders(struct search *search, const char *folders, const char *suffix)
+/* An item of a VK_ variable may also be a manifest itself. */
+static void search_folders(struct search *search, struct search_path path)
 {
-    while (folders && *folders) {
-        size_t length = strcspn(folders, ":");
-        const char *folder = cli_format(search->arena, "%.*s%s", (int)length, folders, suffix);
+    const char *suffix = path.is_xdg ? "/" LAYER_MANIFEST_FOLDER : "";
+
+    for (const char *rest = path.list; rest && *rest;) {
+        size_t length = strcspn(rest, ":");
+        const char *item = cli_format(search->arena, "%.*s%s", (int)length, rest, suffix);
         struct os_listing listing = {0};
 
         if (length) {
-            text_format(&search->folders, "%s%.*s", search->folders.length ? ", " : "", (int)length,
-                        folders);
-            os_list_folder(search->arena, folder, &listing);
+            text_format(&search->folders, "%s%s", search->folders.length ? ", " : "", item);
+            if (os_list_folder(search->arena, item, &listing))
+                consider_file(search, item);
         }
         for (size_t i = 0; i < listing.count; i++)
-            consider_file(search, folder, listing.names[i]);
-        folders += length + (folders[length] != '\0');
+            consider_file(search, cli_format(search->arena, "%s/%s", item, listing.names[i]));
+        rest += length + (rest[length] != '\0');
     }
 }
 
@@ -88,28 +126,37 @@ static const char *variable_or(const char *name, const char *fallback)
     return value ? value : fallback;
 }
 
-static void search_as_the_loader(struct search *search)
+/* The loader's LoaderLayerInterface.md, "Linux Layer Discovery". A VK_ variable replaces its
+ * VK_ADD_ counterpart and the usual folders, even if it is empty, which os_variable() would not
+ * show. */
+static void list_search_paths(struct arena *arena, struct search_path paths[SEARCH_PATH_COUNT])
 {
-    const char *const bases[] = {
-        os_user_folder(search->arena, OS_USER_CONFIGURATION),
-        variable_or("XDG_CONFIG_DIRS", "/etc/xdg"),
-        "/etc",
-        os_user_folder(search->arena, OS_USER_DATA),
-        variable_or("XDG_DATA_DIRS", "/usr/local/share:/usr/share"),
+    bool is_old = devices_loader_version() < FIRST_LOADER_WITH_IMPLICIT_PATHS;
+    bool is_named = strstr(variable_or("VK_INSTANCE_LAYERS", ""), LAYER_NAME);
+    const struct obstacle *usual =
+        !is_old && getenv("VK_IMPLICIT_LAYER_PATH") ? &implicit_override : NULL;
+    const struct obstacle *explicit = is_named ? NULL : &not_named;
+    const struct search_path rows[SEARCH_PATH_COUNT] = {
+        {os_variable("VK_IMPLICIT_LAYER_PATH"), false, is_old ? &old_loader : NULL},
+        {os_variable("VK_ADD_IMPLICIT_LAYER_PATH"), false, is_old ? &old_loader : usual},
+        {os_user_folder(arena, OS_USER_CONFIGURATION), true, usual},
+        {variable_or("XDG_CONFIG_DIRS", "/etc/xdg"), true, usual},
+        {"/etc", true, usual},
+        {os_user_folder(arena, OS_USER_DATA), true, usual},
+        {variable_or("XDG_DATA_DIRS", "/usr/local/share:/usr/share"), true, usual},
+        {os_variable("VK_LAYER_PATH"), false, explicit},
+        {os_variable("VK_ADD_LAYER_PATH"), false,
+         getenv("VK_LAYER_PATH") ? &explicit_override : explicit},
     };
 
-    search_folders(search,
-                   variable_or("VK_IMPLICIT_LAYER_PATH", os_variable("VK_ADD_IMPLICIT_LAYER_PATH")),
-                   "");
-    for (size_t i = 0; i < COUNT_OF(bases); i++)
-        search_folders(search, bases[i], "/" LAYER_MANIFEST_FOLDER);
+    memcpy(paths, rows, sizeof rows);
 }
 
 const char *doctor_manifest_under(struct arena *arena, const char *base)
 {
     struct search search = {arena, .end = &search.first, .folders.arena = arena};
 
-    search_folders(&search, base, "/" LAYER_MANIFEST_FOLDER);
+    search_folders(&search, (struct search_path){base, .is_xdg = true});
     return search.first ? search.first->path : NULL;
 }
 
@@ -183,16 +230,41 @@ static void check_widths(struct checkup *checkup, const struct manifest *manifes
                      "there is no 32-bit layer, so 32-bit programs run without it");
 }
 
-void doctor_check_manifests(struct checkup *checkup)
+/* Names each manifest that the loader overlooks. False if there is none. */
+static bool report_ignored(struct checkup *checkup, const struct search_path *paths)
 {
     struct search search = {checkup->arena, .end = &search.first, .folders.arena = checkup->arena};
 
-    search_as_the_loader(&search);
+    for (const struct search_path *path = paths; path < paths + SEARCH_PATH_COUNT; path++) {
+        struct manifest **found = search.end;
+
+        if (!path->obstacle)
+            continue;
+        search_folders(&search, *path);
+        for (const struct manifest *manifest = *found; manifest; manifest = manifest->next) {
+            checkup_find(checkup, FINDING_NOTE, "the loader ignores %s: %s", manifest->path,
+                         path->obstacle->cause);
+            checkup_advise(checkup, "%s", path->obstacle->advice);
+        }
+    }
+    return search.first;
+}
+
+void doctor_check_manifests(struct checkup *checkup)
+{
+    struct search search = {checkup->arena, .end = &search.first, .folders.arena = checkup->arena};
+    struct search_path paths[SEARCH_PATH_COUNT];
+
+    list_search_paths(checkup->arena, paths);
+    for (size_t i = 0; i < SEARCH_PATH_COUNT; i++) {
+        if (!paths[i].obstacle)
+            search_folders(&search, paths[i]);
+    }
     if (!search.first) {
-        checkup_find(checkup, FINDING_PROBLEM,
-                     "manifest not found in " LAYER_MANIFEST_FOLDER " under %s",
-                     cli_string(&search.folders));
-        advise_installing(checkup);
+        checkup_find(checkup, FINDING_PROBLEM, "manifest not found in %s",
+                     search.folders.length ? cli_string(&search.folders) : "any folder");
+        if (!report_ignored(checkup, paths))
+            advise_installing(checkup);
         checkup_advise(checkup, "Or, without installing: shadermend run -- COMMAND");
         return;
     }
