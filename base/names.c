@@ -41,7 +41,7 @@ static size_t count_edits(const char *known, const char *typed, size_t length)
     return row[length];
 }
 
-static const char *nearest_name(struct names names, const char *typed)
+const char *names_nearest(struct names names, const char *typed)
 {
     size_t length = strlen(typed), least = MIN(length / 3 + 1, MOST_EDITS) + 1;
     const char *nearest = NULL;
@@ -65,7 +65,7 @@ static const char *nearest_name(struct names names, const char *typed)
 
 void names_fail(struct job *job, struct names names, const char *what, const char *name)
 {
-    const char *nearest = nearest_name(names, name);
+    const char *nearest = names_nearest(names, name);
     struct text offer = {.arena = &job->arena};
 
     if (nearest)

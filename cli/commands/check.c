@@ -79,6 +79,7 @@ static unsigned check_rules_of(const struct database *database, const char *file
 static bool check_rules(struct arena *arena, struct database *database, const char *path)
 {
     uint32_t first_problem = database->problems.count, first_file = database->files.count;
+    uint32_t first_warning = database->warnings.count;
     unsigned faults = 0, rules = 0;
 
     if (!database_add_path(database, path)) {
@@ -92,6 +93,11 @@ static bool check_rules(struct arena *arena, struct database *database, const ch
     for (uint32_t i = first_problem; i < database->problems.count; i++, faults++) {
         const struct problem *problem = &database->problems.items[i];
         cli_error("%s: %s", place_text(problem->place).string, problem->message);
+    }
+    for (uint32_t i = first_warning; i < database->warnings.count; i++) {
+        const struct problem *warning = &database->warnings.items[i];
+        log_write(&(struct log){.level = LOG_WARN}, LOG_WARN, "%s: %s",
+                  place_text(warning->place).string, warning->message);
     }
     for (uint32_t i = first_file; i < database->files.count; i++)
         faults += check_rules_of(database, database->files.items[i], &rules);

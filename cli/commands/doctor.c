@@ -70,6 +70,9 @@ static void check_rules(struct checkup *checkup, const struct settings *settings
     }
     VECTOR_FOR_EACH(const struct problem, problem, &database.problems)
         report_rule_problem(checkup, problem);
+    VECTOR_FOR_EACH(const struct problem, warning, &database.warnings)
+        checkup_find(checkup, FINDING_NOTE, "%s: %s", place_text(warning->place).string,
+                     warning->message);
     if (!database.problems.count) {
         struct text files = {.arena = checkup->arena};
 

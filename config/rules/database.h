@@ -18,8 +18,9 @@ struct problem {
 struct database {
     VECTOR(const struct rule *) rules; /* a rule that replaces another takes its position */
     string_list files;                 /* all that were opened, or should have been */
-    VECTOR(struct problem) problems;
-    uint32_t unnamed_problem_count; /* those that came before the files of SETTING_DATABASE */
+    VECTOR(struct problem) problems;   /* each has cost a rule or a file */
+    VECTOR(struct problem) warnings;   /* likely mistakes, in rules that still apply */
+    uint32_t unnamed_problem_count;    /* those that came before the files of SETTING_DATABASE */
     struct feature_set consulted_features; /* those that any rule's `missing_features` names */
 
     struct map rules_by_id;

@@ -10,7 +10,7 @@
 
 struct reader {
     struct job *job;
-    const struct database *database; /* for the ids that a rule may name */
+    struct database *database; /* has the ids that a rule may name, and takes the warnings */
     const char *file;
     const char *folder; /* absolute; paths in the file start from it */
     uint32_t line;

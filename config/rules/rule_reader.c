@@ -38,20 +38,39 @@ static void read_emulate(struct reader *r, const struct json *value, struct rule
     }
 }
 
+/* Only a warning, since a driver may have extensions that are newer than our table. */
+static void check_extension(struct reader *r, const char *name)
+{
+    static const char *const extensions[] = {
+#include "config/identity/vulkan_extension_names.inc"
+    };
+
+    if (names_find(NAMES(extensions), name) >= 0)
+        return;
+    const char *nearest = names_nearest(NAMES(extensions), name);
+    const char *message = job_format(
+        r->job,
+        "unknown device extension \"%.80s\", which is hidden only if a driver has that very name%s",
+        name, nearest ? job_format(r->job, "; did you mean \"%s\"?", nearest) : "");
+
+    VECTOR_PUSH(r->job, &r->database->warnings, (struct problem){{r->file, r->line}, message});
+}
+
 static void read_hide(struct reader *r, const struct json *value, struct rule *rule)
 {
     READER_FOR_EACH(r, item, value) {
         const char *name = reader_string(r, item);
 
-        /* A driver may have extensions that are newer than any list of ours. */
-        if (text_after(name, "VK_") && !strpbrk(name, " ,*?"))
-            VECTOR_PUSH(r->job, &rule->hide_extensions, name);
-        else if (text_after(name, "VK_"))
+        if (!text_after(name, "VK_")) {
+            feature_set_add(&rule->hide_features, vulkan_feature_require(r->job, name));
+            continue;
+        }
+        if (strpbrk(name, " ,*?"))
             reader_fail(r, item,
                         "\"%.80s\" is no extension: give each in full, as an item of its own",
                         name);
-        else
-            feature_set_add(&rule->hide_features, vulkan_feature_require(r->job, name));
+        check_extension(r, name);
+        VECTOR_PUSH(r->job, &rule->hide_extensions, name);
     }
 }
 

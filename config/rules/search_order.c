@@ -77,12 +77,10 @@ static bool add_listed_paths(struct database *database, struct arena *scratch, c
     return true;
 }
 
-static void log_problems(const struct database *database, const struct log *log)
+static void log_problems(const struct problem *problems, uint32_t count, const struct log *log)
 {
-    uint32_t count = database->problems.count;
-
     for (uint32_t i = 0; i < MIN(count, LOGGED_PROBLEM_LIMIT); i++) {
-        const struct problem *problem = &database->problems.items[i];
+        const struct problem *problem = &problems[i];
         log_write(log, LOG_WARN, "%s: %s", place_text(problem->place).string, problem->message);
     }
     if (count > LOGGED_PROBLEM_LIMIT)
@@ -98,6 +96,7 @@ bool database_load(struct database *database, const struct settings *settings)
     database->unnamed_problem_count = database->problems.count;
     done = done && add_listed_paths(database, &scratch, settings->values[SETTING_DATABASE]);
     arena_free(&scratch);
-    log_problems(database, &settings->log);
+    log_problems(database->problems.items, database->problems.count, &settings->log);
+    log_problems(database->warnings.items, database->warnings.count, &settings->log);
     return done;
 }

@@ -8,7 +8,7 @@ import subprocess
 import unittest
 
 import support
-from rule_files import ABS, TestCase
+from rule_files import ABS, TestCase, explain
 
 
 class Device(TestCase):
@@ -24,6 +24,29 @@ class Device(TestCase):
 
     def test_the_layer_does_not_hide_what_the_driver_lacks(self):
         self.assertEqual(self.explain({"SHADERMEND": "1"})["emulate"], ["storageInputOutput16"])
+
+
+class UnknownExtension(TestCase):
+    def test_a_misspelt_one_gets_a_warning_everywhere(self):
+        rules = self.rules({"id": "mine", "hide": ["vk_khr_SWAPCHAIN", "VK_EXT_shader_objekt"]})
+        line = rules.read_text().split("objekt")[0].count("\n") + 1
+        env = {"SHADERMEND": "1", "SHADERMEND_DATABASE": str(rules)}
+        shader = self.glsl("empty.comp", "#version 450\nvoid main() {}")
+        for result in (
+            support.run(support.SHADERMEND, "check", rules),
+            support.run(support.SHADERMEND, "explain", "--database", rules),
+            support.run(support.RUN_SPIRV, shader, env=env),
+        ):
+            (warning,) = (each for each in result.stderr.splitlines() if "extension" in each)
+            self.assertIn(f'{rules}:{line}: unknown device extension "VK_EXT_shader_objekt"', warning)
+            self.assertIn('did you mean "VK_EXT_shader_object"?', warning)
+
+    def test_a_newer_one_is_still_hidden(self):
+        rules = self.rules({"id": "mine", "hide": "VK_KHR_from_the_future"})
+        result = support.run(support.SHADERMEND, "check", rules)
+        self.assertIn("ok, 1 rule", result.stdout)
+        self.assertNotIn("did you mean", result.stderr)
+        self.assertEqual(explain("--database", rules)["hide"], ["VK_KHR_from_the_future"])
 
 
 class Process(TestCase):
