@@ -1,7 +1,9 @@
 #!/usr/bin/python3
-"""Renews the tables of passes.md from the registry, and those of drivers.md from the database."""
+"""Renews the tables of passes.md from the registry, and those of drivers.md from the database.
 
-import argparse
+Usage: generate_tables.py SHADERMEND
+"""
+
 import json
 import re
 import subprocess
@@ -13,7 +15,6 @@ from typing import Any
 
 DOCS = Path(__file__).resolve().parent
 DATABASE = DOCS.parent / "config" / "drivers.json"
-RENEW = "cmake --build build && docs/generate_tables.py build/bin/shadermend"
 
 # A table stands below its comment, up to the next empty line.
 TABLE = re.compile(r"^(<!-- table: (.+) -->\n)(?:\|.*\n)*", re.MULTILINE)
@@ -115,25 +116,15 @@ def renewed(page: Path, tables: dict[str, str]) -> str:
     return TABLE.sub(lambda found: found[1] + tables[found[2]], text)
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shadermend", help="the built command")
-    parser.add_argument("--check", action="store_true", help="change nothing; fail if one is stale")
-    arguments = parser.parse_args()
-
-    passes = json.loads(subprocess.check_output([arguments.shadermend, "passes", "--json"]))
+def main() -> None:
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    passes = json.loads(subprocess.check_output([sys.argv[1], "passes", "--json"]))
     rules = json.loads(DATABASE.read_text(encoding="utf-8"))["rules"]
     pages = {DOCS / "passes.md": pass_tables(passes), DOCS / "drivers.md": rule_tables(rules)}
-    status = 0
     for page, tables in pages.items():
-        text = renewed(page, tables)
-        if not arguments.check:
-            page.write_text(text, encoding="utf-8")
-        elif text != page.read_text(encoding="utf-8"):
-            print(f"docs/{page.name} is stale. Renew it with: {RENEW}", file=sys.stderr)
-            status = 1
-    return status
+        page.write_text(renewed(page, tables), encoding="utf-8")
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -8,6 +8,7 @@ from pathlib import Path
 
 # The version that WGSL names. Python's identifiers are XID_Start and XID_Continue too.
 UNICODE_VERSION = "14.0.0"
+LACKS_TOOL = 77
 
 
 def xid_of(code_point: int) -> int:
@@ -18,7 +19,8 @@ def xid_of(code_point: int) -> int:
 
 def main() -> None:
     if unicodedata.unidata_version != UNICODE_VERSION:
-        sys.exit(f"this needs a Python with Unicode {UNICODE_VERSION}, such as 3.11")
+        print(f"this needs a Python with Unicode {UNICODE_VERSION}, such as 3.11", file=sys.stderr)
+        sys.exit(LACKS_TOOL)
     runs = [
         f"0x{code_point << 2 | xid_of(code_point):X},"
         for code_point in range(sys.maxunicode + 1)
