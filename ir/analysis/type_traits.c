@@ -5,6 +5,8 @@
 
 enum { DEPTH_LIMIT = 255, KNOWN = 1 << 8 };
 
+/* The storage capabilities allow only loads, stores and conversions of 8-bit and 16-bit scalars
+ * (SPIR-V 2.16.1, "Universal Validation Rules"). */
 static bool has_arithmetic(const struct ir_module *module, enum ir_scalar scalar)
 {
     switch (scalar) {
@@ -26,7 +28,8 @@ static bool has_arithmetic(const struct ir_module *module, enum ir_scalar scalar
 static uint32_t layout_trait(struct ir_module *module, ir_id type)
 {
     IR_FOR_EACH_DECORATION(decoration, module, type) {
-        if (decoration->kind == SpvDecorationOffset || decoration->kind == SpvDecorationArrayStride)
+        if (decoration->kind == SpvDecorationOffset ||
+            decoration->kind == SpvDecorationArrayStride || decoration->kind == SpvDecorationBlock)
             return IR_TYPE_HAS_LAYOUT;
     }
     return 0;
@@ -47,6 +50,10 @@ static uint32_t find_traits(struct ir_builder *b, struct ir_type_traits *traits,
         found = IR_TYPE_HAS_MATRIX;
         parts = 1;
         break;
+    case IR_OP(TypeRuntimeArray):
+        found = IR_TYPE_IS_RESTRICTED;
+        parts = 1;
+        break;
     case IR_OP(TypeArray):
     case IR_OP(TypeStruct):
         found = layout_trait(b->module, id);
@@ -64,6 +71,14 @@ static uint32_t find_traits(struct ir_builder *b, struct ir_type_traits *traits,
 uint32_t ir_type_traits_of(struct ir_builder *b, struct ir_type_traits *traits, ir_id id)
 {
     return find_traits(b, traits, ir_type_of(b, id)->result, 0) & ~(uint32_t)KNOWN;
+}
+
+bool ir_fits_local_variable(struct ir_builder *b, struct ir_type_traits *traits, ir_id id)
+{
+    /* VUID-StandaloneSpirv-None-10684: after SPIR-V 1.4, it may have no explicit layout. */
+    uint32_t layout = b->module->version > IR_VERSION(1, 4) ? IR_TYPE_HAS_LAYOUT : 0;
+
+    return !(ir_type_traits_of(b, traits, id) & (IR_TYPE_IS_RESTRICTED | layout));
 }
 
 const struct ir_inst *ir_type_under_arrays(const struct ir_builder *b, ir_id type)

@@ -11,12 +11,10 @@ static bool needs_pointer(void *context, ir_id type)
 {
     struct pass_context *pass = context;
     struct ir_builder *b = pass->builder;
-    uint32_t traits = ir_type_traits_of(b, pass_state(pass, sizeof(struct ir_type_traits)), type);
-    /* After SPIR-V 1.4, a local variable may have no explicit layout. */
-    uint32_t unfit =
-        IR_TYPE_IS_RESTRICTED | (b->module->version > IR_VERSION(1, 4) ? IR_TYPE_HAS_LAYOUT : 0);
+    struct ir_type_traits *traits = pass_state(pass, sizeof *traits);
 
-    return traits & IR_TYPE_HAS_MATRIX && !(traits & unfit);
+    return ir_type_traits_of(b, traits, type) & IR_TYPE_HAS_MATRIX &&
+           ir_fits_local_variable(b, traits, type);
 }
 
 /* The load takes over the parameter's id, and with it the uses and decorations. */
