@@ -81,12 +81,14 @@ PASS(drop_identity_bitcast)
 PASS(split_wide_bitcast)
 PASS(scalarize_bitwise)
 
-/* Rewrites of control flow. */
-PASS(wrap_switch)
+/* Rewrites that give hints. */
 PASS(loop_dont_unroll)
+PASS(no_contraction)
+
+/* It moves blocks about, and builds nothing that a rewrite needs to see. */
+PASS(wrap_switch)
 
 /* Passes that decorate, strip or set modes come last, so that they see the final code. */
-PASS(no_contraction)
 PASS(strip_relaxed_precision)
 PASS(select_relaxed_precision)
 PASS(match_varying_precision)

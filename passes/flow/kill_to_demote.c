@@ -1,15 +1,15 @@
 /* Some games take derivatives after a discard, as Direct3D allows. A killed invocation no longer
- * feeds its neighbours' derivatives, and a demoted one does, as long as it runs on. So it goes on
- * after the selection that held the kill; where it cannot, it returns.
+ * contributes to its neighbours' derivatives, but a demoted one does while it keeps running. So the
+ * kill becomes a demote and a branch to the enclosing merge block, or else a return.
  *
- * A kill may be a loop's only way out. The invocation therefore leaves the loop that it is in, and
- * a function that is called from a loop keeps its kills. */
+ * A kill may be a loop's only exit. The demoted invocation therefore breaks out of its loop, and a
+ * function that is called from a loop keeps its kills. */
 #include "ir/analysis/calls.h"
 #include "ir/analysis/type_traits.h"
 #include "ir/analysis/uses.h"
 #include "ir/builder/flow.h"
 #include "ir/builder/target.h"
-#include "passes/flow/kill_to_demote/nesting.h"
+#include "passes/flow/nesting.h"
 #include "passes/pass.h"
 
 enum { CALL_DEPTH_LIMIT = 255 };
@@ -23,7 +23,8 @@ struct demoter {
     struct map new_parents;  /* an ir_id_list by merge block */
 };
 
-/* Whether every caller can take it if a killed invocation comes back from the function. */
+/* Whether a demoted invocation may return: no caller, at any depth, relies on the kill to end it.
+ */
 static bool may_return(struct demoter *d, ir_id function, unsigned depth)
 {
     struct ir_module *module = d->b->module;
@@ -46,8 +47,8 @@ static bool may_return(struct demoter *d, ir_id function, unsigned depth)
     return true;
 }
 
-/* The merge block at which the invocation can go on, or 0. */
-static ir_id way_on(const struct demoter *d, const struct ir_inst *kill)
+/* The merge block at which the demoted invocation resumes, or 0 if it has to return. */
+static ir_id resuming_block(const struct demoter *d, const struct ir_inst *kill)
 {
     const struct construct *left = nesting_around(&d->nesting, kill->parent);
 
@@ -75,7 +76,7 @@ static void note_parent(struct demoter *d, ir_id merge, ir_id parent)
     VECTOR_PUSH(d->b->job, (ir_id_list *)slot->pointer, parent);
 }
 
-/* Once for all its new parents, which may be thousands. */
+/* Adds all new parents in one edit, because each edit copies the phi and there may be thousands. */
 static void extend_phi(struct demoter *d, const struct ir_inst *phi)
 {
     struct ir_module *module = d->b->module;
@@ -96,7 +97,7 @@ static void extend_phi(struct demoter *d, const struct ir_inst *phi)
 static void demote(struct demoter *d, const struct ir_inst *kill, const struct ir_inst *function)
 {
     struct ir_builder *b = d->b;
-    ir_id merge = way_on(d, kill);
+    ir_id merge = resuming_block(d, kill);
 
     ir_place_before(b, kill);
     ir_build(b, IR_OP(DemoteToHelperInvocation), 0, IR_NONE);
