@@ -19,6 +19,7 @@
 #define SpvOpMemberDecorateIdEXT 5127
 
 #define SpvCapabilityGraphARM 4191
+#define SpvCapabilityShader64BitIndexingEXT 5426
 #define SpvCapabilityFloatControls2 6029
 
 #define SpvExecutionModeFPFastMathDefault 6028

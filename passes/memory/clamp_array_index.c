@@ -1,6 +1,8 @@
 /* Some games index past the end of an array, which harms one driver and not another. */
 #include "ir/analysis/pointers.h"
+#include "ir/analysis/resources.h"
 #include "ir/builder/guards.h"
+#include "ir/preamble.h"
 #include "passes/pass.h"
 
 enum {
@@ -38,6 +40,16 @@ static uint32_t choice_of(const struct ir_builder *b, const struct ir_access_pat
     }
 }
 
+/* Whether OpArrayLength gives the length of a runtime array on this path as a u32. */
+static bool can_ask_length(const struct ir_builder *b, const struct ir_access_path *path)
+{
+    if (ir_has_capability(b->module, SpvCapabilityShader64BitIndexingEXT))
+        return false;
+    /* VUID-StandaloneSpirv-OpArrayLength-11805 forbids it in a uniform buffer. */
+    return ir_storage_of(b, path->root->result) == SpvStorageClassStorageBuffer ||
+           ir_descriptor_of(b, path->root) == IR_DESCRIPTOR_STORAGE_BUFFER;
+}
+
 /* The length of what the index at `position` picks from, or 0 if the shader cannot know it. */
 static ir_id length_at(struct ir_builder *b, const struct ir_access_path *path, uint32_t position)
 {
@@ -50,7 +62,7 @@ static ir_id length_at(struct ir_builder *b, const struct ir_access_path *path, 
     case IR_OP(TypeMatrix):
         return ir_u32(b, type->arguments[1]);
     case IR_OP(TypeRuntimeArray): {
-        if (!position)
+        if (!position || !can_ask_length(b, path))
             return 0;
         ir_id block = ir_path_pointer(b, path, position - 1);
         return ir_build(b, IR_OP(ArrayLength), ir_type(b, IR_U32, 1),
@@ -61,7 +73,8 @@ static ir_id length_at(struct ir_builder *b, const struct ir_access_path *path, 
     }
 }
 
-/* A specialization constant is not: to clamp one could call for a dynamic indexing feature. */
+/* A specialization constant does not count. Clamping would make it a computed index, for which an
+ * array of descriptors needs a feature such as shaderSampledImageArrayDynamicIndexing. */
 static bool is_dynamic(const struct ir_builder *b, ir_id index)
 {
     return ir_def(b->module, index)->parent && ir_is_integer(ir_scalar_of(b, index));
