@@ -17,7 +17,7 @@ static bool has_specialized_part(const struct ir_module *module, const struct ir
     return false;
 }
 
-/* A composite stands below its parts, so one sweep also reaches those that enclose it. */
+/* A composite is declared after its parts, so one sweep also fixes composites of composites. */
 static bool fix_composites(struct pass_context *pass)
 {
     struct ir_builder *b = pass->builder;
@@ -43,6 +43,7 @@ const struct pass pass_spec_composite_fix = {
     .summary = "Makes a constant with a specialized part an OpSpecConstantComposite.",
     .class = PASS_EXACT,
     .triggers = {IR_OP(SpecConstantTrue), IR_OP(SpecConstantFalse), IR_OP(SpecConstant),
-                 IR_OP(SpecConstantComposite), IR_OP(SpecConstantOp)},
+                 IR_OP(SpecConstantComposite), IR_OP(SpecConstantCompositeReplicateEXT),
+                 IR_OP(SpecConstantOp)},
     .run = fix_composites,
 };
