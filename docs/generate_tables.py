@@ -110,10 +110,13 @@ def rule_tables(rules: list[Entry]) -> dict[str, str]:
 
 
 def renewed(page: Path, tables: dict[str, str]) -> str:
+    """The page's text with these tables. Others, such as those of measure_reach.py, stay."""
     text = page.read_text(encoding="utf-8")
-    if sorted(name for _, name in TABLE.findall(text)) != sorted(tables):
+    if sorted(name for _, name in TABLE.findall(text) if name in tables) != sorted(tables):
         sys.exit(f"{page}: it must hold <!-- table: NAME --> once for each of {', '.join(tables)}")
-    return TABLE.sub(lambda found: found[1] + tables[found[2]], text)
+    return TABLE.sub(
+        lambda found: found[1] + tables[found[2]] if found[2] in tables else found[0], text
+    )
 
 
 def main() -> None:
