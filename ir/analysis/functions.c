@@ -2,7 +2,7 @@
 
 #include "ir/analysis/uses.h"
 
-/* Others are entry points or callbacks, or are named by the debug information among the globals. */
+/* False for an entry point, a callback, and a function that global debug information names. */
 static bool is_only_called(struct ir_module *module, const struct ir_inst *function)
 {
     IR_FOR_EACH_USE(use, module, function->result) {

@@ -7,7 +7,7 @@
 #define IR_WORKGROUP_STAGES (IR_STAGE_COMPUTE | IR_STAGE_TASK | IR_STAGE_MESH)
 
 struct ir_workgroup_sizes {
-    ir_id built_in; /* the WorkgroupSize constant, which outranks the modes */
+    ir_id built_in; /* the WorkgroupSize constant, which overrides LocalSize and LocalSizeId */
     struct map modes;
 };
 

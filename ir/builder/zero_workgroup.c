@@ -1,5 +1,6 @@
-/* Each leaf of a variable's type lies under some arrays. One loop runs over all the elements of
- * those arrays, as a single number that the invocations step through together. */
+/* A variable's type is split into leaves: scalars, vectors, matrices and flat structures. Each leaf
+ * gets one loop over all the elements of the arrays around it, flattened into one index. Invocation
+ * i stores the elements i, i + n, i + 2n and so on, where n is the workgroup's size. */
 #include "ir/builder/guards.h"
 
 #include "ir/builder/flow.h"
@@ -7,7 +8,7 @@
 
 enum {
     DEPTH_LIMIT = 255,
-    /* A structure with more parts is stored whole, since each nesting can double them. */
+    /* A structure with more parts is stored whole: their number can double with each level. */
     PART_LIMIT = 255,
 };
 
@@ -44,6 +45,7 @@ static void zero_element(struct zeroing *z, ir_id type, ir_id number)
         }
     }
     ir_id pointer = ir_access(b, z->variable, ir_list(z->indices, z->depth));
+    /* In the Vulkan memory model, a barrier orders only non-private accesses. */
     const uint32_t store[] = {pointer, ir_null(b, type), SpvMemoryAccessNonPrivatePointerMask};
     ir_build(b, IR_OP(Store), 0, ir_list(store, uses_vulkan_memory_model(b) ? 3 : 2));
 }

@@ -16,7 +16,7 @@
 /* Copies can multiply with each level of calls. A module may grow by this much, in words. */
 enum { GROWTH_FACTOR = 4, GROWTH_ALLOWANCE = 1 << 16 };
 
-/* What a function that takes handles is; any other is used. */
+/* Whether a call still goes to the original of a function that takes handles. */
 enum { UNUSED = 1, USED };
 
 struct specialization {
@@ -58,7 +58,8 @@ static struct binding trace_handle(struct ir_builder *b, ir_id handle, ir_id *in
         path.root->arguments[0] != SpvStorageClassUniformConstant || path.count > 1)
         return (struct binding){0};
 
-    /* A constant index stays one: any other needs a dynamic indexing feature. */
+    /* A constant index is built into the copy. As a parameter it would be dynamic, which needs a
+     * feature such as shaderSampledImageArrayDynamicIndexing. */
     const struct ir_inst *picked = ir_def(b->module, path.count ? path.indices[0] : 0);
     *index = picked->result;
     if (!picked->parent)
@@ -173,7 +174,7 @@ static bool is_used(struct ir_module *module, ir_id value)
     return false;
 }
 
-/* The originals that nothing calls any more, and then the handles that were loaded to be passed. */
+/* Removes the originals that nothing calls any more, and the loads of handles that were passed. */
 static void remove_leftovers(struct inliner *in, const ir_inst_list *candidates)
 {
     struct ir_module *module = in->pass->builder->module;

@@ -85,7 +85,8 @@ static ir_id rewrite_loop(struct pass_context *pass, const struct ir_inst *merge
     if (!is_chosen(pass, merge) || control & SpvLoopControlDontUnrollMask)
         return PASS_KEEP;
 
-    /* Each count has one operand, in the order of the bits. */
+    /* SPIR-V's "Loop Control" forbids Unroll, PeelCount and PartialCount beside DontUnroll. Each
+     * count has one operand, in the order of the bits. */
     uint32_t first = MIN(OPERANDS + count_bits(control & EARLIER_COUNTS), merge->argument_count);
     struct ir_list rest = ir_arguments_from(merge, first + count_bits(control & UNROLLING_COUNTS));
     if (control & UNROLLING_COUNTS)

@@ -53,7 +53,8 @@ static ir_id rewrite_sample(struct pass_context *pass, const struct ir_inst *ins
     ir_id top_left = ir_unary(b, IR_GLSL(Floor), position);
     ir_id weights = ir_subtract(b, position, top_left);
 
-    /* The gather aims at the corner that the four share, where no rounding can pick others. */
+    /* The gather aims at the corner that the four texels share, so that a rounding error in the
+     * coordinate cannot select other texels. */
     ir_id corner = ir_binary(b, IR_OP(FDiv), ir_with_number(b, IR_OP(FAdd), top_left, 1), size);
     if (sample.is_arrayed)
         corner = ir_vector(b, IR_LIST(corner, ir_extract(b, sample.coordinate, 2)));

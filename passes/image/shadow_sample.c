@@ -29,7 +29,8 @@ bool shadow_sample_read(const struct ir_builder *b, const struct ir_inst *inst, 
     const struct ir_inst *image =
         type->op == IR_OP(TypeSampledImage) ? ir_def(b->module, type->arguments[0]) : type;
 
-    /* The opcode decides, since the image type's own word on depth means nothing to Vulkan. */
+    /* The Depth operand of OpTypeImage is not checked: Vulkan ignores it, and goes by the opcode.
+     */
     if (image->op != IR_OP(TypeImage) || image->arguments[DIMENSION] != dimension ||
         ir_scalar_of(b, inst->type) != IR_F32 ||
         ir_scalar_of(b, inst->arguments[COORDINATE]) != IR_F32)

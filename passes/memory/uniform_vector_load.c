@@ -7,8 +7,9 @@
 
 enum { POINTER, MEMORY_ACCESS };
 
-/* Robust access may already treat a load as out of bounds when one less than 16 bytes away is. A
- * load that grows further than that could turn a good value into zero. */
+/* With robustBufferAccess, a load may count as out of bounds if another less than 16 bytes away is
+ * (Vulkan, "Robust Buffer Access"). So a load may grow to 16 bytes. A wider one could leave the
+ * bound range, and turn a component that was in bounds into zero. */
 enum { ROBUST_BITS = 128 };
 
 struct state {

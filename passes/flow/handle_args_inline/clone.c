@@ -92,7 +92,7 @@ static void copy_instruction(struct cloner *c, const struct ir_inst *inst,
         if (!operand.certain)
             ir_fail(module, inst, FAILURE_UNSUPPORTED,
                     "has an unknown operand, and cannot be copied");
-        /* Debug information about a parameter goes with the parameter. */
+        /* Debug information about a parameter that the copy lacks is left out. */
         if (is_parameter(c, operand.id) && !is_parameter(c, id) && ir_is_non_semantic(module, inst))
             return;
         arguments[operand.index] = id;
