@@ -11,6 +11,7 @@
 #include "ir/builder/target.h"
 #include "passes/flow/nesting.h"
 #include "passes/pass.h"
+#include "passes/shared/built_ins.h"
 
 enum { CALL_DEPTH_LIMIT = 255 };
 enum { MAY_RETURN = 1, MUST_NOT_RETURN };
@@ -111,6 +112,24 @@ static void demote(struct demoter *d, const struct ir_inst *kill, const struct i
     ir_remove(b->module, kill);
 }
 
+/* After a demote, a load of HelperInvocation is undefined unless it is volatile (SPIR-V,
+ * OpDemoteToHelperInvocation). A shader may rely on it to keep helpers out of a loop on atomics. */
+static void reload_helper_invocation(struct ir_builder *b, const struct ir_inst *load)
+{
+    enum { POINTER, MEMORY_ACCESS };
+    ir_id pointer = load->arguments[POINTER];
+
+    if (ir_storage_of(b, pointer) != SpvStorageClassInput ||
+        built_in_at(b, pointer) != SpvBuiltInHelperInvocation)
+        return;
+    if (load->argument_count > MEMORY_ACCESS)
+        ir_set_argument(b->module, load, MEMORY_ACCESS,
+                        load->arguments[MEMORY_ACCESS] | SpvMemoryAccessVolatileMask);
+    else
+        ir_set_operation(b->module, load, IR_OP(Load),
+                         IR_LIST(pointer, SpvMemoryAccessVolatileMask));
+}
+
 static bool demote_kills(struct pass_context *pass)
 {
     struct ir_builder *b = pass->builder;
@@ -129,13 +148,16 @@ static bool demote_kills(struct pass_context *pass)
             pass_refuse(pass, "a caller may rely on the kill to end it");
         }
     }
+    if (!changed)
+        return false;
     IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS) {
         if (inst->op == IR_OP(Phi))
             extend_phi(&d, inst);
+        else if (inst->op == IR_OP(Load))
+            reload_helper_invocation(b, inst);
     }
-    if (changed)
-        ir_declare_feature(b->module, IR_FEATURE_DEMOTE);
-    return changed;
+    ir_declare_feature(b->module, IR_FEATURE_DEMOTE);
+    return true;
 }
 
 const struct pass pass_kill_to_demote = {
