@@ -57,6 +57,13 @@ void *job_copy(struct job *job, const void *items, size_t count, size_t size)
     return count ? memcpy(copy, items, count * size) : copy;
 }
 
+const char *job_checked(struct job *job, const char *string)
+{
+    if (!string)
+        job_fail_memory(job);
+    return string;
+}
+
 char *job_format(struct job *job, const char *format, ...)
 {
     struct text text = {.arena = &job->arena};

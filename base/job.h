@@ -68,4 +68,7 @@ static inline void *job_allocate_zeros(struct job *job, size_t count, size_t siz
 void *job_copy(struct job *job, const void *items, size_t count, size_t size);
 char *job_format(struct job *job, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* For a result that is NULL without memory, which fails the job. */
+const char *job_checked(struct job *job, const char *string);
+
 #endif

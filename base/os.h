@@ -96,7 +96,14 @@ const char *os_real_path(struct arena *arena, const char *path);
 
 /* --- Where programs keep their files --- */
 
+/* Windows's paths have drive letters and backslashes. */
+#ifdef _WIN32
+#define OS_WINDOWS_PATHS true
+#define OS_PATH_LIST_SEPARATOR ';'
+#else
+#define OS_WINDOWS_PATHS false
 #define OS_PATH_LIST_SEPARATOR ':'
+#endif
 
 enum os_user_folder { OS_USER_CONFIGURATION, OS_USER_DATA, OS_USER_STATE };
 

@@ -3,6 +3,7 @@
 #include "logging/writers.h"
 
 #include "base/os.h"
+#include "base/path.h"
 #include "ir/raw.h"
 #include "logging/identity.h"
 
@@ -35,20 +36,20 @@ static void check(struct logged_shader *shader, os_error error)
 static os_error save(struct logged_shader *shader, const char *suffix, const void *bytes,
                      size_t size, bool replace)
 {
-    struct text path = {.arena = shader->arena};
+    const char *path = path_join(shader->arena, dump_folder(shader), "%016" PRIx64 "%s",
+                                 logged_hash(shader), suffix);
 
-    text_format(&path, "%s/%016" PRIx64 "%s", dump_folder(shader), logged_hash(shader), suffix);
-    if (path.failed)
+    if (!path)
         return OS_NO_MEMORY;
-    if (!replace && os_path_kind(path.bytes) != OS_PATH_MISSING)
+    if (!replace && os_path_kind(path) != OS_PATH_MISSING)
         return 0;
 
     /* The folder may also have been removed since the last shader. */
-    os_error error = os_replace_file(path.bytes, bytes, size);
+    os_error error = os_replace_file(path, bytes, size);
     if (error != OS_MISSING)
         return error;
     error = os_make_folder(dump_folder(shader));
-    return error ? error : os_replace_file(path.bytes, bytes, size);
+    return error ? error : os_replace_file(path, bytes, size);
 }
 
 /* A file that is there has these bytes, or else is somebody's edit of them, which must stay. */
@@ -109,7 +110,8 @@ static void put_changes(struct json_writer *json, const struct mend_result *resu
 
 static os_error add_to_index(struct logged_shader *shader, const struct mend_result *result)
 {
-    struct text path = {.arena = shader->arena}, line = {.arena = shader->arena};
+    const char *path = path_join(shader->arena, dump_folder(shader), "index.jsonl");
+    struct text line = {.arena = shader->arena};
     struct json_writer json = {shader->arena};
 
     json_open_object(&json, NULL);
@@ -126,10 +128,9 @@ static os_error add_to_index(struct logged_shader *shader, const struct mend_res
     identity_put_json(&json, shader->logger->plan);
     json_finish(&json, JSON_ONE_LINE, &line);
 
-    text_format(&path, "%s/index.jsonl", dump_folder(shader));
-    if (path.failed || line.failed)
+    if (!path || line.failed)
         return OS_NO_MEMORY;
-    return os_append_file(path.bytes, line.bytes, line.length);
+    return os_append_file(path, line.bytes, line.length);
 }
 
 static void save_code(struct logged_shader *shader, const char *suffix, struct code code)

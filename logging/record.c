@@ -1,21 +1,12 @@
 #include "logging/record.h"
 
 #include "base/os.h"
+#include "base/path.h"
 #include "config/plan/plan.h"
 #include "logging/identity.h"
 
 #include <inttypes.h>
 #include <time.h>
-
-static const char *record_path(struct arena *arena)
-{
-    const char *folder = os_user_folder(arena, OS_USER_STATE);
-    struct text path = {.arena = arena};
-
-    if (folder)
-        text_format(&path, "%s/" RECORD_PATH, folder);
-    return path.bytes;
-}
 
 static uint32_t count_shader_actions(const struct rule *rule)
 {
@@ -105,12 +96,11 @@ static void compose(struct text *file, const struct plan *plan)
 static os_error publish(const char *path, const struct text *file, void **mapping)
 {
     os_error error = os_write_mapped_file(path, file->bytes, file->length, mapping);
-    struct text folder = {.arena = file->arena};
 
     if (error != OS_MISSING)
         return error;
-    text_append(&folder, path, (size_t)(strrchr(path, '/') - path));
-    error = os_make_folder(text_string(&folder));
+    const char *folder = path_folder(file->arena, path);
+    error = folder ? os_make_folder(folder) : OS_NO_MEMORY;
     return error ? error : os_write_mapped_file(path, file->bytes, file->length, mapping);
 }
 
@@ -118,7 +108,7 @@ struct record *record_start(const struct plan *plan, size_t *size)
 {
     struct arena arena = {0};
     struct text file = {.arena = &arena};
-    const char *path = record_path(&arena);
+    const char *path = path_join(&arena, os_user_folder(&arena, OS_USER_STATE), RECORD_PATH);
     void *mapping = NULL;
 
     compose(&file, plan);

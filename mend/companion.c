@@ -1,20 +1,20 @@
 #include "mend/companion.h"
 
 #include "base/os.h"
+#include "base/path.h"
 
 static bool open_beside_us(struct companion *companion, struct arena *arena)
 {
-    const char *own = os_own_path(arena), *name = own ? strrchr(own, '/') : NULL;
-    struct text path = {.arena = arena};
+    const char *own = os_own_path(arena);
+    const char *path = path_join(arena, path_folder(arena, own), SHADERMEND_COMPANION);
     struct failure *failure = &companion->failure;
     const char *why;
 
-    if (!name)
+    if (!own)
         return failure_set(failure, FAILURE_UNSUPPORTED, "the layer cannot tell where it is");
-    text_format(&path, "%.*s/%s", (int)(name - own), own, SHADERMEND_COMPANION);
-    if (path.failed)
+    if (!path)
         return failure_set(failure, FAILURE_MEMORY, "out of memory");
-    companion->library = os_library_open(path.bytes, &why);
+    companion->library = os_library_open(path, &why);
     if (!companion->library)
         return failure_set(failure, FAILURE_UNSUPPORTED, "%s", why);
 

@@ -3,6 +3,7 @@
 #include "mend/steps.h"
 
 #include "base/os.h"
+#include "base/path.h"
 #include "ir/raw.h"
 #include "mend/assembly.h"
 #include "mend/interface.h"
@@ -27,10 +28,10 @@ static bool read_assembly(struct mend_state *state, struct os_file file,
 
 static bool read_wgsl(struct mend_state *state, struct os_file file, struct compilation *candidate)
 {
-    const char *path = state->selection.replacement->path, *slash = strrchr(path, '/');
+    const char *path = state->selection.replacement->path;
 
     /* The warning has the whole path, and an error's headline has little room. */
-    candidate->source = (struct wgsl_source){slash ? slash + 1 : path, file.bytes, file.size};
+    candidate->source = (struct wgsl_source){path_base_name(path), file.bytes, file.size};
     return compile_wgsl(state, candidate);
 }
 

@@ -1,4 +1,5 @@
 #include "base/os.h"
+#include "base/path.h"
 #include "cli/common/devices.h"
 #include "cli/common/flatpak.h"
 #include "cli/common/installation.h"
@@ -16,7 +17,7 @@ enum { LIBRARY_LIMIT = 1 << 30 };
 static bool write_into(struct arena *arena, const char *folder, const char *name, const void *bytes,
                        size_t size)
 {
-    const char *path = cli_format(arena, "%s/%s", folder, name);
+    const char *path = cli_path(arena, folder, "%s", name);
     os_error error = os_make_folder(folder);
 
     /* By a rename, so a running game keeps the library that it has mapped. */
@@ -42,16 +43,15 @@ static bool copy_libraries(const struct installation *place, const char *prefix,
                            const char *library)
 {
     struct arena *arena = place->arena;
-    const char *name = strrchr(library, '/') + 1;
-    const char *within = cli_format(arena, "%.*s", (int)(name - 1 - library), library);
-    const char *to =
-        cli_format(arena, "%s/" INSTALLATION_LIBRARIES "%s", place->implicit_folder, within);
-    const char *companion = cli_format(arena, "%s/%s/" SHADERMEND_COMPANION, prefix, within);
+    const char *name = path_base_name(library);
+    const char *within = cli_checked(path_folder(arena, library));
+    const char *to = cli_path(arena, place->implicit_folder, INSTALLATION_LIBRARIES "%s", within);
+    const char *companion = cli_path(arena, prefix, "%s/" SHADERMEND_COMPANION, within);
 
     if (os_path_kind(companion) == OS_PATH_FILE &&
         !copy_into(arena, to, SHADERMEND_COMPANION, companion))
         return false;
-    return copy_into(arena, to, name, cli_format(arena, "%s/%s", prefix, library));
+    return copy_into(arena, to, name, cli_path(arena, prefix, "%s", library));
 }
 
 /* A Flatpak's loader is its runtime's, and those that are still maintained are new enough. */
@@ -117,14 +117,14 @@ static bool install_width(const struct installation *place, const char *prefix, 
                           struct installed_manifest source)
 {
     struct arena *arena = place->arena;
-    const char *target = cli_format(arena, "%s/%s", place->implicit_folder, name);
+    const char *target = cli_path(arena, place->implicit_folder, "%s", name);
 
     if (os_file_identity(target) == os_file_identity(source.path)) {
         printf("The loader already finds %s\n", cli_printable(arena, target));
         return true;
     }
     if (!source.library || strncmp(source.library, TO_PREFIX, strlen(TO_PREFIX)) != 0 ||
-        !strchr(source.library + strlen(TO_PREFIX), '/')) {
+        !path_has_folder(source.library + strlen(TO_PREFIX))) {
         cli_error("%s is unreadable or damaged: it names no library in %s", source.path, prefix);
         return false;
     }
@@ -139,7 +139,7 @@ static bool install_width(const struct installation *place, const char *prefix, 
 
 static enum exit_status install_widths(const struct installation *place, const char *prefix)
 {
-    const char *folder = cli_format(place->arena, "%s/share/" LAYER_MANIFEST_FOLDER, prefix);
+    const char *folder = cli_path(place->arena, prefix, "share/" LAYER_MANIFEST_FOLDER);
     bool found = false;
 
     for (size_t i = 0; i < INSTALLATION_WIDTH_COUNT; i++) {

@@ -142,10 +142,10 @@ static void find_entry(struct report *report, struct dump_index index)
 static bool read_original(struct report *report)
 {
     struct arena *arena = report->arena;
-    const char *original = cli_format(arena, "%s/%s.spv", report->dump, report->hash);
+    const char *original = cli_path(arena, report->dump, "%s.spv", report->hash);
 
     report->original =
-        read_if_there(arena, cli_format(arena, "%s/%s.compiled.spv", report->dump, report->hash));
+        read_if_there(arena, cli_path(arena, report->dump, "%s.compiled.spv", report->hash));
     if (report->original.words)
         return true;
     if (!cli_read_code(arena, original, &report->original))
@@ -161,12 +161,12 @@ static bool read_original(struct report *report)
 static bool read_dump(struct report *report)
 {
     struct arena *arena = report->arena;
-    const char *index = cli_format(arena, "%s/index.jsonl", report->dump);
+    const char *index = cli_path(arena, report->dump, "index.jsonl");
 
     if (!read_original(report))
         return false;
     report->mended =
-        read_if_there(arena, cli_format(arena, "%s/%s.mended.spv", report->dump, report->hash));
+        read_if_there(arena, cli_path(arena, report->dump, "%s.mended.spv", report->hash));
     find_entry(report, dump_index_read(arena, index));
     if (!report->entry)
         log_write(&(struct log){.level = LOG_WARN}, LOG_WARN,
@@ -176,7 +176,7 @@ static bool read_dump(struct report *report)
 
 static const char *path_of(const struct report *report, const char *name)
 {
-    return cli_format(report->arena, "%s/%s", report->folder, name);
+    return cli_path(report->arena, report->folder, "%s", name);
 }
 
 /* Only an earlier report on the same shader may be overwritten. */

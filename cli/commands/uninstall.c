@@ -43,12 +43,12 @@ static void remove_libraries(struct removal *removal, const char *top)
 
     os_list_folder(removal->arena, top, &folders);
     for (size_t i = 0; i < folders.count; i++) {
-        const char *folder = cli_format(removal->arena, "%s%s", top, folders.names[i]);
+        const char *folder = cli_path(removal->arena, top, "%s", folders.names[i]);
 
         if (os_path_kind(folder) != OS_PATH_FOLDER)
             continue;
         for (size_t j = 0; j < COUNT_OF(names); j++)
-            remove_path(removal, cli_format(removal->arena, "%s/%s", folder, names[j]));
+            remove_path(removal, cli_path(removal->arena, folder, "%s", names[j]));
         os_remove(folder);
     }
     os_remove(top);
@@ -66,8 +66,8 @@ static enum exit_status uninstall(struct invocation *call)
 
     /* A manifest that stays must keep its library. */
     if (removal.status == EXIT_DONE)
-        remove_libraries(
-            &removal, cli_format(call->arena, "%s/" INSTALLATION_LIBRARIES, place.implicit_folder));
+        remove_libraries(&removal,
+                         cli_path(call->arena, place.implicit_folder, INSTALLATION_LIBRARIES));
     if (removal.status == EXIT_DONE)
         printf(removal.removed_any ? "Removed the layer from %s; your rules stay\n"
                                    : "Nothing to remove from %s\n",

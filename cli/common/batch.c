@@ -1,6 +1,7 @@
 #include "cli/common/batch.h"
 
 #include "base/os.h"
+#include "base/path.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,12 +20,7 @@ struct batch {
 
 static const char *output_in_folder(struct arena *arena, const char *folder, const char *input)
 {
-    const char *slash = strrchr(input, '/'), *name = slash ? slash + 1 : input;
-    const char *dot = strrchr(name, '.');
-    int stem_length = (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name));
-    bool has_slash = folder[strlen(folder) - 1] == '/';
-
-    return cli_format(arena, "%s%s%.*s.spv", folder, has_slash ? "" : "/", stem_length, name);
+    return cli_path(arena, folder, "%s.spv", cli_checked(path_stem(arena, input)));
 }
 
 static int by_output(const void *a, const void *b)
@@ -116,7 +112,7 @@ enum exit_status batch_convert(struct invocation *call, batch_converter *convert
     if (!out || !*out)
         return cli_usage_error(call, "%s needs -o OUT", call->command->name);
     bool to_folder =
-        batch.count > 1 || out[strlen(out) - 1] == '/' || os_path_kind(out) == OS_PATH_FOLDER;
+        batch.count > 1 || path_ends_in_separator(out) || os_path_kind(out) == OS_PATH_FOLDER;
     os_error error = to_folder ? os_make_folder(out) : 0;
     if (error)
         return cli_error("cannot use %s as the output folder: %s", out, os_error_text(error));

@@ -33,12 +33,12 @@ bool flatpak_flag(const struct invocation *call, const char **application)
 const char *flatpak_folder(struct arena *arena, const char *application)
 {
     const char *home = os_variable("HOME");
-    return cli_format(arena, "%s/.var/app/%s", home ? home : "", application);
+    return cli_path(arena, home ? home : "", ".var/app/%s", application);
 }
 
 const char *flatpak_data_folder(struct arena *arena, const char *application)
 {
     /* Steam's wrapper moves the XDG folders to the dotted names. */
-    return cli_format(arena, "%s/%s", flatpak_folder(arena, application),
-                      strcmp(application, FLATPAK_STEAM) ? "data" : ".local/share");
+    return cli_path(arena, flatpak_folder(arena, application), "%s",
+                    strcmp(application, FLATPAK_STEAM) ? "data" : ".local/share");
 }

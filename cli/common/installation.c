@@ -23,15 +23,15 @@ enum exit_status installation_locate(const struct invocation *call, struct insta
                                       : os_user_folder(arena, OS_USER_DATA);
     if (!data)
         return cli_error("neither XDG_DATA_HOME nor HOME is set, so this user has no data folder");
-    place->implicit_folder = cli_format(arena, "%s/" LAYER_MANIFEST_FOLDER, data);
-    place->explicit_folder = cli_format(arena, "%s/vulkan/explicit_layer.d", data);
+    place->implicit_folder = cli_path(arena, data, LAYER_MANIFEST_FOLDER);
+    place->explicit_folder = cli_path(arena, data, "vulkan/explicit_layer.d");
     return EXIT_DONE;
 }
 
 struct installed_manifest installation_read_manifest(struct arena *arena, const char *folder,
                                                      const char *name)
 {
-    struct installed_manifest manifest = {cli_format(arena, "%s/%s", folder, name)};
+    struct installed_manifest manifest = {cli_path(arena, folder, "%s", name)};
     struct os_file file;
 
     if (!os_read_file(arena, manifest.path, MANIFEST_LIMIT, &file)) {

@@ -1,6 +1,7 @@
 #include "cli/common/layer_files.h"
 
 #include "base/os.h"
+#include "base/path.h"
 #include "cli/frame/command.h"
 
 #include <stdlib.h>
@@ -9,13 +10,12 @@
 const char *layer_prefix(struct arena *arena)
 {
     const char *program = os_own_path(arena);
-    const char *name = program ? strrchr(program, '/') : NULL;
 
-    if (!name) {
+    if (!program) {
         cli_error("cannot tell where this program is");
         return NULL;
     }
-    const char *above = cli_format(arena, "%.*s/..", (int)(name - program), program);
+    const char *above = cli_path(arena, path_folder(arena, program), "..");
     const char *prefix = os_real_path(arena, above);
     return prefix ? prefix : above;
 }
@@ -32,14 +32,15 @@ bool layer_enable(struct arena *arena)
 
     if (!prefix)
         return false;
-    const char *share = cli_format(arena, "%s/share", prefix);
-    const char *manifests = cli_format(arena, "%s/" LAYER_MANIFEST_FOLDER, share);
+    const char *share = cli_path(arena, prefix, "share");
+    const char *manifests = cli_path(arena, share, LAYER_MANIFEST_FOLDER);
     if (os_path_kind(manifests) != OS_PATH_FOLDER) {
         cli_error("the layer's manifest is missing from %s", manifests);
         return false;
     }
-    if (strchr(share, ':')) {
-        cli_error("the Vulkan loader cannot search %s, because its name holds a ':'", share);
+    if (strchr(share, OS_PATH_LIST_SEPARATOR)) {
+        cli_error("the Vulkan loader cannot search %s, because its name holds a '%c'", share,
+                  OS_PATH_LIST_SEPARATOR);
         return false;
     }
 

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/os.h"
+#include "base/path.h"
 
 #include <stdint.h>
 #include <stdio.h>
@@ -108,6 +109,23 @@ const char *cli_format(struct arena *arena, const char *format, ...)
     return cli_string(&text);
 }
 
+const char *cli_checked(const char *string)
+{
+    if (!string)
+        out_of_memory();
+    return string;
+}
+
+const char *cli_path(struct arena *arena, const char *folder, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    const char *path = path_vjoin(arena, folder, format, arguments);
+    va_end(arguments);
+    return cli_checked(path);
+}
+
 const char *cli_shell_word(struct arena *arena, const char *word)
 {
     static const char plain[] =
@@ -131,6 +149,6 @@ const char *cli_printable(struct arena *arena, const char *string)
 
 const char *cli_absolute_path(struct arena *arena, const char *path)
 {
-    const char *here = *path && *path != '/' ? os_real_path(arena, ".") : NULL;
-    return here ? cli_format(arena, "%s/%s", here, path) : path;
+    const char *here = *path && !path_is_absolute(path) ? os_real_path(arena, ".") : NULL;
+    return here ? cli_path(arena, here, "%s", path) : path;
 }

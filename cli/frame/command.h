@@ -90,6 +90,9 @@ enum exit_status cli_usage_error(const struct invocation *call, const char *form
 /* These end the program when memory runs out, so their results need no check. */
 void *cli_allocate(struct arena *arena, size_t count, size_t size); /* zeros */
 const char *cli_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+const char *cli_path(struct arena *arena, const char *folder, const char *format, ...)
+    PRINTF_LIKE(3, 4);                       /* as path_join() */
+const char *cli_checked(const char *string); /* for a result that is NULL without memory */
 const char *cli_string(const struct text *text);
 const char *cli_json(struct json_writer *json); /* finishes it, indented */
 

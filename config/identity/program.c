@@ -16,7 +16,7 @@ static const char *windows_program(const char *image, struct os_listing argument
 
     for (size_t i = 0; i < count; i++) {
         if (text_ends_with(arguments.names[i], ".exe"))
-            return path_base_name(arguments.names[i]);
+            return path_windows_base_name(arguments.names[i]);
     }
     return NULL;
 }
@@ -26,13 +26,13 @@ static void name_executable(struct program *program)
     struct arena arena = {0};
     struct os_listing arguments = os_command_line(&arena);
     const char *path = os_program_path(&arena);
-    const char *image = path ? path_base_name(path) : "";
+    const char *image = path ? path_windows_base_name(path) : "";
     const char *windows = windows_program(image, arguments);
 
     description_copy(program->executable, sizeof program->executable, windows ? windows : image);
     if (!windows && arguments.count)
         description_copy(program->invoked_as, sizeof program->invoked_as,
-                         path_base_name(arguments.names[0]));
+                         path_windows_base_name(arguments.names[0]));
     arena_free(&arena);
 }
 
@@ -74,7 +74,7 @@ static void pretend(struct job *job, void *data)
     description_read(job, pretence->text, NAMES(keys), values);
     if (values[EXECUTABLE]) {
         description_copy(program->executable, sizeof program->executable,
-                         path_base_name(values[EXECUTABLE]));
+                         path_windows_base_name(values[EXECUTABLE]));
         program->invoked_as[0] = '\0';
     }
     description_copy(program->application, sizeof program->application, values[APPLICATION]);

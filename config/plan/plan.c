@@ -1,6 +1,7 @@
 /* From the rules that apply, and the settings, to a plan's actions. */
 #include "base/os.h"
 #include "base/parse.h"
+#include "base/path.h"
 #include "config/plan/actions.h"
 
 #include <stdlib.h>
@@ -102,13 +103,13 @@ static void add_replacement_folder(struct plan *plan, struct action *action, con
                                    const struct os_listing *listing)
 {
     for (size_t i = 0; i < listing->count; i++) {
-        const char *name = listing->names[i], *ending = strrchr(name, '.');
+        const char *name = listing->names[i];
         struct replacement found = {0};
 
         if (!replacement_format_of(name, &found.format) ||
-            !parse_hash(job_format(&plan->job, "%.*s", (int)(ending - name), name), &found.hash))
+            !parse_hash(job_checked(&plan->job, path_stem(&plan->job.arena, name)), &found.hash))
             continue;
-        found.path = job_format(&plan->job, "%s/%s", folder, name);
+        found.path = job_checked(&plan->job, path_join(&plan->job.arena, folder, "%s", name));
         add_replacement(plan, action, job_copy(&plan->job, &found, 1, sizeof found));
     }
 }

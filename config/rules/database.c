@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/os.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "config/rules/match.h"
 #include "config/rules/reader.h"
@@ -264,11 +265,8 @@ static bool begin_file(struct loading *loading, struct database *database, const
 /* Absolute, since the application may change its working folder before a replacement is read. */
 static const char *folder_of(struct arena *arena, const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    struct text folder = {.arena = arena};
-
-    text_format(&folder, "%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
-    return folder.failed ? NULL : os_real_path(arena, folder.bytes);
+    const char *folder = path_folder(arena, path);
+    return folder ? os_real_path(arena, folder) : NULL;
 }
 
 static bool add_file(struct database *database, const char *path)
@@ -323,14 +321,12 @@ static bool add_folder(struct database *database, const char *path)
                            leave_out_unreadable(&loading, NULL, path, error));
 
     for (size_t i = 0; done && i < listing.count; i++) {
-        struct text file = {.arena = &scratch};
+        const char *file = path_join(&scratch, path, "%s", listing.names[i]);
 
-        text_format(&file, "%s%s%s", path, text_ends_with(path, "/") ? "" : "/", listing.names[i]);
-        done = !file.failed;
+        done = file != NULL;
         /* A pipe that nobody has asked for must not hang the application. */
-        if (done && text_ends_with(file.bytes, ".json") &&
-            os_path_kind(file.bytes) != OS_PATH_OTHER)
-            done = add_file(database, file.bytes);
+        if (done && text_ends_with(file, ".json") && os_path_kind(file) != OS_PATH_OTHER)
+            done = add_file(database, file);
     }
     arena_free(&scratch);
     return done;

@@ -181,9 +181,9 @@ static struct alternative read_glob(struct reader *r, enum match_key key, const 
 {
     const char *glob = reader_string(r, value);
 
-    if (key == MATCH_EXECUTABLE && path_base_name(glob) != glob)
+    if (key == MATCH_EXECUTABLE && path_windows_base_name(glob) != glob)
         reader_fail(r, value, "\"executable\" takes a file's name without its folder: \"%.80s\"",
-                    path_base_name(glob));
+                    path_windows_base_name(glob));
     return (struct alternative){.text = glob};
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/names.h"
 #include "base/parse.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "ir/analysis/scan.h"
 
@@ -103,7 +104,9 @@ const char *reader_path(struct reader *r, const struct json *value)
     /* A rule that was written on Windows means the same file. */
     for (char *at = path; (at = strchr(at, '\\'));)
         *at = '/';
-    return *path == '/' ? path : job_format(r->job, "%s/%s", r->folder, path);
+    return path_is_absolute(path)
+               ? path
+               : job_checked(r->job, path_join(&r->job->arena, r->folder, "%s", path));
 }
 
 uint64_t reader_hash(struct reader *r, const struct json *value, const char *text)

@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "base/os.h"
 #include "base/parse.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "config/rules/match.h"
 
@@ -29,12 +30,7 @@ void rule_file_open(struct json_writer *json, const char *key)
 
 const char *rule_dump_folder(struct arena *arena, const char *name)
 {
-    const char *state = os_user_folder(arena, OS_USER_STATE);
-    struct text path = {.arena = arena};
-
-    if (state)
-        text_format(&path, "%s/shadermend/dumps/%s", state, name);
-    return path.bytes;
+    return path_join(arena, os_user_folder(arena, OS_USER_STATE), "shadermend/dumps/%s", name);
 }
 
 static bool has_any_selector(const struct match *match)

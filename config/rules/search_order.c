@@ -8,28 +8,14 @@
 
 enum { LOGGED_PROBLEM_LIMIT = 20 };
 
-static const char *rules_folder_under(struct arena *arena, const char *parent)
-{
-    struct text path = {.arena = arena};
-
-    if (parent)
-        text_format(&path, "%s/" RULES_FOLDER, parent);
-    return path.bytes;
-}
-
 const char *database_user_folder(struct arena *arena)
 {
-    return rules_folder_under(arena, os_user_folder(arena, OS_USER_CONFIGURATION));
+    return path_join(arena, os_user_folder(arena, OS_USER_CONFIGURATION), RULES_FOLDER);
 }
 
 static const char *own_data_folder(struct arena *arena)
 {
-    const char *own = os_own_path(arena);
-    struct text path = {.arena = arena};
-
-    if (own)
-        text_format(&path, "%.*s../share", (int)(path_base_name(own) - own), own);
-    return path.bytes;
+    return path_join(arena, path_folder(arena, os_own_path(arena)), "../share");
 }
 
 static bool add_search_order(struct database *database, struct arena *scratch)
@@ -43,7 +29,7 @@ static bool add_search_order(struct database *database, struct arena *scratch)
 
     for (size_t i = 0; folders && i <= parents.count; i++) {
         const char *parent = i ? parents.names[i - 1] : own_data_folder(scratch);
-        const char *folder = rules_folder_under(scratch, parent);
+        const char *folder = path_join(scratch, parent, RULES_FOLDER);
 
         if (folder && os_path_kind(folder) == OS_PATH_FOLDER &&
             (folder = os_real_path(scratch, folder)))

@@ -180,7 +180,7 @@ enum exit_status bisect_command(struct bisect *bisect)
     if (error)
         return cli_error("cannot make a temporary folder: %s", os_error_text(error));
 
-    judge.rule_path = cli_format(bisect->arena, "%s/trial.json", bisect->folder);
+    judge.rule_path = cli_path(bisect->arena, bisect->folder, "trial.json");
     append_to_setting(bisect->arena, SETTING_DATABASE, judge.rule_path);
     if (call->settings->values[SETTING_ONLY])
         append_to_setting(bisect->arena, SETTING_ONLY, BISECT_TRIAL_ID);

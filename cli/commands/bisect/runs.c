@@ -62,12 +62,12 @@ bool runs_succeed(struct bisect *bisect, const struct trial *trial)
 
 static const char *fresh_index_path(const struct bisect *bisect)
 {
-    return cli_format(bisect->arena, "%s/index.jsonl", bisect->folder);
+    return cli_path(bisect->arena, bisect->folder, "index.jsonl");
 }
 
 const char *runs_index_path(const struct bisect *bisect, const struct run *run)
 {
-    return cli_format(bisect->arena, "%s/run-%u.jsonl", bisect->folder, run->number);
+    return cli_path(bisect->arena, bisect->folder, "run-%u.jsonl", run->number);
 }
 
 size_t runs_count_shaders(const struct bisect *bisect)
@@ -97,6 +97,6 @@ void runs_remove_folder(const struct bisect *bisect)
 
     os_list_folder(bisect->arena, bisect->folder, &listing);
     for (size_t i = 0; i < listing.count; i++)
-        os_remove(cli_format(bisect->arena, "%s/%s", bisect->folder, listing.names[i]));
+        os_remove(cli_path(bisect->arena, bisect->folder, "%s", listing.names[i]));
     os_remove(bisect->folder);
 }

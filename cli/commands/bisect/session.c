@@ -84,10 +84,10 @@ static enum exit_status end_session(struct bisect *bisect, const struct session 
 static void keep_copy(const struct bisect *bisect, const struct session *session, const char *found)
 {
     const char *state = os_user_folder(bisect->arena, OS_USER_STATE);
-    const char *path = cli_format(bisect->arena, "%s/shadermend/bisect-result.json", state);
+    const char *path = cli_path(bisect->arena, state, "shadermend/bisect-result.json");
     /* Under its id, so that the next game's cure does not take this one's place. */
     const char *id = json_string(json_first(json_parse_text(bisect->arena, found), "rules"), "id");
-    const char *home = cli_format(bisect->arena, "%s/%s.json", session->rules_folder, id);
+    const char *home = cli_path(bisect->arena, session->rules_folder, "%s.json", id);
 
     if (!os_write_file(path, found, strlen(found)))
         bisect_say(bisect, "to keep the cure, type: mv %s %s", cli_shell_word(bisect->arena, path),
@@ -153,7 +153,7 @@ enum exit_status bisect_session(struct bisect *bisect, enum bisect_verb verb)
     bisect->folder = rule_dump_folder(bisect->arena, DUMP_NAME);
     if (!session.rules_folder || !bisect->folder)
         return cli_error("a bisection is kept in the home folder, but HOME is not set");
-    session.path = cli_format(bisect->arena, "%s/" SESSION_FILE, session.rules_folder);
+    session.path = cli_path(bisect->arena, session.rules_folder, SESSION_FILE);
 
     if (verb == BISECT_START)
         return start(bisect, &session);

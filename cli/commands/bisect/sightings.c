@@ -100,12 +100,12 @@ struct pass_set sightings_passes(struct sightings sightings)
 struct shader sightings_read(const struct bisect *bisect, const struct sighting *sighting,
                              struct arena *arena)
 {
-    const char *path = cli_format(arena, "%s/%s.spv", bisect->folder, sighting->hash_text);
+    const char *path = cli_path(arena, bisect->folder, "%s.spv", sighting->hash_text);
     struct os_file file;
 
     /* Selectors see a shader in WGSL as it was compiled. */
     if (os_path_kind(path) == OS_PATH_MISSING)
-        path = cli_format(arena, "%s/%s.compiled.spv", bisect->folder, sighting->hash_text);
+        path = cli_path(arena, bisect->folder, "%s.compiled.spv", sighting->hash_text);
     if (os_read_file(arena, path, CODE_FILE_LIMIT, &file))
         return (struct shader){sighting->hash};
     return (struct shader){sighting->hash, (const uint32_t *)file.bytes, file.size};
