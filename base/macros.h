@@ -6,11 +6,18 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
-#ifdef __GNUC__
+/* To MinGW's GCC, plain `printf` means Microsoft's, which lacks %zu. */
+#if defined(__clang__)
 #define PRINTF_LIKE(format_index, first) __attribute__((format(printf, format_index, first)))
-#define EXPORTED __attribute__((visibility("default")))
+#elif defined(__GNUC__)
+#define PRINTF_LIKE(format_index, first) __attribute__((format(gnu_printf, format_index, first)))
 #else
 #define PRINTF_LIKE(format_index, first)
+#endif
+
+#if defined(__GNUC__)
+#define EXPORTED __attribute__((visibility("default")))
+#else
 #define EXPORTED __declspec(dllexport)
 #endif
 

@@ -1,4 +1,4 @@
-/* Every call to the operating system. A port replaces this header's types and base/os/.
+/* Every call to the operating system. A port replaces base/os/; this header is plain C11.
  *
  * All functions are safe on any thread, and none may be called inside a job. Those that return an
  * os_error give 0 on success. */
@@ -8,7 +8,6 @@
 #include "base/arena.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -194,14 +193,10 @@ const char *os_signal_text(int signal);
 
 /* --- Locks --- */
 
+/* Room for the system's own lock. All zeros is a lock that nobody holds. */
 struct os_lock {
-    pthread_mutex_t mutex;
+    uint64_t room[6];
 };
-
-#define OS_LOCK_INITIALIZER                                                                        \
-    {                                                                                              \
-        PTHREAD_MUTEX_INITIALIZER                                                                  \
-    }
 
 void os_lock_acquire(struct os_lock *lock);
 void os_lock_release(struct os_lock *lock);

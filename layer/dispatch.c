@@ -22,7 +22,7 @@ struct block {
 
 static struct block first_block;
 static size_t handle_count;
-static struct os_lock writer = OS_LOCK_INITIALIZER;
+static struct os_lock writer;
 
 /* The loader's dispatch table, which a handle shares with its children. LoaderLayerInterface.md,
  * "Hash Maps". */

@@ -124,6 +124,13 @@ find_corpora() {
     done
 }
 
+# gather_headers FOLDER VULKAN_PREFIX: our dependencies' headers, for a compiler with another C
+# library. /usr/include itself would bring this machine's glibc with it.
+gather_headers() {
+    mkdir -p "$1"
+    ln -sf /usr/include/{spirv,spirv-tools,xxhash.h} "$2"/include/{vk_video,vulkan} "$1/"
+}
+
 # configure FOLDER [CMAKE_ARGUMENT...]. A folder that exists keeps its generator.
 configure() {
     local folder=$1

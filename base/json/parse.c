@@ -253,7 +253,7 @@ static void build_tree(struct job *job, void *data)
 const struct json *json_parse(struct job *job, char *bytes, size_t size, uint32_t *line)
 {
     /* cJSON keeps its last error in a global. */
-    static struct os_lock lock = OS_LOCK_INITIALIZER;
+    static struct os_lock lock;
     struct parser parser = {job, bytes, bytes, bytes + size, .line = 1};
 
     if (job_run(job, scan, &parser)) {

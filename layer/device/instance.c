@@ -118,7 +118,6 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *i
     *instance = (struct instance){
         .get_next = link->pfnNextGetInstanceProcAddr,
         .disabled = settings_layer_is_disabled(),
-        .lock = OS_LOCK_INITIALIZER,
     };
     if (!instance->disabled) {
         configure(instance, application);

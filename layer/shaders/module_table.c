@@ -33,7 +33,7 @@ struct module_table *module_table_create(void)
         free(buckets);
         return NULL;
     }
-    *table = (struct module_table){OS_LOCK_INITIALIZER, 0, buckets, FIRST_BUCKET_COUNT};
+    *table = (struct module_table){.buckets = buckets, .bucket_count = FIRST_BUCKET_COUNT};
     return table;
 }
 

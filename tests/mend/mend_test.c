@@ -9,6 +9,7 @@
 #include "mend/spirv_tools.h"
 
 #include <fenv.h>
+#include <pthread.h>
 #include <stdio.h>
 
 #define MODULE(capabilities, body)                                                                 \
