@@ -34,7 +34,8 @@ static bool comes_from_binaries(const union pipeline_info *pipeline)
     return binaries && binaries->binaryCount > 0;
 }
 
-/* Without it, pStages is ignored. Vulkan, "Graphics Pipelines". */
+/* Whether it has pre-rasterization or fragment shader state of its own, and so uses pStages.
+ * Vulkan, "Graphics Pipelines". */
 static bool has_shader_state(const union pipeline_info *graphics)
 {
     const VkGraphicsPipelineLibraryCreateInfoEXT *subsets = chain_find(

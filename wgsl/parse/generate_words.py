@@ -117,8 +117,8 @@ const char *wgsl_word_text(enum wgsl_word word);
 
 SOURCE = """#include "wgsl/parse/words.h"
 
-static const char spellings[] =
-{spellings};
+static const char texts[] =
+{texts};
 
 static const uint16_t offsets[WGSL_WORD_COUNT] = {{
 {offsets}
@@ -130,7 +130,7 @@ const uint16_t wgsl_word_slots[WGSL_WORD_SLOT_COUNT] = {{
 
 const char *wgsl_word_text(enum wgsl_word word)
 {{
-    return spellings + offsets[word];
+    return texts + offsets[word];
 }}
 """
 
@@ -169,7 +169,7 @@ def source(words: list[str]) -> str:
         if word:
             slots[slot] = number
     return SOURCE.format(
-        spellings=wrap([f'"{word}\\0"' for word in words]),
+        texts=wrap([f'"{word}\\0"' for word in words]),
         offsets=wrap([f"{offset}," for offset in offsets[:-1]]),
         slots=wrap([f"[{slot}]={number}," for slot, number in sorted(slots.items())]),
     )

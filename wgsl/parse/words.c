@@ -2,7 +2,7 @@
 /* clang-format off */
 #include "wgsl/parse/words.h"
 
-static const char spellings[] =
+static const char texts[] =
     "\0" "alias\0" "break\0" "case\0" "const\0" "const_assert\0" "continue\0" "continuing\0"
     "default\0" "diagnostic\0" "discard\0" "else\0" "enable\0" "false\0" "fn\0" "for\0" "if\0"
     "let\0" "loop\0" "override\0" "requires\0" "return\0" "struct\0" "switch\0" "true\0" "var\0"
@@ -185,5 +185,5 @@ const uint16_t wgsl_word_slots[WGSL_WORD_SLOT_COUNT] = {
 
 const char *wgsl_word_text(enum wgsl_word word)
 {
-    return spellings + offsets[word];
+    return texts + offsets[word];
 }
