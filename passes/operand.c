@@ -3,14 +3,16 @@
 enum ir_scalar pass_operand_scalar(struct pass_context *pass, const struct ir_inst *inst)
 {
     struct ir_builder *b = pass->builder;
+    bool are_known = ir_scalar_of(b, inst->type) != IR_OTHER;
 
     for (uint32_t i = 0; i < inst->argument_count; i++) {
         if (!ir_def(b->module, inst->arguments[i])->type) {
             pass_refuse(pass, "an operand's type is unknown");
             return IR_OTHER;
         }
+        are_known &= ir_scalar_of(b, inst->arguments[i]) != IR_OTHER;
     }
-    return ir_scalar_of(b, ir_argument(b, inst, 0));
+    return are_known ? ir_scalar_of(b, ir_argument(b, inst, 0)) : IR_OTHER;
 }
 
 ir_id pass_set_operand(struct ir_builder *b, const struct ir_inst *inst, uint32_t index,

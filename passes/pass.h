@@ -34,8 +34,9 @@ ir_id pass_refuse(struct pass_context *pass, const char *reason);
 /* Memory that starts as zeros and stays with this pass for this module. */
 void *pass_state(struct pass_context *pass, size_t size);
 
-/* The scalar of the first operand. If an instruction that the grammar lacks defines any operand,
- * the place is refused and this is IR_OTHER. All arguments must be ids. */
+/* The scalar of the first operand, or IR_OTHER if the result or any operand is one. If an
+ * instruction that the grammar lacks defines an operand, the place is also refused. All arguments
+ * must be ids. */
 enum ir_scalar pass_operand_scalar(struct pass_context *pass, const struct ir_inst *inst);
 
 /* A rewrite that changes one operand: PASS_EDITED, or PASS_KEEP if it is that value already. */

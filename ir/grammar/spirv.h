@@ -14,9 +14,12 @@
 #define SpvOpExtInstWithForwardRefsKHR 4433
 #define SpvOpTypeUntypedPointerKHR 4417
 #define SpvOpUntypedVariableKHR 4418
+#define SpvOpTypeCooperativeMatrixKHR 4456
 #define SpvOpConstantCompositeReplicateEXT 4461
 #define SpvOpSpecConstantCompositeReplicateEXT 4462
+#define SpvOpCompositeConstructReplicateEXT 4463
 #define SpvOpMemberDecorateIdEXT 5127
+#define SpvOpTypeVectorIdEXT 5288
 
 #define SpvCapabilityGraphARM 4191
 #define SpvCapabilityShader64BitIndexingEXT 5426

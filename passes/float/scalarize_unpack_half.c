@@ -26,7 +26,8 @@ static ir_id rewrite_unpack(struct pass_context *pass, const struct ir_inst *unp
     struct ir_builder *b = pass->builder;
     ir_id word = ir_argument(b, unpack, 0);
 
-    if (!ir_is_integer(ir_scalar_of(b, word)) || !uses_second_component(b, unpack->result))
+    if (!ir_is_integer(pass_operand_scalar(pass, unpack)) ||
+        !uses_second_component(b, unpack->result))
         return PASS_KEEP;
     ir_id first = unpack_low_half(b, unpack, word);
     ir_id second = unpack_low_half(b, unpack, ir_with_bits(b, IR_OP(ShiftRightLogical), word, 16));

@@ -19,7 +19,7 @@ static bool read_operands(const struct ir_builder *b, const struct ir_inst *inst
         return false;
     if (mask & OFFSETS)
         sample->offset = ir_argument(b, inst, next);
-    return !level;
+    return !level && (!sample->offset || ir_is_integer(ir_scalar_of(b, sample->offset)));
 }
 
 bool shadow_sample_read(const struct ir_builder *b, const struct ir_inst *inst, SpvDim dimension,

@@ -26,7 +26,9 @@ static bool mend_parts(struct pass_context *pass, ir_id pointer, output_mend *me
 {
     struct ir_builder *b = pass->builder;
     ir_id type = ir_pointee(b, pointer);
-    enum ir_scalar scalar = ir_scalar_of(b, ir_type_under_arrays(b, type)->result);
+    const struct ir_inst *inner = ir_type_under_arrays(b, type);
+    enum ir_scalar scalar =
+        ir_scalar_of(b, inner->op == IR_OP(TypeVector) ? inner->arguments[0] : inner->result);
     bool changed = false;
 
     if (scalar != IR_OTHER && !ir_is_float(scalar))

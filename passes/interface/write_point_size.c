@@ -31,7 +31,10 @@ static bool is_spelled_out(struct pass_context *pass, ir_id structure)
     for (const struct ir_inst *inst = b->module->markers; !state->ready && inst;
          inst = inst->next) {
         if (inst->op == IR_OP(CompositeConstruct) || inst->op == IR_OP(ConstantComposite) ||
-            inst->op == IR_OP(SpecConstantComposite) || inst->op == IR_OP(CopyLogical))
+            inst->op == IR_OP(SpecConstantComposite) || inst->op == IR_OP(CopyLogical) ||
+            inst->op == IR_OP(ConstantCompositeReplicateEXT) ||
+            inst->op == IR_OP(SpecConstantCompositeReplicateEXT) ||
+            inst->op == IR_OP(CompositeConstructReplicateEXT))
             map_at(b->job, &state->types, inst->type)->number = 1;
     }
     state->ready = true;

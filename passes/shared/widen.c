@@ -23,12 +23,20 @@ ir_id pass_widen(struct ir_builder *b, const struct ir_inst *inst, uint32_t firs
     enum ir_scalar result = ir_scalar_of(b, inst->type);
     ir_id operands[OPERAND_LIMIT];
 
-    if (!pass_is_narrow(narrow) || inst->argument_count > OPERAND_LIMIT)
-        return PASS_KEEP;
+    /* A test or a conversion keeps its result type, so that may be any, even bfloat16. */
+    bool keeps_result_type = result == IR_BOOL || inst->op == IR_OP(ConvertSToF);
 
-    /* The operation says that an integer is signed, whatever its type says. */
+    if (!pass_is_narrow(narrow) || inst->argument_count > OPERAND_LIMIT ||
+        (result == IR_OTHER && !keeps_result_type))
+        return PASS_KEEP;
+    for (uint32_t i = first; i < first + count; i++) {
+        if (ir_scalar_of(b, ir_argument(b, inst, i)) == IR_OTHER)
+            return PASS_KEEP;
+    }
+
+    /* The operation reads an integer as signed, even if its type is unsigned. */
     ir_op conversion = ir_is_float(narrow) ? IR_OP(FConvert) : IR_OP(SConvert);
-    ir_id wide = ir_type_like(b, ir_is_float(narrow) ? IR_F32 : IR_U32, inst->type);
+    ir_id wide = ir_type_like(b, ir_is_float(narrow) ? IR_F32 : IR_U32, inst->arguments[first]);
     for (uint32_t i = 0; i < inst->argument_count; i++) {
         operands[i] = inst->arguments[i];
         if (i >= first && i < first + count)
@@ -37,7 +45,7 @@ ir_id pass_widen(struct ir_builder *b, const struct ir_inst *inst, uint32_t firs
     }
 
     struct ir_list arguments = ir_list(operands, inst->argument_count);
-    if (result == IR_BOOL || ir_is_float(result) != ir_is_float(narrow))
+    if (keeps_result_type)
         return ir_build(b, inst->op, inst->type, arguments);
     return ir_build(b, conversion, inst->type, IR_LIST(ir_build(b, inst->op, wide, arguments)));
 }

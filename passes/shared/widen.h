@@ -10,8 +10,8 @@ bool pass_is_narrow(enum ir_scalar scalar);
  * OpSConvert, or a pair of shifts, above a negation that wraps, so this takes a bit field. */
 ir_id pass_extend_sign(struct ir_builder *b, ir_id value);
 
-/* A rewrite of `inst`, whose `count` operands from `first` on are widened; integers by their sign.
- * A result of their kind is narrowed again. Returns PASS_KEEP unless they are narrow. */
+/* A rewrite of `inst` that widens `count` operands from `first` on, integers as signed, and narrows
+ * the result again. Returns PASS_KEEP unless they are narrow. */
 ir_id pass_widen(struct ir_builder *b, const struct ir_inst *inst, uint32_t first, uint32_t count);
 
 #endif

@@ -14,10 +14,15 @@ void descend(struct widening *w)
         job_fail(w->b->job, FAILURE_LIMIT, "a type is nested more than %d deep", DEPTH_LIMIT);
 }
 
+static bool is_vector_type(const struct ir_inst *inst)
+{
+    return inst->op == IR_OP(TypeVector) || inst->op == IR_OP(TypeVectorIdEXT);
+}
+
 static bool is_composite_type(const struct ir_inst *inst)
 {
-    return inst->op == IR_OP(TypeVector) || inst->op == IR_OP(TypeMatrix) ||
-           inst->op == IR_OP(TypeArray) || inst->op == IR_OP(TypeStruct);
+    return is_vector_type(inst) || inst->op == IR_OP(TypeMatrix) || inst->op == IR_OP(TypeArray) ||
+           inst->op == IR_OP(TypeStruct);
 }
 
 static uintptr_t narrowness(const struct widening *w, const struct ir_inst *type)
@@ -77,6 +82,8 @@ ir_id wide_type(struct widening *w, ir_id type)
         return type;
     if (wide)
         return wide;
+    if (scalar == IR_OTHER && is_vector_type(inst))
+        ir_fail(w->b->module, inst, FAILURE_UNSUPPORTED, "is a long vector, which is not widened");
     descend(w);
     if (scalar != IR_OTHER)
         wide = ir_type_like(w->b, wide_scalar(scalar), type);
