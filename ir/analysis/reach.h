@@ -9,9 +9,12 @@
 struct ir_reach {
     uint16_t stages; /* enum ir_stage */
     uint8_t flush_denormals, preserve_denormals;
-    uint8_t preserve_special_values; /* signed zeros, infinities and NaNs */
-    uint8_t forbid_contraction;      /* by default, through FPFastMathDefault */
     uint8_t round_to_even, round_to_zero;
+
+    /* A pass asks ir/analysis/fast_math.h, which also knows an instruction's own decorations. */
+    uint8_t preserve_special_values; /* SignedZeroInfNanPreserve */
+    bool has_fast_math_default;
+    uint32_t withheld_fast_math[3]; /* the flags that it does not give to 16, 32 and 64 bits */
 };
 
 /* For the function around `inst`; all zeros if no entry point reaches it. */

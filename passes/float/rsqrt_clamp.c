@@ -1,7 +1,7 @@
 /* A game that normalises a zero vector gets 0 * infinity, and the NaN spreads over the picture.
- * vkd3d-proton keeps the inverse square root finite for Control. Here it is the largest float in
- * each of the three forms that it takes, and all other results stay the driver's own. */
-#include "ir/analysis/reach.h"
+ * vkd3d-proton keeps the inverse square root finite for Control. This pass gives the largest
+ * float for InverseSqrt(0), and guards Normalize and x / Sqrt(y) to match. Other results stay. */
+#include "ir/analysis/fast_math.h"
 #include "passes/pass.h"
 
 #include <float.h>
@@ -26,9 +26,7 @@ static ir_id guard_division(struct ir_builder *b, const struct ir_inst *division
 {
     ir_id x = ir_argument(b, division, 0), root = ir_argument(b, division, 1);
 
-    /* Where infinities are preserved, a division by zero has its meaning already. */
-    if (ir_def(b->module, root)->op != IR_GLSL(Sqrt) ||
-        ir_float_controls_of(b->module, division).preserve_special_values & PASS_WIDTH_32)
+    if (ir_def(b->module, root)->op != IR_GLSL(Sqrt))
         return PASS_KEEP;
     ir_id quotient = ir_binary(b, IR_OP(FDiv), x, root);
     ir_id is_zero = ir_with_number(b, IR_OP(FOrdEqual), root, 0);
@@ -40,7 +38,9 @@ static ir_id rewrite_inverse_root(struct pass_context *pass, const struct ir_ins
 {
     struct ir_builder *b = pass->builder;
 
-    if (pass_operand_scalar(pass, inst) != IR_F32)
+    /* Where infinities or NaNs are preserved, the result for zero is defined and must stay. */
+    if (pass_operand_scalar(pass, inst) != IR_F32 ||
+        !ir_fast_math_allows(b, inst, IR_ASSUMES_FINITE))
         return PASS_KEEP;
     if (inst->op == IR_OP(FDiv))
         return guard_division(b, inst);

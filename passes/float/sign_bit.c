@@ -1,5 +1,6 @@
 #include "passes/float/sign_bit.h"
 
+#include "ir/analysis/fast_math.h"
 #include "ir/analysis/reach.h"
 #include "passes/shared/f16_pairs.h"
 
@@ -70,7 +71,8 @@ ir_id pass_change_sign(struct pass_context *pass, const struct ir_inst *inst,
     if (!ir_is_float(scalar))
         return PASS_KEEP;
 
-    /* A float operation obeys DenormFlushToZero, and a mask does not. */
+    /* A float operation obeys DenormFlushToZero, and a mask does not (Vulkan, "Precision and
+     * Operation of SPIR-V Instructions"). */
     struct ir_reach controls = ir_float_controls_of(b->module, inst);
     bool flush = controls.flush_denormals & ir_width(scalar);
     if (flush && controls.preserve_denormals & ir_width(scalar))
@@ -80,8 +82,10 @@ ir_id pass_change_sign(struct pass_context *pass, const struct ir_inst *inst,
     if (scalar == IR_F64)
         return change_f64(b, value, change, flush);
 
-    /* The way through f32 flushes when it must, but may also lose what was to be preserved. */
-    if (!flush && (controls.preserve_denormals | controls.preserve_special_values) & 16)
+    /* A conversion to f32 and back flushes denormals where the entry point asks for that, but may
+     * lose the denormals and special values that it asks to preserve. */
+    if (!flush && (controls.preserve_denormals & PASS_WIDTH_16 ||
+                   !ir_fast_math_allows(b, inst, IR_ASSUMES_NO_SPECIAL_VALUES)))
         return change_f16_in_pairs(b, value, change);
     return ir_convert(b, IR_F16, change_f32(b, ir_convert(b, IR_F32, value), change, false));
 }

@@ -1,5 +1,6 @@
 /* Intel's sine and cosine are about as coarse as Vulkan allows, and Direct3D games count on more,
  * so DXVK computes its own there. Both widths use the 32-bit polynomials. */
+#include "ir/analysis/fast_math.h"
 #include "passes/pass.h"
 
 #define QUARTER_TURN 1.57079632679489661923
@@ -29,12 +30,13 @@ static ir_id reduce(struct ir_builder *b, ir_id angle, ir_id quarters)
         angle =
             ir_subtract(b, angle, ir_with_number(b, IR_OP(FMul), quarters, quarter_turn_parts[i]));
 
-    /* Of a huge angle only rounding errors are left, which must not take the result beyond 1. */
+    /* A huge angle leaves only rounding errors. The clamp keeps the polynomials within 1. */
     ir_id low = ir_number_like(b, angle, -1);
     return ir_ternary(b, IR_GLSL(FClamp), angle, low, ir_number_like(b, angle, 1));
 }
 
-/* Whether count / period lies in the second half of a period. In floats, no count is too large. */
+/* Whether count modulo period is at least period / 2. In floats, because an integer may overflow.
+ */
 static ir_id is_in_second_half(struct ir_builder *b, ir_id count, double period)
 {
     ir_id phase = ir_unary(b, IR_GLSL(Fract), ir_with_number(b, IR_OP(FMul), count, 1 / period));
@@ -48,6 +50,10 @@ static ir_id rewrite_function(struct pass_context *pass, const struct ir_inst *f
 
     if (scalar != IR_F16 && scalar != IR_F32)
         return PASS_KEEP;
+
+    /* The reduction turns -0 into 0, and its clamp may turn a NaN into a number. */
+    if (!ir_fast_math_allows(b, function, IR_ASSUMES_NO_SPECIAL_VALUES))
+        return pass_refuse(pass, "the shader preserves signed zeros, infinities or NaNs");
     ir_id angle = ir_convert(b, IR_F32, ir_argument(b, function, 0));
 
     b->exact = true;

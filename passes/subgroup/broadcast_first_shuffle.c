@@ -1,7 +1,8 @@
 /* Lavapipe 22.3 aborts when the operand of a broadcast from the first invocation was last computed
- * as a float. A bitcast does not hide that from it, and where invocation 0 has left a loop it still
- * reads that one, so every type is rewritten. */
+ * as a float. A bitcast does not avoid that. It also reads invocation 0 after that one has left
+ * a loop, so broadcasts of every type are rewritten. */
 #include "ir/builder/flow.h"
+#include "ir/decorations.h"
 #include "ir/preamble.h"
 #include "passes/pass.h"
 
@@ -17,7 +18,8 @@ static ir_id first_active(struct ir_builder *b)
                     IR_LIST(scope, active));
 }
 
-/* SPV_KHR_shader_ballot cannot search a ballot. An empty word's -1 outlasts the or, and loses. */
+/* SPV_KHR_shader_ballot has no instruction that searches a ballot. FindILsb gives all ones for an
+ * empty word, which the or leaves as they are, so the unsigned minimum never picks that word. */
 static ir_id first_active_by_extension(struct ir_builder *b)
 {
     ir_id yes = ir_bool(b, true);
@@ -32,9 +34,9 @@ static ir_id first_active_by_extension(struct ir_builder *b)
     return first;
 }
 
-/* The test always holds. It is there for its phi: lavapipe 22.3 runs a loop for invocations that
- * have left it too, and keeps only their phis from being overwritten. The function spares the
- * shader's own blocks a split. */
+/* The condition always holds, and is there for its phi: lavapipe 22.3 goes on running a loop for
+ * invocations that have left it, and overwrites all their values except phis. The branch stands in
+ * a function of its own, so that none of the shader's blocks has to be split. */
 static ir_id add_broadcast_function(struct ir_module *module, ir_id type, bool is_core)
 {
     struct ir_builder builder = ir_builder_for(module), *b = &builder;
@@ -46,8 +48,17 @@ static ir_id add_broadcast_function(struct ir_module *module, ir_id type, bool i
                                     IR_LIST(ir_u32(b, SpvScopeSubgroup), value, first))
                          : ir_binary(b, IR_OP(SubgroupReadInvocationKHR), value, first);
     ir_end_if(b, &exists);
-    ir_return(b, ir_if_phi(b, &exists, read, ir_null(b, type)));
+    ir_id result = ir_if_phi(b, &exists, read, ir_null(b, type));
+    ir_return(b, result);
     ir_end_function(b);
+
+    /* The function serves every caller, so it takes the strictest FPFastMathMode. */
+    if (ir_is_float(ir_scalar_of(b, type)) &&
+        ir_has_capability(module, SpvCapabilityFloatControls2)) {
+        ir_decorate(module, read, SpvDecorationFPFastMathMode, IR_LIST(SpvFPFastMathModeMaskNone));
+        ir_decorate(module, result, SpvDecorationFPFastMathMode,
+                    IR_LIST(SpvFPFastMathModeMaskNone));
+    }
     return function;
 }
 
