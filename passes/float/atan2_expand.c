@@ -6,7 +6,8 @@
 /* lesser / greater, of magnitudes. Two zeros give 0, and two infinities 1. */
 static ir_id slope(struct ir_builder *b, ir_id lesser, ir_id greater)
 {
-    /* Division is only precise up to a divisor of 2^126. */
+    /* OpFDiv is precise only up to a divisor of 2^126 (Vulkan, "Precision of Individual
+     * Operations"), so huge operands are scaled down. */
     ir_id is_huge = ir_with_number(b, IR_OP(FOrdGreaterThan), greater, 0x1p126);
     ir_id quarter = ir_number_like(b, greater, 0.25);
     ir_id scale = ir_select(b, is_huge, quarter, ir_number_like(b, greater, 1));

@@ -11,7 +11,7 @@ static ir_id rewrite_convert(struct pass_context *pass, const struct ir_inst *co
     if (!ir_is_float(pass_operand_scalar(pass, convert)) || !ir_is_integer(result))
         return PASS_KEEP;
 
-    /* The instruction decides the range, whatever the result's type says. */
+    /* The opcode decides whether the range is signed, not the result type. */
     bool is_signed = convert->op == IR_OP(ConvertFToS);
     return ir_saturating_convert(b, ir_integer(ir_width(result), is_signed), value);
 }

@@ -24,7 +24,8 @@ static ir_id pack(struct ir_builder *b, ir_id vector, bool is_signed)
     return word;
 }
 
-/* x = max(byte / scale, -1). Each byte goes to the top, so that the way down extends its sign. */
+/* x = max(byte / scale, -1). Each byte is shifted to the top, so that the shift back extends its
+ * sign. */
 static ir_id unpack(struct ir_builder *b, ir_id word, bool is_signed)
 {
     ir_id words = ir_splat(b, word, 4);

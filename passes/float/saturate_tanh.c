@@ -10,8 +10,8 @@ static ir_id rewrite_tanh(struct pass_context *pass, const struct ir_inst *tanh)
     if (!ir_is_float(scalar))
         return PASS_KEEP;
 
-    /* Beyond it the result rounds to 1, and within it not even exp(2x) overflows. A choice, unlike
-     * a clamp, lets a NaN through. */
+    /* Beyond the limit tanh rounds to 1, and within it exp(2x) does not overflow. A select, unlike
+     * a clamp, passes a NaN on. */
     double limit = scalar == IR_F16 ? 5 : 10;
     ir_id magnitude = ir_unary(b, IR_GLSL(FAbs), x);
     ir_id is_saturated = ir_with_number(b, IR_OP(FOrdGreaterThan), magnitude, limit);

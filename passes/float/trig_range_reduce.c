@@ -15,7 +15,7 @@ static ir_id rewrite_function(struct pass_context *pass, const struct ir_inst *f
     if (!ir_is_float(scalar) || ir_read_constant(b, angle, 0, &bits))
         return PASS_KEEP;
 
-    /* A 16-bit turn is off by 0.002, and every period would add that again. */
+    /* In 16 bits 2 pi is off by 0.002, and that error would grow with every period. */
     ir_id reduced = ir_with_number(b, IR_OP(FMod), ir_convert(b, IR_F32, angle), TURN);
     return ir_unary(b, function->op, ir_convert(b, scalar, reduced));
 }

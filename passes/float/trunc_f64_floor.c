@@ -1,5 +1,5 @@
-/* On AVX2, lavapipe's Trunc leaves a double beyond 2^24 as it is, also where the driver brings one
- * in itself. Its floor and ceiling are right. */
+/* On AVX2, lavapipe's Trunc leaves a double beyond 2^24 as it is, also where the driver itself
+ * introduces the Trunc. Its floor and ceiling are right. */
 #include "passes/pass.h"
 
 static ir_id toward_zero(struct ir_builder *b, ir_id x)
@@ -29,7 +29,8 @@ static ir_id rewrite_truncation(struct pass_context *pass, const struct ir_inst 
     if (inst->op == IR_OP(FRem))
         return remainder_of(b, x, ir_argument(b, inst, 1));
 
-    /* The way to an integer and back is folded to Trunc, which does a whole number no harm. */
+    /* The driver folds a conversion to an integer and back into its faulty Trunc. That is harmless
+     * if the operand is already a whole number. */
     return pass_repeat(b, inst, inst->type, 0, toward_zero(b, x));
 }
 

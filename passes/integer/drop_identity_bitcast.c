@@ -19,8 +19,9 @@ static ir_id rewrite_bitcast(struct pass_context *pass, const struct ir_inst *bi
     if (ir_def(b->module, value)->type != bitcast->type)
         return PASS_KEEP;
 
-    /* The driver may fail on the copy too, so it serves only the users that need its id: those that
-     * the grammar does not explain, and all if it has a decoration such as NonUniform. */
+    /* The walk leaves an OpCopyObject, on which the driver may fail too, so users get the operand
+     * itself. The copy serves only operands that the grammar does not explain, or all users if it
+     * carries a decoration such as NonUniform. */
     if (!ir_is_decorated(b->module, bitcast->result))
         forward_uses(b->module, bitcast->result, value);
     return value;

@@ -1,7 +1,8 @@
 /* Integer built-ins as plain arithmetic, which Tint offers for drivers that get them wrong. */
 #include "passes/shared/expansions.h"
 
-/* A binary search, which leaves 1 in `bits` if any was set, and else 0 for a result of -1. */
+/* A binary search that counts from -1. It ends with `bits` as 1 if any bit was set and else as 0,
+ * and adding that gives the position, or -1. */
 static ir_id highest_bit(struct ir_builder *b, ir_id bits)
 {
     ir_id zero = ir_constant_like(b, bits, 0);

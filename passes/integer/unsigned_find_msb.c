@@ -1,5 +1,5 @@
-/* Lavapipe 26.2 takes an integer that was converted from a float for its magnitude when it looks
- * for the highest bit, which is one too high for minus a power of two. */
+/* Lavapipe 26.2 searches the magnitude of an integer that was converted from a float, so FindSMsb
+ * of a negative power of two is one too high. */
 #include "passes/shared/expansions.h"
 
 static ir_id rewrite_find(struct pass_context *pass, const struct ir_inst *find)

@@ -30,7 +30,8 @@ static ir_id rewrite_convert(struct pass_context *pass, const struct ir_inst *co
         return convert_piece(b, to, word);
     }
 
-    /* f16 cannot hold 65536. Whatever f32 has to round overflows it, so nothing rounds twice. */
+    /* f16 cannot hold 65536, so its sum is made in f32. Nothing is rounded twice: a number that
+     * f32 has to round overflows f16 anyway. */
     return ir_convert(b, to, convert_word(b, to == IR_F16 ? IR_F32 : to, value));
 }
 

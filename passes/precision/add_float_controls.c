@@ -10,7 +10,8 @@ struct control {
     SpvExecutionMode mode;
     SpvCapability capability;
     unsigned wanted, supported; /* masks of widths */
-    unsigned present, opposed;  /* the widths that have this mode, and those that have its rival */
+    unsigned present,
+        opposed; /* the widths that have this mode, and those that have its opposite */
 };
 
 static bool add_control(struct pass_context *pass, ir_id function, struct control control)

@@ -1,4 +1,6 @@
-/* A device may demand that several widths of floats have the same rounding or denormal mode. */
+/* A device may demand that several widths of floats have the same rounding or denormal mode
+ * (VUID-RuntimeSpirv-denormBehaviorIndependence-06289 and -06290,
+ * VUID-RuntimeSpirv-roundingModeIndependence-06291 and -06292). */
 #ifndef PASSES_PRECISION_FLOAT_CONTROLS_H
 #define PASSES_PRECISION_FLOAT_CONTROLS_H
 

@@ -1,7 +1,7 @@
 /* NVIDIA's drivers 535 to 551 miscompile an OpSelect between a relaxed value and a full one.
  * https://anglebug.com/41493495
  *
- * To raise one value may unbalance another select that uses it, so one mixed select raises all. */
+ * Giving one value full precision may make another select mixed, so if any is mixed, all get it. */
 #include "ir/analysis/pointers.h"
 #include "passes/pass.h"
 #include "passes/precision/relaxed.h"

@@ -1,6 +1,6 @@
-/* SPIR-V asks a subgroup's vote on equal floats for an ordered comparison, but Vulkan lets a driver
- * assume that there is no NaN, and lavapipe takes one as equal to everything. A second vote needs
- * no capability that the first does not. */
+/* OpGroupNonUniformAllEqual compares floats as ordered, so a NaN equals nothing. But Vulkan lets a
+ * driver assume that there is no NaN, and lavapipe takes one as equal to everything. A second vote
+ * needs no capability that the first does not. */
 #include "passes/pass.h"
 
 static ir_id rewrite_vote(struct pass_context *pass, const struct ir_inst *vote)

@@ -6,11 +6,13 @@
 enum { SCOPE, OPERATION, VALUE };
 
 enum {
-    /* A shader call may deal the invocations out into new subgroups, within one block. */
+    /* A shader call may regroup the invocations into new subgroups, even within one block
+     * (Vulkan, "Shader Call Instructions"). */
     REPACKING_STAGES = IR_STAGE_RAY_GENERATION | IR_STAGE_CLOSEST_HIT | IR_STAGE_MISS |
                        IR_STAGE_INTERSECTION | IR_STAGE_CALLABLE,
-    /* Enough for what this pass and widen-f16-subgroup leave between two reductions. */
-    DISGUISE_LIMIT = 8,
+    /* Enough for the copies and conversions that this pass and widen-f16-subgroup leave between
+     * two reductions. */
+    CONVERSION_LIMIT = 8,
 };
 
 /* Scans and clusters give each invocation its own result. */
@@ -23,11 +25,11 @@ static bool is_subgroup_extreme(const struct ir_builder *b, const struct ir_inst
            ir_read_constant(b, inst->arguments[SCOPE], 0, &scope) && scope == SpvScopeSubgroup;
 }
 
-static const struct ir_inst *origin_of(const struct ir_builder *b, ir_id value)
+static const struct ir_inst *before_conversions(const struct ir_builder *b, ir_id value)
 {
     const struct ir_inst *origin = ir_def(b->module, value);
 
-    for (int i = 0; i < DISGUISE_LIMIT; i++) {
+    for (int i = 0; i < CONVERSION_LIMIT; i++) {
         if (origin->op == IR_OP(CopyObject) || origin->op == IR_OP(FConvert))
             origin = ir_def(b->module, origin->arguments[0]);
     }
@@ -38,9 +40,9 @@ static ir_id rewrite_extreme(struct pass_context *pass, const struct ir_inst *ou
 {
     struct ir_builder *b = pass->builder;
     ir_id value = ir_argument(b, outer, VALUE);
-    const struct ir_inst *inner = origin_of(b, value);
+    const struct ir_inst *inner = before_conversions(b, value);
 
-    /* Another block may have run for other invocations, as a divergent loop's does. */
+    /* In another block, such as a divergent loop's, other invocations may have been active. */
     if (!is_subgroup_extreme(b, outer) || !is_subgroup_extreme(b, inner) ||
         inner->parent != outer->parent || ir_reach_of(b->module, outer).stages & REPACKING_STAGES)
         return PASS_KEEP;
