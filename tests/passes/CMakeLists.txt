@@ -17,6 +17,12 @@ if(TARGET test_judge)
     target_link_libraries(differential_test PRIVATE test_cases)
     shadermend_stack_test(passes/differential STACKS debian COMMAND differential_test)
 
+    file(GLOB sources CONFIGURE_DEPENDS features/*.c)
+    add_executable(features_test ${sources})
+    target_link_libraries(features_test PRIVATE test_cases test_pass_check)
+    shadermend_stack_test(passes/features STACKS current
+                          COMMAND features_test ${CMAKE_CURRENT_SOURCE_DIR})
+
     file(GLOB shaders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} effects/*.????)
     add_executable(effects_test effects/effects_test.c)
     shadermend_embed_glsl(effects_test ${shaders})

@@ -29,13 +29,13 @@ struct pass_check pass_check(struct arena *arena, const struct pass_list *list,
                              const char *environment, const char *flags, struct code code)
 {
     struct pass_list_result result = pass_list_run(arena, list, code);
-    struct pass_check check = {code, .gave_up = result.failure.kind};
+    struct pass_check check = {code};
 
-    if (check.gave_up) {
-        int running = result.outcome.running;
-        check.complaint = test_format(arena, "%s gave up: %s",
-                                      running < 0 ? "the IR" : pass_registry[running]->name,
-                                      result.failure.message);
+    if (result.failure.kind) {
+        check.gave_up = result.outcome.running < 0 ? NULL : pass_registry[result.outcome.running];
+        check.complaint =
+            test_format(arena, "%s gave up: %s", check.gave_up ? check.gave_up->name : "the IR",
+                        result.failure.message);
         return check;
     }
     for (unsigned i = 0; i < pass_count; i++)

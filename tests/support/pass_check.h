@@ -11,9 +11,10 @@ enum { PASS_VARIANT_LIMIT = 256 };
 size_t pass_variants(struct arena *arena, const char *variants[PASS_VARIANT_LIMIT]);
 
 struct pass_check {
-    struct code code;      /* the result; the caller's own words if nothing changed */
-    const char *complaint; /* NULL if all is well */
-    bool gave_up, refused;
+    struct code code;           /* the result; the caller's own words if nothing changed */
+    const char *complaint;      /* NULL if all is well */
+    const struct pass *gave_up; /* or NULL */
+    bool refused;
 };
 
 /* Runs the passes once. They must not give up, and a change must be reported, be found by the
