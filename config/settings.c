@@ -65,7 +65,7 @@ static const char *keep_value(struct job *job, const struct change *change)
     text_format(&kept, "%s", change->value);
     if (kept.failed)
         job_fail_memory(job);
-    /* An empty SETTING_ONLY lets no rule apply, which is not the same as none at all. */
+    /* An empty SETTING_ONLY lets no rule apply, whereas an unset one lets all apply. */
     return kept.length || change->id == SETTING_ONLY ? kept.bytes : NULL;
 }
 
@@ -92,9 +92,9 @@ static bool change_setting(struct change change, struct failure *why)
     struct program program = {0};
     struct job job = {0};
 
-    if (change.id == SETTING_AS_DRIVER && !device_pretend(&device, change.value, why))
+    if (change.id == SETTING_AS_DRIVER && !device_spoof(&device, change.value, why))
         return false;
-    if (change.id == SETTING_AS_APP && !program_pretend(&program, change.value, why))
+    if (change.id == SETTING_AS_APP && !program_spoof(&program, change.value, why))
         return false;
     bool done = job_run(&job, apply, &change);
     *why = job.failure;
@@ -118,7 +118,7 @@ bool settings_set(struct settings *settings, enum setting_id id, const char *val
     return true;
 }
 
-/* One misspelt name must not take the other cures with it. */
+/* Drops only the unknown names, so that the other passes of the list still run. */
 static const char *without_bad_passes(struct settings *settings, const char *list)
 {
     struct text good = {.arena = &settings->arena};

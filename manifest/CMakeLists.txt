@@ -11,6 +11,6 @@ foreach(kind implicit explicit)
                    ${PROJECT_BINARY_DIR}/share/vulkan/${kind}_layer.d/VkLayer_shadermend_${width}.json @ONLY)
 endforeach()
 
-# An older loader ignores an implicit layer in VK_INSTANCE_LAYERS, so it needs the explicit twin.
+# An older loader ignores an implicit layer in VK_INSTANCE_LAYERS, so it needs the explicit manifest.
 # Current ones warn every program of the duplicate.
-set(SHADERMEND_FIRST_LOADER_WITHOUT_TWIN 1.3.247 CACHE INTERNAL "")
+set(SHADERMEND_FIRST_LOADER_WITHOUT_EXPLICIT_MANIFEST 1.3.247 CACHE INTERNAL "")

@@ -9,7 +9,7 @@ static const char *const verbs[] = {
     [BISECT_RESET] = "reset",
 };
 
-/* The launch of a game sees neither our flags nor our variables. */
+/* These flags reach a command that bisect runs, but not a game that the user launches. */
 static bool has_flags_for_command(const struct invocation *call)
 {
     const uint32_t harmless = 1u << SETTING_LOG | 1u << SETTING_LOG_FILE;
@@ -22,7 +22,8 @@ static enum exit_status dispatch(struct bisect *bisect, int verb)
 {
     struct settings settings = *bisect->call->settings;
 
-    /* A session's rule file is read before these, and so cannot name their rules. */
+    /* The layer reads a session's rule file before SHADERMEND_DATABASE, so a trial cannot skip the
+     * rules of that variable. */
     if (verb >= 0)
         settings.values[SETTING_DATABASE] = NULL;
     if (!database_load(&bisect->database, &settings))

@@ -21,7 +21,8 @@ static bool assemble(struct job *job, struct code *code)
                          &job->failure);
 }
 
-/* Whether it fits the shader that it replaces shows only when that arrives. */
+/* Checks the file alone. Whether it fits the shader that it replaces can only be checked in the
+ * layer. */
 static bool check_shader(const char *path, enum replacement_format format)
 {
     if (format == REPLACEMENT_WGSL)
@@ -125,7 +126,8 @@ static enum exit_status check(struct invocation *call)
     struct settings quiet = *call->settings;
     bool good = true;
 
-    /* A file may switch or skip the rules before it, whose own problems are not the subject. */
+    /* The usual rules are loaded because a checked file may switch or skip them. Their own problems
+     * are not reported. */
     quiet.log.level = LOG_OFF;
     if (!database_load(&database, &quiet)) {
         database_free(&database);

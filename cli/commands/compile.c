@@ -84,7 +84,7 @@ const struct command command_compile = {
     .example = "compile blur.wgsl --entry main --override radius=4 -o blur.spv",
     .least_operands = 1,
     .most_operands = OPERANDS_UNLIMITED,
-    .shared_flags = FLAGS_PLAN | FLAGS_MENDING | FLAGS_LOG,
+    .shared_flags = FLAGS_PLAN | FLAGS_DEBUGGING | FLAGS_LOG,
     .flags =
         {
             BATCH_OUTPUT_FLAG,

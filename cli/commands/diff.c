@@ -39,6 +39,6 @@ const struct command command_diff = {
     .example = "diff --passes float-negate-bits shader.spv",
     .least_operands = 1,
     .most_operands = 1,
-    .shared_flags = FLAGS_PLAN | FLAGS_MENDING | FLAGS_LOG,
+    .shared_flags = FLAGS_PLAN | FLAGS_DEBUGGING | FLAGS_LOG,
     .run = diff,
 };

@@ -26,73 +26,73 @@ static bool filter_names_layer(struct arena *arena, const char *variable)
     return false;
 }
 
-static void check_switches(struct checkup *checkup)
+static void check_switches(struct doctor *doctor)
 {
     const char *on = os_variable("SHADERMEND");
 
     /* Not os_variable(): the loader heeds even an empty one. */
     if (getenv("SHADERMEND_DISABLE")) {
-        checkup_find(checkup, FINDING_PROBLEM,
-                     "the off switch SHADERMEND_DISABLE is set; any value turns the layer off");
-        checkup_advise(checkup, "Type: unset SHADERMEND_DISABLE");
+        doctor_report(doctor, SEVERITY_PROBLEM,
+                      "the off switch SHADERMEND_DISABLE is set; any value turns the layer off");
+        doctor_advise(doctor, "Type: unset SHADERMEND_DISABLE");
     }
-    if (filter_names_layer(checkup->arena, "VK_LOADER_LAYERS_DISABLE") &&
-        !filter_names_layer(checkup->arena, "VK_LOADER_LAYERS_ALLOW")) {
-        checkup_find(checkup, FINDING_PROBLEM, "VK_LOADER_LAYERS_DISABLE=%s turns the layer off",
-                     os_variable("VK_LOADER_LAYERS_DISABLE"));
-        checkup_advise(checkup, "Type: unset VK_LOADER_LAYERS_DISABLE");
+    if (filter_names_layer(doctor->arena, "VK_LOADER_LAYERS_DISABLE") &&
+        !filter_names_layer(doctor->arena, "VK_LOADER_LAYERS_ALLOW")) {
+        doctor_report(doctor, SEVERITY_PROBLEM, "VK_LOADER_LAYERS_DISABLE=%s turns the layer off",
+                      os_variable("VK_LOADER_LAYERS_DISABLE"));
+        doctor_advise(doctor, "Type: unset VK_LOADER_LAYERS_DISABLE");
     }
     if (on && strcmp(on, "1") != 0) {
-        checkup_find(checkup, FINDING_PROBLEM, "SHADERMEND is '%s', and only 1 turns the layer on",
-                     on);
-        checkup_advise(checkup, "Type: export SHADERMEND=1");
+        doctor_report(doctor, SEVERITY_PROBLEM, "SHADERMEND is '%s', and only 1 turns the layer on",
+                      on);
+        doctor_advise(doctor, "Type: export SHADERMEND=1");
     }
 }
 
-static void report_rule_problem(struct checkup *checkup, const struct problem *problem)
+static void report_rule_problem(struct doctor *doctor, const struct problem *problem)
 {
-    checkup_find(checkup, FINDING_PROBLEM, "broken rule file %s: %s",
-                 place_text(problem->place).string, problem->message);
-    checkup_advise(checkup, "Mend it, then type: shadermend check %s",
-                   cli_shell_word(checkup->arena, problem->place.file));
+    doctor_report(doctor, SEVERITY_PROBLEM, "broken rule file %s: %s",
+                  place_text(problem->place).string, problem->message);
+    doctor_advise(doctor, "Mend it, then type: shadermend check %s",
+                  cli_shell_word(doctor->arena, problem->place.file));
 }
 
-static void check_rules(struct checkup *checkup, const struct settings *settings)
+static void check_rules(struct doctor *doctor, const struct settings *settings)
 {
     struct settings quiet = *settings;
     struct database database = {0};
 
     quiet.log.level = LOG_OFF;
     if (!database_load(&database, &quiet)) {
-        checkup_find(checkup, FINDING_PROBLEM, "memory ran out while the rule files were read");
+        doctor_report(doctor, SEVERITY_PROBLEM, "memory ran out while the rule files were read");
         database_free(&database);
         return;
     }
     VECTOR_FOR_EACH(const struct problem, problem, &database.problems)
-        report_rule_problem(checkup, problem);
+        report_rule_problem(doctor, problem);
     VECTOR_FOR_EACH(const struct problem, warning, &database.warnings)
-        checkup_find(checkup, FINDING_NOTE, "%s: %s", place_text(warning->place).string,
-                     warning->message);
+        doctor_report(doctor, SEVERITY_NOTE, "%s: %s", place_text(warning->place).string,
+                      warning->message);
     if (!database.problems.count) {
-        struct text files = {.arena = checkup->arena};
+        struct text files = {.arena = doctor->arena};
 
         for (uint32_t i = 0; i < database.files.count; i++)
             text_format(&files, "%s%s", i ? ", " : "", database.files.items[i]);
-        checkup_find(checkup, FINDING_OK, "%u rules: %s", (unsigned)database.rules.count,
-                     cli_string(&files));
+        doctor_report(doctor, SEVERITY_OK, "%u rules: %s", (unsigned)database.rules.count,
+                      cli_string(&files));
     }
     if (database_find(&database, BISECT_STATE_ID)) {
-        checkup_find(
-            checkup, FINDING_NOTE,
+        doctor_report(
+            doctor, SEVERITY_NOTE,
             "a bisection is under way, so every program gets its trial and has its shaders dumped");
-        checkup_advise(checkup, "To end it, type: shadermend bisect reset");
+        doctor_advise(doctor, "To end it, type: shadermend bisect reset");
     }
     database_free(&database);
 }
 
-static enum exit_status doctor(struct invocation *call)
+static enum exit_status run_doctor(struct invocation *call)
 {
-    struct checkup checkup = {.arena = call->arena};
+    struct doctor doctor = {.arena = call->arena};
     const char *flatpak;
 
     if (!flatpak_flag(call, &flatpak))
@@ -101,22 +101,22 @@ static enum exit_status doctor(struct invocation *call)
         return doctor_print_last_run(call->arena, flatpak);
 
     if (flatpak) {
-        doctor_check_flatpak(&checkup, flatpak);
-        return checkup.problems ? EXIT_FAILED : EXIT_DONE;
+        doctor_check_flatpak(&doctor, flatpak);
+        return doctor.problems ? EXIT_FAILED : EXIT_DONE;
     }
-    check_switches(&checkup);
-    doctor_check_manifests(&checkup);
-    doctor_check_loader(&checkup);
-    bool loads = !checkup.problems;
-    doctor_check_launchers(&checkup);
-    check_rules(&checkup, call->settings);
+    check_switches(&doctor);
+    doctor_check_manifests(&doctor);
+    doctor_check_loader(&doctor);
+    bool loads = !doctor.problems;
+    doctor_check_launchers(&doctor);
+    check_rules(&doctor, call->settings);
 
-    if (!checkup.problems)
+    if (!doctor.problems)
         puts("\nThe layer loads for this user.");
     else
         puts(loads ? "\nThe layer loads for this user, but leaves out the broken rules."
                    : "\nThe layer will not load as it should for this user.");
-    return checkup.problems ? EXIT_FAILED : EXIT_DONE;
+    return doctor.problems ? EXIT_FAILED : EXIT_DONE;
 }
 
 const struct command command_doctor = {
@@ -127,5 +127,5 @@ const struct command command_doctor = {
     .shared_flags = FLAGS_DATABASE,
     .flags = {{"last", NULL, "tell of the last program that ran under the layer"},
               {"flatpak", "ID", "look inside this Flatpak application instead"}},
-    .run = doctor,
+    .run = run_doctor,
 };

@@ -77,7 +77,7 @@ static const char *reason_for(struct arena *arena, const struct plan *plan,
 
 /* --- For people --- */
 
-/* A rule file may come from anybody. */
+/* Escapes control characters, since the text comes from a rule file. */
 static void print_after(struct text *out, const char *lead, const char *string)
 {
     text_format(out, "%s", lead);
@@ -168,8 +168,9 @@ static void put_rule(struct json_writer *json, const struct plan *plan,
                      const struct plan_rule *entry)
 {
     static const char *const names[] = {
-        [RULE_APPLIES] = "applies",   [RULE_CAUTIOUS] = "cautious", [RULE_MISMATCH] = "mismatch",
-        [RULE_DISABLED] = "disabled", [RULE_SKIPPED] = "skipped",   [RULE_NOT_ONLY] = "not-only",
+        [RULE_APPLIES] = "applies",   [RULE_VERSION_UNKNOWN] = "cautious",
+        [RULE_MISMATCH] = "mismatch", [RULE_DISABLED] = "disabled",
+        [RULE_SKIPPED] = "skipped",   [RULE_NOT_ONLY] = "not-only",
     };
 
     json_open_object(json, NULL);
@@ -214,7 +215,7 @@ static void print_as_json(struct text *out, const struct plan *plan, const struc
 
 /* --- The command --- */
 
-/* Leaves `*device` NULL where --as-driver says all, or where the machine has none. */
+/* Leaves `*device` NULL if --as-driver stands in for a device, or if the machine has none. */
 static enum exit_status choose_device(const struct invocation *call, const struct device **device)
 {
     bool chosen = cli_flag(call, "device");
@@ -273,7 +274,7 @@ const struct command command_explain = {
     .summary = "show which rules match a device and a program, and why",
     .details = "The device is this machine's first, unless --device or --as-driver names another.",
     .example = "explain --as-driver driver=mesa_radv,version=25.2.8 --as-app executable=game.exe",
-    .shared_flags = FLAGS_PLAN | FLAGS_MENDING | FLAGS_LOG,
+    .shared_flags = FLAGS_PLAN | FLAGS_DEBUGGING | FLAGS_LOG,
     .flags =
         {
             {"device", "NUMBER", "which of this machine's devices, from 0"},

@@ -55,9 +55,9 @@ static bool copy_libraries(const struct installation *place, const char *prefix,
 }
 
 /* A Flatpak's loader is its runtime's, and those that are still maintained are new enough. */
-static bool needs_explicit_twin(const struct installation *place)
+static bool needs_explicit_manifest(const struct installation *place)
 {
-    static const uint32_t first[] = {SHADERMEND_FIRST_LOADER_WITHOUT_TWIN};
+    static const uint32_t first[] = {SHADERMEND_FIRST_LOADER_WITHOUT_EXPLICIT_MANIFEST};
 
     return !place->flatpak &&
            devices_loader_version() < VK_MAKE_API_VERSION(0, first[0], first[1], first[2]);
@@ -75,7 +75,7 @@ static void put_layer(struct json_writer *json, const struct json *layer, const 
     json_close(json);
 }
 
-/* The source, with `route` in place of its way to the prefix. */
+/* Writes the source manifest with `route` in place of TO_PREFIX in its library path. */
 static bool write_manifest(struct arena *arena, const char *folder, const char *name,
                            struct installed_manifest source, const char *route)
 {
@@ -101,15 +101,16 @@ static bool write_manifests(const struct installation *place, const char *name,
 
     if (!write_manifest(arena, place->implicit_folder, name, source, INSTALLATION_LIBRARIES))
         return false;
-    if (needs_explicit_twin(place))
+    if (needs_explicit_manifest(place))
         return write_manifest(arena, place->explicit_folder, name, source,
-                              INSTALLATION_TWIN_LIBRARIES);
+                              INSTALLATION_EXPLICIT_LIBRARIES);
 
-    /* The loader has been updated since, and would warn of it. */
-    struct installed_manifest twin =
+    /* An earlier installation may have left an explicit manifest, which a newer loader reports as a
+     * duplicate. */
+    struct installed_manifest explicit =
         installation_read_manifest(arena, place->explicit_folder, name);
-    if (installation_owns(twin))
-        os_remove(twin.path);
+    if (installation_owns(explicit))
+        os_remove(explicit.path);
     return true;
 }
 

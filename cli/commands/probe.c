@@ -36,27 +36,28 @@ static const char *ending_phrase(struct arena *arena, const struct os_ending *en
     return "a hang";
 }
 
-static struct trial read_ending(struct arena *arena, const struct os_ending *ending)
+static struct child_result read_ending(struct arena *arena, const struct os_ending *ending)
 {
     int status = ending->kind == OS_EXITED ? ending->code : -1;
 
     if (status == FAULT_UNTESTED || status == FAULT_ERROR)
-        return (struct trial){status, last_line(arena, ending->output)};
+        return (struct child_result){status, last_line(arena, ending->output)};
     if (!strstr(ending->error.bytes, FAULT_STARTED_LINE)) {
         const char *complaint = last_line(arena, ending->error);
 
-        return (struct trial){FAULT_ERROR, cli_format(arena, "%s before the shader was reached%s%s",
-                                                      ending_phrase(arena, ending),
-                                                      *complaint ? ": " : "", complaint)};
+        return (struct child_result){FAULT_ERROR,
+                                     cli_format(arena, "%s before the shader was reached%s%s",
+                                                ending_phrase(arena, ending),
+                                                *complaint ? ": " : "", complaint)};
     }
     if (status == FAULT_RIGHT || status == FAULT_WRONG)
-        return (struct trial){status, last_line(arena, ending->output)};
-    return (struct trial){FAULT_WRONG, ending_phrase(arena, ending)};
+        return (struct child_result){status, last_line(arena, ending->output)};
+    return (struct child_result){FAULT_WRONG, ending_phrase(arena, ending)};
 }
 
 /* After one error it runs nothing more. */
-static struct trial run_trial(struct probe *probe, const struct fault *fault,
-                              const struct os_assignment *environment)
+static struct child_result run_child(struct probe *probe, const struct fault *fault,
+                                     const struct os_assignment *environment)
 {
     const char *device = cli_format(probe->arena, "%u", probe->device_index);
     struct os_command command = {
@@ -70,19 +71,19 @@ static struct trial run_trial(struct probe *probe, const struct fault *fault,
     struct os_ending ending;
 
     if (probe->error)
-        return (struct trial){FAULT_ERROR};
+        return (struct child_result){FAULT_ERROR};
 
     os_error error = os_run(probe->arena, &command, &ending);
-    struct trial trial =
-        error ? (struct trial){FAULT_ERROR, cli_format(probe->arena, "cannot start %s: %s",
-                                                       probe->program, os_error_text(error))}
+    struct child_result child =
+        error ? (struct child_result){FAULT_ERROR, cli_format(probe->arena, "cannot start %s: %s",
+                                                              probe->program, os_error_text(error))}
               : read_ending(probe->arena, &ending);
 
     if (!error && log_enabled(&probe->plan->settings->log, LOG_INFO))
         os_write_standard_error(ending.error.bytes, ending.error.size);
-    if (trial.result == FAULT_ERROR)
-        probe->error = cli_format(probe->arena, "cannot probe %s: %s", fault->name, trial.observed);
-    return trial;
+    if (child.result == FAULT_ERROR)
+        probe->error = cli_format(probe->arena, "cannot probe %s: %s", fault->name, child.observed);
+    return child;
 }
 
 static const struct rule *find_rule(const struct probe *probe, const char *cure)
@@ -110,12 +111,12 @@ static struct finding examine(struct probe *probe, const struct fault *fault)
     const struct os_assignment plain[] = {{"SHADERMEND_DISABLE", "1"}, {0}};
     const struct os_assignment with_cure[] = {
         {"SHADERMEND_PASSES", fault->cure}, {"SHADERMEND_SKIP", RULES_BUILT_IN}, {0}};
-    struct finding finding = {fault, run_trial(probe, fault, plain), .status = FINDING_UNTESTED};
+    struct finding finding = {fault, run_child(probe, fault, plain), .status = FINDING_UNTESTED};
 
     if (finding.plain.result == FAULT_UNTESTED)
         return finding;
     if (fault->cure)
-        finding.with_cure = run_trial(probe, fault, with_cure);
+        finding.with_cure = run_child(probe, fault, with_cure);
     if (finding.plain.result == FAULT_RIGHT)
         finding.status = FINDING_ABSENT;
     else if (fault->cure && finding.with_cure.result == FAULT_RIGHT)
@@ -124,7 +125,7 @@ static struct finding examine(struct probe *probe, const struct fault *fault)
         finding.status = FINDING_PRESENT;
 
     if (finding.status == FINDING_CURED) {
-        bool is_covered = run_trial(probe, fault, NULL).result == FAULT_RIGHT;
+        bool is_covered = run_child(probe, fault, NULL).result == FAULT_RIGHT;
 
         finding.rule = is_covered ? find_rule(probe, fault->cure) : NULL;
         /* A second probe into the same file must not erase what the first has found. */
@@ -164,7 +165,8 @@ static enum exit_status examine_all(const struct invocation *call, struct probe 
                                 .count = call->operand_count ? call->operand_count : fault_count};
 
     os_set_variable("SHADERMEND_DISABLE", NULL);
-    /* No folder can be made under a file, so the record of the user's last run stays. */
+    /* Keeps the children from replacing the record of the user's last run: they cannot create their
+     * state folder under a file. */
     os_set_variable("XDG_STATE_HOME", probe->program);
     os_catch_interrupts();
 

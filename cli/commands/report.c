@@ -138,7 +138,7 @@ static void find_entry(struct report *report, struct dump_index index)
     }
 }
 
-/* A vendor has no use for WGSL, so for such a shader it is what that was compiled to. */
+/* For a shader in WGSL the original is the compiled SPIR-V, since that is what the driver gets. */
 static bool read_original(struct report *report)
 {
     struct arena *arena = report->arena;
@@ -211,7 +211,7 @@ static void write_text(struct report *report, const char *name, const char *text
     check(report, name, os_write_file(path_of(report, name), text, strlen(text)));
 }
 
-static const char *or_excuse(struct arena *arena, const char *text, const char *why)
+static const char *text_or_reason(struct arena *arena, const char *text, const char *why)
 {
     return text ? text : cli_format(arena, "; %s\n", cli_printable(arena, why));
 }
@@ -230,7 +230,7 @@ static void write_module(struct report *report, const char *name, struct code co
     enum spirv_validity validity = cli_spirv_tools()->validate(code, &complaint);
 
     check(report, name, os_write_file(path_of(report, name), code.words, code.size));
-    write_text(report, cli_format(arena, "%sasm", name), or_excuse(arena, assembly, why));
+    write_text(report, cli_format(arena, "%sasm", name), text_or_reason(arena, assembly, why));
     text_format(results, "%s: %s%s\n", name, validity_texts[validity],
                 cli_printable(arena, complaint.message));
 }
@@ -247,7 +247,7 @@ static void write_modules(struct report *report)
         const char *diff = assembly_diff(report->arena, "original.spvasm", report->original,
                                          "mended.spvasm", report->mended, &why);
 
-        write_text(report, "changes.diff", or_excuse(report->arena, diff, why));
+        write_text(report, "changes.diff", text_or_reason(report->arena, diff, why));
         write_module(report, "mended.spv", report->mended, &results);
     } else {
         /* An earlier report in this folder may have had them. */

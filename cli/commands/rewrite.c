@@ -25,7 +25,7 @@ const struct command command_rewrite = {
     .example = "rewrite --as-driver driver=mesa_radv,version=25.2.8 shader.spv -o mended.spv",
     .least_operands = 1,
     .most_operands = OPERANDS_UNLIMITED,
-    .shared_flags = FLAGS_PLAN | FLAGS_MENDING | FLAGS_LOG,
+    .shared_flags = FLAGS_PLAN | FLAGS_DEBUGGING | FLAGS_LOG,
     .flags = {BATCH_OUTPUT_FLAG},
     .run = rewrite,
 };

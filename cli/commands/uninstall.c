@@ -33,7 +33,7 @@ static void remove_manifests(struct removal *removal, const char *folder)
     }
 }
 
-/* Only files by our names go, and a folder once it is empty. */
+/* Removes only the files that `install` writes, and their folder once it is empty. */
 static void remove_libraries(struct removal *removal, const char *top)
 {
     /* Version 0.1.0 put a cJSON beside the layer in a Flatpak. */

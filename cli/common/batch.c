@@ -125,7 +125,8 @@ enum exit_status batch_convert(struct invocation *call, batch_converter *convert
     }
     find_rivals(&batch);
 
-    /* Otherwise each input faults in the pages that the last one gave back. */
+    /* Otherwise free() returns the pages after each input, and the next one takes page faults to
+     * get them back. */
     os_keep_freed_memory();
 
     enum exit_status status = EXIT_DONE;

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* Strict enough that an id names one folder, and that a mere "Steam" is noticed. */
+/* Rejects a path, and a short name such as "Steam" in place of the reverse-DNS id. */
 static bool is_application_id(const char *id)
 {
     static const char allowed[] =
@@ -38,7 +38,7 @@ const char *flatpak_folder(struct arena *arena, const char *application)
 
 const char *flatpak_data_folder(struct arena *arena, const char *application)
 {
-    /* Steam's wrapper moves the XDG folders to the dotted names. */
+    /* Steam's Flatpak uses .local/share in place of the usual data. */
     return cli_path(arena, flatpak_folder(arena, application), "%s",
                     strcmp(application, FLATPAK_STEAM) ? "data" : ".local/share");
 }

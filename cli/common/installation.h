@@ -12,7 +12,7 @@
 
 /* From each folder of manifests to the libraries' folders. The first may be a link to elsewhere. */
 #define INSTALLATION_LIBRARIES "../shadermend/"
-#define INSTALLATION_TWIN_LIBRARIES "../implicit_layer.d/" INSTALLATION_LIBRARIES
+#define INSTALLATION_EXPLICIT_LIBRARIES "../implicit_layer.d/" INSTALLATION_LIBRARIES
 
 enum { INSTALLATION_WIDTH_COUNT = 2 };
 

@@ -41,7 +41,8 @@ bool planning_open(struct planning *planning, const struct invocation *call)
     return true;
 }
 
-/* The layer only warns of these, but a build script must not go on with half a cure. */
+/* A broken rule file or replacement folder that the user has named is an error here, though the
+ * layer only warns: a build script must not ship shaders that lack a cure. */
 static enum exit_status check_named_files(const struct plan *plan)
 {
     const struct database *database = plan->database;

@@ -12,7 +12,7 @@ static const struct {
     {"Driver version", "device", "driver_version"},
     {"Driver info", "device", "driver_info"},
     {"System", "device", "os"},
-    {"Pretended driver", "device", "as_driver"},
+    {"Spoofed driver", "device", "as_driver"},
     {"Executable", "program", "executable"},
     {"Application", "program", "application"},
     {"Engine", "program", "engine"},

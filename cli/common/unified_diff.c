@@ -16,7 +16,7 @@ enum { CONTEXT = 3 };
 struct line {
     const char *bytes;
     size_t length;
-    size_t twin; /* for a line of the old side: its index on the new side, if it is once on each */
+    size_t match; /* for a line of the old side: its index on the new side, if it is once on each */
 };
 
 struct side {
@@ -67,7 +67,7 @@ static int by_text(const void *a, const void *b)
 }
 
 /* The two sides are one array, the old side first. */
-static void find_twins(struct arena *arena, const struct comparison *c)
+static void find_matches(struct arena *arena, const struct comparison *c)
 {
     size_t count = c->before.count + c->after.count;
     struct line **sorted = cli_allocate(arena, count, sizeof *sorted);
@@ -81,11 +81,11 @@ static void find_twins(struct arena *arena, const struct comparison *c)
         struct line *first = MIN(sorted[start], sorted[end - 1]);
         struct line *last = MAX(sorted[start], sorted[end - 1]);
         if (end - start == 2 && first < c->after.lines && last >= c->after.lines)
-            first->twin = (size_t)(last - c->after.lines);
+            first->match = (size_t)(last - c->after.lines);
     }
 }
 
-/* The longest run of old lines whose twins rise too. Returns its length. */
+/* The longest run of old lines whose matches rise too. Returns its length. */
 static size_t find_anchors(struct arena *arena, struct side before, size_t *anchors)
 {
     size_t *previous = cli_allocate(arena, before.count, sizeof *previous);
@@ -95,11 +95,11 @@ static size_t find_anchors(struct arena *arena, struct side before, size_t *anch
     for (size_t i = 0; i < before.count; i++) {
         size_t low = 0, high = length;
 
-        if (before.lines[i].twin == NO_LINE)
+        if (before.lines[i].match == NO_LINE)
             continue;
         while (low < high) {
             size_t middle = (low + high) / 2;
-            if (before.lines[anchors[middle]].twin < before.lines[i].twin)
+            if (before.lines[anchors[middle]].match < before.lines[i].match)
                 low = middle + 1;
             else
                 high = middle;
@@ -129,8 +129,8 @@ static bool same(const struct comparison *c, size_t before, size_t after)
     return !compare_lines(&c->before.lines[before], &c->after.lines[after]);
 }
 
-/* What lies between the equal start and the equal end of a stretch counts as changed. */
-static void take_stretch(struct comparison *c, size_t end_before, size_t end_after)
+/* What lies between the equal start and the equal end of a range counts as changed. */
+static void take_range(struct comparison *c, size_t end_before, size_t end_after)
 {
     size_t tail = 0;
 
@@ -204,12 +204,12 @@ void unified_diff(struct text *diff, const char *before, const char *after)
         .edits = cli_allocate(arena, old_count + new_count, sizeof *c.edits),
     };
 
-    find_twins(arena, &c);
+    find_matches(arena, &c);
     size_t anchor_count = find_anchors(arena, c.before, anchors);
     for (size_t i = 0; i < anchor_count; i++) {
-        take_stretch(&c, anchors[i], lines[anchors[i]].twin);
+        take_range(&c, anchors[i], lines[anchors[i]].match);
         take(&c, ' ', 1);
     }
-    take_stretch(&c, old_count, new_count);
+    take_range(&c, old_count, new_count);
     append_hunks(diff, &c);
 }

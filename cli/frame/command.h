@@ -1,5 +1,5 @@
-/* What a subcommand is, and what the frame does for it. To add one, write cli/NAME.c with a
- * `const struct command command_NAME` and list it in cli/main.c. */
+/* What a subcommand is, and the helpers that all share. To add one, write cli/commands/NAME.c with
+ * a `const struct command command_NAME` and list it in cli/main.c. */
 #ifndef CLI_FRAME_COMMAND_H
 #define CLI_FRAME_COMMAND_H
 
@@ -27,13 +27,13 @@ struct flag {
 /* The flags of setting_table, by what they bear on. The frame puts them into the invocation's
  * settings, and into the variables that child processes inherit. */
 enum shared_flags {
-    FLAGS_DATABASE = 1 << 0, /* --database */
-    FLAGS_CHOICE = 1 << 1,   /* --passes, --skip, --only */
-    FLAGS_PRETENCE = 1 << 2, /* --as-driver, --as-app */
-    FLAGS_MENDING = 1 << 3,  /* --dump, --replace, --validate */
-    FLAGS_LOG = 1 << 4,      /* --log, --log-file */
+    FLAGS_DATABASE = 1 << 0,  /* --database */
+    FLAGS_CHOICE = 1 << 1,    /* --passes, --skip, --only */
+    FLAGS_IDENTITY = 1 << 2,  /* --as-driver, --as-app */
+    FLAGS_DEBUGGING = 1 << 3, /* --dump, --replace, --validate */
+    FLAGS_LOG = 1 << 4,       /* --log, --log-file */
 
-    FLAGS_PLAN = FLAGS_DATABASE | FLAGS_CHOICE | FLAGS_PRETENCE,
+    FLAGS_PLAN = FLAGS_DATABASE | FLAGS_CHOICE | FLAGS_IDENTITY,
 };
 
 enum { COMMAND_FLAG_LIMIT = 12, OPERANDS_UNLIMITED = -1 };

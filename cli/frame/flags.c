@@ -10,9 +10,9 @@ enum { SUMMARY_COLUMN = 26 };
 static const enum shared_flags setting_groups[SETTING_COUNT] = {
     [SETTING_PASSES] = FLAGS_CHOICE,      [SETTING_SKIP] = FLAGS_CHOICE,
     [SETTING_ONLY] = FLAGS_CHOICE,        [SETTING_DATABASE] = FLAGS_DATABASE,
-    [SETTING_AS_DRIVER] = FLAGS_PRETENCE, [SETTING_AS_APP] = FLAGS_PRETENCE,
-    [SETTING_DUMP] = FLAGS_MENDING,       [SETTING_REPLACE] = FLAGS_MENDING,
-    [SETTING_VALIDATE] = FLAGS_MENDING,   [SETTING_LOG] = FLAGS_LOG,
+    [SETTING_AS_DRIVER] = FLAGS_IDENTITY, [SETTING_AS_APP] = FLAGS_IDENTITY,
+    [SETTING_DUMP] = FLAGS_DEBUGGING,     [SETTING_REPLACE] = FLAGS_DEBUGGING,
+    [SETTING_VALIDATE] = FLAGS_DEBUGGING, [SETTING_LOG] = FLAGS_LOG,
     [SETTING_LOG_FILE] = FLAGS_LOG,
 };
 
@@ -43,7 +43,8 @@ static void list_slots(struct reader *reader)
         const struct setting *setting = &setting_table[i];
         struct flag flag = {setting->flag + strlen("--"), setting->argument, setting->summary};
 
-        /* Only a variable can reach another program. */
+        /* A subcommand that starts a program hands settings on through variables, so it lacks the
+         * flags that have none. */
         if (command->shared_flags & setting_groups[i] &&
             (setting->variable || !command->takes_command))
             *slot++ = (struct slot){flag, &reader->setting_values[i]};

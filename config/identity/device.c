@@ -42,12 +42,12 @@ void device_init_offline(struct device *device)
 
 enum key { DRIVER, VENDOR, VERSION, OS, DEVICE_ID, DEVICE_NAME, INFO, MISSING, FIRST_LIMIT };
 
-struct pretence {
+struct spoofing {
     struct device device;
     const char *text;
 };
 
-static void pretend_identity(struct job *job, struct device *device, const char *const *values)
+static void spoof_identity(struct job *job, struct device *device, const char *const *values)
 {
     device->device_id = description_number(job, values[DEVICE_ID], 0);
     description_copy(device->name, sizeof device->name, values[DEVICE_NAME]);
@@ -66,10 +66,10 @@ static void pretend_identity(struct job *job, struct device *device, const char 
                           : driver_decode_version(device->driver_id, 0, device->driver_info);
 }
 
-static void pretend(struct job *job, void *data)
+static void spoof(struct job *job, void *data)
 {
-    struct pretence *pretence = data;
-    struct device *device = &pretence->device;
+    struct spoofing *spoofing = data;
+    struct device *device = &spoofing->device;
     const char *keys[FIRST_LIMIT + DEVICE_LIMIT_COUNT] = {
         "driver",    "vendor",      "version",     "os",
         "device_id", "device_name", "driver_info", "missing_features",
@@ -77,27 +77,28 @@ static void pretend(struct job *job, void *data)
     const char *values[COUNT_OF(keys)];
 
     memcpy(keys + FIRST_LIMIT, device_limit_names, sizeof device_limit_names);
-    description_read(job, pretence->text, NAMES(keys), values);
-    pretend_identity(job, device, values);
+    description_read(job, spoofing->text, NAMES(keys), values);
+    spoof_identity(job, device, values);
     for (const char *name; (name = parse_next_item(job, &values[MISSING], '+'));)
         feature_set_remove(&device->features, vulkan_feature_require(job, name));
     for (unsigned i = 0; i < DEVICE_LIMIT_COUNT; i++)
         device->limits[i] = description_number(job, values[FIRST_LIMIT + i], device->limits[i]);
 }
 
-bool device_pretend(struct device *device, const char *text, struct failure *why)
+bool device_spoof(struct device *device, const char *text, struct failure *why)
 {
-    /* Nothing of the real identity stays, but the shaders must still suit the real device. */
-    struct pretence pretence = {
+    /* The identity is replaced whole. Features and limits stay, since the shaders still run on the
+     * real device. */
+    struct spoofing spoofing = {
         {.features = device->features, .for_passes = device->for_passes, .platform = THIS_PLATFORM},
         text,
     };
     struct job job = {0};
 
-    memcpy(pretence.device.limits, device->limits, sizeof device->limits);
-    bool done = job_run(&job, pretend, &pretence);
+    memcpy(spoofing.device.limits, device->limits, sizeof device->limits);
+    bool done = job_run(&job, spoof, &spoofing);
     if (done)
-        *device = pretence.device;
+        *device = spoofing.device;
     *why = job.failure;
     job_free(&job);
     return done;

@@ -37,11 +37,11 @@ struct device {
 /* Completes what Vulkan has reported: guesses a missing driver id, and decodes the version. */
 void device_identify(struct device *device);
 
-/* A device with no identity and every feature, for device_pretend() where there is no real one. */
+/* A device with no identity and every feature, for device_spoof() where there is no real one. */
 void device_init_offline(struct device *device);
 
 /* Gives the device the identity that `text` describes, as SHADERMEND_AS_DRIVER spells it. On false
  * the device is unchanged. */
-bool device_pretend(struct device *device, const char *text, struct failure *why);
+bool device_spoof(struct device *device, const char *text, struct failure *why);
 
 #endif

@@ -204,10 +204,10 @@ struct version driver_decode_version(uint32_t driver_id, uint32_t packed, const 
     case DRIVER_INTEL_PROPRIETARY_WINDOWS:
         return (struct version){{packed >> 14, packed & 0x3FFF}, 2};
     case DRIVER_QUALCOMM_PROPRIETARY:
-        /* Nobody knows the format of those before 512. */
+        /* Versions before 512 have an undocumented format. */
         return packed >> 31 ? standard : unknown;
     case DRIVER_ARM_PROPRIETARY:
-        /* Old ones report a hash. */
+        /* Old Arm drivers report a hash in place of a version. */
         return standard.fields[2] || standard.fields[0] > 100 ? unknown : standard;
     default:
         return standard;
@@ -216,7 +216,7 @@ struct version driver_decode_version(uint32_t driver_id, uint32_t packed, const 
 
 struct version driver_reported_version(uint32_t driver_id, struct version published)
 {
-    /* Of the package 31.0.101.2115, only 101.2115. */
+    /* Intel's Windows driver reports only the last two fields of 31.0.101.2115. */
     if (driver_id == DRIVER_INTEL_PROPRIETARY_WINDOWS && published.count == 4)
         return (struct version){{published.fields[2], published.fields[3]}, 2};
     return published;

@@ -60,18 +60,18 @@ static const char *const keys[] = {
     "engine_version", "steam_app_id", "process_bits",
 };
 
-struct pretence {
+struct spoofing {
     struct program program;
     const char *text;
 };
 
-static void pretend(struct job *job, void *data)
+static void spoof(struct job *job, void *data)
 {
-    struct pretence *pretence = data;
-    struct program *program = &pretence->program;
+    struct spoofing *spoofing = data;
+    struct program *program = &spoofing->program;
     const char *values[COUNT_OF(keys)];
 
-    description_read(job, pretence->text, NAMES(keys), values);
+    description_read(job, spoofing->text, NAMES(keys), values);
     if (values[EXECUTABLE]) {
         description_copy(program->executable, sizeof program->executable,
                          path_windows_base_name(values[EXECUTABLE]));
@@ -87,14 +87,14 @@ static void pretend(struct job *job, void *data)
     program->bits = description_number(job, values[BITS], program->bits);
 }
 
-bool program_pretend(struct program *program, const char *text, struct failure *why)
+bool program_spoof(struct program *program, const char *text, struct failure *why)
 {
-    struct pretence pretence = {*program, text};
+    struct spoofing spoofing = {*program, text};
     struct job job = {0};
 
-    bool done = job_run(&job, pretend, &pretence);
+    bool done = job_run(&job, spoof, &spoofing);
     if (done)
-        *program = pretence.program;
+        *program = spoofing.program;
     *why = job.failure;
     job_free(&job);
     return done;

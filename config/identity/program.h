@@ -22,6 +22,6 @@ void program_describe(struct program *program, const char *application,
                       uint32_t application_version, const char *engine, uint32_t engine_version);
 
 /* Sets what `text` describes, as --as-app spells it. On false the program is unchanged. */
-bool program_pretend(struct program *program, const char *text, struct failure *why);
+bool program_spoof(struct program *program, const char *text, struct failure *why);
 
 #endif

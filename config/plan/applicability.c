@@ -34,12 +34,13 @@ static enum rule_status judge(const struct plan *plan, const struct rule *rule)
 {
     static const enum rule_status statuses[] = {
         [TRUTH_NO] = RULE_MISMATCH,
-        [TRUTH_UNKNOWN] = RULE_CAUTIOUS,
+        [TRUTH_UNKNOWN] = RULE_VERSION_UNKNOWN,
         [TRUTH_YES] = RULE_APPLIES,
     };
     enum rule_status status = statuses[match_plan(rule->match, plan, NULL)];
 
-    /* So that "switched off" tells of a rule that is worth switching on. */
+    /* A disabled rule that does not match is reported as a mismatch, so "switched off" means that
+     * enabling it would make it apply. */
     return rule->enabled || status == RULE_MISMATCH ? status : RULE_DISABLED;
 }
 
@@ -102,7 +103,8 @@ void plan_judge_rules(struct plan *plan)
         keep_only(plan, settings[SETTING_ONLY]);
     skip_as_set(plan, settings[SETTING_SKIP]);
 
-    /* The last rule has the first say, so that a user can skip a rule that skips. */
+    /* Last rule first, so that a user's rule can skip an earlier rule before that one's own skips
+     * take effect. */
     for (uint32_t i = plan->rule_count; i-- > 0;) {
         const struct plan_rule *entry = &plan->rules[i];
 
@@ -136,7 +138,7 @@ void plan_explain_rule(const struct plan *plan, const struct plan_rule *entry, s
     case RULE_APPLIES:
         explain_match(plan, rule->match, reason);
         break;
-    case RULE_CAUTIOUS:
+    case RULE_VERSION_UNKNOWN:
         explain_match(plan, rule->match, reason);
         text_format(reason,
                     "; without a driver version, only what keeps a shader's meaning applies");

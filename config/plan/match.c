@@ -80,7 +80,7 @@ static bool accepts(const struct alternative *alternative, enum match_key key,
     case FACT_FEATURES:
         return !feature_set_has(&device->features, (unsigned)alternative->first);
     default:
-        /* A made-up device has no limits but those that are given. */
+        /* A device from --as-driver has only the limits that it names; the others are 0. */
         return alternative_has_number(alternative, fact->number) &&
                (fact->number || key != MATCH_LIMITS);
     }
@@ -206,7 +206,8 @@ enum truth match_plan(const struct match *match, const struct plan *plan, struct
         enum truth truth =
             exception->selector_count ? TRUTH_NO : match_conditions(exception, plan, NULL);
 
-        /* "Every driver but one" is still a rule for drivers. */
+        /* An exception with device keys cannot be evaluated without a device, so the rule does not
+         * apply then. */
         if (truth == TRUTH_YES ||
             (!exception->selector_count && needs_missing_device(exception, plan))) {
             if (reason)

@@ -37,10 +37,10 @@ static bool admit_pass(struct plan *plan, const struct pass_choice *choice)
 }
 
 static void add_passes(struct plan *plan, struct action *action, const pass_choices *choices,
-                       bool cautious)
+                       bool version_unknown)
 {
     VECTOR_FOR_EACH(const struct pass_choice, choice, choices) {
-        bool withheld = cautious && pass_registry[choice->index]->class == PASS_ALTERING;
+        bool withheld = version_unknown && pass_registry[choice->index]->class == PASS_ALTERING;
 
         if (!withheld && !pass_set_has(&plan->skipped, choice->index) && admit_pass(plan, choice))
             VECTOR_PUSH(&plan->job, &action->passes, *choice);
@@ -151,8 +151,8 @@ static struct action *add_rule(struct plan *plan, const struct plan_rule *entry)
     action->skips = rule->skip.rules.count || !pass_set_is_empty(&rule->skip.passes);
     if (entry->selects)
         add_selectors(plan, action);
-    add_passes(plan, action, &rule->passes, entry->status == RULE_CAUTIOUS);
-    if (entry->status == RULE_CAUTIOUS)
+    add_passes(plan, action, &rule->passes, entry->status == RULE_VERSION_UNKNOWN);
+    if (entry->status == RULE_VERSION_UNKNOWN)
         return action;
 
     add_polyfills(plan, action);
@@ -238,15 +238,15 @@ static void index_action(struct plan *plan, struct action *action)
     }
 }
 
-/* --- The whole --- */
+/* --- Making a plan --- */
 
-struct making {
+struct planner {
     struct plan *plan;
     const char *replacement_folder;
     struct os_listing replacements;
 };
 
-static void add_settings(struct plan *plan, const struct making *making)
+static void add_settings(struct plan *plan, const struct planner *planner)
 {
     const char *list = plan->settings->values[SETTING_PASSES];
     struct action *action = new_action(plan);
@@ -255,23 +255,23 @@ static void add_settings(struct plan *plan, const struct making *making)
     for (const char *item; (item = parse_next_item(&plan->job, &list, ','));)
         pass_choices_add(&plan->job, &choices, item);
     add_passes(plan, action, &choices, false);
-    add_replacement_folder(plan, action, making->replacement_folder, &making->replacements);
-    if (making->replacements.count && !action->replacement_count)
+    add_replacement_folder(plan, action, planner->replacement_folder, &planner->replacements);
+    if (planner->replacements.count && !action->replacement_count)
         PLAN_WARN(
             plan,
             "no file in %s is named HASH.spv, HASH.spvasm or HASH.wgsl, so nothing is replaced",
-            making->replacement_folder);
+            planner->replacement_folder);
 }
 
 static void make(struct job *job, void *data)
 {
-    const struct making *making = data;
-    struct plan *plan = making->plan;
+    const struct planner *planner = data;
+    struct plan *plan = planner->plan;
 
     plan->actions = JOB_NEW(job, struct actions);
     plan_judge_rules(plan);
     add_rules(plan);
-    add_settings(plan, making);
+    add_settings(plan, planner);
     add_emulation_passes(plan);
     VECTOR_FOR_EACH(struct action *, action, &plan->actions->all) {
         index_action(plan, *action);
@@ -286,7 +286,7 @@ static void make(struct job *job, void *data)
                      feature_set_is_empty(&plan->hidden) && !plan->hidden_extensions.count;
 }
 
-/* A rule dumps what a running program creates, and not what the command line is given. */
+/* A rule's `dump` applies only in the layer, and not to files on the command line. */
 static void choose_dump_folder(struct plan *plan, bool has_real_device)
 {
     plan->dump_folder = plan->settings->values[SETTING_DUMP];
@@ -298,25 +298,25 @@ static void choose_dump_folder(struct plan *plan, bool has_real_device)
 }
 
 /* Listed once, so that a shader without a replacement costs no call to the system. */
-static void list_replacements(struct making *making)
+static void list_replacements(struct planner *planner)
 {
-    struct arena *arena = &making->plan->job.arena;
-    const struct settings *settings = making->plan->settings;
+    struct arena *arena = &planner->plan->job.arena;
+    const struct settings *settings = planner->plan->settings;
     const char *folder = settings->values[SETTING_REPLACE];
 
     if (!folder)
         return;
     const char *absolute = os_real_path(arena, folder);
-    os_error error = os_list_folder(arena, folder, &making->replacements);
+    os_error error = os_list_folder(arena, folder, &planner->replacements);
 
-    making->replacement_folder = absolute ? absolute : folder;
+    planner->replacement_folder = absolute ? absolute : folder;
     if (error)
         log_write(&settings->log, LOG_WARN, "no replacements are taken from %s: %s", folder,
                   os_error_text(error));
 }
 
 /* The settings have been checked, so this fails only for want of memory. */
-static bool set_subjects(struct plan *plan, const struct device *device,
+static bool set_identity(struct plan *plan, const struct device *device,
                          const struct program *program)
 {
     const char *as_driver = plan->settings->values[SETTING_AS_DRIVER];
@@ -328,8 +328,8 @@ static bool set_subjects(struct plan *plan, const struct device *device,
     else
         device_init_offline(&plan->device);
     plan->program = program ? *program : (struct program){.bits = 64};
-    return (!as_driver || device_pretend(&plan->device, as_driver, &plan->job.failure)) &&
-           (!as_program || program_pretend(&plan->program, as_program, &plan->job.failure));
+    return (!as_driver || device_spoof(&plan->device, as_driver, &plan->job.failure)) &&
+           (!as_program || program_spoof(&plan->program, as_program, &plan->job.failure));
 }
 
 static void log_plan(const struct plan *plan)
@@ -360,14 +360,14 @@ struct plan *plan_make(const struct database *database, const struct settings *s
                        const struct device *device, const struct program *program)
 {
     struct plan *plan = calloc(1, sizeof *plan);
-    struct making making = {plan};
+    struct planner planner = {plan};
 
     if (plan) {
         plan->settings = settings;
         plan->database = database;
-        list_replacements(&making);
+        list_replacements(&planner);
     }
-    if (!plan || !set_subjects(plan, device, program) || !job_run(&plan->job, make, &making)) {
+    if (!plan || !set_identity(plan, device, program) || !job_run(&plan->job, make, &planner)) {
         log_write(&settings->log, LOG_ERROR, "no rule applies, since no plan could be made: %s",
                   plan ? plan->job.failure.message : "out of memory");
         plan_free(plan);

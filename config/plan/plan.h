@@ -14,9 +14,9 @@
 
 enum rule_status {
     RULE_APPLIES,
-    /* All holds but for a driver version that cannot be read, so the rule gives only those of its
-     * passes that keep a shader's meaning. */
-    RULE_CAUTIOUS,
+    /* Everything matches but the driver version, which cannot be read. The rule gives only its
+     * skips, and those of its passes that keep a shader's meaning. */
+    RULE_VERSION_UNKNOWN,
     RULE_MISMATCH,
     RULE_DISABLED,
     RULE_SKIPPED,  /* by SETTING_SKIP or by another rule */
@@ -32,7 +32,7 @@ struct plan_rule {
 
 static inline bool plan_rule_applies(const struct plan_rule *rule)
 {
-    return rule->status == RULE_APPLIES || rule->status == RULE_CAUTIOUS;
+    return rule->status == RULE_APPLIES || rule->status == RULE_VERSION_UNKNOWN;
 }
 
 enum { PLAN_POLYFILL_LIMIT = 128 };
@@ -113,14 +113,14 @@ struct selection {
     struct compiler_options compiler;
 };
 
-/* The quick way out: false if no pass or polyfill has anything to do here and no replacement is
- * there for it. Dumping is the caller's business. */
+/* The fast path: false if no pass, polyfill or replacement applies to these words. It does not
+ * consider dumping. */
 bool plan_may_change(const struct plan *plan, const uint32_t *words, size_t size);
 
 void plan_select(const struct plan *plan, const struct shader *shader, struct selection *selection);
 
-/* Adds one to hits[i] for each plan->rules[i] that is behind `done`, or whose `skip` holds for the
- * shader. `done` is the selection, less what then changed nothing. */
+/* Adds one to hits[i] for each plan->rules[i] that asked for something in `done`, or whose `skip`
+ * holds for the shader. `done` is the part of the selection that changed the shader. */
 void plan_count_hits(const struct plan *plan, const struct shader *shader,
                      const struct selection *done, atomic_uint *hits);
 

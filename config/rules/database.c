@@ -11,7 +11,7 @@
 
 enum { FILE_SIZE_LIMIT = 16 << 20 };
 
-/* Reading files and running jobs take turns here, since no file may be touched inside a job. */
+/* Files are read between jobs, since code inside a job may not hold an open file. */
 
 /* --- Ids --- */
 

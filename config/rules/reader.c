@@ -41,7 +41,7 @@ static size_t key_index(struct reader *r, struct names keys, const struct json *
     note(r, member);
     unsigned index = names_require(r->job, keys, "key", member->key);
 
-    /* As in the schema, so that editors and we agree. */
+    /* Keys are case-sensitive, as in rules.schema.json, so that an editor and `check` agree. */
     if (strcmp(names_at(keys, index), member->key) != 0)
         reader_fail(r, member, "the key \"%s\" has the wrong letter case: write \"%s\"",
                     member->key, names_at(keys, index));

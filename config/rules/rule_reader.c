@@ -19,7 +19,7 @@ static void read_skip(struct reader *r, const struct json *value, struct rule *r
         uint32_t earlier = rule->skip.rules.count;
 
         skip_add(r->job, &rule->skip, name);
-        /* A misspelt skip would let more happen than its author meant. */
+        /* An unknown name is an error, or a misspelt skip would leave a pass or a rule in force. */
         if (rule->skip.rules.count > earlier && !glob_has_wildcard(name) &&
             !text_equal_ignoring_case(name, RULES_BUILT_IN) && !database_knows(r->database, name))
             reader_fail(r, item,
@@ -145,7 +145,8 @@ static void read_polyfills(struct reader *r, const struct json *value, struct ru
     }
 }
 
-/* The options are chosen before there is any SPIR-V to look into. */
+/* Compiler options are chosen before there is any SPIR-V, so they cannot depend on a selector that
+ * reads it. */
 static bool looks_into_shaders(const struct match *match)
 {
     return match->count && match->conditions[match->count - 1].key > MATCH_SHADER;

@@ -36,8 +36,8 @@ static bool add_search_order(struct database *database, struct arena *scratch)
             folders[count++] = folder;
     }
     for (size_t i = 0; i < count; i++) {
-        /* An installation under /usr is in the order twice. Its last turn is the one that counts.
-         */
+        /* A folder may be in the search order twice, as for an installation under /usr. It is read
+         * at its last position. */
         bool comes_again = false;
 
         for (size_t later = i + 1; later < count; later++)

@@ -94,16 +94,16 @@ TEST(a_missing_driver_id_is_guessed)
     }
 }
 
-TEST(a_pretence_replaces_the_identity_and_keeps_the_features)
+TEST(spoofing_replaces_the_identity_and_keeps_the_features)
 {
     struct device device = {.vendor_id = 0x10005, .driver_id = LAVAPIPE, .name = "llvmpipe"};
     struct failure why;
 
     feature_set_add(&device.features, (unsigned)vulkan_feature_find("shaderInt16"));
-    assert_false(device_pretend(&device, "driver=mesa_radv,version=new", &why));
+    assert_false(device_spoof(&device, "driver=mesa_radv,version=new", &why));
     assert_int_equal(device.driver_id, LAVAPIPE);
 
-    assert_true(device_pretend(&device, " Driver = MESA_RADV , version=26.0.0-devel,", &why));
+    assert_true(device_spoof(&device, " Driver = MESA_RADV , version=26.0.0-devel,", &why));
     struct version_text text = version_text(&device.version);
     assert_string_equal(text.string, "25.99.99");
     assert_int_equal(device.vendor_id, 0x1002);
@@ -117,7 +117,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(versions_are_read_in_the_drivers_own_numbering),
         cmocka_unit_test(a_missing_driver_id_is_guessed),
-        cmocka_unit_test(a_pretence_replaces_the_identity_and_keeps_the_features),
+        cmocka_unit_test(spoofing_replaces_the_identity_and_keeps_the_features),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -62,8 +62,8 @@ class Probe(support.TestCase):
 
     def test_its_rule_names_the_driver_that_ran(self):
         probe("--as-driver", "driver=mesa_radv", status=2)
-        pretence = {"SHADERMEND_AS_DRIVER": "driver=mesa_radv"}
-        table = probe("--skip", "built-in", WRONG_VALUE, env=pretence).stdout
+        spoofing = {"SHADERMEND_AS_DRIVER": "driver=mesa_radv"}
+        table = probe("--skip", "built-in", WRONG_VALUE, env=spoofing).stdout
         self.assertIn('"reproduced"', table)
         self.assertNotIn("mesa_radv", table)
 

@@ -28,7 +28,7 @@ void try_planning(const struct database *database, const struct settings *settin
     struct device device;
 
     device_init_offline(&device);
-    device_pretend(&device, "driver=mesa_llvmpipe,version=22.3.6", &why);
+    device_spoof(&device, "driver=mesa_llvmpipe,version=22.3.6", &why);
     struct plan *plan = plan_make(database, settings, &device, &program);
     if (!plan)
         return;

@@ -29,15 +29,15 @@ class User(installed.TestCase):
         self.assertTrue(self.is_mended(SHADERMEND="1"))
         self.assertTrue(self.is_mended(VK_INSTANCE_LAYERS=support.LAYER))
 
-    def test_the_twin_is_only_for_a_loader_that_needs_it(self):
-        twin = self.data / MANIFEST.replace("implicit", "explicit")
+    def test_the_explicit_manifest_is_only_for_a_loader_that_needs_it(self):
+        explicit = self.data / MANIFEST.replace("implicit", "explicit")
         self.shadermend("install")
-        self.assertEqual(twin.exists(), support.STACK == "debian")
+        self.assertEqual(explicit.exists(), support.STACK == "debian")
 
-        twin.parent.mkdir(exist_ok=True)
-        shutil.copy(self.data / MANIFEST, twin)
+        explicit.parent.mkdir(exist_ok=True)
+        shutil.copy(self.data / MANIFEST, explicit)
         self.shadermend("install")
-        self.assertEqual(twin.exists(), support.STACK == "debian")
+        self.assertEqual(explicit.exists(), support.STACK == "debian")
 
     def test_uninstall_leaves_exactly_what_was_the_users(self):
         for name in [

@@ -101,7 +101,8 @@ bool runs_succeed(struct bisect *bisect, const struct trial *trial);
 /* How often a shader has reached the layer since the last runs_keep_index(). */
 size_t runs_count_shaders(const struct bisect *bisect);
 
-/* Files the dump's index under the run that has just ended. On false an error has been reported. */
+/* Renames the dump's index after the run that has just ended. On false an error has been
+ * reported. */
 bool runs_keep_index(const struct bisect *bisect, const struct run *run);
 const char *runs_index_path(const struct bisect *bisect, const struct run *run);
 
@@ -110,7 +111,7 @@ void runs_remove_folder(const struct bisect *bisect);
 /* A line of progress on standard error. */
 void bisect_say(const struct bisect *bisect, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* --- sightings.c --- */
+/* --- dumped_shaders.c --- */
 
 /* The device and the program that a shader was seen in. What is not known is NULL. */
 struct run_identity {
@@ -118,7 +119,7 @@ struct run_identity {
     const char *executable, *application, *engine;
 };
 
-struct sighting {
+struct dumped_shader {
     uint64_t hash;
     const char *hash_text;
     struct pass_set passes; /* those that changed it */
@@ -126,18 +127,19 @@ struct sighting {
 };
 
 /* The shaders of one run, each once, in the order of their hashes. */
-struct sightings {
-    struct sighting *items;
+struct dumped_shaders {
+    struct dumped_shader *items;
     size_t count;
 };
 
-struct sightings sightings_of(const struct bisect *bisect, const struct run *run);
-const struct sighting *sightings_find(struct sightings sightings, uint64_t hash);
-struct pass_set sightings_passes(struct sightings sightings);
+struct dumped_shaders dumped_shaders_of(const struct bisect *bisect, const struct run *run);
+const struct dumped_shader *dumped_shaders_find(struct dumped_shaders dumped_shaders,
+                                                uint64_t hash);
+struct pass_set dumped_shaders_passes(struct dumped_shaders dumped_shaders);
 
 /* The shader's words, as they were dumped; none if they cannot be read. */
-struct shader sightings_read(const struct bisect *bisect, const struct sighting *sighting,
-                             struct arena *arena);
+struct shader dumped_shaders_read(const struct bisect *bisect, const struct dumped_shader *shader,
+                                  struct arena *arena);
 
 /* --- candidates.c --- */
 
@@ -154,10 +156,10 @@ struct strings candidates_in_group(struct arena *arena, const char *group,
 struct pass_set candidates_asked_for(const struct bisect *bisect);
 
 /* The ids of the rules that may do something other than run passes. */
-struct strings candidates_other_actions(const struct bisect *bisect, struct sightings seen);
+struct strings candidates_other_actions(const struct bisect *bisect, struct dumped_shaders seen);
 
 /* The passes and parameters outside `safe` that change one of the shaders, the mildest first. */
-struct strings candidates_beyond_safe(const struct bisect *bisect, struct sightings seen);
+struct strings candidates_beyond_safe(const struct bisect *bisect, struct dumped_shaders seen);
 
 /* --- narrow.c --- */
 
@@ -171,7 +173,7 @@ bool bisect_narrow(struct bisect *bisect, struct trial *trial, struct strings *l
 /* The most durable keys that choose the trial's shaders and no other of `seen`; none if only their
  * hashes do. */
 struct match_keys selector_for(const struct bisect *bisect, const struct trial *trial,
-                               struct sightings seen);
+                               struct dumped_shaders seen);
 
 /* --- search.c, finding.c --- */
 
@@ -180,7 +182,7 @@ const char *bisect_search(struct bisect *bisect);
 
 /* The same, from the least trial that succeeds. `seen` are the shaders of a run that succeeded. */
 const char *bisect_conclude(struct bisect *bisect, const struct trial *least,
-                            struct sightings seen);
+                            struct dumped_shaders seen);
 
 /* --- The two ways to get answers: judge.c and session.c --- */
 

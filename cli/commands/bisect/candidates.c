@@ -1,4 +1,5 @@
-/* What is worth a run. Each run may be a launch of a game, so whatever can be ruled out here is. */
+/* Chooses the passes and rules to try. Each run may be a launch of a game, so those that cannot
+ * change any dumped shader are left out. */
 #include "cli/commands/bisect/bisect.h"
 #include "ir/module.h"
 
@@ -92,7 +93,7 @@ struct pass_set candidates_asked_for(const struct bisect *bisect)
 
 static bool has_other_actions(const struct rule *rule, bool emulation_was_seen)
 {
-    /* The built-in emulation is on almost everywhere, and nearly always idle. */
+    /* The built-in `emulate` rule applies to most devices, but few programs use the feature. */
     bool emulates =
         !feature_set_is_empty(&rule->emulate) && (emulation_was_seen || !rule->built_in);
 
@@ -101,9 +102,9 @@ static bool has_other_actions(const struct rule *rule, bool emulation_was_seen)
            compiler_options_any_given(&rule->compiler);
 }
 
-struct strings candidates_other_actions(const struct bisect *bisect, struct sightings seen)
+struct strings candidates_other_actions(const struct bisect *bisect, struct dumped_shaders seen)
 {
-    struct pass_set changed = sightings_passes(seen), emulating = emulation_passes();
+    struct pass_set changed = dumped_shaders_passes(seen), emulating = emulation_passes();
     struct strings ids = {0};
 
     VECTOR_FOR_EACH(const struct rule *const, rule, &bisect->database.rules) {
@@ -132,7 +133,7 @@ static struct candidate **add_candidate(struct arena *arena, struct candidate **
     struct pass_set alone = {0};
     char why[256];
 
-    /* Nobody can guess a number or a text that the pass cannot do without. */
+    /* A pass that needs a free-form parameter is not tried, since its value cannot be guessed. */
     if (!pass_parse_value(pass, value, &candidate->value, why, sizeof why))
         return end;
     candidate->item = item_for(arena, index, value);
@@ -181,15 +182,15 @@ static void run_test(struct job *job, void *data)
 }
 
 static void test_on(const struct bisect *bisect, struct candidate *candidates,
-                    const struct sighting *sighting)
+                    const struct dumped_shader *dumped)
 {
     struct arena scratch = {0};
-    struct shader shader = sightings_read(bisect, sighting, &scratch);
+    struct shader shader = dumped_shaders_read(bisect, dumped, &scratch);
 
     for (struct candidate *candidate = candidates; candidate; candidate = candidate->next) {
         struct job job = {0};
 
-        /* What cannot be read here, such as WGSL, rules nothing out. */
+        /* If the dumped shader cannot be read as SPIR-V, any pass may change it. */
         candidate->changes |= !shader.words;
         if (!candidate->changes && ir_scan(&candidate->watch, shader.words, shader.size))
             job_run(&job, run_test, &(struct test){candidate, shader});
@@ -198,7 +199,7 @@ static void test_on(const struct bisect *bisect, struct candidate *candidates,
     arena_free(&scratch);
 }
 
-struct strings candidates_beyond_safe(const struct bisect *bisect, struct sightings seen)
+struct strings candidates_beyond_safe(const struct bisect *bisect, struct dumped_shaders seen)
 {
     struct candidate *candidates = NULL, **end = &candidates;
     struct strings items = {0};

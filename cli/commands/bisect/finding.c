@@ -1,4 +1,4 @@
-/* From the least trial that succeeds to a rule that can be kept and shared. */
+/* Turns the smallest trial that succeeds into a rule that can be kept and shared. */
 #include "base/glob.h"
 #include "cli/commands/bisect/bisect.h"
 #include "config/identity/description.h"
@@ -23,7 +23,8 @@ static void add_literal(struct arena *arena, struct strings *globs, const char *
     strings_add_once(arena, globs, cli_string(&glob));
 }
 
-static struct scope scope_of(struct arena *arena, const struct trial *trial, struct sightings seen)
+static struct scope scope_of(struct arena *arena, const struct trial *trial,
+                             struct dumped_shaders seen)
 {
     static const struct run_identity unknown;
     struct scope scope = {&unknown};
@@ -61,7 +62,7 @@ static struct trial scoped(const struct trial *least, const struct scope *scope,
     return rule;
 }
 
-/* --- Words --- */
+/* --- The rule's id and `why` --- */
 
 static const char *program_name(const struct run_identity *identity)
 {
@@ -82,7 +83,7 @@ static void append_slug(struct text *id, const char *words)
     }
 }
 
-/* The digits keep two findings for one program from replacing each other. */
+/* The id ends in a hash, so that two results for one program do not replace each other. */
 static const char *id_for(struct arena *arena, const struct trial *least, const struct scope *scope)
 {
     struct text id = {.arena = arena};
@@ -114,7 +115,7 @@ static struct plan *plan_like(const struct bisect *bisect, const struct settings
             text_format(&description, "%s=%s,", facts[i][0], facts[i][1]);
     }
     device_init_offline(&device);
-    device_pretend(&device, cli_string(&description), &why);
+    device_spoof(&device, cli_string(&description), &why);
     description_copy(program.executable, sizeof program.executable, identity->executable);
     description_copy(program.application, sizeof program.application, identity->application);
     description_copy(program.engine, sizeof program.engine, identity->engine);
@@ -182,7 +183,8 @@ static void say_caveats(const struct bisect *bisect, const struct trial *least, 
                    setting_table[SETTING_ONLY].variable, id);
 }
 
-const char *bisect_conclude(struct bisect *bisect, const struct trial *least, struct sightings seen)
+const char *bisect_conclude(struct bisect *bisect, const struct trial *least,
+                            struct dumped_shaders seen)
 {
     struct arena *arena = bisect->arena;
     struct scope scope = scope_of(arena, least, seen);
@@ -190,7 +192,8 @@ const char *bisect_conclude(struct bisect *bisect, const struct trial *least, st
         least->shaders.count ? selector_for(bisect, least, seen) : (struct match_keys){0};
     struct trial rule = scoped(least, &scope, selector);
 
-    /* Only a rule that has been run as it stands is handed out. */
+    /* The finished rule has another match than the trial, so it is run once before it is
+     * printed. */
     if (!runs_succeed(bisect, &rule))
         rule = scoped(least, &scope, (struct match_keys){0});
     if (!runs_succeed(bisect, &rule)) {

@@ -128,7 +128,7 @@ static enum answer judge_trial(struct bisect *bisect, const struct trial *trial,
         return ANSWER_NONE;
     bisect_say(bisect, "run %u: %s", run->number, trial_phrase(bisect->arena, trial));
 
-    /* One failure proves the fault; one success proves little. */
+    /* An intermittent fault is shown by one bad run, so only good runs are repeated. */
     for (unsigned i = 0; i < judge->repeats && answer == ANSWER_GOOD; i++)
         answer = run_once(bisect, judge, trial, run->number);
     return runs_keep_index(bisect, run) ? answer : ANSWER_NONE;

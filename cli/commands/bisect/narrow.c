@@ -9,8 +9,8 @@ struct narrowing {
     bool *kept;
 };
 
-/* With the kept items and the first `prefix`. They stay in their order, so that the same set is the
- * same trial and is run once. */
+/* Tries the kept items together with the first `prefix` of the list. They stay in order, so that
+ * one set always makes the same trial and is run only once. */
 static bool succeeds(const struct narrowing *n, size_t prefix)
 {
     n->list->count = 0;
@@ -33,7 +33,8 @@ static size_t shortest_prefix(const struct narrowing *n, size_t enough)
     return enough;
 }
 
-/* More is not always better: an item may have been needed only to make up for one that is gone. */
+/* Tries to drop each kept item: it may only have made up for harm done by one that has since been
+ * dropped. */
 static void drop_needless(const struct narrowing *n)
 {
     for (bool dropped = true; dropped;) {
@@ -62,7 +63,7 @@ bool bisect_narrow(struct bisect *bisect, struct trial *trial, struct strings *l
             drop_needless(&n);
             return succeeds(&n, 0);
         }
-        /* That the whole list succeeds was only assumed. */
+        /* Until here it was only assumed that the whole list succeeds. */
         if (!succeeds(&n, rest))
             break;
     }

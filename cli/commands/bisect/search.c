@@ -2,7 +2,7 @@
  * these functions run to their ends without asking. */
 #include "cli/commands/bisect/bisect.h"
 
-/* A fault in more shaders than this is one of a kind of shader, and its cure is for them all. */
+/* If more shaders than this need the cure, the rule applies to all the program's shaders. */
 enum { MOST_SHADERS = 8 };
 
 static const char *give_up(struct bisect *bisect, const char *why)
@@ -24,11 +24,12 @@ static bool narrow_names(struct bisect *bisect, struct trial *trial, struct stri
     return true;
 }
 
-/* --- Is it our own doing? --- */
+/* --- Does a pass or a rule cause the fault? --- */
 
-static bool find_culprit_passes(struct bisect *bisect, struct sightings before, struct trial *trial)
+static bool find_harmful_passes(struct bisect *bisect, struct dumped_shaders before,
+                                struct trial *trial)
 {
-    struct pass_set changed = sightings_passes(before), all = candidates_asked_for(bisect);
+    struct pass_set changed = dumped_shaders_passes(before), all = candidates_asked_for(bisect);
 
     if (pass_set_is_empty(&changed))
         return false;
@@ -42,9 +43,10 @@ static bool find_culprit_passes(struct bisect *bisect, struct sightings before, 
     return true;
 }
 
-static bool find_culprit_rules(struct bisect *bisect, struct sightings before, struct trial *trial)
+static bool find_harmful_rules(struct bisect *bisect, struct dumped_shaders before,
+                               struct trial *trial)
 {
-    struct pass_set changed = sightings_passes(before);
+    struct pass_set changed = dumped_shaders_passes(before);
 
     *trial = (struct trial){true, candidates_other_actions(bisect, before)};
     if (!trial->names.count)
@@ -66,10 +68,11 @@ static struct trial group_trial(struct bisect *bisect, const char *group)
 }
 
 /* Those of a group's passes that changed a shader; no other can be the cure. */
-static struct strings busy_members(struct bisect *bisect, const char *group)
+static struct strings members_that_changed(struct bisect *bisect, const char *group)
 {
     struct trial trial = group_trial(bisect, group);
-    struct pass_set changed = sightings_passes(sightings_of(bisect, runs_try(bisect, &trial)));
+    struct pass_set changed =
+        dumped_shaders_passes(dumped_shaders_of(bisect, runs_try(bisect, &trial)));
 
     return candidates_in_group(bisect->arena, group, &changed);
 }
@@ -79,25 +82,26 @@ static bool find_in_group(struct bisect *bisect, const char *group, struct trial
     *trial = group_trial(bisect, group);
     if (!runs_succeed(bisect, trial))
         return false;
-    if (narrow_names(bisect, trial, busy_members(bisect, group)))
+    if (narrow_names(bisect, trial, members_that_changed(bisect, group)))
         return true;
     give_up(bisect, "the program succeeded with a group, but not with those of its passes that "
                     "changed a shader; if the fault comes and goes, use --repeat");
     return false;
 }
 
-static bool find_safe_passes(struct bisect *bisect, struct sightings before, struct trial *trial)
+static bool find_safe_passes(struct bisect *bisect, struct dumped_shaders before,
+                             struct trial *trial)
 {
     (void)before;
     if (find_in_group(bisect, "safe", trial))
         return true;
 
     /* A program that compares bits fails under a precise pass, whatever the others cure. */
-    struct strings busy = busy_members(bisect, "safe");
+    struct strings members = members_that_changed(bisect, "safe");
     size_t exact = 0;
-    for (size_t i = 0; i < busy.count; i++)
-        exact += pass_registry[candidates_pass_index(busy.items[i])]->class == PASS_EXACT;
-    return exact && exact < busy.count && find_in_group(bisect, "exact", trial);
+    for (size_t i = 0; i < members.count; i++)
+        exact += pass_registry[candidates_pass_index(members.items[i])]->class == PASS_EXACT;
+    return exact && exact < members.count && find_in_group(bisect, "exact", trial);
 }
 
 static bool find_one_of(struct bisect *bisect, struct strings items, struct trial *trial)
@@ -110,22 +114,23 @@ static bool find_one_of(struct bisect *bisect, struct strings items, struct tria
     return false;
 }
 
-static bool find_other_pass(struct bisect *bisect, struct sightings before, struct trial *trial)
+static bool find_other_pass(struct bisect *bisect, struct dumped_shaders before,
+                            struct trial *trial)
 {
     return find_one_of(bisect, candidates_beyond_safe(bisect, before), trial);
 }
 
-/* One of them may have spoilt what another had cured. */
-static bool find_safe_pass_alone(struct bisect *bisect, struct sightings before,
+/* Tries the passes of `safe` one at a time, since one may have undone another's cure. */
+static bool find_safe_pass_alone(struct bisect *bisect, struct dumped_shaders before,
                                  struct trial *trial)
 {
-    struct strings busy = busy_members(bisect, "safe");
+    struct strings members = members_that_changed(bisect, "safe");
 
     (void)before;
-    return busy.count > 1 && find_one_of(bisect, busy, trial);
+    return members.count > 1 && find_one_of(bisect, members, trial);
 }
 
-static bool find_optimiser_flags(struct bisect *bisect, struct sightings before,
+static bool find_optimiser_flags(struct bisect *bisect, struct dumped_shaders before,
                                  struct trial *trial)
 {
     const char *recipes[] = {"spirv-opt=-O", "spirv-opt=-Os"};
@@ -160,8 +165,8 @@ static bool changes_interfaces(const struct pass_set *passes)
     return false;
 }
 
-static void narrow_shaders(struct bisect *bisect, struct trial *trial, struct sightings before,
-                           struct sightings after)
+static void narrow_shaders(struct bisect *bisect, struct trial *trial, struct dumped_shaders before,
+                           struct dumped_shaders after)
 {
     struct pass_set passes = {0};
     bool only_passes = passes_of(trial, &passes);
@@ -171,9 +176,10 @@ static void narrow_shaders(struct bisect *bisect, struct trial *trial, struct si
     if (changes_interfaces(&passes) || trial_skips_device_actions(trial, &bisect->database))
         return;
     for (size_t i = 0; i < after.count; i++) {
-        const struct sighting *seen = &after.items[i];
+        const struct dumped_shader *seen = &after.items[i];
         /* The run in which the passes ran shows which shaders they leave alone. */
-        const struct sighting *with = sightings_find(trial->skips ? before : after, seen->hash);
+        const struct dumped_shader *with =
+            dumped_shaders_find(trial->skips ? before : after, seen->hash);
 
         if (!with || !only_passes || pass_set_overlaps(&with->passes, &passes))
             strings_add(bisect->arena, &narrower.shaders, seen->hash_text);
@@ -185,17 +191,17 @@ static void narrow_shaders(struct bisect *bisect, struct trial *trial, struct si
                    MOST_SHADERS);
 }
 
-/* --- The whole --- */
+/* --- The search --- */
 
-static bool (*const strategies[])(struct bisect *, struct sightings before, struct trial *) = {
-    find_culprit_passes, find_culprit_rules,   find_safe_passes,
+static bool (*const strategies[])(struct bisect *, struct dumped_shaders before, struct trial *) = {
+    find_harmful_passes, find_harmful_rules,   find_safe_passes,
     find_other_pass,     find_safe_pass_alone, find_optimiser_flags,
 };
 
 const char *bisect_search(struct bisect *bisect)
 {
     const struct run *first = runs_try(bisect, &(struct trial){0});
-    struct sightings before = sightings_of(bisect, first);
+    struct dumped_shaders before = dumped_shaders_of(bisect, first);
     struct trial trial;
 
     if (first && first->answer == ANSWER_GOOD)
@@ -208,7 +214,7 @@ const char *bisect_search(struct bisect *bisect)
     for (size_t i = 0; i < COUNT_OF(strategies) && !bisect->stopped; i++) {
         if (!strategies[i](bisect, before, &trial))
             continue;
-        struct sightings after = sightings_of(bisect, runs_try(bisect, &trial));
+        struct dumped_shaders after = dumped_shaders_of(bisect, runs_try(bisect, &trial));
 
         bisect_say(bisect, "the program succeeds %s", trial_phrase(bisect->arena, &trial));
         narrow_shaders(bisect, &trial, before, after);

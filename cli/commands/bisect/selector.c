@@ -1,10 +1,11 @@
-/* A hash dies with the next patch of the game. This looks for something else that the shaders which
- * matter have in common, and that no other shader of the run has. */
+/* A shader's hash changes with the next patch of the game. This looks for another selector that
+ * holds for all the shaders that need the cure, and for no other shader of the run. */
 #include "base/glob.h"
 #include "cli/commands/bisect/bisect.h"
 #include "ir/analysis/contents.h"
 
-/* Longer strings are source code, and the first few strings name the files. */
+/* Limits on the OpStrings that count as file names: long ones are source code, and compilers put
+ * the names first. */
 enum { LONGEST_NAME = 200, MOST_NAMES = 16 };
 
 /* Stages, a capability, an instruction, or stages and one of the other two. */
@@ -16,15 +17,15 @@ struct trait {
     struct trait *next;
 };
 
-struct suspect {
+struct wanted_shader {
     struct ir_contents contents;
     struct strings names; /* globs for its OpStrings; NULL where another shader has that one */
 };
 
 struct selection_search {
     struct arena *arena;
-    struct suspect *suspects;
-    size_t suspect_count;
+    struct wanted_shader *wanted;
+    size_t wanted_count;
     struct trait *traits, **traits_end; /* the most durable first */
 };
 
@@ -39,8 +40,8 @@ static bool has_trait(const struct ir_contents *contents, const struct trait *tr
 
 static void offer(struct selection_search *search, struct trait trait)
 {
-    for (size_t i = 0; i < search->suspect_count; i++) {
-        if (!has_trait(&search->suspects[i].contents, &trait))
+    for (size_t i = 0; i < search->wanted_count; i++) {
+        if (!has_trait(&search->wanted[i].contents, &trait))
             return;
     }
     trait.fits = true;
@@ -49,7 +50,8 @@ static void offer(struct selection_search *search, struct trait trait)
     search->traits_end = &(*search->traits_end)->next;
 }
 
-/* Any other instruction would tell the shaders apart by accident. */
+/* Offers only the instructions that the trial's passes rewrite. Any other would tell the shaders
+ * apart by coincidence. */
 static void offer_triggers(struct selection_search *search, const struct trial *trial,
                            uint32_t stages)
 {
@@ -84,32 +86,32 @@ static bool is_plain_name(const char *string)
     return *string && strlen(string) <= LONGEST_NAME;
 }
 
-static void add_suspect(struct selection_search *search, struct shader shader)
+static void add_wanted(struct selection_search *search, struct shader shader)
 {
-    struct suspect *suspect = &search->suspects[search->suspect_count++];
+    struct wanted_shader *wanted = &search->wanted[search->wanted_count++];
 
-    ir_contents_gather(&suspect->contents, shader.words, shader.size);
-    struct ir_raw strings = suspect->contents.strings;
+    ir_contents_gather(&wanted->contents, shader.words, shader.size);
+    struct ir_raw strings = wanted->contents.strings;
     for (const char *string;
-         suspect->names.count < MOST_NAMES && (string = ir_contents_next_string(&strings));) {
+         wanted->names.count < MOST_NAMES && (string = ir_contents_next_string(&strings));) {
         struct text glob = {.arena = search->arena};
 
         if (is_plain_name(string)) {
             glob_quote(&glob, string);
-            strings_add(search->arena, &suspect->names, cli_string(&glob));
+            strings_add(search->arena, &wanted->names, cli_string(&glob));
         }
     }
 }
 
-static void rule_out(struct selection_search *search, struct shader bystander)
+static void rule_out(struct selection_search *search, struct shader other)
 {
     struct ir_contents contents;
 
-    ir_contents_gather(&contents, bystander.words, bystander.size);
+    ir_contents_gather(&contents, other.words, other.size);
     for (struct trait *trait = search->traits; trait; trait = trait->next)
         trait->fits &= !has_trait(&contents, trait);
-    for (size_t i = 0; i < search->suspect_count; i++) {
-        const struct strings *names = &search->suspects[i].names;
+    for (size_t i = 0; i < search->wanted_count; i++) {
+        const struct strings *names = &search->wanted[i].names;
 
         for (size_t k = 0; k < names->count; k++) {
             if (names->items[k] && ir_contents_has_string(&contents, names->items[k]))
@@ -141,8 +143,8 @@ static struct match_keys key_of_names(const struct selection_search *search)
 {
     struct strings chosen = {0};
 
-    for (size_t i = 0; i < search->suspect_count; i++) {
-        const struct strings *names = &search->suspects[i].names;
+    for (size_t i = 0; i < search->wanted_count; i++) {
+        const struct strings *names = &search->wanted[i].names;
         size_t k = 0;
 
         while (k < names->count && !names->items[k])
@@ -155,17 +157,18 @@ static struct match_keys key_of_names(const struct selection_search *search)
 }
 
 struct match_keys selector_for(const struct bisect *bisect, const struct trial *trial,
-                               struct sightings seen)
+                               struct dumped_shaders seen)
 {
     struct selection_search search = {
-        bisect->arena, cli_allocate(bisect->arena, trial->shaders.count, sizeof(struct suspect)),
+        bisect->arena,
+        cli_allocate(bisect->arena, trial->shaders.count, sizeof(struct wanted_shader)),
         .traits_end = &search.traits};
     uint32_t stages = 0;
 
     for (size_t i = 0; i < seen.count; i++) {
         if (strings_has(trial->shaders, seen.items[i].hash_text)) {
-            add_suspect(&search, sightings_read(bisect, &seen.items[i], bisect->arena));
-            stages |= search.suspects[search.suspect_count - 1].contents.stages;
+            add_wanted(&search, dumped_shaders_read(bisect, &seen.items[i], bisect->arena));
+            stages |= search.wanted[search.wanted_count - 1].contents.stages;
         }
     }
     if (!stages)
@@ -178,7 +181,7 @@ struct match_keys selector_for(const struct bisect *bisect, const struct trial *
         struct arena scratch = {0};
 
         if (!strings_has(trial->shaders, seen.items[i].hash_text))
-            rule_out(&search, sightings_read(bisect, &seen.items[i], &scratch));
+            rule_out(&search, dumped_shaders_read(bisect, &seen.items[i], &scratch));
         arena_free(&scratch);
     }
     for (const struct trait *trait = search.traits; trait; trait = trait->next) {

@@ -80,7 +80,8 @@ static enum exit_status end_session(struct bisect *bisect, const struct session 
     return EXIT_DONE;
 }
 
-/* Nobody knows which answer will be the last, so its output may well not be redirected. */
+/* Saves the result. The user cannot know which answer is the last, and so may not have redirected
+ * its output. */
 static void keep_copy(const struct bisect *bisect, const struct session *session, const char *found)
 {
     const char *state = os_user_folder(bisect->arena, OS_USER_STATE);

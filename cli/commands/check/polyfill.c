@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 /* One compilation. */
-struct trial {
+struct compilation {
     const struct polyfill *polyfill;
     const struct wgsl_type *type;
     struct wgsl_diagnostics diagnostics;
@@ -16,22 +16,22 @@ struct trial {
     const char *type_name, *why; /* `why` is NULL if it compiled */
 };
 
-/* The trials for one scalar, in all its shapes. */
+/* The compilations for one scalar, in all its shapes. */
 struct family {
-    struct trial first_good, first_bad; /* without a type where there is none */
-    bool fits;                          /* some result is the type that was asked for */
+    struct compilation first_good, first_bad; /* without a type where there is none */
+    bool fits;                                /* some result is the type that was asked for */
 };
 
 static void compile(struct job *job, void *data)
 {
-    struct trial *trial = data;
-    const struct polyfill *polyfill = trial->polyfill;
+    struct compilation *compilation = data;
+    const struct polyfill *polyfill = compilation->polyfill;
     const char *path = cli_printable(&job->arena, polyfill_path(job, polyfill));
-    struct wgsl_source source = {path, polyfill->source, polyfill->source_size, trial->type};
+    struct wgsl_source source = {path, polyfill->source, polyfill->source_size, compilation->type};
 
-    trial->type_name = wgsl_type_name(job, trial->type);
-    trial->signature =
-        wgsl_polyfill_signature(wgsl_check_polyfill(job, &source, &trial->diagnostics));
+    compilation->type_name = wgsl_type_name(job, compilation->type);
+    compilation->signature =
+        wgsl_polyfill_signature(wgsl_check_polyfill(job, &source, &compilation->diagnostics));
 }
 
 static bool is_possible(uint32_t shapes, unsigned columns, unsigned rows)
@@ -52,15 +52,15 @@ static struct family try_family(struct job *job, const struct polyfill *polyfill
 
         if (!is_possible(shapes, columns, rows))
             continue;
-        struct trial trial = {polyfill, wgsl_shaped_type(scalar, columns, rows)};
-        if (job_run(job, compile, &trial))
-            family.fits |= wgsl_polyfill_takes_as(trial.signature.result, trial.type);
+        struct compilation compilation = {polyfill, wgsl_shaped_type(scalar, columns, rows)};
+        if (job_run(job, compile, &compilation))
+            family.fits |= wgsl_polyfill_takes_as(compilation.signature.result, compilation.type);
         else
-            trial.why = cli_format(&job->arena, "%s", job->failure.message);
+            compilation.why = cli_format(&job->arena, "%s", job->failure.message);
 
-        struct trial *first = trial.why ? &family.first_bad : &family.first_good;
+        struct compilation *first = compilation.why ? &family.first_bad : &family.first_good;
         if (!first->type)
-            *first = trial;
+            *first = compilation;
     }
     return family;
 }
@@ -72,31 +72,35 @@ static bool complain(struct place place, const struct polyfill *polyfill, const 
     return false;
 }
 
-static bool report_failure(struct arena *arena, struct place place, const struct trial *trial)
+static bool report_failure(struct arena *arena, struct place place,
+                           const struct compilation *compilation)
 {
-    wgsl_file_report(place.file, &trial->diagnostics, trial->why);
-    return complain(place, trial->polyfill,
-                    cli_format(arena, "does not compile with T = %s", trial->type_name));
+    wgsl_file_report(place.file, &compilation->diagnostics, compilation->why);
+    return complain(place, compilation->polyfill,
+                    cli_format(arena, "does not compile with T = %s", compilation->type_name));
 }
 
-static bool check_operand_count(struct arena *arena, struct place place, const struct trial *trial)
+static bool check_operand_count(struct arena *arena, struct place place,
+                                const struct compilation *compilation)
 {
-    ir_op op = trial->polyfill->op;
-    /* The extended instructions share one open pattern, but each has a fixed count. */
+    ir_op op = compilation->polyfill->op;
+    /* The grammar gives all GLSL.std.450 instructions one repeating operand pattern, though each
+     * takes a fixed number of operands. */
     bool takes_more = op < IR_GLSL_BASE && strchr(ir_op_pattern(op), '*');
-    uint32_t least = ir_shapes[op].least_arguments, count = trial->signature.parameter_count;
+    uint32_t least = ir_shapes[op].least_arguments, count = compilation->signature.parameter_count;
 
     return count == least || (count > least && takes_more) ||
-           complain(place, trial->polyfill,
+           complain(place, compilation->polyfill,
                     cli_format(arena, "has %u parameter%s, but the instruction has %u operand%s",
                                count, count == 1 ? "" : "s", least, least == 1 ? "" : "s"));
 }
 
-/* Without `types`, the author may never have meant a scalar for which nothing compiles. */
+/* Without `types`, a scalar type for which nothing compiles is only a warning: the author may not
+ * have meant it. */
 static bool check_types(struct job *job, const struct polyfill *polyfill, struct place place)
 {
     struct arena *arena = &job->arena;
-    struct trial good = {0}, unmeant = {0};
+    struct compilation good = {0}, unmeant = {0};
     bool fits = false;
 
     for (size_t i = 0; i < POLYFILL_SCALAR_COUNT; i++) {

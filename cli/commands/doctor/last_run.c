@@ -1,4 +1,4 @@
-/* Did the fix take? Prints the record that logging/record.h describes. */
+/* `doctor --last`: prints the record that logging/record.h describes. */
 #include "cli/commands/doctor/doctor.h"
 
 #include "base/os.h"
@@ -12,7 +12,7 @@
 enum { RECORD_LIMIT = 256 << 20 };
 
 struct last_run {
-    struct checkup checkup;
+    struct doctor doctor;
     const struct record *record;
     const struct json *description;
 };
@@ -25,7 +25,7 @@ static const char *string_or_empty(const struct json *object, const char *key)
 
 static void print_facts(const struct last_run *run)
 {
-    struct arena *arena = run->checkup.arena;
+    struct arena *arena = run->doctor.arena;
     struct text lines = {.arena = arena};
     time_t started = (time_t)json_number(run->description, "started");
     const struct tm *local = localtime(&started);
@@ -50,40 +50,40 @@ static void print_facts(const struct last_run *run)
 
 static void print_rule(struct last_run *run, const struct json *rule)
 {
-    struct checkup *checkup = &run->checkup;
+    struct doctor *doctor = &run->doctor;
     const char *id = string_or_empty(rule, "id"), *file = json_string(rule, "file");
     const char *left_out = json_string(rule, "left_out");
-    const char *name = file ? cli_format(checkup->arena, "%s of %s", id, file) : id;
+    const char *name = file ? cli_format(doctor->arena, "%s of %s", id, file) : id;
     uint64_t index = json_number(rule, "index");
     unsigned hits = index < run->record->rule_count ? run->record->hits[index] : 0;
     bool acts = json_number(rule, "shader_actions");
 
     if (left_out)
-        checkup_find(checkup, FINDING_NOTE, "rule %s matched nothing: %s", name, left_out);
+        doctor_report(doctor, SEVERITY_NOTE, "rule %s matched nothing: %s", name, left_out);
     else if (!hits && file && acts)
-        checkup_find(
-            checkup, FINDING_NOTE,
+        doctor_report(
+            doctor, SEVERITY_NOTE,
             "rule %s matched nothing: it fits the device and the program, but changed no shader",
             name);
     else
-        checkup_find(checkup, FINDING_OK, "rule %s: %u hit%s", name, hits, hits == 1 ? "" : "s");
+        doctor_report(doctor, SEVERITY_OK, "rule %s: %u hit%s", name, hits, hits == 1 ? "" : "s");
 }
 
 static void print_findings(struct last_run *run)
 {
-    struct checkup *checkup = &run->checkup;
+    struct doctor *doctor = &run->doctor;
 
     JSON_FOR_EACH(item, run->description, "rules")
         print_rule(run, item);
     if (!json_first(run->description, "rules"))
-        checkup_find(checkup, FINDING_NOTE, "no rule was in force for this device and program");
+        doctor_report(doctor, SEVERITY_NOTE, "no rule was in force for this device and program");
     JSON_FOR_EACH(item, run->description, "problems")
-        checkup_find(checkup, FINDING_NOTE, "broken rule file %s:%u: %s",
-                     string_or_empty(item, "file"), (unsigned)json_number(item, "line"),
-                     string_or_empty(item, "message"));
+        doctor_report(doctor, SEVERITY_NOTE, "broken rule file %s:%u: %s",
+                      string_or_empty(item, "file"), (unsigned)json_number(item, "line"),
+                      string_or_empty(item, "message"));
     if (run->record->given_up)
-        checkup_find(checkup, FINDING_NOTE,
-                     "to learn why modules were given up, run with SHADERMEND_LOG_FILE=FILE");
+        doctor_report(doctor, SEVERITY_NOTE,
+                      "to learn why modules were given up, run with SHADERMEND_LOG_FILE=FILE");
 }
 
 enum exit_status doctor_print_last_run(struct arena *arena, const char *flatpak)
@@ -104,7 +104,7 @@ enum exit_status doctor_print_last_run(struct arena *arena, const char *flatpak)
     if (error)
         return cli_error("cannot read %s: %s", path, os_error_text(error));
 
-    struct last_run run = {.checkup.arena = arena, .record = (const struct record *)file.bytes};
+    struct last_run run = {.doctor.arena = arena, .record = (const struct record *)file.bytes};
     run.description = json_parse_text(arena, record_description(run.record, file.size));
     if (!run.description)
         return cli_error("%s is damaged or from another version; the next run replaces it", path);

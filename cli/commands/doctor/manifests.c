@@ -197,19 +197,19 @@ static const char *fault_of(struct arena *arena, struct manifest *manifest)
     return NULL;
 }
 
-static void advise_installing(struct checkup *checkup)
+static void advise_installing(struct doctor *doctor)
 {
     const char *sandbox = os_variable("FLATPAK_ID");
 
     if (sandbox)
-        checkup_advise(checkup,
-                       "This is a Flatpak. Outside it, type: shadermend install --flatpak %s",
-                       cli_shell_word(checkup->arena, sandbox));
+        doctor_advise(doctor,
+                      "This is a Flatpak. Outside it, type: shadermend install --flatpak %s",
+                      cli_shell_word(doctor->arena, sandbox));
     else
-        checkup_advise(checkup, "Type: shadermend install");
+        doctor_advise(doctor, "Type: shadermend install");
 }
 
-static void check_widths(struct checkup *checkup, const struct manifest *manifests)
+static void check_widths(struct doctor *doctor, const struct manifest *manifests)
 {
     unsigned own = 0, narrow = 0;
 
@@ -218,22 +218,23 @@ static void check_widths(struct checkup *checkup, const struct manifest *manifes
         narrow += manifest->width == 32;
     }
     if (!own) {
-        checkup_find(checkup, FINDING_PROBLEM, "wrong width: no manifest is for %d-bit programs",
-                     OWN_WIDTH);
-        advise_installing(checkup);
+        doctor_report(doctor, SEVERITY_PROBLEM, "wrong width: no manifest is for %d-bit programs",
+                      OWN_WIDTH);
+        advise_installing(doctor);
     }
     if (own > 1)
-        checkup_find(checkup, FINDING_NOTE,
-                     "the layer is installed %u times, and loaders differ in which they take", own);
+        doctor_report(doctor, SEVERITY_NOTE,
+                      "the layer is installed %u times, and loaders differ in which they take",
+                      own);
     if (!narrow)
-        checkup_find(checkup, FINDING_NOTE,
-                     "there is no 32-bit layer, so 32-bit programs run without it");
+        doctor_report(doctor, SEVERITY_NOTE,
+                      "there is no 32-bit layer, so 32-bit programs run without it");
 }
 
 /* Names each manifest that the loader overlooks. False if there is none. */
-static bool report_ignored(struct checkup *checkup, const struct search_path *paths)
+static bool report_ignored(struct doctor *doctor, const struct search_path *paths)
 {
-    struct search search = {checkup->arena, .end = &search.first, .folders.arena = checkup->arena};
+    struct search search = {doctor->arena, .end = &search.first, .folders.arena = doctor->arena};
 
     for (const struct search_path *path = paths; path < paths + SEARCH_PATH_COUNT; path++) {
         struct manifest **found = search.end;
@@ -242,44 +243,44 @@ static bool report_ignored(struct checkup *checkup, const struct search_path *pa
             continue;
         search_folders(&search, *path);
         for (const struct manifest *manifest = *found; manifest; manifest = manifest->next) {
-            checkup_find(checkup, FINDING_NOTE, "the loader ignores %s: %s", manifest->path,
-                         path->obstacle->cause);
-            checkup_advise(checkup, "%s", path->obstacle->advice);
+            doctor_report(doctor, SEVERITY_NOTE, "the loader ignores %s: %s", manifest->path,
+                          path->obstacle->cause);
+            doctor_advise(doctor, "%s", path->obstacle->advice);
         }
     }
     return search.first;
 }
 
-void doctor_check_manifests(struct checkup *checkup)
+void doctor_check_manifests(struct doctor *doctor)
 {
-    struct search search = {checkup->arena, .end = &search.first, .folders.arena = checkup->arena};
+    struct search search = {doctor->arena, .end = &search.first, .folders.arena = doctor->arena};
     struct search_path paths[SEARCH_PATH_COUNT];
 
-    list_search_paths(checkup->arena, paths);
+    list_search_paths(doctor->arena, paths);
     for (size_t i = 0; i < SEARCH_PATH_COUNT; i++) {
         if (!paths[i].obstacle)
             search_folders(&search, paths[i]);
     }
     if (!search.first) {
-        checkup_find(checkup, FINDING_PROBLEM, "manifest not found in %s",
-                     search.folders.length ? cli_string(&search.folders) : "any folder");
-        if (!report_ignored(checkup, paths))
-            advise_installing(checkup);
-        checkup_advise(checkup, "Or, without installing: shadermend run -- COMMAND");
+        doctor_report(doctor, SEVERITY_PROBLEM, "manifest not found in %s",
+                      search.folders.length ? cli_string(&search.folders) : "any folder");
+        if (!report_ignored(doctor, paths))
+            advise_installing(doctor);
+        doctor_advise(doctor, "Or, without installing: shadermend run -- COMMAND");
         return;
     }
     for (struct manifest *manifest = search.first; manifest; manifest = manifest->next) {
-        const char *fault = fault_of(checkup->arena, manifest);
+        const char *fault = fault_of(doctor->arena, manifest);
 
         if (fault) {
-            checkup_find(checkup, FINDING_PROBLEM, "manifest %s: %s", manifest->path, fault);
-            checkup_advise(checkup, "Remove it: rm %s",
-                           cli_shell_word(checkup->arena, manifest->path));
-            advise_installing(checkup);
+            doctor_report(doctor, SEVERITY_PROBLEM, "manifest %s: %s", manifest->path, fault);
+            doctor_advise(doctor, "Remove it: rm %s",
+                          cli_shell_word(doctor->arena, manifest->path));
+            advise_installing(doctor);
         } else {
-            checkup_find(checkup, FINDING_OK, "manifest %s, for %u-bit programs", manifest->path,
-                         manifest->width);
+            doctor_report(doctor, SEVERITY_OK, "manifest %s, for %u-bit programs", manifest->path,
+                          manifest->width);
         }
     }
-    check_widths(checkup, search.first);
+    check_widths(doctor, search.first);
 }

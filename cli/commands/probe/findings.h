@@ -13,14 +13,14 @@ enum finding_status {
     FINDING_STATUS_COUNT,
 };
 
-struct trial {
+struct child_result {
     enum fault_result result;
     const char *observed; /* NULL if it was not run */
 };
 
 struct finding {
     const struct fault *fault;
-    struct trial plain, with_cure;
+    struct child_result plain, with_cure;
     enum finding_status status;
     const struct rule *rule; /* the one that applies the cure to this device, or NULL */
     bool needs_rule;

@@ -30,11 +30,11 @@ static const struct run_identity *read_identity(struct arena *arena, const struc
     return identity;
 }
 
-static struct sighting read_record(struct arena *arena, struct dump_record record)
+static struct dumped_shader read_record(struct arena *arena, struct dump_record record)
 {
     struct arena scratch = {0};
     const struct json *entry = json_parse_text(&scratch, record.json);
-    struct sighting seen = {record.hash, cli_format(arena, "%016" PRIx64, record.hash)};
+    struct dumped_shader seen = {record.hash, cli_format(arena, "%016" PRIx64, record.hash)};
 
     seen.identity = read_identity(arena, entry);
     JSON_FOR_EACH(pass, entry, "passes") {
@@ -48,12 +48,12 @@ static struct sighting read_record(struct arena *arena, struct dump_record recor
 
 static int by_hash(const void *a, const void *b)
 {
-    uint64_t first = ((const struct sighting *)a)->hash,
-             second = ((const struct sighting *)b)->hash;
+    uint64_t first = ((const struct dumped_shader *)a)->hash,
+             second = ((const struct dumped_shader *)b)->hash;
     return (first > second) - (first < second);
 }
 
-static void merge_repeats(struct sightings *seen)
+static void merge_repeats(struct dumped_shaders *seen)
 {
     size_t count = 0;
 
@@ -67,13 +67,13 @@ static void merge_repeats(struct sightings *seen)
     seen->count = count;
 }
 
-struct sightings sightings_of(const struct bisect *bisect, const struct run *run)
+struct dumped_shaders dumped_shaders_of(const struct bisect *bisect, const struct run *run)
 {
     struct arena scratch = {0};
     struct dump_index index =
         run ? dump_index_read(&scratch, runs_index_path(bisect, run)) : (struct dump_index){0};
-    struct sightings seen = {cli_allocate(bisect->arena, index.count, sizeof *seen.items),
-                             index.count};
+    struct dumped_shaders seen = {cli_allocate(bisect->arena, index.count, sizeof *seen.items),
+                                  index.count};
 
     for (size_t i = 0; i < index.count; i++)
         seen.items[i] = read_record(bisect->arena, index.records[i]);
@@ -82,31 +82,31 @@ struct sightings sightings_of(const struct bisect *bisect, const struct run *run
     return seen;
 }
 
-const struct sighting *sightings_find(struct sightings sightings, uint64_t hash)
+const struct dumped_shader *dumped_shaders_find(struct dumped_shaders dumped_shaders, uint64_t hash)
 {
-    const struct sighting key = {hash};
-    return bsearch(&key, sightings.items, sightings.count, sizeof key, by_hash);
+    const struct dumped_shader key = {hash};
+    return bsearch(&key, dumped_shaders.items, dumped_shaders.count, sizeof key, by_hash);
 }
 
-struct pass_set sightings_passes(struct sightings sightings)
+struct pass_set dumped_shaders_passes(struct dumped_shaders dumped_shaders)
 {
     struct pass_set passes = {0};
 
-    for (size_t i = 0; i < sightings.count; i++)
-        pass_set_add_all(&passes, &sightings.items[i].passes);
+    for (size_t i = 0; i < dumped_shaders.count; i++)
+        pass_set_add_all(&passes, &dumped_shaders.items[i].passes);
     return passes;
 }
 
-struct shader sightings_read(const struct bisect *bisect, const struct sighting *sighting,
-                             struct arena *arena)
+struct shader dumped_shaders_read(const struct bisect *bisect, const struct dumped_shader *shader,
+                                  struct arena *arena)
 {
-    const char *path = cli_path(arena, bisect->folder, "%s.spv", sighting->hash_text);
+    const char *path = cli_path(arena, bisect->folder, "%s.spv", shader->hash_text);
     struct os_file file;
 
     /* Selectors see a shader in WGSL as it was compiled. */
     if (os_path_kind(path) == OS_PATH_MISSING)
-        path = cli_path(arena, bisect->folder, "%s.compiled.spv", sighting->hash_text);
+        path = cli_path(arena, bisect->folder, "%s.compiled.spv", shader->hash_text);
     if (os_read_file(arena, path, CODE_FILE_LIMIT, &file))
-        return (struct shader){sighting->hash};
-    return (struct shader){sighting->hash, (const uint32_t *)file.bytes, file.size};
+        return (struct shader){shader->hash};
+    return (struct shader){shader->hash, (const uint32_t *)file.bytes, file.size};
 }

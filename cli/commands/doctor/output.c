@@ -12,26 +12,26 @@ static void PRINTF_LIKE(3, 0)
     fflush(stdout);
 }
 
-void checkup_find(struct checkup *checkup, enum finding finding, const char *format, ...)
+void doctor_report(struct doctor *doctor, enum severity severity, const char *format, ...)
 {
     static const char *const labels[] = {
-        [FINDING_OK] = "ok",
-        [FINDING_NOTE] = "note",
-        [FINDING_PROBLEM] = "PROBLEM",
+        [SEVERITY_OK] = "ok",
+        [SEVERITY_NOTE] = "note",
+        [SEVERITY_PROBLEM] = "PROBLEM",
     };
     va_list arguments;
 
     va_start(arguments, format);
-    print_line(checkup->arena, labels[finding], format, arguments);
+    print_line(doctor->arena, labels[severity], format, arguments);
     va_end(arguments);
-    checkup->problems += finding == FINDING_PROBLEM;
+    doctor->problems += severity == SEVERITY_PROBLEM;
 }
 
-void checkup_advise(struct checkup *checkup, const char *format, ...)
+void doctor_advise(struct doctor *doctor, const char *format, ...)
 {
     va_list arguments;
 
     va_start(arguments, format);
-    print_line(checkup->arena, "", format, arguments);
+    print_line(doctor->arena, "", format, arguments);
     va_end(arguments);
 }
