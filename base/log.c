@@ -33,6 +33,6 @@ void log_write(const struct log *log, enum log_level level, const char *format, 
     }
     line[length++] = '\n';
 
-    if (!log->path || os_append_file(log->path, line, length))
+    if (!log->path || os_append_lines(log->path, line, length))
         os_write_standard_error(line, length);
 }

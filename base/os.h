@@ -59,7 +59,7 @@ void os_count(atomic_uint *counter);
 /* Appends whole lines with a single write, creating the file if need be. If an earlier write was
  * cut short, that line is ended first. Processes may share the file. It does not wait for a pipe.
  */
-os_error os_append_file(const char *path, const void *bytes, size_t size);
+os_error os_append_lines(const char *path, const void *bytes, size_t size);
 void os_write_standard_error(const void *bytes, size_t size);
 
 /* Gives a file another name in the same file system, replacing what has that name. */

@@ -130,7 +130,7 @@ static os_error add_to_index(struct logged_shader *shader, const struct mend_res
 
     if (!path || line.failed)
         return OS_NO_MEMORY;
-    return os_append_file(path, line.bytes, line.length);
+    return os_append_lines(path, line.bytes, line.length);
 }
 
 static void save_code(struct logged_shader *shader, const char *suffix, struct code code)

@@ -267,7 +267,7 @@ void os_unmap(void *mapping, size_t size)
     munmap(mapping, size);
 }
 
-os_error os_append_file(const char *path, const void *bytes, size_t size)
+os_error os_append_lines(const char *path, const void *bytes, size_t size)
 {
     return open_and_write(path, O_APPEND | O_NONBLOCK, bytes, size, NULL);
 }

@@ -138,5 +138,5 @@ __attribute__((destructor)) static void report(void)
                           (unsigned long long)nanoseconds[BELOW]);
 
     if (path && nanoseconds[BELOW])
-        os_append_file(path, line, (size_t)length);
+        os_append_lines(path, line, (size_t)length);
 }

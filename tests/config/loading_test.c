@@ -46,7 +46,7 @@ static uint32_t load(const char *text, size_t size)
     struct database database = {0};
 
     os_remove(RULE_FILE);
-    assert_int_equal(os_append_file(RULE_FILE, text, size), 0);
+    assert_int_equal(os_append_lines(RULE_FILE, text, size), 0);
     assert_true(database_add_path(&database, RULE_FILE));
     os_remove(RULE_FILE);
     VECTOR_FOR_EACH(struct problem, problem, &database.problems)
