@@ -129,5 +129,5 @@ const char *polyfill_obstacle(ir_op op)
 const char *polyfill_path(struct job *job, const struct polyfill *polyfill)
 {
     struct place place = polyfill->place;
-    return place.line ? job_format(job, "%s:%u: wgsl", place.file, place.line) : place.file;
+    return polyfill->file ? polyfill->file : job_format(job, "%s:%u: wgsl", place.file, place.line);
 }

@@ -59,7 +59,7 @@ static unsigned check_rule(const struct rule *rule)
         }
     }
     VECTOR_FOR_EACH(const struct polyfill, polyfill, &rule->polyfills)
-        faults += !check_polyfill(polyfill, rule);
+        faults += !check_polyfill(polyfill);
     return faults;
 }
 

@@ -184,14 +184,12 @@ static bool add_rule(struct loading *loading, const struct json *object)
 
         if (polyfill->source)
             continue;
-        os_error error =
-            os_read_regular_file(&job->arena, polyfill->place.file, FILE_SIZE_LIMIT, &file);
+        os_error error = os_read_regular_file(&job->arena, polyfill->file, FILE_SIZE_LIMIT, &file);
         loading->reader.line = polyfill->place.line;
         if (error)
-            return leave_out_unreadable(loading, object, polyfill->place.file, error);
+            return leave_out_unreadable(loading, object, polyfill->file, error);
         polyfill->source = file.bytes;
         polyfill->source_size = file.size;
-        polyfill->place.line = 0;
     }
     return job_run(job, insert_rule, loading) || leave_out_after(loading, object, &job->failure);
 }

@@ -170,7 +170,7 @@ static void append_rule(struct text *out, const struct rule *rule)
 static bool names_a_file(const struct rule *rule)
 {
     VECTOR_FOR_EACH(const struct polyfill, polyfill, &rule->polyfills) {
-        if (!polyfill->place.line)
+        if (polyfill->file)
             return true;
     }
     return rule->replacements.count > 0;

@@ -53,7 +53,7 @@ uint32_t reader_count(struct reader *r, const struct json *value);
 /* --- The parts of a rule --- */
 
 /* Returns false for {"id": ..., "enabled": ...}, which is no rule but switches one. A polyfill's
- * `wgsl_file` is not read yet: its place holds the file, and the line that names it. */
+ * `wgsl_file` is not read yet. */
 bool reader_rule(struct reader *r, const struct json *object, struct rule *rule);
 
 /* `object` may be NULL. */

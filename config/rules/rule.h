@@ -74,8 +74,8 @@ struct polyfill {
     uint32_t types;
     const char *source; /* a NUL follows */
     size_t source_size;
-    /* Of the `wgsl` string, whose own lines do not count in the rule file; or the `wgsl_file`, with
-     * line 0. */
+    const char *file; /* the `wgsl_file`, or NULL if the rule holds the source */
+    /* In the rule file: the member `wgsl` or `wgsl_file`. */
     struct place place;
 };
 

@@ -127,11 +127,10 @@ static struct polyfill read_polyfill(struct reader *r, const struct json *object
     if (members[WGSL]) {
         polyfill.source = reader_string(r, members[WGSL]);
         polyfill.source_size = strlen(polyfill.source);
-        polyfill.place = (struct place){r->file, members[WGSL]->line};
     } else {
-        polyfill.place =
-            (struct place){reader_path(r, members[WGSL_FILE]), members[WGSL_FILE]->line};
+        polyfill.file = reader_path(r, members[WGSL_FILE]);
     }
+    polyfill.place = (struct place){r->file, members[members[WGSL] ? WGSL : WGSL_FILE]->line};
     return polyfill;
 }
 

@@ -130,9 +130,9 @@ static bool check_types(struct job *job, const struct polyfill *polyfill, struct
     return check_operand_count(arena, place, &good);
 }
 
-bool check_polyfill(const struct polyfill *polyfill, const struct rule *rule)
+bool check_polyfill(const struct polyfill *polyfill)
 {
-    struct place place = polyfill->place.line ? polyfill->place : rule->place;
+    struct place place = polyfill->place;
     const char *obstacle = polyfill_obstacle(polyfill->op);
     struct job job = {0};
     bool good;

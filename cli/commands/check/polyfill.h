@@ -3,8 +3,8 @@
 
 #include "config/rules/rule.h"
 
-/* Compiles a polyfill of this rule for each type that it would be given, and reports the first
+/* Compiles a polyfill for each type that it would be given, and reports the first
  * mistake. Says whether there is none. */
-bool check_polyfill(const struct polyfill *polyfill, const struct rule *rule);
+bool check_polyfill(const struct polyfill *polyfill);
 
 #endif

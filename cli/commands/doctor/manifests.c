@@ -17,8 +17,9 @@ enum { MANIFEST_LIMIT = 1 << 20, LIBRARY_LIMIT = 64 << 20, OWN_WIDTH = sizeof(vo
 
 struct manifest {
     const char *path;
-    const char *library; /* NULL if the file does not parse or names none */
-    unsigned width;      /* as declared, or 0 */
+    const char *library;     /* NULL if the file does not parse or names none */
+    unsigned declared_width; /* by `library_arch`, or 0 */
+    unsigned width;          /* of the programs that it serves, once fault_of() has looked at it */
     struct manifest *next;
 };
 
@@ -93,7 +94,7 @@ static void consider_file(struct search *search, const char *path)
 
         manifest->path = path;
         manifest->library = library_path(search->arena, path, json_string(layer, "library_path"));
-        manifest->width = width ? (unsigned)strtoul(width, NULL, 10) : 0;
+        manifest->declared_width = width ? (unsigned)strtoul(width, NULL, 10) : 0;
         *search->end = manifest;
         search->end = &manifest->next;
     }
@@ -167,12 +168,13 @@ static unsigned library_width(struct os_file file)
     return is_elf ? 32u * (unsigned char)file.bytes[4] : 0;
 }
 
-/* Why the loader cannot use the manifest, or NULL. It fills in a width that is not declared. */
+/* Why the loader cannot use the manifest, or NULL. It sets manifest->width. */
 static const char *fault_of(struct arena *arena, struct manifest *manifest)
 {
     const char *library = manifest->library, *why = NULL;
     struct os_file file;
 
+    manifest->width = manifest->declared_width;
     if (!library)
         return "it is damaged, and names no library";
     if (strchr(library, '/')) {
@@ -180,9 +182,9 @@ static const char *fault_of(struct arena *arena, struct manifest *manifest)
         if (error)
             return cli_format(arena, "missing library %s: %s", library, os_error_text(error));
         unsigned width = library_width(file);
-        if (width && manifest->width && width != manifest->width)
+        if (width && manifest->declared_width && width != manifest->declared_width)
             return cli_format(arena, "wrong width: it is for %u-bit programs, but %s is %u-bit",
-                              manifest->width, library, width);
+                              manifest->declared_width, library, width);
         manifest->width = width ? width : manifest->width;
     }
     if (!manifest->width)
