@@ -75,14 +75,14 @@ static enum outline outline_of(struct ir_raw raw)
 
 bool ir_scan(const struct ir_watch *watch, const uint32_t *words, size_t size)
 {
-    enum { FUNCTION_END = 1 << SpvWordCountShift | SpvOpFunctionEnd };
+    const uint32_t function_end = 1u << SpvWordCountShift | SpvOpFunctionEnd;
     struct ir_raw raw = ir_raw_start(words, size);
     ir_id other_set = 0;
 
     if (!raw.next || size % sizeof *words || words[3] > IR_BOUND_LIMIT)
         return true;
 
-    bool ends_in_function = raw.end[-1] == FUNCTION_END;
+    bool ends_in_function = raw.end[-1] == function_end;
     enum outline outline = ends_in_function ? HAS_FUNCTIONS : outline_of(raw);
     if (outline != HAS_FUNCTIONS)
         return outline == CUT_SHORT;
