@@ -20,8 +20,7 @@ static void check_application(struct doctor *doctor, const char *application,
     const char *folder = flatpak_folder(arena, application);
 
     for (size_t i = 0; i < COUNT_OF(bases); i++) {
-        const char *path =
-            doctor_manifest_under(arena, cli_format(arena, "%s/%s", folder, bases[i]));
+        const char *path = doctor_manifest_under(arena, cli_path(arena, folder, "%s", bases[i]));
         if (path) {
             doctor_report(doctor, SEVERITY_OK, "the Flatpak application %s has %s", application,
                           path);

@@ -88,14 +88,13 @@ static void print_findings(struct last_run *run)
 
 enum exit_status doctor_print_last_run(struct arena *arena, const char *flatpak)
 {
-    const char *folder = flatpak
-                             ? cli_format(arena, "%s/.local/state", flatpak_folder(arena, flatpak))
-                             : os_user_folder(arena, OS_USER_STATE);
+    const char *folder = flatpak ? cli_path(arena, flatpak_folder(arena, flatpak), ".local/state")
+                                 : os_user_folder(arena, OS_USER_STATE);
     struct os_file file;
 
     if (!folder)
         return cli_error("neither XDG_STATE_HOME nor HOME is set, so no run leaves a record");
-    const char *path = cli_format(arena, "%s/" RECORD_PATH, folder);
+    const char *path = cli_path(arena, folder, RECORD_PATH);
     os_error error = os_read_file(arena, path, RECORD_LIMIT, &file);
     if (error == OS_MISSING)
         return cli_error(

@@ -61,10 +61,8 @@ enum { SEARCH_PATH_COUNT = 9 };
 
 static const char *library_path(struct arena *arena, const char *manifest, const char *written)
 {
-    bool is_relative = written && *written != '/' && strchr(written, '/');
-    int folder_length = (int)(path_base_name(manifest) - manifest);
-
-    return is_relative ? cli_format(arena, "%.*s%s", folder_length, manifest, written) : written;
+    bool is_relative = written && !path_is_absolute(written) && path_has_folder(written);
+    return is_relative ? cli_path(arena, path_folder(arena, manifest), "%s", written) : written;
 }
 
 static bool is_known(const struct search *search, const char *path)
@@ -103,20 +101,22 @@ static void consider_file(struct search *search, const char *path)
 /* An item of a VK_ variable may also be a manifest itself. */
 static void search_folders(struct search *search, struct search_path path)
 {
-    const char *suffix = path.is_xdg ? "/" LAYER_MANIFEST_FOLDER : "";
+    static const char separator[] = {OS_PATH_LIST_SEPARATOR, '\0'};
 
     for (const char *rest = path.list; rest && *rest;) {
-        size_t length = strcspn(rest, ":");
-        const char *item = cli_format(search->arena, "%.*s%s", (int)length, rest, suffix);
+        size_t length = strcspn(rest, separator);
+        const char *item = cli_format(search->arena, "%.*s", (int)length, rest);
         struct os_listing listing = {0};
 
+        if (path.is_xdg)
+            item = cli_path(search->arena, item, LAYER_MANIFEST_FOLDER);
         if (length) {
             text_format(&search->folders, "%s%s", search->folders.length ? ", " : "", item);
             if (os_list_folder(search->arena, item, &listing))
                 consider_file(search, item);
         }
         for (size_t i = 0; i < listing.count; i++)
-            consider_file(search, cli_format(search->arena, "%s/%s", item, listing.names[i]));
+            consider_file(search, cli_path(search->arena, item, "%s", listing.names[i]));
         rest += length + (rest[length] != '\0');
     }
 }
@@ -177,7 +177,7 @@ static const char *fault_of(struct arena *arena, struct manifest *manifest)
     manifest->width = manifest->declared_width;
     if (!library)
         return "it is damaged, and names no library";
-    if (strchr(library, '/')) {
+    if (path_has_folder(library)) {
         os_error error = os_read_file(arena, library, LIBRARY_LIMIT, &file);
         if (error)
             return cli_format(arena, "missing library %s: %s", library, os_error_text(error));
