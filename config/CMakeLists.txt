@@ -36,6 +36,10 @@ endif()
 
 add_custom_command(OUTPUT drivers.inc DEPENDS drivers.json generate_rule_table ${generator}
                    COMMAND ${generator} ${CMAKE_CURRENT_SOURCE_DIR}/drivers.json drivers.inc VERBATIM)
-add_library(shadermend_config STATIC ${table_users} drivers.inc)
+# A target of its own, or the command would wait for every library that shadermend_config links.
+add_custom_target(rule_table DEPENDS drivers.inc)
+
+add_library(shadermend_config STATIC ${table_users})
+add_dependencies(shadermend_config rule_table)
 target_link_libraries(shadermend_config PUBLIC shadermend_rules)
 target_include_directories(shadermend_config PRIVATE ${PROJECT_BINARY_DIR})
