@@ -114,11 +114,11 @@ class Rewrite(shaders.TestCase):
         self.assertEqual(target.read_bytes(), self.module.read_bytes())
 
     def test_two_inputs_with_one_stem_do_not_overwrite_each_other(self):
-        same_name = self.glsl("other/negate.comp", shaders.compute("x + x"))
+        other = self.glsl("other/negate.comp", shaders.compute("x + x"))
         out = self.folder / "out"
-        result = run(SHADERMEND, "rewrite", self.module, same_name, self.module, "-o", out, status=1)
+        result = run(SHADERMEND, "rewrite", self.module, other, self.module, "-o", out, status=1)
         self.assertEqual(len(result.stderr.splitlines()), 1)
-        self.assertIn(f"{same_name}: not written", result.stderr)
+        self.assertIn(f"{other}: not written", result.stderr)
         self.assertEqual((out / "negate.comp.spv").read_bytes(), self.module.read_bytes())
 
     def test_no_input_is_overwritten(self):

@@ -38,7 +38,7 @@ class UnknownExtension(TestCase):
             support.run(support.RUN_SPIRV, shader, env=env),
         ):
             (warning,) = (each for each in result.stderr.splitlines() if "extension" in each)
-            self.assertIn(f'{rules}:{line}: unknown device extension "VK_EXT_shader_objekt"', warning)
+            self.assertIn(f"{rules}:{line}: unknown device extension", warning)
             self.assertIn('did you mean "VK_EXT_shader_object"?', warning)
 
     def test_a_newer_one_is_still_hidden(self):

@@ -112,7 +112,8 @@ class Layouts(support.TestCase):
 
     def test_a_new_function_goes_above_the_graphs(self):
         text = MODULE.format(entry_point=ENTRY_POINT, function=FUNCTION, graphs=GRAPH_ENTRY + GRAPH)
-        polyfill = {"instruction": "OpFNegate", "wgsl": "fn polyfill(x: f32) -> f32 { return 0 - x; }"}
+        source = "fn polyfill(x: f32) -> f32 { return 0 - x; }"
+        polyfill = {"instruction": "OpFNegate", "wgsl": source}
         rules = {"format": 1, "rules": [{"id": "negate", "polyfills": [polyfill]}]}
         database = self.write("rules.json", json.dumps(rules))
         out, messages = self.rewrite(self.assemble(text), "--database", database)
