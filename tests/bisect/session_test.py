@@ -43,6 +43,11 @@ class Session(TestCase):
         support.run("sh", "-c", result.stderr.partition("type: ")[2])
         self.assertEqual((self.rules / f"{rule['id']}.json").read_text(), result.stdout)
 
+    def test_a_trial_has_the_hash_that_the_first_release_stored(self):
+        self.bisect("start")
+        state, _ = json.loads((self.rules / "~bisect.json").read_text())["rules"]
+        self.assertEqual(state["why"], "open:609b7de07bdebb0a")
+
     def test_reset(self):
         self.bisect("start")
         self.launch()
