@@ -56,7 +56,6 @@ ON = (
     ("zero-init-workgroup", "vendor=imagination", SAMSUNG),
     ("match-varying-precision", "vendor=imagination", "vendor=arm"),
     ("match-varying-precision", SAMSUNG, "vendor=qualcomm"),
-    ("write-point-size", f"{ANV},version=25.0.2", f"{ANV},version=25.0.3"),
     ("clamp-point-size", f"{GEFORCE},os=linux,version=420", f"{GEFORCE},os=linux,version=421"),
     ("clamp-point-size", f"{GEFORCE},os=windows,version=429", f"{GEFORCE},os=windows,version=430"),
     ("clamp-point-size", f"{GEFORCE},os=linux,version=25.2.8", NVK),
@@ -126,6 +125,16 @@ class BuiltInRules(TestCase):
             flags = "--database", switch, "--as-app", f"process_bits={bits}"
             passes = explain(*flags, driver="vendor=qualcomm")["passes"]
             self.assertEqual("dref-cube-array-gather" in passes, expected)
+
+    def test_the_point_size_is_written_only_under_dxvk(self):
+        for version, engine, expected in (
+            ("25.0.2", "DXVK", True),
+            ("25.0.3", "DXVK", False),
+            ("25.0.2", "vkd3d", False),
+            ("24.2", "Godot Engine", False),
+        ):
+            plan = explain("--as-app", f"engine={engine}", driver=f"{ANV},version={version}")
+            self.assertEqual("write-point-size" in plan["passes"], expected, (version, engine))
 
     def test_a_pass_needs_only_the_features_of_its_choices(self):
         device = "vendor=0x1234,missing_features=shaderSampledImageArrayNonUniformIndexing"
