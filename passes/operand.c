@@ -32,3 +32,18 @@ ir_id pass_repeat(struct ir_builder *b, const struct ir_inst *inst, ir_id type, 
     return ir_build(b, inst->op, type,
                     ir_join(b->module, head, ir_arguments_from(inst, index + 1)));
 }
+
+ir_id pass_copy_value(struct ir_builder *b, const struct ir_inst *copy, ir_id value)
+{
+    enum { TARGET, SOURCE, MEMORY_OPERANDS };
+
+    if (copy->argument_count == MEMORY_OPERANDS) {
+        ir_store(b, copy->arguments[TARGET], value);
+        return PASS_REMOVE;
+    }
+    /* The target may need its memory operands, as a physical pointer does Aligned
+     * (VUID-StandaloneSpirv-PhysicalStorageBuffer64-04708), so the copy stays. */
+    ir_id local = ir_variable(b, ir_type_of(b, value)->result, 0);
+    ir_store(b, local, value);
+    return pass_set_operand(b, copy, SOURCE, local);
+}

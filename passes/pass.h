@@ -43,6 +43,9 @@ enum ir_scalar pass_operand_scalar(struct pass_context *pass, const struct ir_in
 ir_id pass_set_operand(struct ir_builder *b, const struct ir_inst *inst, uint32_t index,
                        ir_id value);
 
+/* Makes an OpCopyMemory write `value` in place of its source: PASS_REMOVE or PASS_EDITED. */
+ir_id pass_copy_value(struct ir_builder *b, const struct ir_inst *copy, ir_id value);
+
 /* Builds the instruction again, with this result type and `value` as the operand at `index`. */
 ir_id pass_repeat(struct ir_builder *b, const struct ir_inst *inst, ir_id type, uint32_t index,
                   ir_id value);

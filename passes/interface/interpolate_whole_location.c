@@ -1,8 +1,12 @@
 /* SwiftShader's InterpolateAt* instructions ignore the Component decoration of their input. Such an
  * input is declared anew as whole locations, and its components are picked afterwards.
  *
- * Inputs may not overlap, so all that share those locations move into the same variable. Arrays can
- * so tie a whole run of locations together. A block that loses a member is taken apart. */
+ * Inputs may not overlap (VUID-StandaloneSpirv-OpEntryPoint-08721), so all that share those
+ * locations move into one new variable, their home. An array that spans several locations joins
+ * them into a run, which moves as a whole. A block that loses a member is taken apart.
+ *
+ * The stage before keeps its outputs, so the result relies on a driver that matches stages by
+ * location and component, as SwiftShader does. */
 #include "ir/analysis/calls.h"
 #include "ir/analysis/pointers.h"
 #include "ir/analysis/type_traits.h"
@@ -52,9 +56,13 @@ static const struct input *input_of(struct ir_builder *b, const input_list *inpu
 static ir_id declare_home(struct ir_builder *b, const struct ir_entry *entry,
                           const struct input *model, ir_id type, uint32_t location)
 {
-    static const SpvDecoration kinds[] = {SpvDecorationFlat, SpvDecorationNoPerspective,
-                                          SpvDecorationCentroid, SpvDecorationSample,
-                                          SpvDecorationPerPrimitiveEXT};
+    static const SpvDecoration kinds[] = {SpvDecorationFlat,
+                                          SpvDecorationNoPerspective,
+                                          SpvDecorationCentroid,
+                                          SpvDecorationSample,
+                                          SpvDecorationPerPrimitiveEXT,
+                                          SpvDecorationPerVertexKHR,
+                                          SpvDecorationExplicitInterpAMD};
     ir_id home = ir_global_variable(b, SpvStorageClassInput, type, 0);
 
     ir_decorate(b->module, home, SpvDecorationLocation, IR_LIST(location));

@@ -69,11 +69,11 @@ ir_id built_in_mend_read(struct pass_context *pass, const struct ir_inst *read, 
         built_in_at(b, pointer) != built_in)
         return PASS_KEEP;
 
-    /* A load keeps its memory operands: some inputs are volatile in ray tracing stages. */
+    /* A load keeps its memory operands: some inputs are volatile in ray tracing stages
+     * (VUID-StandaloneSpirv-VulkanMemoryModel-04679). */
     if (!is_copy)
         return mend(pass, pass_repeat(b, read, read->type, 0, pointer));
-    ir_store(b, read->arguments[0], mend(pass, ir_load(b, pointer)));
-    return PASS_REMOVE;
+    return pass_copy_value(b, read, mend(pass, ir_load(b, pointer)));
 }
 
 ir_id stage_io_pointer(struct ir_builder *b, struct stage_io io)

@@ -50,7 +50,11 @@ static uint32_t add_input(struct ir_builder *b, input_list *inputs, struct input
 
     input.location = location ? ir_decoration_value(b->module, location) : follows;
     input.component = component ? ir_decoration_value(b->module, component) : 0;
-    input.locations = locations_of_type(b, input.type);
+    /* The outer array of a per-vertex input counts vertices and takes no locations (Vulkan,
+     * "Location and Component Assignment"). */
+    bool is_per_vertex = input_decoration(b, &input, SpvDecorationPerVertexKHR);
+    input.locations =
+        locations_of_type(b, is_per_vertex ? ir_element_type(b, input.type, 0) : input.type);
     if (input.location > LOCATION_LIMIT - input.locations ||
         inputs->count == LOCATION_LIMIT * IR_COMPONENT_LIMIT)
         ir_fail(b->module, ir_def(b->module, input.variable), FAILURE_LIMIT,

@@ -2,6 +2,7 @@
 #include "ir/analysis/pointers.h"
 #include "ir/analysis/uses.h"
 #include "passes/interface/interpolate_whole_location/inputs.h"
+#include "passes/pass.h"
 #include "passes/replace.h"
 
 struct read {
@@ -10,7 +11,7 @@ struct read {
     struct ir_list operands; /* those after the pointer */
 };
 
-/* A location within a home: a constant, plus a u32 unless that is 0. */
+/* A location within the new variable: `constant`, plus the u32 value `dynamic` if there is one. */
 struct place {
     uint32_t constant;
     ir_id dynamic;
@@ -111,8 +112,8 @@ static void move_use(struct ir_builder *b, const struct input *inputs, const str
         pass_replace(b, above, inst, read_pointer(&read, inputs, use->id));
     } else if (inst->op == IR_OP(CopyMemory)) {
         const struct read read = {b, IR_OP(Load), IR_NONE};
-        ir_store(b, inst->arguments[0], read_pointer(&read, inputs, use->id));
-        ir_remove(b->module, inst);
+        if (pass_copy_value(b, inst, read_pointer(&read, inputs, use->id)) == PASS_REMOVE)
+            ir_remove(b->module, inst);
     } else if (ir_is_non_semantic(b->module, inst)) {
         ir_set_argument(b->module, inst, use->index, inputs->home);
     } else if (inst->op == IR_OP(EntryPoint)) {
