@@ -31,6 +31,71 @@ bool ir_raw_has_capability(const uint32_t *words, size_t size, SpvCapability cap
     return false;
 }
 
+/* A set of ids that needs no allocation. Ids that differ by ID_SET_SIZE share a bit. */
+enum { ID_SET_SIZE = 1 << 16 };
+struct id_set {
+    uint8_t bits[ID_SET_SIZE / 8];
+};
+
+static bool id_set_has(const struct id_set *set, ir_id id)
+{
+    return set->bits[id % ID_SET_SIZE / 8] >> id % 8 & 1;
+}
+
+/* `narrow` holds the types so far that are or contain a 16-bit scalar. */
+static bool is_narrow_type(const struct ir_raw *type, const struct id_set *narrow)
+{
+    switch (type->opcode) {
+    case SpvOpTypeInt:
+    case SpvOpTypeFloat:
+        return type->count > 2 && type->words[2] == 16;
+    case SpvOpTypeVector:
+    case SpvOpTypeMatrix:
+    case SpvOpTypeArray:
+        return type->count > 2 && id_set_has(narrow, type->words[2]);
+    case SpvOpTypeStruct:
+        for (uint32_t i = 2; i < type->count; i++) {
+            if (id_set_has(narrow, type->words[i]))
+                return true;
+        }
+        return false;
+    default:
+        return false;
+    }
+}
+
+static bool has_pointer_to_narrow_io(struct ir_raw raw)
+{
+    struct id_set narrow = {0};
+
+    while (ir_raw_next(&raw) && raw.opcode != SpvOpFunction) {
+        const uint32_t *words = raw.words;
+
+        if (is_narrow_type(&raw, &narrow))
+            narrow.bits[words[1] % ID_SET_SIZE / 8] |= 1 << words[1] % 8;
+        if (raw.opcode == SpvOpTypePointer && raw.count > 3 &&
+            (words[2] == SpvStorageClassInput || words[2] == SpvStorageClassOutput) &&
+            id_set_has(&narrow, words[3]))
+            return true;
+    }
+    return false;
+}
+
+bool ir_raw_has_16_bit_io(const uint32_t *words, size_t size)
+{
+    struct ir_raw raw = ir_raw_start(words, size);
+    bool has_arithmetic = false;
+
+    /* Capabilities come first (SPIR-V 2.4, "Logical Layout of a Module"). */
+    while (ir_raw_next(&raw) && raw.opcode == SpvOpCapability && raw.count > 1) {
+        if (raw.words[1] == SpvCapabilityStorageInputOutput16)
+            return true;
+        has_arithmetic |=
+            raw.words[1] == SpvCapabilityFloat16 || raw.words[1] == SpvCapabilityInt16;
+    }
+    return has_arithmetic && has_pointer_to_narrow_io(raw);
+}
+
 bool ir_raw_next_entry(struct ir_raw *raw, struct ir_raw_entry *entry)
 {
     entry->name =

@@ -54,6 +54,10 @@ const char *ir_raw_string(const struct ir_raw *raw, uint32_t word);
 
 bool ir_raw_has_capability(const uint32_t *words, size_t size, SpvCapability capability);
 
+/* Whether it declares StorageInputOutput16, or has 16-bit stage inputs or outputs under Float16 or
+ * Int16 alone, which spirv-val accepts too. With ids past 65,535 it may err towards true. */
+bool ir_raw_has_16_bit_io(const uint32_t *words, size_t size);
+
 struct ir_raw_entry {
     enum ir_stage stage;
     const char *name; /* in the module's own words */

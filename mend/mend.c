@@ -9,10 +9,15 @@ static bool needs_emulation(const struct mend_state *state)
 {
     struct code code = state->input->code;
 
-    for (unsigned i = 0; i < pass_count; i++)
+    for (unsigned i = 0; i < pass_count; i++) {
+        const struct pass *pass = pass_registry[i];
+
         if (pass_set_has(&state->plan->mandatory, i) &&
-            ir_raw_has_capability(code.words, code.size, pass_registry[i]->capabilities[0]))
+            (pass->only_16_bit_io
+                 ? ir_raw_has_16_bit_io(code.words, code.size)
+                 : ir_raw_has_capability(code.words, code.size, pass->capabilities[0])))
             return true;
+    }
     return false;
 }
 

@@ -39,6 +39,16 @@ struct pass_parameter {
 
 size_t pass_choice_count(const struct pass_parameter *parameter);
 
+/* What an application may have enabled on its logical device that a module does not show. */
+enum pass_condition {
+    /* vulkanMemoryModel without vulkanMemoryModelDeviceScope */
+    PASS_NO_DEVICE_SCOPE = 1 << 0,
+    /* VK_EXT_depth_range_unrestricted */
+    PASS_UNRESTRICTED_DEPTH = 1 << 1,
+    /* shaderTessellationAndGeometryPointSize */
+    PASS_LATER_STAGES_READ_POINT_SIZE = 1 << 2,
+};
+
 enum { PASS_TRIGGER_LIMIT = 40, PASS_CAPABILITY_LIMIT = 8, PASS_FEATURE_LIMIT = 8 };
 
 struct pass {
@@ -53,6 +63,9 @@ struct pass {
     SpvCapability capabilities[PASS_CAPABILITY_LIMIT];
     uint32_t stages; /* enum ir_stage */
 
+    /* Narrows those modules to the ones of which ir_raw_has_16_bit_io() holds. */
+    bool only_16_bit_io;
+
     struct pass_parameter parameter;
 
     /* Vulkan features, by their members' names, that the output needs. The layer enables them, or
@@ -61,6 +74,9 @@ struct pass {
 
     /* A device extension without features, which the layer enables wherever the device has it. */
     const char *extension;
+
+    /* The bits of pass_device.conditions that it reads; the layer reports no others. */
+    uint32_t conditions;
 
     /* It changes stage inputs or outputs, and may then have to run on both sides or neither. */
     bool changes_interface, needs_both_sides;

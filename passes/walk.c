@@ -60,7 +60,9 @@ void pass_watch_triggers(struct ir_watch *watch, const struct pass_set *passes)
 
         if (!pass_set_has(passes, i))
             continue;
-        if (pass->capabilities[0]) {
+        if (pass->only_16_bit_io) {
+            ir_watch_16_bit_io(watch);
+        } else if (pass->capabilities[0]) {
             for (unsigned c = 0; c < PASS_CAPABILITY_LIMIT && pass->capabilities[c]; c++)
                 ir_watch_capability(watch, pass->capabilities[c]);
         } else if (pass->stages) {

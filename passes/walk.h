@@ -21,6 +21,8 @@ struct pass_device {
         PASS_INDEPENDENT_NONE
     } rounding_independence,
         denorm_independence;
+
+    uint32_t conditions; /* enum pass_condition; 0 until there is a logical device */
 };
 
 /* Stands in where there is no device: every optional operation and float control, and Vulkan's

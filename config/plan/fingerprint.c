@@ -86,6 +86,7 @@ void plan_take_fingerprint(struct plan *plan)
         if (feature_set_has(&plan->emulated, i))
             add_text(digest, vulkan_feature_names[i]);
     }
+    add_number(digest, plan->device.for_passes.conditions);
 
     /* Validation can put an original back, and a cached shader would never reach the dump. */
     add_number(digest, plan->settings->validate);

@@ -27,6 +27,11 @@ void ir_watch_stages(struct ir_watch *watch, uint32_t stages)
     watch->stages |= stages;
 }
 
+void ir_watch_16_bit_io(struct ir_watch *watch)
+{
+    watch->has_16_bit_io = true;
+}
+
 /* `*other_set` remembers an import that is not GLSL.std.450: debug information would otherwise look
  * like a module full of GLSL instructions. */
 static bool is_watched(const struct ir_watch *watch, const struct ir_raw *raw, ir_id *other_set)
@@ -87,6 +92,8 @@ bool ir_scan(const struct ir_watch *watch, const uint32_t *words, size_t size)
     if (outline != HAS_FUNCTIONS)
         return outline == CUT_SHORT;
 
+    if (watch->has_16_bit_io && ir_raw_has_16_bit_io(words, size))
+        return true;
     while (ir_raw_next(&raw)) {
         if (raw.opcode < IR_GLSL_BASE && watch->ops[raw.opcode] &&
             is_watched(watch, &raw, &other_set))

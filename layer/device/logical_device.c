@@ -97,7 +97,28 @@ static bool enable_extensions(const struct adapter *adapter, struct device_reque
     return true;
 }
 
-/* Enables what the passes need, or else plans again for a device that lacks it. */
+/* Those of enum pass_condition that the request brings about and a pass of the plan reads. */
+static uint32_t conditions_of(const struct device_request *request, const struct plan *plan)
+{
+    struct feature_set enabled = device_request_features(request);
+    uint32_t holding = 0, read = 0;
+
+    if (feature_set_has_named(&enabled, "vulkanMemoryModel") &&
+        !feature_set_has_named(&enabled, "vulkanMemoryModelDeviceScope"))
+        holding |= PASS_NO_DEVICE_SCOPE;
+    if (name_list_has(request->info.ppEnabledExtensionNames, request->info.enabledExtensionCount,
+                      VK_EXT_DEPTH_RANGE_UNRESTRICTED_EXTENSION_NAME))
+        holding |= PASS_UNRESTRICTED_DEPTH;
+    if (feature_set_has_named(&enabled, "shaderTessellationAndGeometryPointSize"))
+        holding |= PASS_LATER_STAGES_READ_POINT_SIZE;
+
+    for (unsigned i = 0; i < pass_count; i++)
+        read |= pass_set_has(&plan->passes, i) ? pass_registry[i]->conditions : 0;
+    return holding & read;
+}
+
+/* Enables what the passes need. Where that fails, or a pass has to know what else is enabled, the
+ * logical device gets a plan of its own. */
 static const struct device_plan *settle_plan(struct logical_device *device,
                                              const struct adapter *adapter,
                                              struct device_request *request)
@@ -116,7 +137,8 @@ static const struct device_plan *settle_plan(struct logical_device *device,
         feature_set_remove(&able.features, i);
         complete = false;
     }
-    if (complete)
+    able.for_passes.conditions = conditions_of(request, adapter->device_plan.plan);
+    if (complete && !able.for_passes.conditions)
         return &adapter->device_plan;
     return device_plan_make(&device->reduced, device->instance, &able) ? &device->reduced : NULL;
 }

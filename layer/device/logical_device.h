@@ -28,7 +28,7 @@ struct logical_device {
 
     /* The adapter's, or else `reduced`; NULL if shaders go down as they are. */
     const struct device_plan *device_plan;
-    /* Without the passes whose features could not be enabled on this device. */
+    /* Without the passes whose features could not be enabled, and with this device's conditions. */
     struct device_plan reduced;
 
     bool takes_wgsl; /* the layer's own extension is enabled */

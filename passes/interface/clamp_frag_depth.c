@@ -1,5 +1,5 @@
 /* OpenGL clamps the depth that a shader writes, and Vulkan does not, which NVIDIA's driver shows.
- * The clamp is wrong with an unrestricted depth range. https://anglebug.com/40096643 */
+ * https://anglebug.com/40096643 */
 #include "passes/interface/outputs.h"
 #include "passes/pass.h"
 
@@ -12,6 +12,9 @@ static ir_id saturate(struct pass_context *pass, ir_id depth)
 
 static bool clamp_depths(struct pass_context *pass)
 {
+    if (pass->device->conditions & PASS_UNRESTRICTED_DEPTH &&
+        output_is_written(pass->builder, IR_STAGE_FRAGMENT, SpvBuiltInFragDepth))
+        return pass_refuse(pass, "with VK_EXT_depth_range_unrestricted a depth may leave [0, 1]");
     return outputs_mend_on_exit(pass, IR_STAGE_FRAGMENT, SpvBuiltInFragDepth, saturate);
 }
 
@@ -20,5 +23,6 @@ const struct pass pass_clamp_frag_depth = {
     .summary = "Clamps the depth that a fragment shader writes to [0, 1].",
     .class = PASS_ALTERING,
     .stages = IR_STAGE_FRAGMENT,
+    .conditions = PASS_UNRESTRICTED_DEPTH,
     .run = clamp_depths,
 };

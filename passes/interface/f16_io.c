@@ -1,7 +1,7 @@
 /* Emulates storageInputOutput16: 16-bit stage inputs and outputs become 32-bit ones, which take the
- * same locations and components. Values convert at each access. A private copy of the variables
- * would be simpler, but other invocations read and write the outputs of tessellation control and
- * mesh shaders. https://crbug.com/tint/2161 */
+ * same locations and components (Vulkan, "Location and Component Assignment"). Values convert at
+ * each access. A private copy of the variables would be simpler, but other invocations read and
+ * write the outputs of tessellation control and mesh shaders. https://crbug.com/tint/2161 */
 #include "ir/operands.h"
 #include "ir/preamble.h"
 #include "passes/interface/f16_io/widening.h"
@@ -89,6 +89,8 @@ static bool widen_interface(struct pass_context *pass)
     };
 
     widen_pointer_types(&w);
+    if (!w.pointees.count && !ir_has_capability(module, SpvCapabilityStorageInputOutput16))
+        return false;
     IR_FOR_EACH_IN(inst, module, IR_GLOBALS) {
         if (inst->op == IR_OP(Variable) && inst->argument_count > 1 &&
             former_pointee(&w, inst->result))
@@ -107,7 +109,8 @@ const struct pass pass_f16_io = {
     .name = "f16-io",
     .summary = "Passes 16-bit stage inputs and outputs as 32-bit ones.",
     .class = PASS_PRECISE,
-    .capabilities = {SpvCapabilityStorageInputOutput16},
+    .capabilities = {SpvCapabilityStorageInputOutput16, SpvCapabilityFloat16, SpvCapabilityInt16},
+    .only_16_bit_io = true,
     .changes_interface = true,
     .needs_both_sides = true,
     .run = widen_interface,

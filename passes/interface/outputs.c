@@ -75,6 +75,20 @@ static output_list written_outputs(struct ir_builder *b, const ir_inst_list *rea
     return outputs;
 }
 
+bool output_is_written(struct ir_builder *b, uint32_t stages, SpvBuiltIn built_in)
+{
+    struct ir_search search = ir_search_make(b, writes_or_leaves, &built_in);
+
+    IR_FOR_EACH_ENTRY(entry, b->module) {
+        if (!(entry.stage & stages))
+            continue;
+        ir_inst_list reached = ir_search_from(b->job, &search, entry.function);
+        if (written_outputs(b, &reached, built_in).count)
+            return true;
+    }
+    return false;
+}
+
 static bool is_exit(struct pass_context *pass, const struct ir_entry *entry,
                     const struct ir_inst *inst, unsigned geometry_entries)
 {

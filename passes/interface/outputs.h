@@ -12,6 +12,9 @@ typedef ir_id output_mend(struct pass_context *pass, ir_id value);
 struct stage_io output_written_by(struct ir_builder *b, const struct ir_inst *inst,
                                   SpvBuiltIn built_in);
 
+/* Whether an entry point of these stages writes the built-in. */
+bool output_is_written(struct ir_builder *b, uint32_t stages, SpvBuiltIn built_in);
+
 /* Loads, mends and stores each float behind a pointer. Says whether there was one. */
 bool output_mend_in_place(struct pass_context *pass, ir_id pointer, output_mend *mend);
 

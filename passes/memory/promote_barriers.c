@@ -16,10 +16,21 @@ enum {
                SpvMemorySemanticsImageMemoryMask,
 };
 
-/* Both kinds of barrier start with the scope that makes them a workgroup's, and end with a memory
- * scope and semantics. Those are constants that other instructions share. */
-static bool promote_barrier(struct ir_builder *b, const struct ir_inst *barrier)
+/* In a module without the Vulkan memory model nothing lies between Workgroup and Device. Workgroup
+ * still orders the accesses of one workgroup, and so serves where the device forbids the other
+ * (VUID-RuntimeSpirv-vulkanMemoryModel-06265). */
+static SpvScope widest_scope(const struct pass_device *device)
 {
+    return device->conditions & PASS_NO_DEVICE_SCOPE ? SpvScopeWorkgroup : SpvScopeDevice;
+}
+
+/* The operands are (execution scope, memory scope, semantics) for OpControlBarrier, and the last
+ * two for OpMemoryBarrier. Either is a workgroup's barrier if its first operand says so. Other
+ * instructions may share the constants, so the barrier gets new ones. */
+static bool promote_barrier(struct pass_context *pass, const struct ir_inst *barrier)
+{
+    struct ir_builder *b = pass->builder;
+    SpvScope widest = widest_scope(pass->device);
     uint32_t memory = barrier->op == IR_OP(ControlBarrier);
     uint64_t scope, memory_scope, semantics;
 
@@ -27,15 +38,16 @@ static bool promote_barrier(struct ir_builder *b, const struct ir_inst *barrier)
         !ir_read_constant(b, barrier->arguments[memory], 0, &memory_scope) ||
         !ir_read_constant(b, barrier->arguments[memory + 1], 0, &semantics))
         return false;
-    /* There a barrier orders the patch's outputs, and drivers know it by its usual operands. */
+    /* In tessellation control a barrier orders the patch's outputs, and a driver may recognise it
+     * only with the operands that compilers usually write. */
     if (ir_has_capability(b->module, SpvCapabilityTessellation) &&
         ir_reach_of(b->module, barrier).stages & IR_STAGE_TESSELLATION_CONTROL)
         return false;
 
     uint32_t promoted = ((uint32_t)semantics & ~(uint32_t)ORDERINGS) | PROMOTED;
-    if (memory_scope == SpvScopeDevice && semantics == promoted)
+    if (memory_scope == widest && semantics == promoted)
         return false;
-    ir_set_argument(b->module, barrier, memory, ir_u32(b, SpvScopeDevice));
+    ir_set_argument(b->module, barrier, memory, ir_u32(b, widest));
     ir_set_argument(b->module, barrier, memory + 1, ir_u32(b, promoted));
     return true;
 }
@@ -73,7 +85,7 @@ static bool promote(struct pass_context *pass)
     const bool *held = b->module->held;
     bool changed = false;
 
-    /* That model forbids Coherent, and its Device scope is a feature of its own. */
+    /* The Vulkan memory model forbids Coherent (SPV_KHR_vulkan_memory_model). */
     if (ir_has_capability(b->module, SpvCapabilityVulkanMemoryModel))
         return false;
     IR_FOR_EACH_IN(inst, b->module, IR_GLOBALS)
@@ -82,7 +94,7 @@ static bool promote(struct pass_context *pass)
         (held[IR_OP(ControlBarrier)] || held[IR_OP(MemoryBarrier)])) {
         IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS) {
             if (inst->op == IR_OP(ControlBarrier) || inst->op == IR_OP(MemoryBarrier))
-                changed |= promote_barrier(b, inst);
+                changed |= promote_barrier(pass, inst);
         }
     }
     return changed;
@@ -100,5 +112,6 @@ const struct pass pass_promote_barriers = {
             .fallback = "barriers+buffers+images",
             .choices = {"barriers", "buffers", "images"},
         },
+    .conditions = PASS_NO_DEVICE_SCOPE,
     .run = promote,
 };

@@ -132,6 +132,36 @@ TEST(the_scan_finds_what_is_watched_and_nothing_else)
     job_free(&fixture.job);
 }
 
+/* Float16, and a pointer of this storage class to an array of structures of f16 vectors. */
+#define WITH_F16_IN(storage)                                                                       \
+    "OpCapability Float16\n" COMPUTE_PREAMBLE "%2 = OpTypeVoid\n"                                  \
+    "%3 = OpTypeFunction %2\n"                                                                     \
+    "%4 = OpTypeInt 32 0\n"                                                                        \
+    "%5 = OpConstant %4 2\n"                                                                       \
+    "%6 = OpTypeFloat 16\n"                                                                        \
+    "%7 = OpTypeVector %6 2\n"                                                                     \
+    "%8 = OpTypeStruct %4 %7\n"                                                                    \
+    "%9 = OpTypeArray %8 %5\n"                                                                     \
+    "%10 = OpTypePointer Input %4\n"                                                               \
+    "%11 = OpTypePointer " storage " %9\n"                                                         \
+    "%1 = OpFunction %2 None %3\n"                                                                 \
+    "%12 = OpLabel\n"                                                                              \
+    "OpReturn\n"                                                                                   \
+    "OpFunctionEnd\n"
+
+TEST(the_scan_tells_16_bit_io_from_16_bit_arithmetic)
+{
+    static struct ir_watch watch;
+    struct fixture fixture = {0};
+
+    ir_watch_16_bit_io(&watch);
+    assemble(&fixture, WITH_F16_IN("Output"));
+    assert_true(ir_scan(&watch, fixture.code.words, fixture.code.size));
+    assemble(&fixture, WITH_F16_IN("Private"));
+    assert_false(ir_scan(&watch, fixture.code.words, fixture.code.size));
+    job_free(&fixture.job);
+}
+
 static void check_unknown_is_a_possible_use(struct ir_module *module, void *data)
 {
     const struct ir_use *use = ir_first_use(module, 5);
@@ -202,6 +232,7 @@ int main(void)
         cmocka_unit_test(the_scan_lets_a_module_go_on_after_its_last_function),
         cmocka_unit_test(the_scan_finds_nothing_to_do_in_a_whole_graph),
         cmocka_unit_test(the_scan_finds_what_is_watched_and_nothing_else),
+        cmocka_unit_test(the_scan_tells_16_bit_io_from_16_bit_arithmetic),
         cmocka_unit_test(an_unknown_instruction_is_carried_through),
         cmocka_unit_test(a_new_decoration_goes_above_an_unknown_first_type),
         cmocka_unit_test(whatever_lifts_comes_back_word_for_word),

@@ -131,6 +131,27 @@ TEST(the_global_pipeline_key_follows_the_plan)
     assert_follows_the_plan(global_pipeline_key);
 }
 
+static struct key global_key_with_device_scope(VkBool32 is_enabled)
+{
+    close_runner();
+    recorder.is_driver = true;
+    open_instance(NULL);
+    runner.features.v12.vulkanMemoryModel = VK_TRUE;
+    runner.features.v12.vulkanMemoryModelDeviceScope = is_enabled;
+    assert_true(runner_open_device(&runner));
+    return pipeline_key(NULL);
+}
+
+TEST(the_global_pipeline_key_follows_a_feature_only_if_a_pass_does)
+{
+    struct key with_scope = global_key_with_device_scope(VK_TRUE);
+    assert_same(global_key_with_device_scope(VK_FALSE), with_scope);
+
+    set_variable("SHADERMEND_PASSES", "promote-barriers");
+    with_scope = global_key_with_device_scope(VK_TRUE);
+    assert_different(global_key_with_device_scope(VK_FALSE), with_scope);
+}
+
 TEST(the_pipeline_cache_format_stays)
 {
     open_instance(NULL);
@@ -324,6 +345,7 @@ int main(void)
         LAYER_TEST(the_identifier_algorithm_follows_the_plan),
         LAYER_TEST(the_shader_binary_format_follows_the_plan),
         LAYER_TEST(the_global_pipeline_key_follows_the_plan),
+        LAYER_TEST(the_global_pipeline_key_follows_a_feature_only_if_a_pass_does),
         LAYER_TEST(the_pipeline_cache_format_stays),
         LAYER_TEST(an_identifier_is_that_of_the_mended_module),
         LAYER_TEST(a_pipeline_key_is_that_of_the_mended_stage),

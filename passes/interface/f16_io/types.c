@@ -41,8 +41,9 @@ static bool holds_narrow(const struct widening *w, ir_id type)
     return map_get(&w->narrow, type).number & HOLDS_NARROW;
 }
 
-/* The structure may also describe a buffer, whose layout does not fit the wide members. In the
- * interface an offset serves transform feedback, which takes no 16-bit members. */
+/* A buffer may share the structure, and its layout does not fit the wide members, so the wide
+ * structure gets none of it. Under transform feedback an Offset belongs to the interface and stays:
+ * only 32-bit and 64-bit members are captured (VUID-StandaloneSpirv-Offset-04692). */
 static bool describes_buffer_layout(const struct widening *w, uint32_t kind)
 {
     return kind == SpvDecorationMatrixStride || kind == SpvDecorationRowMajor ||
@@ -97,8 +98,8 @@ ir_id wide_type(struct widening *w, ir_id type)
     return wide;
 }
 
-/* Pointer types may repeat, so each can change in place, and every pointer into the interface with
- * it: variables, access chains, copies and parameters. */
+/* Pointer types need not be unique (SPIR-V 2.8, "Types and Variables"), so each is edited in place.
+ * That retypes every variable, access chain and copy that points into the interface. */
 void widen_pointer_types(struct widening *w)
 {
     struct ir_module *module = w->b->module;
@@ -142,7 +143,7 @@ static ir_id widen_scalar_constant(struct widening *w, const struct ir_inst *con
     if (!ir_read_constant(w->b, constant->result, 0, &bits)) {
         if (scalar == IR_OTHER)
             ir_fail(w->b->module, constant, FAILURE_UNSUPPORTED, "initializes a 16-bit output");
-        /* A specialization constant can convert a float or extend a sign, and that is all. */
+        /* OpSpecConstantOp has no UConvert before SPIR-V 1.4: extend the sign, then mask. */
         ir_op op = ir_is_float(scalar) ? IR_OP(FConvert) : IR_OP(SConvert);
         ir_id wide = ir_intern(w->b, IR_OP(SpecConstantOp), type, IR_LIST(op, constant->result));
         if (scalar != IR_U16)
@@ -165,7 +166,8 @@ ir_id wide_constant(struct widening *w, ir_id constant)
     if (inst->op == IR_OP(ConstantNull) || inst->op == IR_OP(Undef))
         return ir_intern(w->b, inst->op, type, IR_NONE);
     if (inst->op != IR_OP(ConstantComposite) && inst->op != IR_OP(SpecConstantComposite) &&
-        inst->op != IR_OP(ConstantCompositeReplicateEXT))
+        inst->op != IR_OP(ConstantCompositeReplicateEXT) &&
+        inst->op != IR_OP(SpecConstantCompositeReplicateEXT))
         return widen_scalar_constant(w, inst, type);
 
     ir_id *parts = job_allocate(w->b->job, inst->argument_count, sizeof *parts);
@@ -202,8 +204,8 @@ static void mark_operands(struct widening *w, struct map *used, const struct ir_
     }
 }
 
-/* From the end, so that users go before what they use. The capability may have been all that
- * permitted the 16-bit types, and then none may stay. */
+/* If only StorageInputOutput16 permitted the 16-bit types, they have to go with it. The walk runs
+ * backwards, so that an instruction is removed before its operands are looked at. */
 void remove_narrow_leftovers(struct widening *w)
 {
     struct ir_module *module = w->b->module;

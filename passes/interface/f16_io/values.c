@@ -58,7 +58,7 @@ ir_id convert_to(struct widening *w, ir_id type, ir_id value)
 /* An f32 with the precision and range of an f16. */
 static ir_id quantize(struct ir_builder *b, ir_id value)
 {
-    /* OpQuantizeToF16 flushes denormals; surplus precision is the lesser evil. */
+    /* OpQuantizeToF16 flushes denormals, so under DenormPreserve the value keeps all 32 bits. */
     if (ir_float_controls_of(b->module, b->cursor).preserve_denormals & 16)
         return value;
     return ir_unary(b, IR_OP(QuantizeToF16), value);
@@ -137,7 +137,8 @@ static struct ir_list column_operands(struct ir_builder *b, const struct ir_inst
     return operands;
 }
 
-/* A storage-only matrix cannot be taken apart, so it is read again, where it was read. */
+/* Without Float16 no instruction may extract a column from a 16-bit matrix, so the columns are
+ * loaded one by one, at the place of the original load. */
 static ir_id load_by_columns(struct widening *w, const struct ir_inst *load)
 {
     struct ir_builder there = ir_builder_for(w->b->module), *b = &there;
