@@ -187,6 +187,11 @@ struct runner_draw {
     void *data;
 };
 
+/* A `create` for a draw: makes the pipeline's four parts as libraries and links them. The device
+ * needs graphicsPipelineLibrary, and `info` has no chain. */
+VkResult runner_create_from_libraries(struct runner *runner, VkGraphicsPipelineCreateInfo *info,
+                                      void *data, VkPipeline *pipeline);
+
 /* Each runs the work, waits for it and reads back. Its objects live until runner_release(), so a
  * later dispatch or draw can use its images. */
 bool runner_dispatch(struct runner *runner, const struct runner_dispatch *dispatch);

@@ -1,0 +1,10 @@
+/* Whole pipelines of the shaders in shaders/, and the results that their sources promise. */
+#ifndef TESTS_PIPELINES_SCENES_H
+#define TESTS_PIPELINES_SCENES_H
+
+/* Runs every pipeline that the open runner's features allow, and returns how many were invalid or
+ * gave a wrong result. A pipeline whose mended shaders have passed on a device of this `kind`
+ * before is not run again: the driver's compiler is most of the test's time. */
+unsigned scenes_run(const char *kind);
+
+#endif

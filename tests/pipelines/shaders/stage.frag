@@ -1,0 +1,18 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#include "common.glsl"
+
+VARYINGS(in, shade, first, rest, pair);
+layout(location = 0) out vec4 color;
+layout(depth_greater) out float gl_FragDepth;
+layout(binding = 0) readonly buffer Numbers { uint zero; float seven; } numbers[1];
+
+void main()
+{
+    if (gl_FragCoord.x > 1)
+        discard;
+    vec3 digits = interpolateAtCentroid(rest);
+    color = vec4(shade.color.r, first * numbers[numbers[0].zero].seven,
+                 dot(digits, vec3(100, 10, 1)), pair.x * pair.y);
+    gl_FragDepth = 0.25;
+}
