@@ -42,7 +42,13 @@ static bool id_set_has(const struct id_set *set, ir_id id)
     return set->bits[id % ID_SET_SIZE / 8] >> id % 8 & 1;
 }
 
-/* `narrow` holds the types so far that are or contain a 16-bit scalar. */
+static bool is_stage_io(uint32_t storage)
+{
+    return storage == SpvStorageClassInput || storage == SpvStorageClassOutput;
+}
+
+/* `narrow` holds the types so far that are or contain a 16-bit scalar, and the input and output
+ * pointers to those. */
 static bool is_narrow_type(const struct ir_raw *type, const struct id_set *narrow)
 {
     switch (type->opcode) {
@@ -53,6 +59,8 @@ static bool is_narrow_type(const struct ir_raw *type, const struct id_set *narro
     case SpvOpTypeMatrix:
     case SpvOpTypeArray:
         return type->count > 2 && id_set_has(narrow, type->words[2]);
+    case SpvOpTypePointer:
+        return type->count > 3 && is_stage_io(type->words[2]) && id_set_has(narrow, type->words[3]);
     case SpvOpTypeStruct:
         for (uint32_t i = 2; i < type->count; i++) {
             if (id_set_has(narrow, type->words[i]))
@@ -64,18 +72,14 @@ static bool is_narrow_type(const struct ir_raw *type, const struct id_set *narro
     }
 }
 
-static bool has_pointer_to_narrow_io(struct ir_raw raw)
+static bool has_narrow_io_variable(struct ir_raw raw)
 {
     struct id_set narrow = {0};
 
     while (ir_raw_next(&raw) && raw.opcode != SpvOpFunction) {
-        const uint32_t *words = raw.words;
-
         if (is_narrow_type(&raw, &narrow))
-            narrow.bits[words[1] % ID_SET_SIZE / 8] |= 1 << words[1] % 8;
-        if (raw.opcode == SpvOpTypePointer && raw.count > 3 &&
-            (words[2] == SpvStorageClassInput || words[2] == SpvStorageClassOutput) &&
-            id_set_has(&narrow, words[3]))
+            narrow.bits[raw.words[1] % ID_SET_SIZE / 8] |= 1 << raw.words[1] % 8;
+        if (raw.opcode == SpvOpVariable && raw.count > 1 && id_set_has(&narrow, raw.words[1]))
             return true;
     }
     return false;
@@ -93,7 +97,7 @@ bool ir_raw_has_16_bit_io(const uint32_t *words, size_t size)
         has_arithmetic |=
             raw.words[1] == SpvCapabilityFloat16 || raw.words[1] == SpvCapabilityInt16;
     }
-    return has_arithmetic && has_pointer_to_narrow_io(raw);
+    return has_arithmetic && has_narrow_io_variable(raw);
 }
 
 bool ir_raw_next_entry(struct ir_raw *raw, struct ir_raw_entry *entry)

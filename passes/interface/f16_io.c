@@ -88,9 +88,9 @@ static bool widen_interface(struct pass_context *pass)
         .has_int16 = ir_has_capability(module, SpvCapabilityInt16),
     };
 
-    widen_pointer_types(&w);
-    if (!w.pointees.count && !ir_has_capability(module, SpvCapabilityStorageInputOutput16))
+    if (!ir_has_capability(module, SpvCapabilityStorageInputOutput16) && !has_narrow_variable(b))
         return false;
+    widen_pointer_types(&w);
     IR_FOR_EACH_IN(inst, module, IR_GLOBALS) {
         if (inst->op == IR_OP(Variable) && inst->argument_count > 1 &&
             former_pointee(&w, inst->result))

@@ -132,7 +132,8 @@ TEST(the_scan_finds_what_is_watched_and_nothing_else)
     job_free(&fixture.job);
 }
 
-/* Float16, and a pointer of this storage class to an array of structures of f16 vectors. */
+/* Float16, an array of structures of f16 vectors in this storage class, and an unused type of
+ * pointer to an f16 input. */
 #define WITH_F16_IN(storage)                                                                       \
     "OpCapability Float16\n" COMPUTE_PREAMBLE "%2 = OpTypeVoid\n"                                  \
     "%3 = OpTypeFunction %2\n"                                                                     \
@@ -142,8 +143,9 @@ TEST(the_scan_finds_what_is_watched_and_nothing_else)
     "%7 = OpTypeVector %6 2\n"                                                                     \
     "%8 = OpTypeStruct %4 %7\n"                                                                    \
     "%9 = OpTypeArray %8 %5\n"                                                                     \
-    "%10 = OpTypePointer Input %4\n"                                                               \
+    "%10 = OpTypePointer Input %6\n"                                                               \
     "%11 = OpTypePointer " storage " %9\n"                                                         \
+    "%13 = OpVariable %11 " storage "\n"                                                           \
     "%1 = OpFunction %2 None %3\n"                                                                 \
     "%12 = OpLabel\n"                                                                              \
     "OpReturn\n"                                                                                   \

@@ -41,6 +41,35 @@ static bool holds_narrow(const struct widening *w, ir_id type)
     return map_get(&w->narrow, type).number & HOLDS_NARROW;
 }
 
+static void note_narrowness(struct widening *w, const struct ir_inst *type)
+{
+    uintptr_t flags = narrowness(w, type);
+
+    if (flags)
+        map_at(w->b->job, &w->narrow, type->result)->number = flags;
+}
+
+static bool points_at_narrow_io(const struct widening *w, ir_id pointer)
+{
+    SpvStorageClass storage = ir_storage_of(w->b, pointer);
+
+    return (storage == SpvStorageClassInput || storage == SpvStorageClassOutput) &&
+           holds_narrow(w, ir_pointee(w->b, pointer));
+}
+
+bool has_narrow_variable(struct ir_builder *b)
+{
+    struct widening w = {.b = b};
+
+    IR_FOR_EACH_IN(inst, b->module, IR_GLOBALS) {
+        if (ir_shapes[inst->op].form == IR_FORM_DECLARATION)
+            note_narrowness(&w, inst);
+        else if (inst->op == IR_OP(Variable) && points_at_narrow_io(&w, inst->result))
+            return true;
+    }
+    return false;
+}
+
 /* A buffer may share the structure, and its layout does not fit the wide members, so the wide
  * structure gets none of it. Under transform feedback an Offset belongs to the interface and stays:
  * only 32-bit and 64-bit members are captured (VUID-StandaloneSpirv-Offset-04692). */
@@ -107,17 +136,13 @@ void widen_pointer_types(struct widening *w)
     IR_FOR_EACH_IN(inst, module, IR_GLOBALS) {
         if (ir_shapes[inst->op].form != IR_FORM_DECLARATION)
             continue;
-        SpvStorageClass storage = ir_storage_of(w->b, inst->result);
         ir_id pointee = ir_pointee(w->b, inst->result);
 
-        if ((storage == SpvStorageClassInput || storage == SpvStorageClassOutput) &&
-            holds_narrow(w, pointee)) {
+        if (points_at_narrow_io(w, inst->result)) {
             map_at(module->job, &w->pointees, inst->result)->number = pointee;
             ir_set_argument(module, inst, 1, wide_type(w, pointee));
         }
-        uintptr_t flags = narrowness(w, inst);
-        if (flags)
-            map_at(module->job, &w->narrow, inst->result)->number = flags;
+        note_narrowness(w, inst);
     }
 }
 

@@ -17,6 +17,9 @@ struct widening {
 
 /* --- types.c --- */
 
+/* Whether any input or output is narrow. */
+bool has_narrow_variable(struct ir_builder *b);
+
 /* Makes every pointer to narrow inputs or outputs point at the wide type. */
 void widen_pointer_types(struct widening *w);
 ir_id wide_type(struct widening *w, ir_id type);
