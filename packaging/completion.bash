@@ -37,7 +37,7 @@ _shadermend() {
     # Bash splits --flag=value into three words.
     [ "$previous" != = ] || previous=${COMP_WORDS[COMP_CWORD - 2]}
 
-    # A line for each spelling of each flag, with the name of its value if it takes one.
+    # A line for the long and the short form of each flag, with the name of its value if it takes one.
     flags=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null | sed -nE '/^Flags:/,/^$/ {
         s/^  (-.), (--[a-z-]+)( [A-Z=]+)? .*/\1\3\n\2\3/p
         s/^  (--[a-z-]+)( [A-Z=]+)? .*/\1\2/p

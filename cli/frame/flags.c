@@ -169,7 +169,7 @@ static void pass_on_to_children(struct arena *arena, const struct setting *setti
         append_absolute_paths(&paths, value, setting->separator);
         value = cli_string(&paths);
     }
-    /* An empty variable counts as unset, so an empty list needs another spelling. */
+    /* An empty variable counts as unset, so an empty list has to be written in another way. */
     if (value && !*value && setting->separator)
         value = cli_format(arena, "%c", setting->separator);
     os_set_variable(setting->variable, value);

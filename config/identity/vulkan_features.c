@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-/* In the order of their lower-case spellings. */
+/* Sorted without regard to letter case. */
 const char *const vulkan_feature_names[] = {
 #include "config/identity/vulkan_feature_names.inc"
 };

@@ -129,7 +129,7 @@ struct line *usual_definition(struct job *job, const char *name);
 /* The reverse, for an instruction whose operands have their names; NULL if there is none. */
 const char *usual_name(struct job *job, const struct line *line, const uint32_t *instruction);
 
-/* One spelling for "%u32_0x10" and "%u32_16". */
+/* One name for "%u32_0x10" and "%u32_16". */
 const char *usual_spelling(struct job *job, const char *name);
 
 /* "%f32" for "%f32_1.5", or NULL. */
