@@ -15,7 +15,7 @@ static bool clamp_depths(struct pass_context *pass)
     if (pass->device->conditions & PASS_UNRESTRICTED_DEPTH &&
         output_is_written(pass->builder, IR_STAGE_FRAGMENT, SpvBuiltInFragDepth))
         return pass_refuse(pass, "with VK_EXT_depth_range_unrestricted a depth may leave [0, 1]");
-    return outputs_mend_on_exit(pass, IR_STAGE_FRAGMENT, SpvBuiltInFragDepth, saturate);
+    return outputs_transform_on_exit(pass, IR_STAGE_FRAGMENT, SpvBuiltInFragDepth, saturate);
 }
 
 const struct pass pass_clamp_frag_depth = {

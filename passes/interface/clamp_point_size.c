@@ -40,7 +40,7 @@ static bool clamp_point_sizes(struct pass_context *pass)
             pass_refuse(pass, "a later stage may read the point size");
         stages &= IR_STAGE_GEOMETRY;
     }
-    return outputs_mend_on_exit(pass, stages, SpvBuiltInPointSize, clamp_size);
+    return outputs_transform_on_exit(pass, stages, SpvBuiltInPointSize, clamp_size);
 }
 
 const struct pass pass_clamp_point_size = {

@@ -26,8 +26,8 @@ static bool mend_write(struct pass_context *pass, const struct ir_inst *write, S
     }
     bool is_whole = ir_pointee(b, pointer) == ir_pointee(b, levels.variable);
     ir_place_after(b, write);
-    return output_mend_in_place(pass, is_whole ? stage_io_pointer(b, levels) : pointer,
-                                limit_level);
+    return output_transform_in_place(pass, is_whole ? stage_io_pointer(b, levels) : pointer,
+                                     limit_level);
 }
 
 static ir_id rewrite_write(struct pass_context *pass, const struct ir_inst *write)

@@ -133,8 +133,8 @@ static void move_variable(struct ir_builder *b, const struct ir_entry *entry, st
     inputs_move_reads(b, inputs);
 }
 
-static void mend_entry(struct ir_builder *b, const struct ir_entry *entry,
-                       const ir_inst_list *faults)
+static void rewrite_entry(struct ir_builder *b, const struct ir_entry *entry,
+                          const ir_inst_list *faults)
 {
     struct location locations[LOCATION_LIMIT + 1] = {0};
     input_list inputs = inputs_of_entry(b, entry);
@@ -164,7 +164,7 @@ static bool interpolate_whole_locations(struct pass_context *pass)
         ir_inst_list faults = ir_search_from(b->job, &search, entry.function);
 
         if (faults.count)
-            mend_entry(b, &entry, &faults);
+            rewrite_entry(b, &entry, &faults);
         changed |= faults.count != 0;
     }
     return changed;

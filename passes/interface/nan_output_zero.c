@@ -21,7 +21,7 @@ static ir_id zero_for_nan(struct pass_context *pass, ir_id colour)
 
 static bool zero_nan_outputs(struct pass_context *pass)
 {
-    return outputs_mend_on_exit(pass, IR_STAGE_FRAGMENT, NOT_BUILT_IN, zero_for_nan);
+    return outputs_transform_on_exit(pass, IR_STAGE_FRAGMENT, NOT_BUILT_IN, zero_for_nan);
 }
 
 const struct pass pass_nan_output_zero = {

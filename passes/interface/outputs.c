@@ -22,7 +22,8 @@ struct stage_io output_written_by(struct ir_builder *b, const struct ir_inst *in
     return is_other_member ? (struct stage_io){0} : output;
 }
 
-static bool mend_parts(struct pass_context *pass, ir_id pointer, output_mend *mend, unsigned depth)
+static bool transform_parts(struct pass_context *pass, ir_id pointer, output_transform *transform,
+                            unsigned depth)
 {
     struct ir_builder *b = pass->builder;
     ir_id type = ir_pointee(b, pointer);
@@ -34,19 +35,21 @@ static bool mend_parts(struct pass_context *pass, ir_id pointer, output_mend *me
     if (scalar != IR_OTHER && !ir_is_float(scalar))
         return false;
     if (ir_scalar_of(b, type) != IR_OTHER) {
-        ir_store(b, pointer, mend(pass, ir_load(b, pointer)));
+        ir_store(b, pointer, transform(pass, ir_load(b, pointer)));
         return true;
     }
     if (!ir_element_count(b, type) || depth == IR_PATH_LIMIT)
         return pass_refuse(pass, "the size of an output is unknown");
     for (uint32_t i = 0; i < ir_element_count(b, type); i++)
-        changed |= mend_parts(pass, ir_access(b, pointer, IR_LIST(ir_u32(b, i))), mend, depth + 1);
+        changed |= transform_parts(pass, ir_access(b, pointer, IR_LIST(ir_u32(b, i))), transform,
+                                   depth + 1);
     return changed;
 }
 
-bool output_mend_in_place(struct pass_context *pass, ir_id pointer, output_mend *mend)
+bool output_transform_in_place(struct pass_context *pass, ir_id pointer,
+                               output_transform *transform)
 {
-    return mend_parts(pass, pointer, mend, 0);
+    return transform_parts(pass, pointer, transform, 0);
 }
 
 static bool emits_vertex(const struct ir_inst *inst)
@@ -101,8 +104,8 @@ static bool is_exit(struct pass_context *pass, const struct ir_entry *entry,
     return emits_vertex(inst);
 }
 
-bool outputs_mend_on_exit(struct pass_context *pass, uint32_t stages, SpvBuiltIn built_in,
-                          output_mend *mend)
+bool outputs_transform_on_exit(struct pass_context *pass, uint32_t stages, SpvBuiltIn built_in,
+                               output_transform *transform)
 {
     struct ir_builder *b = pass->builder;
     struct ir_search search = ir_search_make(b, writes_or_leaves, &built_in);
@@ -122,7 +125,7 @@ bool outputs_mend_on_exit(struct pass_context *pass, uint32_t stages, SpvBuiltIn
                 continue;
             ir_place_before(b, *inst);
             VECTOR_FOR_EACH(const struct stage_io, output, &outputs)
-                changed |= output_mend_in_place(pass, stage_io_pointer(b, *output), mend);
+                changed |= output_transform_in_place(pass, stage_io_pointer(b, *output), transform);
         }
     }
     return changed;

@@ -57,8 +57,9 @@ SpvBuiltIn built_in_at(struct ir_builder *b, ir_id pointer)
     return named_built_in(b, ir_path_decoration(b, &path, SpvDecorationBuiltIn));
 }
 
-ir_id built_in_mend_read(struct pass_context *pass, const struct ir_inst *read, SpvBuiltIn built_in,
-                         ir_id (*mend)(struct pass_context *pass, ir_id value))
+ir_id built_in_transform_read(struct pass_context *pass, const struct ir_inst *read,
+                              SpvBuiltIn built_in,
+                              ir_id (*transform)(struct pass_context *pass, ir_id value))
 {
     struct ir_builder *b = pass->builder;
     bool is_copy = read->op == IR_OP(CopyMemory);
@@ -72,8 +73,8 @@ ir_id built_in_mend_read(struct pass_context *pass, const struct ir_inst *read, 
     /* A load keeps its memory operands: some inputs are volatile in ray tracing stages
      * (VUID-StandaloneSpirv-VulkanMemoryModel-04679). */
     if (!is_copy)
-        return mend(pass, pass_repeat(b, read, read->type, 0, pointer));
-    return pass_copy_value(b, read, mend(pass, ir_load(b, pointer)));
+        return transform(pass, pass_repeat(b, read, read->type, 0, pointer));
+    return pass_copy_value(b, read, transform(pass, ir_load(b, pointer)));
 }
 
 ir_id stage_io_pointer(struct ir_builder *b, struct stage_io io)

@@ -31,10 +31,11 @@ SpvBuiltIn built_in_at(struct ir_builder *b, ir_id pointer);
 /* The instructions that can read a stage's input, for a pass's triggers. */
 #define INPUT_READS IR_OP(Load), IR_OP(CopyMemory)
 
-/* A rewrite of one of those: if it reads this 32-bit integer input, it gets what `mend` makes of
- * the value. */
-ir_id built_in_mend_read(struct pass_context *pass, const struct ir_inst *read, SpvBuiltIn built_in,
-                         ir_id (*mend)(struct pass_context *pass, ir_id value));
+/* A rewrite of one of those: if it reads this 32-bit integer input, it gets what `transform` makes
+ * of the value. */
+ir_id built_in_transform_read(struct pass_context *pass, const struct ir_inst *read,
+                              SpvBuiltIn built_in,
+                              ir_id (*transform)(struct pass_context *pass, ir_id value));
 
 ir_id stage_io_pointer(struct ir_builder *b, struct stage_io io);
 

@@ -48,7 +48,7 @@ static ir_id raise_count(struct pass_context *pass, ir_id reported)
 
 static ir_id rewrite_read(struct pass_context *pass, const struct ir_inst *read)
 {
-    return built_in_mend_read(pass, read, SpvBuiltInNumSubgroups, raise_count);
+    return built_in_transform_read(pass, read, SpvBuiltInNumSubgroups, raise_count);
 }
 
 const struct pass pass_count_subgroups = {

@@ -10,7 +10,7 @@ static ir_id limit_size(struct pass_context *pass, ir_id size)
 
 static ir_id rewrite_read(struct pass_context *pass, const struct ir_inst *read)
 {
-    return built_in_mend_read(pass, read, SpvBuiltInSubgroupSize, limit_size);
+    return built_in_transform_read(pass, read, SpvBuiltInSubgroupSize, limit_size);
 }
 
 const struct pass pass_subgroup_size_override = {
