@@ -49,8 +49,8 @@ static ir_id import_glsl(struct ir_module *module)
 }
 
 /* Gives the instruction new words: its own type and result, with this op and these arguments. */
-static void encode(struct ir_module *module, struct ir_inst *inst, ir_op op,
-                   struct ir_list arguments)
+static inline void encode(struct ir_module *module, struct ir_inst *inst, ir_op op,
+                          struct ir_list arguments)
 {
     struct ir_shape shape = ir_shapes[op];
     size_t count = shape.prefix + arguments.count;
@@ -93,7 +93,8 @@ static ir_id parent_below(const struct ir_inst *above)
     return above->op == IR_OP(FunctionEnd) ? 0 : above->parent;
 }
 
-static void attach(const struct ir_module *module, struct ir_inst *inst, struct ir_inst *place)
+static inline void attach(const struct ir_module *module, struct ir_inst *inst,
+                          struct ir_inst *place)
 {
     struct ir_inst *above = place->previous;
 

@@ -179,7 +179,7 @@ static _Noreturn void fail_length(const struct ir_module *module, const uint32_t
     ir_fail(module, &inst, FAILURE_MALFORMED, "has a word count of %u, too few for it", count);
 }
 
-/* Fills `inst`, which is all zeros, and returns the words after it. */
+/* Fills `inst`, and returns the words after it. */
 static const uint32_t *lift_instruction(struct lifter *lifter, struct ir_inst *inst,
                                         const uint32_t *words, const uint32_t *end)
 {
@@ -194,12 +194,14 @@ static const uint32_t *lift_instruction(struct lifter *lifter, struct ir_inst *i
     if (shape->section > lifter->section)
         open_sections(lifter, shape->section);
 
-    inst->arguments = words + prefix;
-    inst->parent = lifter->parent;
-    inst->op = op;
-    inst->argument_count = (uint16_t)(count - prefix);
-    inst->prefix = prefix;
-    inst->section = (uint8_t)lifter->section;
+    *inst = (struct ir_inst){
+        .arguments = words + prefix,
+        .parent = lifter->parent,
+        .op = op,
+        .argument_count = (uint16_t)(count - prefix),
+        .prefix = prefix,
+        .section = (uint8_t)lifter->section,
+    };
     if (shape->form >= IR_FORM_DECLARATION) {
         if (shape->form == IR_FORM_VALUE)
             inst->type = words[1];
@@ -213,13 +215,13 @@ static const uint32_t *lift_instruction(struct lifter *lifter, struct ir_inst *i
     return words + count;
 }
 
-/* Instructions are allocated and cleared in batches, which saves a tenth of the time. */
+/* Instructions are allocated in batches, which saves a tenth of the time. */
 static void lift_instructions(struct lifter *lifter, const uint32_t *words, const uint32_t *end)
 {
     enum { BATCH = 64 };
 
     while (words < end) {
-        struct ir_inst *batch = JOB_NEW_ARRAY(lifter->module->job, struct ir_inst, BATCH);
+        struct ir_inst *batch = job_allocate(lifter->module->job, BATCH, sizeof *batch);
 
         for (struct ir_inst *inst = batch; inst < batch + BATCH && words < end; inst++)
             words = lift_instruction(lifter, inst, words, end);

@@ -38,7 +38,7 @@ static bool is_watched(const struct ir_watch *watch, const struct ir_raw *raw, i
 {
     static const char debug_set[] = "NonSemantic.Shader";
     const uint32_t *inst = raw->words;
-    uint32_t opcode = raw->opcode, count = raw->count;
+    uint32_t opcode = raw->opcode % IR_WATCH_SIZE, count = raw->count;
 
     if (watch->ops[opcode] & WATCHED)
         return true;
@@ -95,8 +95,7 @@ bool ir_scan(const struct ir_watch *watch, const uint32_t *words, size_t size)
     if (watch->has_16_bit_io && ir_raw_has_16_bit_io(words, size))
         return true;
     while (ir_raw_next(&raw)) {
-        if (raw.opcode < IR_GLSL_BASE && watch->ops[raw.opcode] &&
-            is_watched(watch, &raw, &other_set))
+        if (watch->ops[raw.opcode % IR_WATCH_SIZE] && is_watched(watch, &raw, &other_set))
             return true;
     }
     return raw.next != raw.end || (ends_in_function && raw.opcode != SpvOpFunctionEnd);

@@ -9,9 +9,14 @@
 
 enum { IR_CAPABILITY_LIMIT = 8192 };
 
+/* A power of two, so that any opcode indexes the table after a mask. An unknown opcode may then
+ * pass for a watched one, which only costs a lift. */
+enum { IR_WATCH_SIZE = 8192 };
+_Static_assert((int)IR_OP_LIMIT <= (int)IR_WATCH_SIZE, "every op needs an entry of its own");
+
 /* The instructions, capabilities and stages to look for. All zeros looks for nothing. */
 struct ir_watch {
-    uint8_t ops[IR_OP_LIMIT];
+    uint8_t ops[IR_WATCH_SIZE];
     uint8_t capabilities[IR_CAPABILITY_LIMIT / 8];
     uint32_t stages;
     bool has_16_bit_io;

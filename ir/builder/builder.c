@@ -3,14 +3,6 @@
 
 #include "ir/decorations.h"
 
-void ir_place_before(struct ir_builder *b, const struct ir_inst *inst)
-{
-    const struct ir_inst *merge = ir_is_terminator(inst) ? ir_merge_of(inst) : NULL;
-
-    b->cursor = merge ? merge : inst;
-    b->reachable = true;
-}
-
 void ir_place_after(struct ir_builder *b, const struct ir_inst *inst)
 {
     /* Debug instructions may stand among the phis and variables. */

@@ -30,8 +30,21 @@ static inline struct ir_builder ir_builder_for(struct ir_module *module)
     return (struct ir_builder){.job = module->job, .module = module};
 }
 
+/* The declaration of a value's type, or of a type itself. */
+static inline const struct ir_inst *ir_type_of(const struct ir_builder *b, ir_id id)
+{
+    const struct ir_inst *inst = ir_def(b->module, id);
+    return inst->type ? ir_def(b->module, inst->type) : inst;
+}
+
 /* Above a branch means above its merge instruction too. */
-void ir_place_before(struct ir_builder *b, const struct ir_inst *inst);
+static inline void ir_place_before(struct ir_builder *b, const struct ir_inst *inst)
+{
+    const struct ir_inst *merge = ir_is_terminator(inst) ? ir_merge_of(inst) : NULL;
+
+    b->cursor = merge ? merge : inst;
+    b->reachable = true;
+}
 
 /* Below an instruction, and below the phis and variables that must stay first in its block. */
 void ir_place_after(struct ir_builder *b, const struct ir_inst *inst);

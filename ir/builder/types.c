@@ -2,20 +2,15 @@
 
 #include "ir/builder/builder.h"
 
-static const uint8_t widths[] = {
+const uint8_t ir_widths[] = {
     [IR_U8] = 8,   [IR_U16] = 16, [IR_U32] = 32, [IR_U64] = 64, [IR_I8] = 8,   [IR_I16] = 16,
     [IR_I32] = 32, [IR_I64] = 64, [IR_F16] = 16, [IR_F32] = 32, [IR_F64] = 64,
 };
 
-unsigned ir_width(enum ir_scalar scalar)
-{
-    return widths[scalar];
-}
-
 static enum ir_scalar find_width(unsigned first, unsigned last, unsigned width)
 {
     for (unsigned scalar = first; scalar <= last; scalar++) {
-        if (widths[scalar] == width)
+        if (ir_widths[scalar] == width)
             return (enum ir_scalar)scalar;
     }
     return IR_OTHER;
@@ -29,12 +24,6 @@ enum ir_scalar ir_integer(unsigned width, bool is_signed)
 enum ir_scalar ir_float(unsigned width)
 {
     return find_width(IR_F16, IR_F64, width);
-}
-
-const struct ir_inst *ir_type_of(const struct ir_builder *b, ir_id id)
-{
-    const struct ir_inst *inst = ir_def(b->module, id);
-    return inst->type ? ir_def(b->module, inst->type) : inst;
 }
 
 static bool is_short_vector(const struct ir_inst *type)

@@ -43,8 +43,13 @@ static inline bool ir_is_float(enum ir_scalar scalar)
     return scalar >= IR_F16;
 }
 
+extern const uint8_t ir_widths[];
+
 /* In bits; 0 for IR_OTHER and IR_BOOL. */
-unsigned ir_width(enum ir_scalar scalar);
+static inline unsigned ir_width(enum ir_scalar scalar)
+{
+    return ir_widths[scalar];
+}
 
 /* The bits that a scalar has, as a mask. */
 static inline uint64_t ir_all_bits(enum ir_scalar scalar)
@@ -57,9 +62,6 @@ enum ir_scalar ir_integer(unsigned width, bool is_signed);
 enum ir_scalar ir_float(unsigned width);
 
 /* --- Queries --- */
-
-/* The declaration of a value's type, or of a type itself. */
-const struct ir_inst *ir_type_of(const struct ir_builder *b, ir_id id);
 
 /* The scalar of a scalar or vector. */
 enum ir_scalar ir_scalar_of(const struct ir_builder *b, ir_id id);
