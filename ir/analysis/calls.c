@@ -1,25 +1,27 @@
 #include "ir/analysis/calls.h"
 
-struct ir_search_node {
-    ir_inst_list matches;
-    uint32_t last_query;
-};
+/* Takes the next instruction, and returns the node of its function; `node` is the last one's. */
+static inline struct ir_call_node *add_to_graph(struct job *job, struct ir_call_graph *graph,
+                                                struct ir_call_node *node,
+                                                const struct ir_inst *inst)
+{
+    if (inst->op == IR_OP(Function)) {
+        node = JOB_NEW(job, struct ir_call_node);
+        node->index = graph->count++;
+        *ir_table_at(job, &graph->nodes, inst->result) = node;
+    } else if (inst->op == IR_OP(FunctionCall) && node) {
+        VECTOR_PUSH(job, &node->callees, inst->arguments[0]);
+    }
+    return node;
+}
 
 struct ir_call_graph ir_call_graph(const struct ir_module *module)
 {
     struct ir_call_graph graph = {0};
     struct ir_call_node *node = NULL;
 
-    IR_FOR_EACH_IN(inst, module, IR_FUNCTIONS) {
-        if (inst->op == IR_OP(Function)) {
-            node = JOB_NEW(module->job, struct ir_call_node);
-            *node = (struct ir_call_node){inst, graph.nodes.count};
-            VECTOR_PUSH(module->job, &graph.nodes, node);
-            *ir_table_at(module->job, &graph.by_function, inst->result) = node;
-        } else if (inst->op == IR_OP(FunctionCall) && node) {
-            VECTOR_PUSH(module->job, &node->callees, inst->arguments[0]);
-        }
-    }
+    IR_FOR_EACH_IN(inst, module, IR_FUNCTIONS)
+        node = add_to_graph(module->job, &graph, node, inst);
     return graph;
 }
 
@@ -28,13 +30,12 @@ struct ir_search ir_search_make(struct ir_builder *b,
                                                 const void *context),
                                 const void *context)
 {
-    struct ir_search search = {ir_call_graph(b->module)};
-    struct ir_search_node *node = NULL;
+    struct ir_search search = {0};
+    struct ir_call_node *node = NULL;
 
-    search.nodes = JOB_NEW_ARRAY(b->job, struct ir_search_node, search.graph.nodes.count);
     IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS) {
-        if (inst->op == IR_OP(Function))
-            node = &search.nodes[ir_call_node(&search.graph, inst->result)->index];
+        node = add_to_graph(b->job, &search.graph, node, inst);
+
         /* A malformed module may have instructions outside its blocks. */
         if (node && ir_def(b->module, inst->parent)->op == IR_OP(Label) &&
             matches(b, inst, context))
@@ -51,16 +52,15 @@ ir_inst_list ir_search_from(struct job *job, struct ir_search *search, ir_id fun
     search->query_count++;
     VECTOR_PUSH(job, &waiting, function);
     while (waiting.count) {
-        const struct ir_call_node *caller =
-            ir_call_node(&search->graph, waiting.items[--waiting.count]);
-        struct ir_search_node *node = caller ? &search->nodes[caller->index] : NULL;
+        struct ir_call_node *node =
+            ir_table_get(&search->graph.nodes, waiting.items[--waiting.count]);
 
         if (!node || node->last_query == search->query_count)
             continue;
         node->last_query = search->query_count;
         VECTOR_FOR_EACH(const struct ir_inst *const, match, &node->matches)
             VECTOR_PUSH(job, &found, *match);
-        VECTOR_FOR_EACH(const ir_id, callee, &caller->callees)
+        VECTOR_FOR_EACH(const ir_id, callee, &node->callees)
             VECTOR_PUSH(job, &waiting, *callee);
     }
     return found;

@@ -9,14 +9,15 @@ typedef VECTOR(const struct ir_inst *) ir_inst_list;
 typedef VECTOR(ir_id) ir_id_list;
 
 struct ir_call_node {
-    const struct ir_inst *function;
-    uint32_t index;     /* in the graph's `nodes` */
-    ir_id_list callees; /* one for each call, in order */
+    uint32_t index;       /* the function's place among the module's functions */
+    uint32_t last_query;  /* of an ir_search */
+    ir_id_list callees;   /* one for each call, in order */
+    ir_inst_list matches; /* of an ir_search */
 };
 
 struct ir_call_graph {
-    VECTOR(struct ir_call_node *) nodes; /* in the module's order */
-    struct ir_table by_function;
+    struct ir_table nodes; /* by function */
+    uint32_t count;
 };
 
 struct ir_call_graph ir_call_graph(const struct ir_module *module);
@@ -25,14 +26,13 @@ struct ir_call_graph ir_call_graph(const struct ir_module *module);
 static inline const struct ir_call_node *ir_call_node(const struct ir_call_graph *graph,
                                                       ir_id function)
 {
-    return ir_table_get(&graph->by_function, function);
+    return ir_table_get(&graph->nodes, function);
 }
 
 /* The instructions of some kind that a function reaches through its calls. The module is read once;
  * each query then costs only as much as the calls and the matches that it meets. */
 struct ir_search {
     struct ir_call_graph graph;
-    struct ir_search_node *nodes; /* indexed like the graph's */
     uint32_t query_count;
 };
 

@@ -101,7 +101,7 @@ static void compute(struct ir_module *module)
     struct ir_reach_index *index = module->reach = JOB_NEW(module->job, struct ir_reach_index);
 
     index->graph = ir_call_graph(module);
-    index->reaches = JOB_NEW_ARRAY(module->job, struct ir_reach, index->graph.nodes.count);
+    index->reaches = JOB_NEW_ARRAY(module->job, struct ir_reach, index->graph.count);
     IR_FOR_EACH_ENTRY(entry, module)
         spread(module, entry.function, (struct ir_reach){.stages = (uint16_t)entry.stage});
     IR_FOR_EACH_IN(mode, module, IR_EXECUTION_MODES) {
