@@ -6,9 +6,9 @@
 
 /* Where a hook applies. Each scope also has the hooks of those before it. */
 enum scope {
-    SCOPE_DEVICE,         /* any device */
-    SCOPE_MENDING_DEVICE, /* a device whose shaders the layer looks at */
-    SCOPE_WGSL_DEVICE,    /* one that may also meet WGSL */
+    SCOPE_DEVICE,        /* any device */
+    SCOPE_SHADER_DEVICE, /* a device whose shaders the layer looks at */
+    SCOPE_WGSL_DEVICE,   /* one that may also meet WGSL */
     SCOPE_INSTANCE,
 };
 
@@ -25,14 +25,14 @@ struct hook {
     }
 
 static const struct hook hooks[] = {
-    ROW(CreateComputePipelines, SCOPE_MENDING_DEVICE),
+    ROW(CreateComputePipelines, SCOPE_SHADER_DEVICE),
     ROW(CreateDevice, SCOPE_INSTANCE),
-    ROW(CreateGraphicsPipelines, SCOPE_MENDING_DEVICE),
+    ROW(CreateGraphicsPipelines, SCOPE_SHADER_DEVICE),
     ROW(CreateInstance, SCOPE_INSTANCE),
-    ROW(CreatePipelineBinariesKHR, SCOPE_MENDING_DEVICE),
-    ROW(CreateRayTracingPipelinesKHR, SCOPE_MENDING_DEVICE),
-    ROW(CreateShaderModule, SCOPE_MENDING_DEVICE),
-    ROW(CreateShadersEXT, SCOPE_MENDING_DEVICE),
+    ROW(CreatePipelineBinariesKHR, SCOPE_SHADER_DEVICE),
+    ROW(CreateRayTracingPipelinesKHR, SCOPE_SHADER_DEVICE),
+    ROW(CreateShaderModule, SCOPE_SHADER_DEVICE),
+    ROW(CreateShadersEXT, SCOPE_SHADER_DEVICE),
     ROW(DestroyDevice, SCOPE_DEVICE),
     ROW(DestroyInstance, SCOPE_INSTANCE),
     ROW(DestroyShaderModule, SCOPE_WGSL_DEVICE),
@@ -44,9 +44,9 @@ static const struct hook hooks[] = {
     ROW(GetPhysicalDeviceFeatures2KHR, SCOPE_INSTANCE),
     ROW(GetPhysicalDeviceProperties2, SCOPE_INSTANCE),
     ROW(GetPhysicalDeviceProperties2KHR, SCOPE_INSTANCE),
-    ROW(GetPipelineKeyKHR, SCOPE_MENDING_DEVICE),
-    ROW(GetShaderBinaryDataEXT, SCOPE_MENDING_DEVICE),
-    ROW(GetShaderModuleCreateInfoIdentifierEXT, SCOPE_MENDING_DEVICE),
+    ROW(GetPipelineKeyKHR, SCOPE_SHADER_DEVICE),
+    ROW(GetShaderBinaryDataEXT, SCOPE_SHADER_DEVICE),
+    ROW(GetShaderModuleCreateInfoIdentifierEXT, SCOPE_SHADER_DEVICE),
 };
 
 static PFN_vkVoidFunction find_hook(const char *name, enum scope scope)
@@ -83,7 +83,7 @@ static enum scope scope_of(const struct logical_device *device)
 {
     if (device->modules)
         return SCOPE_WGSL_DEVICE;
-    return logical_device_sees_shaders(device) ? SCOPE_MENDING_DEVICE : SCOPE_DEVICE;
+    return logical_device_sees_shaders(device) ? SCOPE_SHADER_DEVICE : SCOPE_DEVICE;
 }
 
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetDeviceProcAddr(VkDevice handle, const char *name)

@@ -91,7 +91,7 @@ static PFN_vkVoidFunction function_named(const char *name)
     return vkGetDeviceProcAddr(runner.device, name);
 }
 
-TEST(an_empty_plan_hooks_no_door)
+TEST(an_empty_plan_hooks_no_shader_call)
 {
     static const char *const calls[] = {"vkCreateShaderModule",      "vkCreateComputePipelines",
                                         "vkCreateGraphicsPipelines", "vkCreateShadersEXT",
@@ -117,7 +117,7 @@ TEST(work_goes_straight_to_the_next_layer)
         assert_true(function_named(names[i]) == recorder_get_next(runner.device, names[i]));
 }
 
-TEST(a_door_that_is_not_enabled_has_no_function)
+TEST(a_command_that_is_not_enabled_has_no_function)
 {
     assert_true(runner_open(&runner, &(struct runner_options){0}));
     assert_true(!function_named("vkCreateRayTracingPipelinesKHR"));
@@ -397,9 +397,9 @@ int main(void)
         LAYER_TEST(either_variable_turns_the_layer_on_and_the_off_switch_wins),
         LAYER_TEST(the_layers_extension_stops_at_the_layer),
         LAYER_TEST(a_disabled_layer_refuses_its_extension),
-        LAYER_TEST(an_empty_plan_hooks_no_door),
+        LAYER_TEST(an_empty_plan_hooks_no_shader_call),
         LAYER_TEST(work_goes_straight_to_the_next_layer),
-        LAYER_TEST(a_door_that_is_not_enabled_has_no_function),
+        LAYER_TEST(a_command_that_is_not_enabled_has_no_function),
         LAYER_TEST(a_vulkan_1_0_instance_still_tells_its_driver),
         LAYER_TEST(a_needed_feature_is_enabled_at_every_version),
         LAYER_TEST(a_pass_whose_feature_is_out_of_reach_is_left_out_alone),

@@ -1,6 +1,6 @@
 #include "tests/layer/tour.h"
 
-static void visit_doors(void)
+static void create_shaders_every_way(void)
 {
     VkShaderModuleCreateInfo code = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                      .codeSize = negate_comp.size, .pCode = negate_comp.words};
@@ -31,7 +31,7 @@ VkResult take_tour(void)
 {
     recorder = (struct recorder){.is_driver = true};
     if (runner_open(&runner, &(struct runner_options){.layers = {RECORDER_LAYER}}))
-        visit_doors();
+        create_shaders_every_way();
 
     VkResult result = runner.result;
     runner_close(&runner);

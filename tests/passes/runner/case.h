@@ -130,7 +130,7 @@ struct line *usual_definition(struct job *job, const char *name);
 const char *usual_name(struct job *job, const struct line *line, const uint32_t *instruction);
 
 /* One name for "%u32_0x10" and "%u32_16". */
-const char *usual_spelling(struct job *job, const char *name);
+const char *usual_canonical_name(struct job *job, const char *name);
 
 /* "%f32" for "%f32_1.5", or NULL. */
 const char *usual_type_of(struct job *job, const char *name);

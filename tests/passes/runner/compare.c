@@ -204,7 +204,7 @@ static const char *respelled(struct job *job, const struct map *names, const cha
     struct text text = {.arena = &job->arena};
 
     if (!strchr(word, '<') || word[0] != '%')
-        return name_get(names, word) ? name_get(names, word) : usual_spelling(job, word);
+        return name_get(names, word) ? name_get(names, word) : usual_canonical_name(job, word);
     while (*word) {
         int length = (int)strcspn(word, "<,>");
         const char *part = job_format(job, "%%%.*s", length, word);

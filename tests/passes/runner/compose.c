@@ -235,7 +235,7 @@ static void define_operands(struct composer *composer, const struct line *line);
 
 static void define(struct composer *composer, const char *written)
 {
-    const char *name = usual_spelling(composer->job, written);
+    const char *name = usual_canonical_name(composer->job, written);
 
     if (name_get(&composer->module->definitions, written) ||
         name_get(&composer->module->definitions, name))
@@ -295,7 +295,7 @@ static const char *numbered(struct composer *composer, const char *word)
     if (word[0] != '%')
         return word;
     if (!name_get(&module->definitions, word))
-        word = usual_spelling(composer->job, word);
+        word = usual_canonical_name(composer->job, word);
     if (!name_get(&composer->ids, word)) {
         name_set(composer->job, &composer->ids, word,
                  job_format(composer->job, "%%%u", module->names.count));

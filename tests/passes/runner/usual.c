@@ -187,7 +187,7 @@ struct line *usual_definition(struct job *job, const char *name)
     return text ? line_format(job, "%s = %s", name, text) : NULL;
 }
 
-const char *usual_spelling(struct job *job, const char *name)
+const char *usual_canonical_name(struct job *job, const char *name)
 {
     struct constant constant = constant_named(job, name);
     return constant.type ? constant_name(job, &constant) : name;
