@@ -44,7 +44,7 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/shadermend.pc DESTINATION share/pkgcon
 
 install(FILES ${PROJECT_SOURCE_DIR}/config/rules.schema.json DESTINATION share/shadermend)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/shadermend
-        PATTERN generate_* EXCLUDE)
+        PATTERN *.py EXCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/shadermend OPTIONAL)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/shadermend RENAME copyright)
 set(SHADERMEND_LICENSES "" CACHE PATH "A folder with the licences of what is linked statically")
