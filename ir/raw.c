@@ -56,6 +56,7 @@ static bool is_narrow_type(const struct ir_raw *type, const struct id_set *narro
     case SpvOpTypeFloat:
         return type->count > 2 && type->words[2] == 16;
     case SpvOpTypeVector:
+    case SpvOpTypeVectorIdEXT:
     case SpvOpTypeMatrix:
     case SpvOpTypeArray:
         return type->count > 2 && id_set_has(narrow, type->words[2]);

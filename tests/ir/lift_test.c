@@ -1,6 +1,7 @@
 #include "ir/analysis/scan.h"
 #include "ir/analysis/uses.h"
 #include "ir/decorations.h"
+#include "ir/raw.h"
 #include "tests/ir/fixture.h"
 
 /* The comments give each instruction's offset in words. */
@@ -164,6 +165,26 @@ TEST(the_scan_tells_16_bit_io_from_16_bit_arithmetic)
     job_free(&fixture.job);
 }
 
+/* Older assemblers lack OpTypeVectorIdEXT. Its operands are those of OpTypeArray. */
+TEST(the_scan_finds_16_bit_io_in_a_vector_sized_by_id)
+{
+    struct fixture fixture = {0};
+
+    assemble(&fixture, "OpCapability Float16\n" COMPUTE_PREAMBLE "%2 = OpTypeInt 32 0\n"
+                       "%3 = OpConstant %2 2\n"
+                       "%4 = OpTypeFloat 16\n"
+                       "%5 = OpTypeArray %4 %3\n"
+                       "%6 = OpTypePointer Output %5\n"
+                       "%7 = OpVariable %6 Output\n");
+    struct ir_raw raw = ir_raw_start(fixture.code.words, fixture.code.size);
+    while (raw.opcode != SpvOpTypeArray)
+        assert_true(ir_raw_next(&raw));
+    *(uint32_t *)raw.words = FIRST_WORD(raw.count, SpvOpTypeVectorIdEXT);
+
+    assert_true(ir_raw_has_16_bit_io(fixture.code.words, fixture.code.size));
+    job_free(&fixture.job);
+}
+
 static void check_unknown_is_a_possible_use(struct ir_module *module, void *data)
 {
     const struct ir_use *use = ir_first_use(module, 5);
@@ -235,6 +256,7 @@ int main(void)
         cmocka_unit_test(the_scan_finds_nothing_to_do_in_a_whole_graph),
         cmocka_unit_test(the_scan_finds_what_is_watched_and_nothing_else),
         cmocka_unit_test(the_scan_tells_16_bit_io_from_16_bit_arithmetic),
+        cmocka_unit_test(the_scan_finds_16_bit_io_in_a_vector_sized_by_id),
         cmocka_unit_test(an_unknown_instruction_is_carried_through),
         cmocka_unit_test(a_new_decoration_goes_above_an_unknown_first_type),
         cmocka_unit_test(whatever_lifts_comes_back_word_for_word),
