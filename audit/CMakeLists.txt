@@ -1,1 +1,0 @@
-shadermend_folder(audit shadermend_mend shadermend_vk shadermend_runner)
