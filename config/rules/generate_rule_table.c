@@ -75,12 +75,10 @@ static void append_matches(struct text *out, const char *field, const struct mat
     for (const struct match *match = matches; match < matches + count; match++) {
         text_format(out, "{.count = %u, .selector_count = %u, .exception_count = %u, ",
                     match->count, match->selector_count, match->exception_count);
-        if (match->count) {
-            text_format(out, ".conditions = (const struct condition[]){");
-            for (uint32_t i = 0; i < match->count; i++)
-                append_condition(out, &match->conditions[i]);
-            text_format(out, "}, ");
-        }
+        text_format(out, ".conditions = (const struct condition[]){%s", match->count ? "" : "{0}");
+        for (uint32_t i = 0; i < match->count; i++)
+            append_condition(out, &match->conditions[i]);
+        text_format(out, "}, ");
         if (match->exception_count)
             append_matches(out, "exceptions", match->exceptions, match->exception_count);
         text_format(out, "}, ");

@@ -76,7 +76,7 @@ struct condition {
 
 /* It holds if all its conditions do, and none of its exceptions. */
 struct match {
-    const struct condition *conditions; /* in the order of their keys */
+    const struct condition *conditions; /* in the order of their keys; never NULL */
     uint32_t count, selector_count;     /* the selectors are the last */
     uint32_t exception_count;
     const struct match *exceptions; /* which have none of their own */

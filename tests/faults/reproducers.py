@@ -64,7 +64,5 @@ def output_of(command: list[object], **variables: str) -> list[int] | None:
     return [int(text, 16) for text in result.stdout.split()]
 
 
-ALL = {
-    source.stem: Reproducer(source)
-    for source in sorted([*support.SOURCE.glob("cli/commands/probe/faults/*.comp"), *HERE.glob("*.frag")])
-}
+SOURCES = [*support.SOURCE.glob("cli/commands/probe/faults/*.comp"), *HERE.glob("*.frag")]
+ALL = {source.stem: Reproducer(source) for source in sorted(SOURCES)}
