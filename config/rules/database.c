@@ -131,11 +131,9 @@ static void read_rule(struct job *job, void *data)
 
 static void note_features(struct database *database, const struct match *match)
 {
-    for (uint32_t i = 0; i < match->count; i++) {
-        const struct condition *c = &match->conditions[i];
-
-        for (uint32_t j = 0; c->key == MATCH_MISSING_FEATURES && j < c->count; j++)
-            feature_set_add(&database->consulted_features, (unsigned)c->alternatives[j].first);
+    for (const struct condition *c = match->conditions; c < match->conditions + match->count; c++) {
+        for (uint32_t i = 0; c->key == MATCH_MISSING_FEATURES && i < c->count; i++)
+            feature_set_add(&database->consulted_features, (unsigned)c->alternatives[i].first);
     }
 }
 
