@@ -3,6 +3,7 @@
 #include "cli/commands/probe/findings.h"
 #include "cli/common/devices.h"
 #include "cli/common/layer_files.h"
+#include "cli/common/planning.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -88,7 +89,7 @@ static struct child_result run_child(struct probe *probe, const struct fault *fa
 
 static const struct rule *find_rule(const struct probe *probe, const char *cure)
 {
-    int pass = pass_find(cli_format(probe->arena, "%.*s", (int)strcspn(cure, "="), cure));
+    int pass = cli_find_pass(cure);
 
     for (uint32_t i = 0; i < probe->plan->rule_count; i++) {
         const struct plan_rule *entry = &probe->plan->rules[i];

@@ -3,6 +3,17 @@
 #include "base/os.h"
 #include "mend/spirv_tools.h"
 
+#include <stdio.h>
+#include <string.h>
+
+int cli_find_pass(const char *item)
+{
+    char name[80];
+
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(item, "="), item);
+    return pass_find(name);
+}
+
 const struct spirv_tools *cli_spirv_tools(void)
 {
 #ifdef SHADERMEND_SPIRV_TOOLS

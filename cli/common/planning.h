@@ -29,6 +29,9 @@ struct mend_result planning_mend(struct planning *planning, const char *path,
 bool planning_mend_file(struct planning *planning, const char *path, struct arena *arena,
                         struct code *original, struct code *mended);
 
+/* The index in the registry of "name" or "name=value", or -1. */
+int cli_find_pass(const char *item);
+
 /* SPIRV-Tools, or NULL in a build without it. */
 const struct spirv_tools *cli_spirv_tools(void);
 

@@ -6,6 +6,7 @@
 #ifndef CLI_COMMANDS_BISECT_BISECT_H
 #define CLI_COMMANDS_BISECT_BISECT_H
 
+#include "cli/common/planning.h"
 #include "cli/frame/command.h"
 #include "config/plan/plan.h"
 #include "config/rules/match.h"
@@ -142,9 +143,6 @@ struct shader dumped_shaders_read(const struct bisect *bisect, const struct dump
                                   struct arena *arena);
 
 /* --- candidates.c --- */
-
-/* The index in the registry of "name" or "name=value", or -1. */
-int candidates_pass_index(const char *item);
 
 struct strings candidates_of_set(struct arena *arena, const struct pass_set *passes);
 

@@ -3,16 +3,6 @@
 #include "cli/commands/bisect/bisect.h"
 #include "ir/module.h"
 
-#include <stdio.h>
-
-int candidates_pass_index(const char *item)
-{
-    char name[80];
-
-    snprintf(name, sizeof name, "%.*s", (int)strcspn(item, "="), item);
-    return pass_find(name);
-}
-
 static const char *item_for(struct arena *arena, unsigned index, const char *value)
 {
     const char *name = pass_registry[index]->name;

@@ -38,7 +38,7 @@ static struct dumped_shader read_record(struct arena *arena, struct dump_record 
 
     seen.identity = read_identity(arena, entry);
     JSON_FOR_EACH(pass, entry, "passes") {
-        int index = pass->text ? candidates_pass_index(pass->text) : -1;
+        int index = pass->text ? cli_find_pass(pass->text) : -1;
         if (index >= 0)
             pass_set_add(&seen.passes, (unsigned)index);
     }

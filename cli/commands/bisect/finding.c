@@ -171,7 +171,7 @@ static const char *why_for(const struct bisect *bisect, const struct trial *leas
 static void say_caveats(const struct bisect *bisect, const struct trial *least, const char *id)
 {
     for (size_t i = 0; !least->skips && i < least->names.count; i++) {
-        int index = candidates_pass_index(least->names.items[i]);
+        int index = cli_find_pass(least->names.items[i]);
 
         if (index >= 0 && pass_registry[index]->class == PASS_ALTERING)
             bisect_say(bisect,

@@ -100,7 +100,7 @@ static bool find_safe_passes(struct bisect *bisect, struct dumped_shaders before
     struct strings members = members_that_changed(bisect, "safe");
     size_t exact = 0;
     for (size_t i = 0; i < members.count; i++)
-        exact += pass_registry[candidates_pass_index(members.items[i])]->class == PASS_EXACT;
+        exact += pass_registry[cli_find_pass(members.items[i])]->class == PASS_EXACT;
     return exact && exact < members.count && find_in_group(bisect, "exact", trial);
 }
 
@@ -147,7 +147,7 @@ static bool passes_of(const struct trial *trial, struct pass_set *passes)
     bool only_passes = true;
 
     for (size_t i = 0; i < trial->names.count; i++) {
-        int index = candidates_pass_index(trial->names.items[i]);
+        int index = cli_find_pass(trial->names.items[i]);
 
         if (index >= 0)
             pass_set_add(passes, (unsigned)index);

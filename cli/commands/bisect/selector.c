@@ -56,7 +56,7 @@ static void offer_triggers(struct selection_search *search, const struct trial *
                            uint32_t stages)
 {
     for (size_t i = 0; i < trial->names.count; i++) {
-        int index = candidates_pass_index(trial->names.items[i]);
+        int index = cli_find_pass(trial->names.items[i]);
 
         for (unsigned k = 0; index >= 0 && k < PASS_TRIGGER_LIMIT; k++) {
             ir_op op = pass_registry[index]->triggers[k];
