@@ -59,6 +59,7 @@ foreach(folder base ir wgsl passes config mend logging include vk layer manifest
 endforeach()
 if(SHADERMEND_COMMAND)
     add_subdirectory(vk/runner)
+    add_subdirectory(audit)
     add_subdirectory(cli)
 endif()
 add_subdirectory(packaging)

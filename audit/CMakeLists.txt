@@ -1,0 +1,1 @@
+shadermend_folder(audit shadermend_mend shadermend_vk shadermend_runner)

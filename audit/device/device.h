@@ -1,0 +1,60 @@
+/* The device, in a child process that serves one workload after another. Drivers crash and hang;
+ * the child is then started again for the next. Our own layer is off in it. */
+#ifndef AUDIT_DEVICE_DEVICE_H
+#define AUDIT_DEVICE_DEVICE_H
+
+#include "audit/device/workload.h"
+#include "base/job.h"
+#include "config/identity/device.h"
+#include "ir/builder/target.h"
+
+struct audit_device_facts {
+    struct device identity; /* for the plan; for_passes is that of the child's logical device */
+    struct ir_target target;
+    VkPhysicalDeviceLimits limits;
+    uint32_t subgroup_size;
+    bool can_require_subgroup_size; /* in a compute stage */
+    bool stores_in_vertex_stage, stores_in_fragment_stage;
+    bool filters_32_bit_floats; /* linearly, in R32G32B32A32_SFLOAT and D32_SFLOAT */
+};
+
+struct audit_device;
+
+/* `arguments` start this program so that it calls audit_device_serve(), and must last. NULL with
+ * the cause in `why`. */
+struct audit_device *audit_device_open(const char *const *arguments, uint32_t index,
+                                       struct failure *why);
+void audit_device_close(struct audit_device *device);
+
+const struct audit_device_facts *audit_device_facts(const struct audit_device *device);
+
+/* The name of a capability or extension of the module that the child's device has not enabled, or
+ * else a phrase for a version of SPIR-V that is too new for it; NULL if it may have the module. */
+const char *audit_device_lacks(const struct audit_device *device, struct workload_code code);
+
+struct device_result {
+    enum device_status {
+        DEVICE_DONE,
+        DEVICE_UNSUPPORTED, /* a format, a count or a size is beyond the device or its memory */
+        DEVICE_REJECTED,    /* the driver would not make the module or the pipeline */
+        DEVICE_CRASHED,     /* the child died, or the device was lost */
+        DEVICE_HUNG,
+        DEVICE_UNAVAILABLE, /* no fault of the shader's: the child cannot be started */
+        DEVICE_INTERRUPTED,
+    } status;
+    bool is_compiled; /* the pipeline had been made by then */
+    char why[256];    /* unless it is done: "the driver crashes (Segmentation fault)" */
+};
+
+/* Runs the workload. `results` has workload->data_size bytes, and gets the data with what was read
+ * back. Consecutive workloads that differ only in their resources and data share one pipeline. */
+struct device_result audit_device_run(struct audit_device *device, const struct workload *workload,
+                                      uint8_t *results);
+
+/* The processor time that the children have spent so far in all, for the benchmark. */
+double audit_device_seconds(const struct audit_device *device);
+
+/* The child's whole life. Returns its exit status. */
+int audit_device_serve(void);
+
+#endif

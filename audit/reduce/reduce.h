@@ -1,0 +1,33 @@
+/* Shrinking a module for as long as it keeps some property. */
+#ifndef AUDIT_REDUCE_REDUCE_H
+#define AUDIT_REDUCE_REDUCE_H
+
+#include "ir/builder/types.h"
+#include "mend/spirv_tools.h"
+
+enum reduce_answer { REDUCE_NO, REDUCE_YES, REDUCE_STOP };
+
+struct reduction {
+    struct code code; /* valid, and it has the property */
+    const char *entry_point;
+    enum ir_stage stage;
+    const struct spirv_tools *tools;
+
+    /* Whether a valid candidate still has the property. It is called outside any job, and is slow:
+     * it compiles the candidate on the driver. */
+    enum reduce_answer (*test)(void *data, struct code candidate);
+    uint32_t test_limit;
+
+    /* Optional: the bits of a value that a scalar or vector had in the last candidate that was
+     * answered with REDUCE_YES. A constant of these can take its place. */
+    bool (*value_of)(void *data, ir_id id, uint64_t bits[IR_COMPONENT_LIMIT]);
+
+    ir_id culprit; /* the result of an instruction that must stay, or 0 */
+    void *data;
+};
+
+/* The smallest module that was found, in `arena`; at worst the given one. What remains keeps its
+ * ids, and the buffers that remain keep their layout. */
+struct code reduce(const struct reduction *reduction, struct arena *arena);
+
+#endif
