@@ -285,7 +285,20 @@ static bool add_file(struct database *database, const char *path)
     return done;
 }
 
-/* --- A table --- */
+bool database_add_text(struct database *database, const char *name, const char *text)
+{
+    struct job scratch = {0};
+    struct text copy = {.arena = &scratch.arena};
+    struct loading loading;
+
+    text_format(&copy, "%s\n", text);
+    bool done = !copy.failed && begin_file(&loading, database, name) &&
+                add_text(&loading, &scratch, copy.bytes, copy.length);
+    job_free(&scratch);
+    return done;
+}
+
+/* --- Rules that have been read before --- */
 
 struct table {
     struct database *database;
@@ -305,6 +318,25 @@ static void insert_table(struct job *job, void *data)
 bool database_add_table(struct database *database, const struct rule *rules, size_t count)
 {
     return job_run(&database->job, insert_table, &(struct table){database, rules, count});
+}
+
+struct borrowing {
+    struct database *database;
+    const struct database *other;
+};
+
+static void insert_others(struct job *job, void *data)
+{
+    const struct borrowing *borrowing = data;
+
+    (void)job;
+    VECTOR_FOR_EACH(const struct rule *const, rule, &borrowing->other->rules)
+        put_rule(borrowing->database, declare_id(borrowing->database, (*rule)->id), *rule);
+}
+
+bool database_add_database(struct database *database, const struct database *other)
+{
+    return job_run(&database->job, insert_others, &(struct borrowing){database, other});
 }
 
 /* --- Folders --- */

@@ -27,7 +27,7 @@ struct database {
     struct job job;
 };
 
-/* These four return false only when memory has run out; the database can then only be freed. */
+/* These return false only when memory has run out; the database can then only be freed. */
 
 /* The built-in rules, the folders of the search order, then SETTING_DATABASE. Each problem is also
  * a warning in the log. */
@@ -36,6 +36,12 @@ bool database_load(struct database *database, const struct settings *settings);
 /* The built-in rules, or another table of generate_rule_table.c. The database must be empty. */
 bool database_add_built_in(struct database *database);
 bool database_add_table(struct database *database, const struct rule *rules, size_t count);
+
+/* The rules of another, which must outlive it. The database must be empty. */
+bool database_add_database(struct database *database, const struct database *other);
+
+/* A rule file that is in memory. Its paths are relative to the working folder. */
+bool database_add_text(struct database *database, const char *name, const char *text);
 
 /* A rule file, or a folder's *.json in the order of their names. */
 bool database_add_path(struct database *database, const char *path);

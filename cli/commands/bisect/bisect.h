@@ -6,66 +6,13 @@
 #ifndef CLI_COMMANDS_BISECT_BISECT_H
 #define CLI_COMMANDS_BISECT_BISECT_H
 
+#include "cli/common/cures.h"
 #include "cli/common/planning.h"
+#include "cli/common/trial.h"
 #include "cli/frame/command.h"
-#include "config/plan/plan.h"
-#include "config/rules/match.h"
 
 #define BISECT_TRIAL_ID "bisect-trial"
 #define BISECT_STATE_ID "bisect-state"
-
-/* All zeros is empty. */
-struct strings {
-    const char **items;
-    size_t count, capacity;
-};
-
-void strings_add(struct arena *arena, struct strings *strings, const char *string);
-bool strings_has(struct strings strings, const char *string);
-void strings_add_once(struct arena *arena, struct strings *strings, const char *string);
-struct strings strings_of(struct arena *arena, const char *string);
-
-/* "a, b and c", or "a, b, c and 7 more". */
-const char *strings_phrase(struct arena *arena, struct strings strings);
-
-/* --- trial.c --- */
-
-/* Members of a rule's match, each at most once. */
-struct match_keys {
-    struct match_member {
-        enum match_key key;
-        struct strings values;
-    } items[MATCH_KEY_COUNT];
-    size_t count;
-};
-
-/* Adds nothing if there are no values. */
-void match_keys_add(struct match_keys *keys, enum match_key key, struct strings values);
-
-/* One rule, on top of all that applies anyway. All zeros is no rule. */
-struct trial {
-    bool skips;             /* `names` are left out, not added */
-    struct strings names;   /* passes, or for a skip also rule ids */
-    struct strings shaders; /* hashes; none for every shader */
-    struct match_keys keys; /* further members of the match */
-};
-
-/* The rule as an item of a file's list. `why` is NULL for one that is only tried. */
-void trial_put_rule(struct json_writer *json, const struct trial *trial, const char *id,
-                    const char *why);
-
-/* A rule file with that rule alone. */
-const char *trial_file(struct arena *arena, const struct trial *trial, const char *id,
-                       const char *why);
-
-/* On false an error has been reported. */
-bool trial_write_file(const char *path, const char *file);
-
-/* Whether it leaves out a rule that hides or emulates something. */
-bool trial_skips_device_actions(const struct trial *trial, const struct database *database);
-
-/* "with safe", "without wrap-switch, on 12 shaders". */
-const char *trial_phrase(struct arena *arena, const struct trial *trial);
 
 /* --- runs.c --- */
 

@@ -1,13 +1,6 @@
 /* Chooses the passes and rules to try. Each run may be a launch of a game, so those that cannot
  * change any dumped shader are left out. */
 #include "cli/commands/bisect/bisect.h"
-#include "ir/module.h"
-
-static const char *item_for(struct arena *arena, unsigned index, const char *value)
-{
-    const char *name = pass_registry[index]->name;
-    return value ? cli_format(arena, "%s=%s", name, value) : name;
-}
 
 struct strings candidates_of_set(struct arena *arena, const struct pass_set *passes)
 {
@@ -41,7 +34,7 @@ struct strings candidates_in_group(struct arena *arena, const char *group,
     job_run(&job, expand, &expansion);
     VECTOR_FOR_EACH(const struct pass_choice, member, &expansion.members) {
         if (pass_set_has(among, member->index))
-            strings_add(arena, &items, item_for(arena, member->index, member->value.text));
+            strings_add(arena, &items, cure_item(arena, member->index, member->value.text));
     }
     job_free(&job);
     return items;
@@ -106,107 +99,16 @@ struct strings candidates_other_actions(const struct bisect *bisect, struct dump
 
 /* --- What may be the cure --- */
 
-struct candidate {
-    const char *item; /* "name" or "name=value" */
-    unsigned index;
-    struct pass_value value;
-    struct ir_watch watch;
-    bool changes; /* one of the shaders */
-    struct candidate *next;
-};
-
-static struct candidate **add_candidate(struct arena *arena, struct candidate **end, unsigned index,
-                                        const char *value)
-{
-    struct candidate *candidate = cli_allocate(arena, 1, sizeof *candidate);
-    const struct pass *pass = pass_registry[index];
-    struct pass_set alone = {0};
-    char why[256];
-
-    /* A pass that needs a free-form parameter is not tried, since its value cannot be guessed. */
-    if (!pass_parse_value(pass, value, &candidate->value, why, sizeof why))
-        return end;
-    candidate->item = item_for(arena, index, value);
-    candidate->index = index;
-    pass_set_add(&alone, index);
-    pass_watch_triggers(&candidate->watch, &alone);
-    *end = candidate;
-    return &candidate->next;
-}
-
-static struct candidate **add_pass(struct arena *arena, struct candidate **end, unsigned index)
-{
-    const struct pass *pass = pass_registry[index];
-    const struct pass_parameter *parameter = &pass->parameter;
-    struct pass_value usual = {0};
-    char why[256];
-
-    if (!pass_is_safe(pass) || parameter->in_safe)
-        end = add_candidate(arena, end, index, NULL);
-    if (parameter->fallback)
-        pass_parse_value(pass, NULL, &usual, why, sizeof why);
-    for (unsigned i = 0; i < pass_choice_count(parameter); i++) {
-        if (!(usual.number >> i & 1))
-            end = add_candidate(arena, end, index, parameter->choices[i]);
-    }
-    return end;
-}
-
-struct test {
-    struct candidate *candidate;
-    struct shader shader;
-};
-
-static void run_test(struct job *job, void *data)
-{
-    const struct test *test = data;
-    struct candidate *candidate = test->candidate;
-    struct pass_value *values = JOB_NEW_ARRAY(job, struct pass_value, PASS_LIMIT);
-    struct pass_request request = {.values = values, .device = &pass_offline_device};
-    struct pass_outcome *outcome = JOB_NEW(job, struct pass_outcome);
-
-    values[candidate->index] = candidate->value;
-    pass_set_add(&request.passes, candidate->index);
-    pass_walk(ir_lift(job, test->shader.words, test->shader.size), &request, outcome);
-    candidate->changes = !pass_set_is_empty(&outcome->changed);
-}
-
-static void test_on(const struct bisect *bisect, struct candidate *candidates,
-                    const struct dumped_shader *dumped)
-{
-    struct arena scratch = {0};
-    struct shader shader = dumped_shaders_read(bisect, dumped, &scratch);
-
-    for (struct candidate *candidate = candidates; candidate; candidate = candidate->next) {
-        struct job job = {0};
-
-        /* If the dumped shader cannot be read as SPIR-V, any pass may change it. */
-        candidate->changes |= !shader.words;
-        if (!candidate->changes && ir_scan(&candidate->watch, shader.words, shader.size))
-            job_run(&job, run_test, &(struct test){candidate, shader});
-        job_free(&job);
-    }
-    arena_free(&scratch);
-}
-
 struct strings candidates_beyond_safe(const struct bisect *bisect, struct dumped_shaders seen)
 {
-    struct candidate *candidates = NULL, **end = &candidates;
-    struct strings items = {0};
+    struct cure *cures = cures_list(bisect->arena, CURES_BEYOND_SAFE);
 
-    for (enum pass_class kind = 0; kind < PASS_CLASS_COUNT; kind++) {
-        for (unsigned i = 0; i < pass_count; i++) {
-            const struct pass *pass = pass_registry[i];
+    for (size_t i = 0; i < seen.count; i++) {
+        struct arena scratch = {0};
+        struct shader shader = dumped_shaders_read(bisect, &seen.items[i], &scratch);
 
-            if (pass->class == kind && (pass->rewrite || pass->run))
-                end = add_pass(bisect->arena, end, i);
-        }
+        cures_test_on(cures, (struct code){shader.words, shader.size});
+        arena_free(&scratch);
     }
-    for (size_t i = 0; i < seen.count; i++)
-        test_on(bisect, candidates, &seen.items[i]);
-    for (const struct candidate *candidate = candidates; candidate; candidate = candidate->next) {
-        if (candidate->changes)
-            strings_add(bisect->arena, &items, candidate->item);
-    }
-    return items;
+    return cures_that_change(bisect->arena, cures);
 }

@@ -1,0 +1,124 @@
+#include "cli/common/cures.h"
+
+#include "cli/frame/command.h"
+#include "ir/analysis/scan.h"
+#include "ir/module.h"
+#include "passes/walk.h"
+
+const char *cure_item(struct arena *arena, unsigned index, const char *value)
+{
+    const char *name = pass_registry[index]->name;
+    return value ? cli_format(arena, "%s=%s", name, value) : name;
+}
+
+struct cure {
+    const char *item; /* "name" or "name=value" */
+    unsigned index;
+    struct pass_value value;
+    struct ir_watch watch;
+    bool changes; /* one of the shaders */
+    struct cure *next;
+};
+
+static struct cure **add_cure(struct arena *arena, struct cure **end, unsigned index,
+                              const char *value)
+{
+    struct cure *cure = cli_allocate(arena, 1, sizeof *cure);
+    const struct pass *pass = pass_registry[index];
+    struct pass_set alone = {0};
+    char why[256];
+
+    /* A pass that needs a free-form parameter is not tried, since its value cannot be guessed. */
+    if (!pass_parse_value(pass, value, &cure->value, why, sizeof why))
+        return end;
+    cure->item = cure_item(arena, index, value);
+    cure->index = index;
+    pass_set_add(&alone, index);
+    pass_watch_triggers(&cure->watch, &alone);
+    *end = cure;
+    return &cure->next;
+}
+
+static struct cure **add_pass(struct arena *arena, struct cure **end, unsigned index,
+                              enum cure_scope scope)
+{
+    const struct pass *pass = pass_registry[index];
+    const struct pass_parameter *parameter = &pass->parameter;
+    struct pass_value usual = {0};
+    char why[256];
+
+    if (scope == CURES_ALL || !pass_is_safe(pass) || parameter->in_safe)
+        end = add_cure(arena, end, index, NULL);
+    if (parameter->fallback)
+        pass_parse_value(pass, NULL, &usual, why, sizeof why);
+    for (unsigned i = 0; i < pass_choice_count(parameter); i++) {
+        if (!(usual.number >> i & 1))
+            end = add_cure(arena, end, index, parameter->choices[i]);
+    }
+    return end;
+}
+
+struct cure *cures_list(struct arena *arena, enum cure_scope scope)
+{
+    struct cure *cures = NULL, **end = &cures;
+
+    for (enum pass_class kind = 0; kind < PASS_CLASS_COUNT; kind++) {
+        for (unsigned i = 0; i < pass_count; i++) {
+            const struct pass *pass = pass_registry[i];
+
+            if (pass->class == kind && (pass->rewrite || pass->run))
+                end = add_pass(arena, end, i, scope);
+        }
+    }
+    return cures;
+}
+
+struct test {
+    struct cure *cure;
+    struct code shader;
+};
+
+static void run_test(struct job *job, void *data)
+{
+    const struct test *test = data;
+    struct cure *cure = test->cure;
+    struct pass_value *values = JOB_NEW_ARRAY(job, struct pass_value, PASS_LIMIT);
+    struct pass_request request = {.values = values, .device = &pass_offline_device};
+    struct pass_outcome *outcome = JOB_NEW(job, struct pass_outcome);
+
+    values[cure->index] = cure->value;
+    pass_set_add(&request.passes, cure->index);
+    pass_walk(ir_lift(job, test->shader.words, test->shader.size), &request, outcome);
+    cure->changes = !pass_set_is_empty(&outcome->changed);
+}
+
+void cures_test_on(struct cure *cures, struct code shader)
+{
+    for (struct cure *cure = cures; cure; cure = cure->next) {
+        struct job job = {0};
+
+        cure->changes |= !shader.words;
+        if (!cure->changes && ir_scan(&cure->watch, shader.words, shader.size))
+            job_run(&job, run_test, &(struct test){cure, shader});
+        job_free(&job);
+    }
+}
+
+struct strings cures_that_change(struct arena *arena, const struct cure *cures)
+{
+    struct strings items = {0};
+
+    for (const struct cure *cure = cures; cure; cure = cure->next) {
+        if (cure->changes)
+            strings_add(arena, &items, cure->item);
+    }
+    return items;
+}
+
+struct strings cures_for(struct arena *arena, struct code shader)
+{
+    struct cure *cures = cures_list(arena, CURES_ALL);
+
+    cures_test_on(cures, shader);
+    return cures_that_change(arena, cures);
+}
