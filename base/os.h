@@ -17,6 +17,7 @@
 typedef int os_error;
 
 enum { OS_EXISTS = EEXIST, OS_MISSING = ENOENT, OS_NO_MEMORY = ENOMEM, OS_NOT_REGULAR = -1 };
+enum { OS_CLOSED = EPIPE, OS_SILENT = ETIMEDOUT, OS_STOPPED = EINTR };
 
 const char *os_error_text(os_error error);
 
@@ -129,6 +130,17 @@ struct os_listing os_command_line(struct arena *arena);
 /* Bytes that tell this build of our code from any other; none if the linker has left none. */
 const void *os_build_id(size_t *size);
 
+/* By a clock that never goes back, from some fixed moment. */
+uint64_t os_milliseconds(void);
+
+/* What this process has used so far, in all its threads. */
+struct os_usage {
+    double processor_seconds;
+    uint64_t peak_memory; /* resident bytes */
+};
+
+struct os_usage os_own_usage(void);
+
 /* Stops free() from handing memory back to the system. Not for the layer: it is a guest. */
 void os_keep_freed_memory(void);
 
@@ -190,6 +202,36 @@ bool os_interrupted(void);
 
 /* "Aborted" for SIGABRT. */
 const char *os_signal_text(int signal);
+
+/* Whether a process brings this signal on itself, and is not sent it from outside. */
+bool os_signal_is_crash(int signal);
+
+/* --- A child that serves this process --- */
+
+/* One end of a two-way pipe between a process and its child. */
+struct os_channel {
+    intptr_t handle;
+    intptr_t child; /* 0 at the child's own end, and once it is stopped */
+};
+
+/* Starts a program that calls os_join_parent(). It has a process group of its own, dumps no core,
+ * and dies with this process. The command has no timeout, and captures nothing. */
+os_error os_child_start(const struct os_command *command, struct os_channel *channel);
+
+/* Closes the channel, and kills the child unless it ends within the timeout, which is not 0. */
+struct os_ending os_child_stop(struct os_channel *channel, unsigned timeout_milliseconds);
+
+/* The child's end. It fails in a process that os_child_start() has not started. */
+os_error os_join_parent(struct os_channel *channel);
+
+/* Each moves all the bytes. It gives OS_CLOSED once the other end has gone, OS_STOPPED once
+ * os_interrupted(), and OS_SILENT if nothing moves for the timeout, which is 0 for none. The
+ * timeout counts the time for which the child runs or sleeps, and hardly that for which it waits
+ * for a processor or a disk. */
+os_error os_send(struct os_channel channel, const void *bytes, size_t size,
+                 unsigned timeout_milliseconds);
+os_error os_receive(struct os_channel channel, void *bytes, size_t size,
+                    unsigned timeout_milliseconds);
 
 /* --- Locks --- */
 

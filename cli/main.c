@@ -1,3 +1,4 @@
+#include "audit/device/device.h"
 #include "cli/frame/command.h"
 #include "cli/frame/flags.h"
 #include "cli/frame/man_page.h"
@@ -74,6 +75,9 @@ static enum exit_status dispatch(char **arguments, size_t count)
         puts("shadermend " SHADERMEND_VERSION);
         return EXIT_DONE;
     }
+    if (!strcmp(name, AUDIT_DEVICE_ARGUMENT))
+        return audit_device_serve() ? cli_error("%s is for 'shadermend audit' alone", name)
+                                    : EXIT_DONE;
     if (!strcmp(name, "--man-page")) {
         man_page_print(commands, COUNT_OF(commands));
         return EXIT_DONE;

@@ -31,6 +31,22 @@ struct feature_set device_request_features(const struct device_request *request)
     return features;
 }
 
+uint32_t device_request_conditions(const struct device_request *request)
+{
+    struct feature_set enabled = device_request_features(request);
+    uint32_t holding = 0;
+
+    if (feature_set_has_named(&enabled, "vulkanMemoryModel") &&
+        !feature_set_has_named(&enabled, "vulkanMemoryModelDeviceScope"))
+        holding |= PASS_NO_DEVICE_SCOPE;
+    if (name_list_has(request->info.ppEnabledExtensionNames, request->info.enabledExtensionCount,
+                      VK_EXT_DEPTH_RANGE_UNRESTRICTED_EXTENSION_NAME))
+        holding |= PASS_UNRESTRICTED_DEPTH;
+    if (feature_set_has_named(&enabled, "shaderTessellationAndGeometryPointSize"))
+        holding |= PASS_LATER_STAGES_READ_POINT_SIZE;
+    return holding;
+}
+
 static bool patch_in_place(struct device_request *request, VkBool32 *member, VkBool32 value)
 {
     struct patched_feature *patched = arena_allocate(&request->arena, sizeof *patched);

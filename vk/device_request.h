@@ -16,6 +16,9 @@ struct device_request {
 /* The features that the request turns on. */
 struct feature_set device_request_features(const struct device_request *request);
 
+/* Each enum pass_condition that holds on the requested device. */
+uint32_t device_request_conditions(const struct device_request *request);
+
 /* Turns a feature on, with the extension that it may need. False if the device's version of Vulkan
  * does not allow that, if the feature is out of reach in read-only memory, or if memory runs out.
  */

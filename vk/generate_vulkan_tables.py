@@ -41,6 +41,17 @@ PLAIN_TYPES = {
 POINTER = "void*"
 MINOR_VERSIONS = range(5)
 
+# The audit's device has Vulkan 1.2 or 1.3, and enables these extensions if SPIR-V depends on them.
+# The others bring stages or state that it never uses, and some of them exclude each other.
+AUDITED = re.compile(
+    r"VK_(KHR|EXT|GOOGLE|AMD|NV|INTEL)_"
+    r"((compute_|gpu_|fragment_)?shader_(?!tile_image|abort|constant_data).*"
+    r"|workgroup_memory_explicit_layout|post_depth_coverage"
+    r"|gcn_shader|texture_gather_bias_lod|hlsl_functionality1|user_type|decorate_string)"
+)
+# These widen what a shader may do without an extension of SPIR-V.
+ALSO_AUDITED = {"VK_KHR_maintenance4", "VK_KHR_zero_initialize_workgroup_memory"}
+
 
 def for_vulkan(element: Element, key: str = "api") -> bool:
     return "vulkan" in element.get(key, "vulkan").split(",")
@@ -216,6 +227,56 @@ class Registry:
                     names = ", ".join(f'"{n}"' for n in needed)
                     yield f'{{"{name}", {version_name(first_minor(clause))}, {{{names}}}}},'
 
+    def audited_extensions(self) -> dict[str, Element]:
+        """In the order of their names. Each depends only on Vulkan 1.2 and on the others."""
+        enables = self.root.iterfind(".//spirvextension/enable[@extension]")
+        names = set(filter(AUDITED.fullmatch, (e.get("extension", "") for e in enables)))
+        names |= ALSO_AUDITED
+        met = names | {f"VK_VERSION_1_{minor}" for minor in range(3)}
+        return {
+            name: self.device_extensions[name]
+            for name in sorted(names)
+            if all(clause & met for clause in clauses(self.device_extensions[name]))
+        }
+
+    def audited_extension_rows(self) -> Iterator[str]:
+        for name, extension in self.audited_extensions().items():
+            structures = [s for s in sorted(self.required_types(extension)) if self.features(s)]
+            # A structure that Vulkan 1.2 has is a part of VkPhysicalDeviceVulkan12Features.
+            own = [s for s in structures if self.core.get(s, 3) >= 3]
+            if not own:
+                yield f'{{"{name}"}},'
+            for structure in own:
+                in_core = str(self.core.get(structure) == 3).lower()
+                yield f'{{"{name}", {self.structure_type(structure)}, {in_core}}},'
+
+    def spirv_enable(self, enable: Element) -> str | None:
+        """None for what the audit's device never has."""
+        audited = self.audited_extensions()
+        if version := enable.get("version"):
+            return f"VERSION({version[-1]})"
+        if extension := enable.get("extension"):
+            return f'EXTENSION("{extension}")' if extension in audited else None
+        required = enable.get("requires", "").split(",")
+        if not any(name in audited or name.startswith("VK_VERSION_") for name in required):
+            return None
+        if structure := enable.get("property"):
+            is_core = required[0].startswith("VK_VERSION_")
+            fields = f"{structure.removeprefix('VkPhysicalDevice')}, {enable.get('member')}"
+            return f"PROPERTY({fields}, {enable.get('value')})" if is_core else None
+        structure = self.resolve(enable.get("struct", ""))
+        if structure == "VkPhysicalDeviceFeatures":
+            structure += "2"
+        index = self.features(structure).index(enable.get("feature", ""))
+        return f"FEATURE({self.structure_type(structure)}, {index})"
+
+    def spirv_rows(self) -> Iterator[str]:
+        for entry in itertools.chain(
+            self.root.iterfind("spirvextensions/*"), self.root.iterfind("spirvcapabilities/*")
+        ):
+            for enable in dict.fromkeys(filter(None, map(self.spirv_enable, entry))):
+                yield f'{{"{entry.get("name")}", {enable}}},'
+
     def driver_rows(self) -> Iterator[str]:
         for driver in self.root.iterfind("enums[@name='VkDriverId']/enum[@value]"):
             name = driver.attrib["name"].removeprefix("VK_DRIVER_ID_")
@@ -239,6 +300,10 @@ def main() -> None:
         "vk/structures.inc": map(registry.row, registry.chained_structures()),
         # What each device extension needs of the others.
         "vk/dependencies.inc": registry.dependency_rows(),
+        # The extensions that the audit's device enables, with their structures of features.
+        "audit/device/executor/extensions.inc": registry.audited_extension_rows(),
+        # Each way in which that device may come to take a capability or extension of SPIR-V.
+        "audit/device/spirv_enables.inc": registry.spirv_rows(),
         "config/identity/driver_ids.inc": registry.driver_rows(),
         "config/identity/vulkan_feature_names.inc": strings(features),
         "config/identity/vulkan_extension_names.inc": strings(registry.device_extensions),

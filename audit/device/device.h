@@ -3,6 +3,7 @@
 #ifndef AUDIT_DEVICE_DEVICE_H
 #define AUDIT_DEVICE_DEVICE_H
 
+#include "audit/device/result.h"
 #include "audit/device/workload.h"
 #include "base/job.h"
 #include "config/identity/device.h"
@@ -20,11 +21,18 @@ struct audit_device_facts {
 
 struct audit_device;
 
+/* The first argument with which the command calls audit_device_serve(). */
+#define AUDIT_DEVICE_ARGUMENT "--serve-device"
+
 /* `arguments` start this program so that it calls audit_device_serve(), and must last. NULL with
  * the cause in `why`. */
 struct audit_device *audit_device_open(const char *const *arguments, uint32_t index,
                                        struct failure *why);
 void audit_device_close(struct audit_device *device);
+
+/* How long one compilation or one run may take before it is a hang; at first 20 seconds. Time that
+ * the child spends waiting for a processor hardly counts. */
+void audit_device_set_timeout(struct audit_device *device, unsigned milliseconds);
 
 const struct audit_device_facts *audit_device_facts(const struct audit_device *device);
 
@@ -32,27 +40,23 @@ const struct audit_device_facts *audit_device_facts(const struct audit_device *d
  * else a phrase for a version of SPIR-V that is too new for it; NULL if it may have the module. */
 const char *audit_device_lacks(const struct audit_device *device, struct workload_code code);
 
-struct device_result {
-    enum device_status {
-        DEVICE_DONE,
-        DEVICE_UNSUPPORTED, /* a format, a count or a size is beyond the device or its memory */
-        DEVICE_REJECTED,    /* the driver would not make the module or the pipeline */
-        DEVICE_CRASHED,     /* the child died, or the device was lost */
-        DEVICE_HUNG,
-        DEVICE_UNAVAILABLE, /* no fault of the shader's: the child cannot be started */
-        DEVICE_INTERRUPTED,
-    } status;
-    bool is_compiled; /* the pipeline had been made by then */
-    char why[256];    /* unless it is done: "the driver crashes (Segmentation fault)" */
-};
-
 /* Runs the workload. `results` has workload->data_size bytes, and gets the data with what was read
- * back. Consecutive workloads that differ only in their resources and data share one pipeline. */
+ * back, and with the addresses filled in. Consecutive workloads that differ only in their resources
+ * and data share one pipeline. A crash counts only if a fresh child has it too. */
 struct device_result audit_device_run(struct audit_device *device, const struct workload *workload,
                                       uint8_t *results);
 
 /* The processor time that the children have spent so far in all, for the benchmark. */
 double audit_device_seconds(const struct audit_device *device);
+
+struct audit_device_usage {
+    double compile_seconds; /* the part of audit_device_seconds() that made modules and pipelines */
+    uint64_t peak_memory;   /* of any child, in bytes */
+    unsigned children, pipelines;
+    unsigned validation_messages; /* if the environment enables a validation layer */
+};
+
+struct audit_device_usage audit_device_usage(const struct audit_device *device);
 
 /* The child's whole life. Returns its exit status. */
 int audit_device_serve(void);

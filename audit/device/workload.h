@@ -28,7 +28,8 @@ struct workload_resource {
     } kind;
 
     /* The contents. Texels are tightly packed: level after level, and in each layer after layer. A
-     * multisampled image has one texel, which every sample of every pixel gets. */
+     * multisampled image has one texel of 32-bit components, which every sample of every pixel
+     * gets. */
     struct workload_range contents;
     bool is_read_back; /* into the contents, after the work */
 
@@ -71,7 +72,8 @@ struct workload_code {
 
 /* A vertex shader gets one triangle, with rasterization off. A fragment shader is drawn behind
  * `partner`, a vertex shader "main" that covers the frame with one triangle and sees the same
- * descriptors. Attachments start as their contents. The depth test always passes, and writes. */
+ * descriptors. Attachments start as their contents, and are always read back. The depth test always
+ * passes, and writes. */
 struct workload {
     VkShaderStageFlagBits stage;
     struct workload_code code, partner;
@@ -96,6 +98,10 @@ struct workload {
 
     uint8_t *data;
     uint32_t data_size;
+
+    /* What the shader takes, to be held against the device's limits; 0 where it is not known. */
+    uint32_t workgroup_size[3], workgroup_memory_size;
+    uint32_t varying_locations; /* the highest between the two stages, plus 1 */
 };
 
 /* A scalar in the data, after the work. */

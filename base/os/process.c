@@ -10,6 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -54,6 +57,12 @@ const char *os_signal_text(int signal)
     return strsignal(signal);
 }
 
+bool os_signal_is_crash(int signal)
+{
+    return signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE ||
+           signal == SIGABRT || signal == SIGTRAP;
+}
+
 /* What the child gets in place of `ours`. A capture goes to a file in memory and not to a pipe, so
  * that neither a full buffer nor a grandchild that keeps it open can stall anyone. */
 static int open_stream(enum os_stream stream, int ours)
@@ -79,16 +88,32 @@ static os_error become_command(const struct os_command *command, const int strea
     return os_become(command->arguments);
 }
 
-static os_error start(const struct os_command *command, const int streams[3], pid_t *child)
+/* Both settings outlast exec. */
+static void become_server_of(pid_t parent)
 {
+    /* Linux pipes a core to its handler even under a limit of 0, but not under one of 1. */
+    setrlimit(RLIMIT_CORE, &(struct rlimit){1, 1});
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent)
+        _exit(1);
+}
+
+static os_error start(const struct os_command *command, const int streams[3], bool serves,
+                      pid_t *child)
+{
+    pid_t parent = getpid();
     int report[2];
     os_error error = 0;
 
     if (pipe2(report, O_CLOEXEC))
         return errno;
+    /* Whoever started us may have left it ignored, and then no child can be waited for. */
+    signal(SIGCHLD, SIG_DFL);
     fflush(NULL);
     *child = fork();
     if (*child == 0) {
+        if (serves)
+            become_server_of(parent);
         error = become_command(command, streams);
         _exit(write(report[1], &error, sizeof error) < 0);
     }
@@ -102,18 +127,10 @@ static os_error start(const struct os_command *command, const int streams[3], pi
     return error;
 }
 
-static uint64_t milliseconds_now(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
-}
-
 /* It polls, because a driver's threads in this process could take a SIGCHLD that we waited for. */
 static os_error finish(pid_t child, unsigned timeout, struct os_ending *ending)
 {
-    uint64_t deadline = timeout ? milliseconds_now() + timeout : UINT64_MAX;
+    uint64_t deadline = timeout ? os_milliseconds() + timeout : UINT64_MAX;
     int status;
 
     for (long nap = 1;; nap = MIN(nap + 1, LONGEST_NAP_MILLISECONDS)) {
@@ -122,7 +139,7 @@ static os_error finish(pid_t child, unsigned timeout, struct os_ending *ending)
             return errno;
         if (ended)
             break;
-        if (interrupted || milliseconds_now() >= deadline) {
+        if (interrupted || os_milliseconds() >= deadline) {
             kill(-child, SIGKILL);
             kill(child, SIGKILL); /* It may have left its group. */
             TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
@@ -144,30 +161,72 @@ static os_error read_capture(struct arena *arena, int descriptor, struct os_file
     return os_read_file(arena, path, CAPTURE_LIMIT, file);
 }
 
-os_error os_run(struct arena *arena, const struct os_command *command, struct os_ending *ending)
+/* Opens the child's output and error beside its input, which is open. */
+static os_error open_streams(const struct os_command *command, int streams[3])
 {
-    const enum os_stream wanted[3] = {OS_STREAM_DISCARD, command->output, command->error};
-    struct os_file *const captures[3] = {NULL, &ending->output, &ending->error};
-    int streams[3];
-    os_error error = 0;
-    pid_t child = 0;
+    os_error error = streams[0] < 0 ? errno : 0;
 
-    *ending = (struct os_ending){0};
-    /* Whoever started us may have left it ignored, and then no child can be waited for. */
-    signal(SIGCHLD, SIG_DFL);
-    for (int i = 0; i < 3; i++) {
-        streams[i] = open_stream(wanted[i], i);
+    for (int i = STDOUT_FILENO; i <= STDERR_FILENO; i++) {
+        streams[i] = open_stream(i == STDOUT_FILENO ? command->output : command->error, i);
         error = streams[i] < 0 ? errno : error;
     }
-    if (!error)
-        error = start(command, streams, &child);
-    if (!error)
-        error = finish(child, command->timeout_milliseconds, ending);
+    return error;
+}
+
+static void close_streams(const int streams[3])
+{
     for (int i = 0; i < 3; i++) {
-        if (!error && wanted[i] == OS_STREAM_CAPTURE)
-            error = read_capture(arena, streams[i], captures[i]);
         if (streams[i] >= 0)
             close(streams[i]);
     }
+}
+
+os_error os_run(struct arena *arena, const struct os_command *command, struct os_ending *ending)
+{
+    int streams[3] = {open_stream(OS_STREAM_DISCARD, STDIN_FILENO)};
+    os_error error = open_streams(command, streams);
+    pid_t child = 0;
+
+    *ending = (struct os_ending){0};
+    if (!error)
+        error = start(command, streams, false, &child);
+    if (!error)
+        error = finish(child, command->timeout_milliseconds, ending);
+    if (!error && command->output == OS_STREAM_CAPTURE)
+        error = read_capture(arena, streams[STDOUT_FILENO], &ending->output);
+    if (!error && command->error == OS_STREAM_CAPTURE)
+        error = read_capture(arena, streams[STDERR_FILENO], &ending->error);
+    close_streams(streams);
     return error;
+}
+
+/* The channel is a socket, which can be written without the risk of SIGPIPE. It reaches the child
+ * as its standard input. */
+os_error os_child_start(const struct os_command *command, struct os_channel *channel)
+{
+    int ends[2];
+    pid_t process = 0;
+
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+        return errno;
+    int streams[3] = {ends[1]};
+    os_error error = open_streams(command, streams);
+    if (!error)
+        error = start(command, streams, true, &process);
+    close_streams(streams);
+    if (error)
+        close(ends[0]);
+    else
+        *channel = (struct os_channel){ends[0], process};
+    return error;
+}
+
+struct os_ending os_child_stop(struct os_channel *channel, unsigned timeout_milliseconds)
+{
+    struct os_ending ending = {0};
+
+    close((int)channel->handle);
+    finish((pid_t)channel->child, timeout_milliseconds, &ending);
+    *channel = (struct os_channel){0};
+    return ending;
 }

@@ -6,6 +6,8 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <time.h>
 
 /* An address inside the program or library that holds this code. */
 static const char anchor;
@@ -91,6 +93,24 @@ const void *os_build_id(size_t *size)
     dl_iterate_phdr(find_build_id, &id);
     *size = id.size;
     return id.bytes;
+}
+
+uint64_t os_milliseconds(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
+}
+
+struct os_usage os_own_usage(void)
+{
+    struct rusage usage = {0};
+
+    getrusage(RUSAGE_SELF, &usage);
+    return (struct os_usage){(double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+                                 (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6,
+                             (uint64_t)usage.ru_maxrss * 1024};
 }
 
 void os_keep_freed_memory(void)

@@ -100,21 +100,11 @@ static bool enable_extensions(const struct adapter *adapter, struct device_reque
 /* Those of enum pass_condition that the request brings about and a pass of the plan reads. */
 static uint32_t conditions_of(const struct device_request *request, const struct plan *plan)
 {
-    struct feature_set enabled = device_request_features(request);
-    uint32_t holding = 0, read = 0;
-
-    if (feature_set_has_named(&enabled, "vulkanMemoryModel") &&
-        !feature_set_has_named(&enabled, "vulkanMemoryModelDeviceScope"))
-        holding |= PASS_NO_DEVICE_SCOPE;
-    if (name_list_has(request->info.ppEnabledExtensionNames, request->info.enabledExtensionCount,
-                      VK_EXT_DEPTH_RANGE_UNRESTRICTED_EXTENSION_NAME))
-        holding |= PASS_UNRESTRICTED_DEPTH;
-    if (feature_set_has_named(&enabled, "shaderTessellationAndGeometryPointSize"))
-        holding |= PASS_LATER_STAGES_READ_POINT_SIZE;
+    uint32_t read = 0;
 
     for (unsigned i = 0; i < pass_count; i++)
         read |= pass_set_has(&plan->passes, i) ? pass_registry[i]->conditions : 0;
-    return holding & read;
+    return device_request_conditions(request) & read;
 }
 
 /* Enables what the passes need. Where that fails, or a pass has to know what else is enabled, the

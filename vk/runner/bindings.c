@@ -3,28 +3,38 @@
 
 static VkDescriptorType descriptor_type(const struct runner_binding *binding)
 {
-    return binding->type || binding->sampler ? binding->type : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    bool is_default = !binding->type && !binding->sampler && !binding->count;
+    return is_default ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER : binding->type;
+}
+
+static VkDescriptorSetLayoutBinding describe_binding(const struct runner_binding *binding)
+{
+    /* VUID-VkDescriptorSetLayoutBinding-descriptorType-01510 */
+    VkShaderStageFlags stages = binding->type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT
+                                    ? VK_SHADER_STAGE_FRAGMENT_BIT
+                                    : VK_SHADER_STAGE_ALL;
+    return (VkDescriptorSetLayoutBinding){binding->binding, descriptor_type(binding),
+                                          runner_at_least_one(binding->count), stages};
 }
 
 static VkDescriptorSetLayout
 create_set_layout(struct runner *runner, const struct runner_resources *resources, uint32_t set)
 {
-    VkDescriptorSetLayoutBinding bindings[RUNNER_BINDING_LIMIT];
+    VkDescriptorSetLayoutBinding *bindings =
+        runner_allocate_array(runner, resources->binding_count, sizeof *bindings);
     VkDescriptorSetLayoutCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .pBindings = bindings};
     VkDescriptorSetLayout layout = VK_NULL_HANDLE;
 
-    for (uint32_t i = 0; i < resources->binding_count; i++) {
-        const struct runner_binding *binding = &resources->bindings[i];
-        if (binding->set == set)
-            bindings[info.bindingCount++] = (VkDescriptorSetLayoutBinding){
-                binding->binding, descriptor_type(binding), 1, VK_SHADER_STAGE_ALL};
+    for (uint32_t i = 0; bindings && i < resources->binding_count; i++) {
+        if (resources->bindings[i].set == set)
+            bindings[info.bindingCount++] = describe_binding(&resources->bindings[i]);
     }
     RUNNER_CREATE(runner, vkCreateDescriptorSetLayout, DESCRIPTOR_SET_LAYOUT, &info, &layout);
     return layout;
 }
 
-static struct runner_layout create_layout(struct runner *runner,
+struct runner_layout runner_create_layout(struct runner *runner,
                                           const struct runner_resources *resources)
 {
     struct runner_layout layout = {
@@ -32,9 +42,7 @@ static struct runner_layout create_layout(struct runner *runner,
 
     for (uint32_t i = 0; i < resources->binding_count; i++)
         layout.set_count = MAX(layout.set_count, resources->bindings[i].set + 1);
-    if (!runner_check_limit(runner, layout.set_count <= RUNNER_SET_LIMIT, "RUNNER_SET_LIMIT") ||
-        !runner_check_limit(runner, resources->binding_count <= RUNNER_BINDING_LIMIT,
-                            "RUNNER_BINDING_LIMIT"))
+    if (!runner_check_limit(runner, layout.set_count <= RUNNER_SET_LIMIT, "RUNNER_SET_LIMIT"))
         return layout;
     for (uint32_t set = 0; set < layout.set_count; set++)
         layout.sets[set] = create_set_layout(runner, resources, set);
@@ -53,7 +61,8 @@ static struct runner_layout create_layout(struct runner *runner,
 static bool allocate_sets(struct runner *runner, const struct runner_resources *resources,
                           const struct runner_layout *layout, VkDescriptorSet *sets)
 {
-    VkDescriptorPoolSize sizes[RUNNER_BINDING_LIMIT];
+    VkDescriptorPoolSize *sizes =
+        runner_allocate_array(runner, resources->binding_count, sizeof *sizes);
     VkDescriptorPoolCreateInfo pool = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
         .maxSets = layout->set_count,
@@ -66,8 +75,10 @@ static bool allocate_sets(struct runner *runner, const struct runner_resources *
         .pSetLayouts = layout->sets,
     };
 
-    for (uint32_t i = 0; i < resources->binding_count; i++)
-        sizes[i] = (VkDescriptorPoolSize){descriptor_type(&resources->bindings[i]), 1};
+    for (uint32_t i = 0; sizes && i < resources->binding_count; i++) {
+        VkDescriptorSetLayoutBinding binding = describe_binding(&resources->bindings[i]);
+        sizes[i] = (VkDescriptorPoolSize){binding.descriptorType, binding.descriptorCount};
+    }
     RUNNER_CREATE(runner, vkCreateDescriptorPool, DESCRIPTOR_POOL, &pool,
                   &allocation.descriptorPool);
     return RUNNER_CALL(runner, vkAllocateDescriptorSets, runner->device, &allocation, sets);
@@ -96,16 +107,17 @@ static void write_descriptor(struct runner *runner, VkDescriptorSet set,
         .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
         .dstSet = set,
         .dstBinding = binding->binding,
-        .descriptorCount = 1,
+        .descriptorCount = runner_at_least_one(binding->count),
         .descriptorType = descriptor_type(binding),
-        .pImageInfo = &image,
-        .pBufferInfo = &buffer,
+        .pImageInfo = binding->count ? binding->descriptors : &image,
+        .pBufferInfo = binding->count ? binding->descriptors : &buffer,
+        .pTexelBufferView = binding->descriptors,
     };
 
     if (binding->size)
         buffer = describe_buffer(runner, binding);
     if (binding->sampler)
-        RUNNER_CREATE(runner, vkCreateSampler, SAMPLER, binding->sampler, &image.sampler);
+        image.sampler = runner_create_sampler(runner, binding->sampler);
     if (binding->image) {
         runner_use_image(runner, binding->image, binding->type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE);
         image.imageView = binding->image->view;
@@ -114,23 +126,31 @@ static void write_descriptor(struct runner *runner, VkDescriptorSet set,
         vkUpdateDescriptorSets(runner->device, 1, &write, 0, NULL);
 }
 
-struct runner_layout runner_bind(struct runner *runner, VkPipelineBindPoint point,
-                                 const struct runner_resources *resources)
+void runner_record_resources(struct runner *runner, VkPipelineBindPoint point,
+                             const struct runner_resources *resources,
+                             const struct runner_layout *layout)
 {
-    struct runner_layout layout = create_layout(runner, resources);
     VkDescriptorSet sets[RUNNER_SET_LIMIT];
 
     if (runner->result)
-        return layout;
+        return;
     if (resources->push_constant_size)
-        vkCmdPushConstants(runner->commands, layout.pipeline, VK_SHADER_STAGE_ALL, 0,
+        vkCmdPushConstants(runner->commands, layout->pipeline, VK_SHADER_STAGE_ALL, 0,
                            resources->push_constant_size, resources->push_constants);
-    if (!layout.set_count || !allocate_sets(runner, resources, &layout, sets))
-        return layout;
+    if (!layout->set_count || !allocate_sets(runner, resources, layout, sets))
+        return;
     for (uint32_t i = 0; i < resources->binding_count; i++)
         write_descriptor(runner, sets[resources->bindings[i].set], &resources->bindings[i]);
     if (!runner->result)
-        vkCmdBindDescriptorSets(runner->commands, point, layout.pipeline, 0, layout.set_count, sets,
-                                0, NULL);
+        vkCmdBindDescriptorSets(runner->commands, point, layout->pipeline, 0, layout->set_count,
+                                sets, 0, NULL);
+}
+
+struct runner_layout runner_bind(struct runner *runner, VkPipelineBindPoint point,
+                                 const struct runner_resources *resources)
+{
+    struct runner_layout layout = runner_create_layout(runner, resources);
+
+    runner_record_resources(runner, point, resources, &layout);
     return layout;
 }

@@ -7,7 +7,7 @@
 
 enum { DEVICE_LIMIT = 16, QUEUE_FAMILY_LIMIT = 16 };
 
-static uint32_t count_names(const char *const names[RUNNER_NAME_LIMIT])
+uint32_t runner_count_names(const char *const names[RUNNER_NAME_LIMIT])
 {
     uint32_t count = 0;
     while (count < RUNNER_NAME_LIMIT && names[count])
@@ -58,9 +58,9 @@ static bool create_instance(struct runner *runner)
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
         .pNext = &messenger,
         .pApplicationInfo = &application,
-        .enabledLayerCount = count_names(options->layers),
+        .enabledLayerCount = runner_count_names(options->layers),
         .ppEnabledLayerNames = options->layers,
-        .enabledExtensionCount = 1 + count_names(options->instance_extensions),
+        .enabledExtensionCount = 1 + runner_count_names(options->instance_extensions),
         .ppEnabledExtensionNames = extensions,
     };
     if (!RUNNER_CALL(runner, vkCreateInstance, &info, NULL, &runner->instance))
@@ -87,7 +87,7 @@ static bool choose_physical_device(struct runner *runner)
     return true;
 }
 
-static uint32_t usable_version(const struct runner *runner)
+uint32_t runner_version(const struct runner *runner)
 {
     return MIN(runner->options.api_version, runner->properties.apiVersion);
 }
@@ -109,7 +109,7 @@ static void query_device(struct runner *runner)
 {
     struct runner_features *features = &runner->features;
 
-    if (usable_version(runner) >= VK_API_VERSION_1_2) {
+    if (runner_version(runner) >= VK_API_VERSION_1_2) {
         VkPhysicalDeviceProperties2 properties = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                                   &runner->properties11};
         runner->properties11.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES;
@@ -117,7 +117,7 @@ static void query_device(struct runner *runner)
         runner->properties12.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES;
         vkGetPhysicalDeviceProperties2(runner->physical_device, &properties);
 
-        link_features(features, usable_version(runner), NULL);
+        link_features(features, runner_version(runner), NULL);
         vkGetPhysicalDeviceFeatures2(runner->physical_device, &features->core);
     } else {
         vkGetPhysicalDeviceFeatures(runner->physical_device, &features->core.features);
@@ -159,7 +159,7 @@ bool runner_open_device(struct runner *runner)
     if (runner->result)
         return false;
     runner->queue_family = choose_queue_family(runner->physical_device);
-    link_features(&runner->features, usable_version(runner), runner->options.device_next);
+    link_features(&runner->features, runner_version(runner), runner->options.device_next);
 
     VkDeviceQueueCreateInfo queue = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
@@ -172,7 +172,7 @@ bool runner_open_device(struct runner *runner)
         .pNext = runner->features.core.pNext,
         .queueCreateInfoCount = 1,
         .pQueueCreateInfos = &queue,
-        .enabledExtensionCount = count_names(runner->options.device_extensions),
+        .enabledExtensionCount = runner_count_names(runner->options.device_extensions),
         .ppEnabledExtensionNames = runner->options.device_extensions,
         .pEnabledFeatures = &runner->features.core.features,
     };
@@ -190,8 +190,12 @@ bool runner_open(struct runner *runner, const struct runner_options *options)
 void runner_close(struct runner *runner)
 {
     runner_release(runner);
-    if (runner->device)
+    free(runner->objects);
+    if (runner->device) {
+        vkFreeMemory(runner->device, runner->buffer_pool.memory, NULL);
+        vkFreeMemory(runner->device, runner->image_pool.memory, NULL);
         vkDestroyDevice(runner->device, NULL);
+    }
     if (runner->messenger) {
         PFN_vkDestroyDebugUtilsMessengerEXT destroy_messenger =
             (PFN_vkDestroyDebugUtilsMessengerEXT)vkGetInstanceProcAddr(
@@ -200,6 +204,9 @@ void runner_close(struct runner *runner)
     }
     if (runner->instance)
         vkDestroyInstance(runner->instance, NULL);
+    runner->buffer_pool = runner->image_pool = (struct runner_pool){0};
+    runner->objects = NULL;
+    runner->object_capacity = 0;
     runner->device = VK_NULL_HANDLE;
     runner->messenger = VK_NULL_HANDLE;
     runner->instance = VK_NULL_HANDLE;

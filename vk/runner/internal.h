@@ -21,10 +21,12 @@ static inline uint32_t runner_at_least_one(uint32_t count)
 /* Fails the runner unless `within`. Returns whether all is well so far. */
 bool runner_check_limit(struct runner *runner, bool within, const char *limit);
 
-VkDeviceMemory runner_allocate(struct runner *runner, const VkMemoryRequirements *requirements,
-                               VkMemoryPropertyFlags properties, const void *next);
+struct runner_layout runner_create_layout(struct runner *runner,
+                                          const struct runner_resources *resources);
+void runner_record_resources(struct runner *runner, VkPipelineBindPoint point,
+                             const struct runner_resources *resources,
+                             const struct runner_layout *layout);
 
-void runner_read_back_later(struct runner *runner, struct runner_read_back read_back);
 void runner_record_download(struct runner *runner, const struct runner_image *image,
                             VkBuffer buffer);
 

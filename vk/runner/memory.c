@@ -3,21 +3,80 @@
 
 #include <string.h>
 
-VkDeviceMemory runner_allocate(struct runner *runner, const VkMemoryRequirements *requirements,
-                               VkMemoryPropertyFlags properties, const void *next)
-{
-    VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, next, requirements->size};
-    VkPhysicalDeviceMemoryProperties available;
-    VkDeviceMemory memory = VK_NULL_HANDLE;
+/* Enough for whatever a shader may assume of a buffer's device address. */
+enum { POOL_ALIGNMENT = 256 };
 
-    /* Vulkan promises a host-coherent type for every buffer, and some type for every image. */
+/* Vulkan promises a host-coherent type for every buffer, and a device-local one for every image. */
+static uint32_t choose_memory_type(const struct runner *runner, uint32_t types,
+                                   VkMemoryPropertyFlags properties)
+{
+    VkPhysicalDeviceMemoryProperties available;
+    uint32_t type = 0;
+
     vkGetPhysicalDeviceMemoryProperties(runner->physical_device, &available);
-    while (info.memoryTypeIndex + 1 < available.memoryTypeCount &&
-           (!(requirements->memoryTypeBits >> info.memoryTypeIndex & 1) ||
-            (available.memoryTypes[info.memoryTypeIndex].propertyFlags & properties) != properties))
-        info.memoryTypeIndex++;
-    RUNNER_CREATE(runner, vkAllocateMemory, DEVICE_MEMORY, &info, &memory);
-    return memory;
+    while (type + 1 < available.memoryTypeCount &&
+           (!(types >> type & 1) ||
+            (available.memoryTypes[type].propertyFlags & properties) != properties))
+        type++;
+    return type;
+}
+
+struct memory_request {
+    VkMemoryRequirements requirements;
+    VkMemoryPropertyFlags properties;
+    bool has_address;
+};
+
+static struct runner_pool create_pool(struct runner *runner, const struct memory_request *request,
+                                      VkDeviceSize size)
+{
+    uint32_t type =
+        choose_memory_type(runner, request->requirements.memoryTypeBits, request->properties);
+    VkMemoryAllocateFlagsInfo addressable = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                             .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+    VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                 request->has_address ? &addressable : NULL, size, type};
+    VkDeviceMemory memory = VK_NULL_HANDLE;
+    void *mapped = NULL;
+
+    if (!RUNNER_CALL(runner, vkAllocateMemory, runner->device, &info, NULL, &memory))
+        return (struct runner_pool){0};
+    if (request->properties & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT &&
+        !RUNNER_CALL(runner, vkMapMemory, runner->device, memory, 0, size, 0, &mapped)) {
+        vkFreeMemory(runner->device, memory, NULL);
+        return (struct runner_pool){0};
+    }
+    return (struct runner_pool){memory, type, .mapped = mapped};
+}
+
+struct room {
+    VkDeviceMemory memory;
+    VkDeviceSize offset;
+    char *mapped; /* the start of the memory */
+};
+
+/* In the pool if it fits there, and otherwise in an allocation of its own. */
+static struct room find_room(struct runner *runner, struct runner_pool *pool,
+                             const struct memory_request *request)
+{
+    const VkMemoryRequirements *needs = &request->requirements;
+    VkDeviceSize alignment = MAX(needs->alignment, POOL_ALIGNMENT);
+    VkDeviceSize offset = (pool->used + alignment - 1) / alignment * alignment;
+
+    if (offset + needs->size <= runner->options.pool_size) {
+        struct memory_request for_all = *request;
+
+        for_all.has_address = runner->features.v12.bufferDeviceAddress;
+        if (!pool->memory)
+            *pool = create_pool(runner, &for_all, runner->options.pool_size);
+        if (needs->memoryTypeBits >> pool->type & 1) {
+            pool->used = offset + needs->size;
+            return (struct room){pool->memory, offset, pool->mapped};
+        }
+    }
+    struct runner_pool own = create_pool(runner, request, needs->size);
+    runner_own(runner, VK_OBJECT_TYPE_DEVICE_MEMORY, (uint64_t)own.memory);
+    return (struct room){own.memory, 0, own.mapped};
 }
 
 struct runner_buffer runner_create_buffer(struct runner *runner, VkBufferUsageFlags usage,
@@ -25,28 +84,47 @@ struct runner_buffer runner_create_buffer(struct runner *runner, VkBufferUsageFl
 {
     VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage};
-    VkMemoryAllocateFlagsInfo addressable = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
-                                             .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+    struct memory_request request = {
+        .properties = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT |
+                      runner->options.buffer_memory,
+        .has_address = usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT,
+    };
     struct runner_buffer made = {0};
-    VkMemoryRequirements requirements;
 
     RUNNER_CREATE(runner, vkCreateBuffer, BUFFER, &info, &made.buffer);
     if (runner->result)
         return made;
-    vkGetBufferMemoryRequirements(runner->device, made.buffer, &requirements);
-    VkDeviceMemory memory =
-        runner_allocate(runner, &requirements,
-                        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT |
-                            runner->options.buffer_memory,
-                        usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT ? &addressable : NULL);
-    if (!RUNNER_CALL(runner, vkBindBufferMemory, runner->device, made.buffer, memory, 0) ||
-        !RUNNER_CALL(runner, vkMapMemory, runner->device, memory, 0, size, 0, &made.mapped))
+    vkGetBufferMemoryRequirements(runner->device, made.buffer, &request.requirements);
+    struct room room = find_room(runner, &runner->buffer_pool, &request);
+    if (!RUNNER_CALL(runner, vkBindBufferMemory, runner->device, made.buffer, room.memory,
+                     room.offset))
         return made;
+    made.mapped = room.mapped + room.offset;
     if (bytes)
         memcpy(made.mapped, bytes, size);
     else
         memset(made.mapped, 0, size);
     return made;
+}
+
+VkBufferView runner_create_buffer_view(struct runner *runner, VkBuffer buffer, VkFormat format)
+{
+    VkBufferViewCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+                                   .buffer = buffer,
+                                   .format = format,
+                                   .range = VK_WHOLE_SIZE};
+    VkBufferView view = VK_NULL_HANDLE;
+
+    RUNNER_CREATE(runner, vkCreateBufferView, BUFFER_VIEW, &info, &view);
+    return view;
+}
+
+VkSampler runner_create_sampler(struct runner *runner, const VkSamplerCreateInfo *info)
+{
+    VkSampler sampler = VK_NULL_HANDLE;
+
+    RUNNER_CREATE(runner, vkCreateSampler, SAMPLER, info, &sampler);
+    return sampler;
 }
 
 static const struct {
@@ -57,6 +135,7 @@ static const struct {
     [RUNNER_2D] = {VK_IMAGE_TYPE_2D, VK_IMAGE_VIEW_TYPE_2D},
     [RUNNER_2D_ARRAY] = {VK_IMAGE_TYPE_2D, VK_IMAGE_VIEW_TYPE_2D_ARRAY},
     [RUNNER_1D] = {VK_IMAGE_TYPE_1D, VK_IMAGE_VIEW_TYPE_1D},
+    [RUNNER_1D_ARRAY] = {VK_IMAGE_TYPE_1D, VK_IMAGE_VIEW_TYPE_1D_ARRAY},
     [RUNNER_3D] = {VK_IMAGE_TYPE_3D, VK_IMAGE_VIEW_TYPE_3D},
     [RUNNER_CUBE] = {VK_IMAGE_TYPE_2D, VK_IMAGE_VIEW_TYPE_CUBE,
                      VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT},
@@ -92,6 +171,11 @@ static size_t level_offset(const struct runner_image *image, uint32_t level)
     return texels * runner_at_least_one(image->layers) * image->texel_size;
 }
 
+size_t runner_image_size(const struct runner_image *image)
+{
+    return level_offset(image, runner_at_least_one(image->levels));
+}
+
 static VkBufferImageCopy level_region(const struct runner_image *image, uint32_t level)
 {
     VkImageSubresourceRange range = whole_range(image);
@@ -102,12 +186,13 @@ static VkBufferImageCopy level_region(const struct runner_image *image, uint32_t
     };
 }
 
-/* Every use that the format and the shape allow. */
 static VkImageUsageFlags image_usage(const struct runner *runner, const struct runner_image *image)
 {
     VkImageUsageFlags usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
     VkFormatProperties format;
 
+    if (image->usage)
+        return usage | image->usage;
     vkGetPhysicalDeviceFormatProperties(runner->physical_device, image->format, &format);
     VkFormatFeatureFlags features = format.optimalTilingFeatures;
     if (features & VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT)
@@ -121,10 +206,11 @@ static VkImageUsageFlags image_usage(const struct runner *runner, const struct r
     return usage;
 }
 
-static void create_image(struct runner *runner, struct runner_image *image)
+VkImageCreateInfo runner_describe_image(const struct runner *runner,
+                                        const struct runner_image *image)
 {
     VkImageSubresourceRange range = whole_range(image);
-    VkImageCreateInfo info = {
+    return (VkImageCreateInfo){
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .flags = shapes[image->shape].flags,
         .imageType = shapes[image->shape].image,
@@ -135,14 +221,20 @@ static void create_image(struct runner *runner, struct runner_image *image)
         .samples = runner_at_least_one(image->samples),
         .usage = image_usage(runner, image),
     };
-    VkMemoryRequirements requirements;
+}
+
+static void create_image(struct runner *runner, struct runner_image *image)
+{
+    VkImageCreateInfo info = runner_describe_image(runner, image);
+    struct memory_request request = {.properties = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
 
     RUNNER_CREATE(runner, vkCreateImage, IMAGE, &info, &image->image);
     if (runner->result)
         return;
-    vkGetImageMemoryRequirements(runner->device, image->image, &requirements);
-    VkDeviceMemory memory = runner_allocate(runner, &requirements, 0, NULL);
-    if (!RUNNER_CALL(runner, vkBindImageMemory, runner->device, image->image, memory, 0))
+    vkGetImageMemoryRequirements(runner->device, image->image, &request.requirements);
+    struct room room = find_room(runner, &runner->image_pool, &request);
+    if (!RUNNER_CALL(runner, vkBindImageMemory, runner->device, image->image, room.memory,
+                     room.offset))
         return;
 
     VkImageViewCreateInfo view = {
@@ -150,7 +242,7 @@ static void create_image(struct runner *runner, struct runner_image *image)
         .image = image->image,
         .viewType = shapes[image->shape].view,
         .format = image->format,
-        .subresourceRange = range,
+        .subresourceRange = whole_range(image),
     };
     RUNNER_CREATE(runner, vkCreateImageView, IMAGE_VIEW, &view, &image->view);
 }
@@ -178,10 +270,13 @@ static void record_upload(struct runner *runner, const struct runner_image *imag
         }
     } else if (range.aspectMask == VK_IMAGE_ASPECT_DEPTH_BIT) {
         vkCmdClearDepthStencilImage(runner->commands, image->image, VK_IMAGE_LAYOUT_GENERAL,
-                                    &(VkClearDepthStencilValue){1, 0}, 1, &range);
+                                    image->clear ? &image->clear->depthStencil
+                                                 : &(VkClearDepthStencilValue){1, 0},
+                                    1, &range);
     } else {
         vkCmdClearColorImage(runner->commands, image->image, VK_IMAGE_LAYOUT_GENERAL,
-                             &(VkClearColorValue){{0}}, 1, &range);
+                             image->clear ? &image->clear->color : &(VkClearColorValue){{0}}, 1,
+                             &range);
     }
     runner_record_barrier(runner);
 }
@@ -198,10 +293,10 @@ void runner_record_download(struct runner *runner, const struct runner_image *im
 
 void runner_use_image(struct runner *runner, struct runner_image *image, bool read_back)
 {
-    size_t size = level_offset(image, runner_at_least_one(image->levels));
+    size_t size = runner_image_size(image);
     struct runner_buffer staging = {0};
 
-    if (image->texels)
+    if (image->texels && (read_back || !image->image))
         staging = runner_create_buffer(
             runner, VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
             image->texels, size);
