@@ -18,6 +18,8 @@ void mend_select(struct mend_state *state)
     result->shader.words = result->code.words;
     result->shader.size = result->code.size;
     plan_select(state->plan, &result->shader, &state->selection);
+    state->lacks_memory |=
+        !plan_join_instructions(state->plan, &result->shader, &state->selection, state->arena);
 }
 
 void mend_add_event(struct mend_state *state, struct mend_event event)

@@ -68,6 +68,10 @@ PASS(switch_wide_range)
 PASS(saturate_min_max_f16)
 PASS(clamp_to_min_max)
 
+/* The cures for any instruction. They also reach those that the passes above build. */
+PASS(opaque)
+PASS(expand)
+
 /* Rewrites of the simple operations, which so also mend what the passes above build. */
 PASS(widen_f16_math)
 PASS(widen_narrow_ints)

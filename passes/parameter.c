@@ -5,15 +5,15 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool parse_number(const struct pass_parameter *parameter, const char *text, uint32_t *number)
+static bool parse_number(const char *text, uint32_t least, uint32_t most, uint32_t *number)
 {
     uint64_t sum = 0;
     const char *digit = text;
 
-    for (; *digit >= '0' && *digit <= '9' && sum <= parameter->most; digit++)
+    for (; *digit >= '0' && *digit <= '9' && sum <= most; digit++)
         sum = sum * 10 + (uint64_t)(*digit - '0');
     *number = (uint32_t)sum;
-    return digit > text && !*digit && sum >= parameter->least && sum <= parameter->most;
+    return digit > text && !*digit && sum >= least && sum <= most;
 }
 
 size_t pass_choice_count(const struct pass_parameter *parameter)
@@ -44,6 +44,43 @@ static bool parse_choices(const struct pass_parameter *parameter, const char *te
     }
 }
 
+bool pass_next_instruction(const char **text, struct pass_instruction *item)
+{
+    char word[80];
+
+    if (!*text)
+        return false;
+    size_t length = strcspn(*text, "+");
+    snprintf(word, sizeof word, "%.*s", (int)MIN(length, sizeof word - 1), *text);
+    if (parse_number(word + (*word == '%'), 1, IR_BOUND_LIMIT, &item->id))
+        item->op = IR_UNKNOWN;
+    else
+        *item = (struct pass_instruction){.op = ir_op_named(word)};
+    if (length >= sizeof word || (!item->id && item->op == IR_UNKNOWN))
+        return false;
+    *text = (*text)[length] ? *text + length + 1 : NULL;
+    return true;
+}
+
+static bool parse_instructions(const struct pass *pass, struct pass_value *value, char *why,
+                               size_t size)
+{
+    const char *rest = value->text ? value->text : "";
+
+    for (struct pass_instruction item; pass_next_instruction(&rest, &item);)
+        value->number |= item.id != 0;
+    if (!rest)
+        return true;
+    snprintf(why, size,
+             "%s takes instruction names or result ids, joined by '+', as in "
+             "%s=OpFSub+GLSL.std.450.FMax+%%57",
+             pass->name, pass->name);
+    if (value->text)
+        snprintf(why + strlen(why), size - strlen(why), "; \"%.*s\" is neither",
+                 (int)MIN(strcspn(rest, "+"), 80), rest);
+    return false;
+}
+
 static void explain(const struct pass *pass, char *why, size_t size)
 {
     const struct pass_parameter *parameter = &pass->parameter;
@@ -70,10 +107,12 @@ bool pass_parse_value(const struct pass *pass, const char *text, struct pass_val
     bool good = false;
 
     *value = (struct pass_value){.text = text ? text : parameter->fallback};
+    if (pass_takes_instructions(pass))
+        return parse_instructions(pass, value, why, why_size);
     if (parameter->kind == PASS_PARAMETER_NONE)
         good = !text;
     else if (value->text && parameter->kind == PASS_PARAMETER_NUMBER)
-        good = parse_number(parameter, value->text, &value->number);
+        good = parse_number(value->text, parameter->least, parameter->most, &value->number);
     else if (value->text && parameter->kind == PASS_PARAMETER_CHOICES)
         good = parse_choices(parameter, value->text, &value->number);
     else if (value->text)

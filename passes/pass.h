@@ -26,6 +26,10 @@ struct pass_context {
     const struct pass_device *device;
     struct pass_tally *tally;
     void *state; /* see pass_state() */
+
+    /* A pass that takes instructions runs twice: for its ids before all other passes, while they
+     * still mean the original's instructions, and for its names at its place in the order. */
+    bool is_run_for_ids;
 };
 
 /* Returns PASS_KEEP, and has the log say that a place was left unmended. `reason` is a literal. */

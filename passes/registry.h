@@ -28,6 +28,7 @@ struct pass_parameter {
         PASS_PARAMETER_NUMBER,  /* a whole number from `least` to `most` */
         PASS_PARAMETER_CHOICES, /* one or more of `choices`, joined by '+' */
         PASS_PARAMETER_TEXT,
+        PASS_PARAMETER_INSTRUCTIONS, /* their names or result ids, joined by '+' */
     } kind;
     const char *summary;
     const char *fallback; /* stands in for a missing value; NULL if the pass needs one */
@@ -35,6 +36,7 @@ struct pass_parameter {
     uint32_t least, most;
     const char *choices[12];
     bool features_follow_choices; /* the pass's features[i] is needed only for choices[i] */
+    bool (*takes)(ir_op op);      /* whether the pass can do anything for such an instruction */
 };
 
 size_t pass_choice_count(const struct pass_parameter *parameter);
@@ -100,7 +102,8 @@ int pass_find(const char *name);
 /* Whether the pass belongs to the group `safe`. */
 bool pass_is_safe(const struct pass *pass);
 
-/* A parameter's value. For choices, bit i of `number` stands for choices[i]. */
+/* A parameter's value. For choices, bit i of `number` stands for choices[i]. For instructions,
+ * `number` is not 0 if there is an id among them. */
 struct pass_value {
     uint32_t number;
     const char *text; /* as it was written; NULL for a pass without a parameter */
@@ -110,6 +113,21 @@ struct pass_value {
  * holds a sentence that says what the pass takes. */
 bool pass_parse_value(const struct pass *pass, const char *text, struct pass_value *value,
                       char *why, size_t why_size);
+
+/* An item of a value that lists instructions. */
+struct pass_instruction {
+    ir_id id; /* 0 for a name */
+    ir_op op; /* IR_UNKNOWN for an id */
+};
+
+/* Reads the item at `*text` and steps over it; `*text` is NULL after the last. False there, and at
+ * an item that is neither a name nor an id. */
+bool pass_next_instruction(const char **text, struct pass_instruction *item);
+
+static inline bool pass_takes_instructions(const struct pass *pass)
+{
+    return pass->parameter.kind == PASS_PARAMETER_INSTRUCTIONS;
+}
 
 /* Whether the pass's output needs pass->features[index] when it runs with this value. */
 static inline bool pass_needs_feature(const struct pass *pass, const struct pass_value *value,

@@ -74,6 +74,14 @@ void pass_watch_triggers(struct ir_watch *watch, const struct pass_set *passes)
     }
 }
 
+void pass_watch_value(struct ir_watch *watch, unsigned index, const struct pass_value *value)
+{
+    const char *rest = pass_takes_instructions(pass_registry[index]) ? value->text : NULL;
+
+    for (struct pass_instruction item; pass_next_instruction(&rest, &item);)
+        ir_watch_op(watch, item.id ? IR_OP(Function) : item.op);
+}
+
 static bool is_triggered(const struct ir_module *module, const struct pass *pass)
 {
     unsigned count = count_triggers(pass);
@@ -107,7 +115,7 @@ static bool is_eligible(const struct walk *walk, unsigned index)
 static void begin(struct walk *walk, unsigned index)
 {
     walk->outcome->running = (int)index;
-    walk->builder.module->stamp = (uint8_t)(index + 1);
+    walk->builder.module->stamp = walk->contexts[index].is_run_for_ids ? 0 : (uint8_t)(index + 1);
     walk->builder.exact = false;
 }
 
@@ -203,6 +211,31 @@ static void run_alone(struct walk *walk, unsigned index)
     }
 }
 
+static void prepare(struct walk *walk, unsigned index, bool is_run_for_ids)
+{
+    const struct pass_request *request = walk->request;
+
+    walk->contexts[index] = (struct pass_context){
+        .builder = &walk->builder,
+        .value = request->values ? &request->values[index] : NULL,
+        .device = request->device ? request->device : &pass_offline_device,
+        .tally = &walk->outcome->tallies[index],
+        .is_run_for_ids = is_run_for_ids,
+    };
+}
+
+/* What these runs build counts as the original's, so every pass is offered it. */
+static void run_for_ids(struct walk *walk)
+{
+    for (unsigned i = 0; i < pass_count; i++) {
+        if (pass_takes_instructions(pass_registry[i]) && is_eligible(walk, i) &&
+            walk->request->values[i].number) {
+            prepare(walk, i, true);
+            run_alone(walk, i);
+        }
+    }
+}
+
 void pass_walk(struct ir_module *module, const struct pass_request *request,
                struct pass_outcome *outcome)
 {
@@ -215,15 +248,11 @@ void pass_walk(struct ir_module *module, const struct pass_request *request,
     walk->builder = ir_builder_for(module);
     walk->request = request;
     walk->outcome = outcome;
+    run_for_ids(walk);
     for (unsigned i = 0; i < pass_count; i++) {
         if (!is_eligible(walk, i))
             continue;
-        walk->contexts[i] = (struct pass_context){
-            .builder = &walk->builder,
-            .value = request->values ? &request->values[i] : NULL,
-            .device = request->device ? request->device : &pass_offline_device,
-            .tally = &outcome->tallies[i],
-        };
+        prepare(walk, i, false);
         if (pass_registry[i]->rewrite) {
             waiting[count++] = (uint8_t)i;
         } else if (pass_registry[i]->run) {

@@ -60,4 +60,7 @@ struct ir_watch;
 /* Adds the passes' triggers to `watch`, for ir_scan(). */
 void pass_watch_triggers(struct ir_watch *watch, const struct pass_set *passes);
 
+/* The same for the triggers that a pass has from its value: the instructions that it lists. */
+void pass_watch_value(struct ir_watch *watch, unsigned index, const struct pass_value *value);
+
 #endif

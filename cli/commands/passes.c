@@ -23,6 +23,9 @@ static const char *parameter_form(struct arena *arena, const struct pass_paramet
     case PASS_PARAMETER_TEXT:
         text_format(&form, "TEXT");
         break;
+    case PASS_PARAMETER_INSTRUCTIONS:
+        text_format(&form, "INSTRUCTIONS");
+        break;
     }
     return cli_string(&form);
 }

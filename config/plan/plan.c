@@ -29,6 +29,7 @@ static bool admit_pass(struct plan *plan, const struct pass_choice *choice)
     if (missing && !pass_set_has(&plan->unsupported, index))
         PLAN_WARN(plan, "the pass %s is left out: the device lacks %s", pass->name, missing);
     pass_set_add(missing ? &plan->unsupported : &plan->passes, index);
+    pass_watch_value(&plan->watch, index, &choice->value);
     for (unsigned i = 0; !missing && i < PASS_FEATURE_LIMIT; i++) {
         if (pass_needs_feature(pass, &choice->value, i))
             feature_set_add(&plan->needed, vulkan_feature_require(&plan->job, pass->features[i]));

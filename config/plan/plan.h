@@ -92,7 +92,7 @@ void plan_free(struct plan *plan);
 /* The reason for the status, as a phrase: "driver is mesa_llvmpipe, not mesa_radv". */
 void plan_explain_rule(const struct plan *plan, const struct plan_rule *entry, struct text *reason);
 
-/* --- One shader. None of these allocates, locks or calls the system. --- */
+/* --- One shader. None of these locks or calls the system, or allocates without an arena. --- */
 
 struct shader {
     uint64_t hash; /* of the bytes as they were received, SPIR-V or WGSL */
@@ -118,6 +118,12 @@ struct selection {
 bool plan_may_change(const struct plan *plan, const uint32_t *words, size_t size);
 
 void plan_select(const struct plan *plan, const struct shader *shader, struct selection *selection);
+
+/* Completes a selection whose passes are to run. Where several rules list instructions for one
+ * pass, plan_select() has left the last list, and this joins them all. False if memory has run out.
+ */
+bool plan_join_instructions(const struct plan *plan, const struct shader *shader,
+                            struct selection *selection, struct arena *arena);
 
 /* Adds one to hits[i] for each plan->rules[i] that asked for something in `done`, or whose `skip`
  * holds for the shader. `done` is the part of the selection that changed the shader. */

@@ -154,6 +154,37 @@ void plan_select(const struct plan *plan, const struct shader *shader, struct se
     add_passes(selection, &plan->actions->mandatory);
 }
 
+static bool join_instructions(const struct plan *plan, const struct shader *shader, unsigned index,
+                              struct pass_value *value, struct arena *arena)
+{
+    struct text joined = {.arena = arena};
+    struct taken taken;
+
+    start(&taken, plan, shader);
+    for (const struct action *action; (action = next(&taken));) {
+        VECTOR_FOR_EACH(const struct pass_choice, choice, &action->passes) {
+            if (choice->index != index)
+                continue;
+            text_format(&joined, "%s%s", joined.length ? "+" : "", choice->value.text);
+            value->number |= choice->value.number;
+        }
+    }
+    value->text = text_string(&joined);
+    return !joined.failed;
+}
+
+bool plan_join_instructions(const struct plan *plan, const struct shader *shader,
+                            struct selection *selection, struct arena *arena)
+{
+    bool joined = true;
+
+    for (unsigned i = 0; i < pass_count; i++) {
+        if (pass_set_has(&selection->passes, i) && pass_takes_instructions(pass_registry[i]))
+            joined &= join_instructions(plan, shader, i, &selection->values[i], arena);
+    }
+    return joined;
+}
+
 bool plan_may_change(const struct plan *plan, const uint32_t *words, size_t size)
 {
     if ((!pass_set_is_empty(&plan->passes) || plan->polyfills.count) &&

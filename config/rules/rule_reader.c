@@ -6,10 +6,26 @@
 #include "config/rules/match.h"
 #include "config/rules/reader.h"
 
+static bool names_shaders(const struct match *match)
+{
+    return match->selector_count && match_selectors(match)->key == MATCH_SHADER;
+}
+
 static void read_passes(struct reader *r, const struct json *value, struct rule *rule)
 {
-    READER_FOR_EACH(r, item, value)
+    READER_FOR_EACH(r, item, value) {
+        uint32_t first = rule->passes.count;
+
         pass_choices_add(r->job, &rule->passes, reader_string(r, item));
+        const struct pass_choice *choice = &rule->passes.items[first];
+        const struct pass *pass = pass_registry[choice->index];
+
+        if (pass_takes_instructions(pass) && choice->value.number && !names_shaders(rule->match))
+            reader_fail(r, item,
+                        "%s is given a result id, which means another instruction in each shader; "
+                        "add \"shader\" to the rule's match, or name the instruction",
+                        pass->name);
+    }
 }
 
 static void read_skip(struct reader *r, const struct json *value, struct rule *rule)

@@ -29,3 +29,31 @@ ir_id pass_bits_unlike_sign(struct ir_builder *b, ir_id value)
     unsigned width = ir_width(ir_scalar_of(b, value));
     return ir_xor(b, value, ir_with_bits(b, IR_OP(ShiftRightArithmetic), value, width - 1));
 }
+
+static ir_id is_odd(struct ir_builder *b, ir_id whole)
+{
+    ir_id half = ir_with_number(b, IR_OP(FMul), whole, 0.5);
+    return ir_binary(b, IR_OP(FOrdLessThan), ir_unary(b, IR_GLSL(Floor), half), half);
+}
+
+ir_id pass_expand_round(struct pass_context *pass, const struct ir_inst *round)
+{
+    struct ir_builder *b = pass->builder;
+    ir_id x = ir_argument(b, round, 0);
+
+    b->exact = true;
+    ir_id below = ir_unary(b, IR_GLSL(Floor), x);
+    ir_id fraction = ir_subtract(b, x, below);
+    ir_id is_tie = ir_with_number(b, IR_OP(FOrdEqual), fraction, 0.5);
+    ir_id tie_goes_up = ir_and(b, is_tie, is_odd(b, below));
+    ir_id goes_up = ir_or(b, ir_with_number(b, IR_OP(FOrdGreaterThan), fraction, 0.5), tie_goes_up);
+    return ir_select(b, goes_up, ir_unary(b, IR_GLSL(Ceil), x), below);
+}
+
+ir_id pass_toward_zero(struct ir_builder *b, ir_id x)
+{
+    ir_id is_negative = ir_with_number(b, IR_OP(FOrdLessThan), x, 0);
+    ir_id above = ir_unary(b, IR_GLSL(Ceil), x);
+
+    return ir_select(b, is_negative, above, ir_unary(b, IR_GLSL(Floor), x));
+}

@@ -3,7 +3,7 @@
  *
  *   round-trip   lift and emit give the same words
  *   first        the first passes leave valid modules and none of their work undone
- *   each         each pass alone leaves valid modules
+ *   each         each pass alone leaves valid modules; those that take instructions get a sample
  *   PASS,...     these passes, or `safe`, leave valid modules, also when they run twice */
 #include "tests/corpus/leftovers.h"
 #include "tests/corpus/modules.h"
@@ -15,10 +15,13 @@
 
 enum { SHOWN_FAILURES = 5 };
 
+/* A pass on every instruction makes a module ten times as large, and the validator as slow. */
+enum { SAMPLE_STEP = 16, LARGEST_SAMPLE = 32 << 10 };
+
 struct check {
     const char *name;
     struct pass_list list;
-    bool repeats, finds_leftovers;
+    bool repeats, finds_leftovers, may_sample;
     unsigned changed, refused, failed;
 };
 
@@ -52,6 +55,15 @@ static const char *check_module(struct arena *arena, struct check *check, const 
     return NULL;
 }
 
+static bool takes_instructions(const struct pass_list *list)
+{
+    for (unsigned i = 0; i < pass_count; i++) {
+        if (pass_set_has(&list->passes, i) && pass_takes_instructions(pass_registry[i]))
+            return true;
+    }
+    return false;
+}
+
 /* Returns the number of modules that fail. */
 static unsigned run_check(struct corpus *corpus, const char *passes, struct check check)
 {
@@ -59,15 +71,22 @@ static unsigned run_check(struct corpus *corpus, const char *passes, struct chec
 
     if (complaint)
         test_fail("%s", complaint);
-    for (unsigned i = 0; i < corpus->count; i++) {
+    bool samples = check.may_sample && takes_instructions(&check.list);
+    unsigned count = 0;
+
+    for (unsigned i = 0; i < corpus->count; i += samples ? SAMPLE_STEP : 1) {
         struct arena arena = {0};
+
+        if (samples && corpus->entries[i].code.size > LARGEST_SAMPLE)
+            continue;
+        count++;
         complaint = check_module(&arena, &check, &corpus->entries[i]);
         if (complaint && check.failed++ < SHOWN_FAILURES)
             printf("FAIL %s: %s: %s\n", check.name, corpus->entries[i].path, complaint);
         arena_free(&arena);
     }
     printf("%s: %u of %u modules pass; %u changed, %u with a place left alone\n", check.name,
-           corpus->count - check.failed, corpus->count, check.changed, check.refused);
+           count - check.failed, count, check.changed, check.refused);
     return check.failed;
 }
 
@@ -78,7 +97,7 @@ static unsigned check_each(struct corpus *corpus)
     unsigned failed = 0;
 
     for (size_t i = 0; i < count; i++)
-        failed += run_check(corpus, variants[i], (struct check){variants[i]});
+        failed += run_check(corpus, variants[i], (struct check){variants[i], .may_sample = true});
     return failed;
 }
 

@@ -74,7 +74,7 @@ static const char *with_widest_value(const struct pass *pass)
     const struct pass_parameter *parameter = &pass->parameter;
     const char *text = pass->name;
 
-    if (parameter->kind == PASS_PARAMETER_TEXT)
+    if (parameter->kind == PASS_PARAMETER_TEXT || pass_takes_instructions(pass))
         return NULL;
     if (parameter->kind == PASS_PARAMETER_NUMBER)
         return test_format(&arena, "%s=%u", text, parameter->most);

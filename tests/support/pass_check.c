@@ -7,6 +7,8 @@ size_t pass_variants(struct arena *arena, const char *variants[PASS_VARIANT_LIMI
 {
     size_t count = 0;
 
+    /* These stay when everything else is expanded too. */
+    variants[count++] = "expand=OpCompositeExtract+OpBitcast+OpSelect+OpIAdd+OpBitwiseAnd+OpFMul";
     for (unsigned i = 0; i < pass_count; i++) {
         const char *name = pass_registry[i]->name;
         const struct pass_parameter *parameter = &pass_registry[i]->parameter;
@@ -17,6 +19,8 @@ size_t pass_variants(struct arena *arena, const char *variants[PASS_VARIANT_LIMI
             variants[count++] = name;
         else if (parameter->kind == PASS_PARAMETER_NUMBER)
             variants[count++] = test_format(arena, "%s=%u", name, parameter->most);
+        else if (pass_takes_instructions(pass_registry[i]))
+            variants[count++] = test_format(arena, "%s=*", name);
         for (size_t c = 0; c < pass_choice_count(parameter); c++) {
             if (!parameter->fallback || strcmp(parameter->fallback, parameter->choices[c]) != 0)
                 variants[count++] = test_format(arena, "%s=%s", name, parameter->choices[c]);

@@ -7,7 +7,8 @@
 enum { PASS_VARIANT_LIMIT = 256 };
 
 /* Each pass alone, as "NAME" or "NAME=VALUE": with its default parameter if it has one, with each
- * of its choices, and with its highest number if it needs one. Returns their count. */
+ * of its choices, with its highest number if it needs one, and with every instruction if it takes
+ * those. Returns their count. */
 size_t pass_variants(struct arena *arena, const char *variants[PASS_VARIANT_LIMIT]);
 
 struct pass_check {

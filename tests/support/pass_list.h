@@ -12,7 +12,8 @@ struct pass_list {
 };
 
 /* Adds "NAME", "NAME=VALUE" or "safe", several joined by commas. Returns the complaint, or NULL.
- * The list points into `arena`. */
+ * A pass that takes instructions may have the value "*", for all that a module holds. The list
+ * points into `arena`. */
 const char *pass_list_add(struct arena *arena, struct pass_list *list, const char *names);
 
 struct pass_list_result {
@@ -21,7 +22,8 @@ struct pass_list_result {
     struct failure failure;
 };
 
-/* Lifts, runs the passes and emits, whether they changed anything or not. */
+/* Lifts, runs the passes and emits, whether they changed anything or not, unless they only refused.
+ */
 struct pass_list_result pass_list_run(struct arena *arena, const struct pass_list *list,
                                       struct code code);
 

@@ -1,12 +1,14 @@
 /* differential_test [SEED]: each operation of the table, for each of its types, goes through every
- * exact or precise pass that it triggers.
+ * exact or precise pass that it triggers, and through `opaque` and each form of `expand`.
  *
  * The driver's compiler takes nearly all the time, so by default only vectors of two are tried. A
- * seed brings in the other shapes, and the group `safe`. */
+ * seed brings in the other shapes, the group `safe`, and all types for those two passes. */
 #include "tests/passes/differential/operation.h"
 
 #include "base/text.h"
 #include "ir/module.h"
+#include "passes/generic/forms.h"
+#include "passes/generic/generic.h"
 #include "tests/support/support.h"
 
 #include <math.h>
@@ -20,6 +22,7 @@ struct session {
     uint64_t random;
     bool is_thorough;
     struct pass_set tested;
+    bool is_expanded[IR_OP_LIMIT];
     unsigned comparisons;
 };
 
@@ -69,6 +72,10 @@ static const char *case_text(const struct trial *trial)
     if (operation->before)
         text_format(&text, " OpCapability GroupNonUniformArithmetic\n"
                            " OpCapability GroupNonUniformBallot\n");
+    if (operation->op >= IR_OP(SDot) && operation->op <= IR_OP(SUDot))
+        text_format(&text, " OpExtension \"SPV_KHR_integer_dot_product\"\n"
+                           " OpCapability DotProductKHR\n OpCapability DotProductInputAllKHR\n"
+                           " OpCapability DotProductInput4x8BitPackedKHR\n");
     for (uint32_t i = 1; i < types.count; i++)
         text_format(&text, " %%p%u = OpFunctionParameter %%%s\n", i, types.items[i]);
     if (ir_op_is_glsl(operation->op))
@@ -187,13 +194,19 @@ static bool is_tolerable(const struct tolerance *tolerance, struct scalar type,
            fabs(value_number(type, mended) - truth) <= ulps * value_ulp(type, scale) + absolute;
 }
 
-static void compare(struct trial *trial, const char *passes, bool is_exact, struct code code)
+static void validate(const struct trial *trial, const char *passes, struct code code)
 {
-    struct job *job = trial->test.job;
     const char *complaint = module_complaint(&trial->test, &trial->module, code);
 
     if (complaint)
         case_fail(&trial->test, "%s: %s", passes, complaint);
+}
+
+static void compare(struct trial *trial, const char *passes, bool is_exact, struct code code)
+{
+    struct job *job = trial->test.job;
+
+    validate(trial, passes, code);
     if (!trial->original) {
         draw_inputs(trial);
         trial->original = execute(trial, trial->module.code);
@@ -239,6 +252,110 @@ static bool rewrites(const struct pass *pass, ir_op op)
     return false;
 }
 
+/* --- The passes that take instructions --- */
+
+/* By op. */
+static const unsigned *count_instructions(struct job *job, struct code code)
+{
+    const struct ir_module *module = ir_lift(job, code.words, code.size);
+    unsigned *counts = JOB_NEW_ARRAY(job, unsigned, IR_OP_LIMIT);
+
+    IR_FOR_EACH_IN(inst, module, IR_FUNCTIONS)
+        counts[inst->op]++;
+    return counts;
+}
+
+/* The least basic instruction that `expand` has built, of those that it takes; or 0. */
+static ir_op chief_addition(const unsigned *before, const unsigned *after)
+{
+    ir_op chief = 0;
+
+    for (const struct form *form = pass_forms; form->op; form++)
+        chief = after[form->op] > before[form->op] ? form->op : chief;
+    return chief;
+}
+
+/* The code that feeds the rows has these on types for which they have no form. */
+static bool stays_in_harness(ir_op op)
+{
+    return op == IR_OP(Bitcast) || op == IR_OP(CompositeExtract) ||
+           op == IR_OP(CompositeConstruct) || op == IR_OP(FConvert);
+}
+
+/* f32, or else the first. */
+static bool has_chief_type(const struct trial *trial)
+{
+    const char *types = trial->operation->types;
+    return text_after(strstr(types, "f32") ? "f32" : types, trial->scalar);
+}
+
+/* Naming what a form has built as well leads to the next form, or to a form within the form. */
+static void try_expand(struct trial *trial)
+{
+    struct job *job = trial->test.job;
+    ir_op op = trial->operation->op, last = op;
+    const char *passes = job_format(job, "expand=%s", ir_op_name(op));
+    const unsigned *before = count_instructions(job, trial->module.code);
+    unsigned forms = 0;
+
+    for (const struct form *form = pass_forms; form->op; form++)
+        forms += form->op == op;
+    bool is_executed =
+        trial->session->is_thorough || trial->operation->in_every_type || has_chief_type(trial);
+    unsigned rounds = forms + trial->session->is_thorough;
+    for (unsigned i = 0; last && i < rounds; i++) {
+        struct code code = mend(trial, passes, false);
+        const unsigned *after = count_instructions(job, code);
+
+        if (!i && !stays_in_harness(op) && after[op])
+            case_fail(&trial->test, "%s leaves the instruction", passes);
+        if (i == 1 && !stays_in_harness(op) && after[op] && after[last])
+            case_fail(&trial->test, "%s leaves both instructions", passes);
+        if (is_executed && !code_equal(code, trial->module.code))
+            compare(trial, passes, false, code);
+        else
+            validate(trial, passes, code);
+        last = chief_addition(before, after);
+        passes = job_format(job, "%s+%s", passes, ir_op_name(last));
+    }
+    trial->session->is_expanded[op] = true;
+}
+
+static void try_opaque(struct trial *trial)
+{
+    const char *passes = job_format(trial->test.job, "opaque=%s", ir_op_name(trial->operation->op));
+    struct code code = mend(trial, passes, false);
+
+    if (code_equal(code, trial->module.code))
+        case_fail(&trial->test, "%s changes nothing", passes);
+    compare(trial, passes, true, code);
+}
+
+/* Those that rows cannot feed have cases in tests/passes/expand. */
+static bool needs_case(ir_op op)
+{
+    return (op >= IR_OP(DPdx) && op <= IR_OP(FwidthCoarse)) ||
+           (op >= IR_OP(ImageSampleProjImplicitLod) &&
+            op <= IR_OP(ImageSampleProjDrefExplicitLod)) ||
+           op == IR_GLSL(Modf) || op == IR_GLSL(Frexp) || op == IR_GLSL(MatrixInverse);
+}
+
+/* Returns their number. */
+static unsigned report_untried_forms(const struct session *session)
+{
+    unsigned count = 0;
+
+    for (const struct form *form = pass_forms; form->op; form++) {
+        if (!session->is_expanded[form->op] && !needs_case(form->op)) {
+            printf("FAIL expand takes %s, which the table lacks\n", ir_op_name(form->op));
+            count++;
+        }
+    }
+    return count;
+}
+
+/* --- The run --- */
+
 static void run_trial(struct job *job, void *data)
 {
     struct trial *trial = data;
@@ -259,6 +376,10 @@ static void run_trial(struct job *job, void *data)
         compare(trial, pass->name, pass->class == PASS_EXACT, code);
         pass_set_add(&trial->session->tested, i);
     }
+    if (pass_expand.parameter.takes(operation->op))
+        try_expand(trial);
+    if (trial->session->is_thorough || operation->in_every_type)
+        try_opaque(trial);
     if (trial->original && trial->session->is_thorough)
         compare(trial, "safe", false, mend(trial, "safe", false));
 }
@@ -270,10 +391,10 @@ static unsigned run_operation(struct session *session, const struct operation *o
     bool has_shapes = strpbrk(operation->signature, "TN");
     size_t shape_count = has_shapes && session->is_thorough ? COUNT_OF(shapes) : 1;
     unsigned failures = 0, comparisons = session->comparisons;
-    char scalar[4];
+    char scalar[5];
     int length;
 
-    for (const char *types = operation->types; sscanf(types, "%3s%n", scalar, &length) == 1;
+    for (const char *types = operation->types; sscanf(types, "%4s%n", scalar, &length) == 1;
          types += length) {
         for (size_t i = 0; i < shape_count; i++) {
             struct trial trial = {session, operation, scalar, shapes[i]};
@@ -301,6 +422,7 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < operation_count; i++)
         failures += run_operation(&session, &operations[i]);
     runner_close(&session.runner);
+    failures += report_untried_forms(&session);
 
     printf("%u comparisons of %d rows agree and %u fail:", session.comparisons, ROWS, failures);
     for (unsigned i = 0; i < pass_count; i++) {

@@ -33,6 +33,7 @@ struct operation {
 
     const char *before, *after; /* constant operands; only subgroup operations have any before */
     bool in_vertex_stage;       /* the passes are told so; it still runs as a compute shader */
+    bool in_every_type;         /* `opaque` and `expand` run on all its types even without a seed */
 };
 
 extern const struct operation operations[];

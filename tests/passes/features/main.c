@@ -4,6 +4,7 @@
  * What the validator then accepts goes through each pass alone and through `safe`, twice. */
 #include "tests/passes/features/feature.h"
 
+#include "passes/generic/forms.h"
 #include "tests/support/judge.h"
 #include "tests/support/pass_check.h"
 #include "tests/support/support.h"
@@ -191,14 +192,18 @@ static void try_triggers(struct job *job, struct session *session)
     bool *is_tried = JOB_NEW_ARRAY(job, bool, IR_OP_LIMIT);
 
     for (unsigned i = 0; i < pass_count; i++) {
-        for (size_t t = 0; t < PASS_TRIGGER_LIMIT; t++) {
-            ir_op op = pass_registry[i]->triggers[t];
-            word_list cases = is_tried[op] ? (word_list){0} : instruction_cases(job, op);
+        for (size_t t = 0; t < PASS_TRIGGER_LIMIT; t++)
+            is_tried[pass_registry[i]->triggers[t]] = true;
+    }
+    /* All formulas judge their types in one place, and each rewrite does so by itself. */
+    for (const struct form *form = pass_forms; form->op; form++)
+        is_tried[form->op] |= form->rewrite != NULL;
 
-            is_tried[op] = true;
-            VECTOR_FOR_EACH(const char *, text, &cases)
-                try_case(session, ir_op_name(op), *text);
-        }
+    for (ir_op op = 1; op < IR_UNKNOWN; op++) {
+        word_list cases = is_tried[op] ? instruction_cases(job, op) : (word_list){0};
+
+        VECTOR_FOR_EACH(const char *, text, &cases)
+            try_case(session, ir_op_name(op), *text);
     }
 }
 
