@@ -166,7 +166,10 @@ static bool answer(struct child *child, const struct workload *workload)
     if (reply.result.status)
         return true;
 
+    bool is_first_run = reply.is_new_pipeline;
     reply = (struct device_reply){executor_run(&child->executor, workload)};
+    if (is_first_run)
+        reply.first_run_seconds = os_own_usage().processor_seconds - child->reported_seconds;
     return send_reply(child, reply) &&
            (reply.result.status || !os_send(child->parent, workload->data, workload->data_size, 0));
 }

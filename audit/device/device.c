@@ -162,6 +162,7 @@ static os_error receive_reply(struct audit_device *device, struct device_result 
     device->processor_seconds += reply.processor_seconds;
     device->usage.pipelines += reply.is_new_pipeline;
     device->usage.compile_seconds += reply.compile_seconds;
+    device->usage.first_run_seconds += reply.first_run_seconds;
     device->usage.validation_messages += reply.validation_messages;
     device->usage.peak_memory = MAX(device->usage.peak_memory, reply.peak_memory);
     return 0;

@@ -50,8 +50,11 @@ struct device_result audit_device_run(struct audit_device *device, const struct 
 double audit_device_seconds(const struct audit_device *device);
 
 struct audit_device_usage {
-    double compile_seconds; /* the part of audit_device_seconds() that made modules and pipelines */
-    uint64_t peak_memory;   /* of any child, in bytes */
+    /* Parts of audit_device_seconds(): making modules and pipelines, and each pipeline's first
+     * run, which is when lavapipe generates its code. */
+    double compile_seconds, first_run_seconds;
+
+    uint64_t peak_memory; /* of any child, in bytes */
     unsigned children, pipelines;
     unsigned validation_messages; /* if the environment enables a validation layer */
 };

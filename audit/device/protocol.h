@@ -28,7 +28,7 @@ struct device_reply {
     bool is_new_pipeline;
 
     /* Since the reply before. */
-    double processor_seconds, compile_seconds;
+    double processor_seconds, compile_seconds, first_run_seconds;
     unsigned validation_messages;
 
     uint64_t peak_memory;

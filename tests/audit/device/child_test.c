@@ -111,8 +111,10 @@ TEST(new_constants_make_a_new_pipeline_and_new_inputs_do_not)
         assert_example_holds();
     }
     assert_int_equal(audit_device_usage(device).pipelines, 4);
-    assert_true(audit_device_usage(device).compile_seconds > 0);
-    assert_true(audit_device_usage(device).compile_seconds < audit_device_seconds(device));
+
+    struct audit_device_usage usage = audit_device_usage(device);
+    assert_true(usage.compile_seconds > 0 && usage.first_run_seconds > 0);
+    assert_true(usage.compile_seconds + usage.first_run_seconds < audit_device_seconds(device));
 }
 
 TEST(memory_does_not_grow_with_the_number_of_workloads)
