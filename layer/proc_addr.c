@@ -8,7 +8,7 @@
 enum scope {
     SCOPE_DEVICE,        /* any device */
     SCOPE_SHADER_DEVICE, /* a device whose shaders the layer looks at */
-    SCOPE_WGSL_DEVICE,   /* one that may also meet WGSL */
+    SCOPE_MODULE_DEVICE, /* one that also keeps a table of its modules */
     SCOPE_INSTANCE,
 };
 
@@ -35,7 +35,7 @@ static const struct hook hooks[] = {
     ROW(CreateShadersEXT, SCOPE_SHADER_DEVICE),
     ROW(DestroyDevice, SCOPE_DEVICE),
     ROW(DestroyInstance, SCOPE_INSTANCE),
-    ROW(DestroyShaderModule, SCOPE_WGSL_DEVICE),
+    ROW(DestroyShaderModule, SCOPE_MODULE_DEVICE),
     ROW(EnumerateDeviceExtensionProperties, SCOPE_INSTANCE),
     ROW(GetDeviceProcAddr, SCOPE_DEVICE),
     ROW(GetInstanceProcAddr, SCOPE_INSTANCE),
@@ -82,7 +82,7 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetInstanceProcAddr(VkInstance han
 static enum scope scope_of(const struct logical_device *device)
 {
     if (device->modules)
-        return SCOPE_WGSL_DEVICE;
+        return SCOPE_MODULE_DEVICE;
     return logical_device_sees_shaders(device) ? SCOPE_SHADER_DEVICE : SCOPE_DEVICE;
 }
 

@@ -22,7 +22,7 @@ static const char *dump_folder(const struct logged_shader *shader)
     return shader->logger->plan->dump_folder;
 }
 
-static void check(struct logged_shader *shader, os_error error)
+void dump_check(struct logged_shader *shader, os_error error)
 {
     if (!error)
         return;
@@ -58,7 +58,7 @@ void dump_original(struct logged_shader *shader)
     struct mend_bytes received = mend_input_bytes(shader->input);
     const char *suffix = shader->input->wgsl.text ? ".wgsl" : ".spv";
 
-    check(shader, save(shader, suffix, received.bytes, received.size, false));
+    dump_check(shader, save(shader, suffix, received.bytes, received.size, false));
 }
 
 static void put_entry_points(struct json_writer *json, struct code code)
@@ -135,7 +135,7 @@ static os_error add_to_index(struct logged_shader *shader, const struct mend_res
 
 static void save_code(struct logged_shader *shader, const char *suffix, struct code code)
 {
-    check(shader, save(shader, suffix, code.words, code.size, true));
+    dump_check(shader, save(shader, suffix, code.words, code.size, true));
 }
 
 /* A shader with overrides has a result for each stage, and the next must not overwrite this one. */
@@ -156,5 +156,5 @@ void dump_result(struct logged_shader *shader, const struct mend_result *result)
             save_for_stage(shader, result->code);
         save_code(shader, ".mended.spv", result->code);
     }
-    check(shader, add_to_index(shader, result));
+    dump_check(shader, add_to_index(shader, result));
 }

@@ -11,6 +11,7 @@ void logger_start_record(struct logger *logger)
 void logger_close(struct logger *logger)
 {
     record_end(logger->record, logger->record_size);
+    job_free(&logger->specializations.job);
 }
 
 void logger_check_companion(const struct logger *logger, const struct companion *companion)
@@ -25,10 +26,11 @@ void logger_check_companion(const struct logger *logger, const struct companion 
 
 uint64_t logged_hash(struct logged_shader *shader)
 {
-    struct mend_bytes received = mend_input_bytes(shader->input);
+    if (!shader->hash) {
+        struct mend_bytes received = mend_input_bytes(shader->input);
 
-    if (!shader->hash)
         shader->hash = hash_bytes(received.bytes, received.size);
+    }
     return shader->hash;
 }
 

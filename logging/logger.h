@@ -3,6 +3,7 @@
 #ifndef LOGGING_LOGGER_H
 #define LOGGING_LOGGER_H
 
+#include "logging/specializations.h"
 #include "mend/companion.h"
 #include "mend/mend.h"
 
@@ -18,6 +19,8 @@ struct logger {
     atomic_bool record_started;
     _Atomic(struct record *) record;
     size_t record_size;
+
+    struct known_specializations specializations;
 };
 
 /* Makes this the run that `shadermend doctor --last` tells of. A second call does nothing. */

@@ -13,6 +13,7 @@ void log_about(struct logged_shader *shader, enum log_level level, const char *f
 void write_messages(struct logged_shader *shader, const struct mend_result *result);
 
 /* Only for a plan with a dump folder. */
+void dump_check(struct logged_shader *shader, os_error error); /* reports a failure to write */
 void dump_original(struct logged_shader *shader);
 void dump_result(struct logged_shader *shader, const struct mend_result *result);
 

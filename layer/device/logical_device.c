@@ -143,13 +143,16 @@ static bool may_meet_wgsl(const struct logical_device *device, const struct plan
 }
 
 /* Before the passes add their features, so that what compiles does not depend on the plan. */
-static bool prepare_for_wgsl(struct logical_device *device, const struct adapter *adapter,
-                             struct device_request *request)
+static bool prepare_for_stages(struct logical_device *device, const struct adapter *adapter,
+                               struct device_request *request)
 {
-    if (!may_meet_wgsl(device, adapter->device_plan.plan))
+    bool meets_wgsl = may_meet_wgsl(device, adapter->device_plan.plan);
+
+    if (!meets_wgsl && !adapter->device_plan.plan->dump_folder)
         return true;
     device->modules = module_table_create();
-    return device->modules && target_prepare(&device->target, &adapter->physical, request);
+    return !meets_wgsl ||
+           (device->modules && target_prepare(&device->target, &adapter->physical, request));
 }
 
 static VkResult prepare_request(struct logical_device *device, const struct adapter *adapter,
@@ -173,7 +176,7 @@ static VkResult prepare_request(struct logical_device *device, const struct adap
 
     bool counts_on_us =
         withhold_emulated(adapter->device_plan.plan, request, log) || device->takes_wgsl;
-    if (prepare_for_wgsl(device, adapter, request) && enable_extensions(adapter, request))
+    if (prepare_for_stages(device, adapter, request) && enable_extensions(adapter, request))
         device->device_plan = settle_plan(device, adapter, request);
     if (device->device_plan)
         return VK_SUCCESS;

@@ -35,6 +35,7 @@ struct logical_device {
 
     /* Only where WGSL may come, that way or as a replacement. */
     struct ir_target target;
+    /* Only there, and for a dump, which does without it if memory runs out. */
     struct module_table *modules;
 };
 

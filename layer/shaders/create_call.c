@@ -22,6 +22,8 @@ enum change create_call_mend_input(struct create_call *call, struct mend_input i
         log_result(&logged, &result);
 
     *shader = (struct shader_info){input.wgsl.text, result.entries, result.awaits_pipeline, input};
+    if (!call->is_query)
+        shader->dumped = dumped_constants_of(&logged, &result);
     if (shader->is_wgsl)
         attached_report(call, &result);
 

@@ -7,7 +7,8 @@
 
 enum { FIRST_BUCKET_COUNT = 16 };
 
-/* One allocation, in which the entry points are followed by the shader and by their names. */
+/* One allocation, in which the entry points are followed by the constants' ids, the shader and
+ * their names. */
 struct node {
     struct node *next;
     uint64_t handle;
@@ -99,7 +100,8 @@ static struct node *make_node(uint64_t handle, struct shader_info shader)
     if (!shader.awaits_pipeline)
         *input = (struct mend_input){0};
 
-    size_t size = input->code.size + input->wgsl.size + size_of_string(input->wgsl.path);
+    size_t ids_size = shader.dumped.count * sizeof *shader.dumped.ids;
+    size_t size = ids_size + input->code.size + input->wgsl.size + size_of_string(input->wgsl.path);
     for (uint32_t i = 0; i < shader.entries.count; i++)
         size += sizeof *entries + size_of_string(entries[i].name);
     struct node *node = malloc(sizeof *node + size);
@@ -107,6 +109,7 @@ static struct node *make_node(uint64_t handle, struct shader_info shader)
         return NULL;
 
     char *end = (char *)(node->entries + shader.entries.count);
+    shader.dumped.ids = append(&end, shader.dumped.ids, ids_size);
     input->code.words = append(&end, input->code.words, input->code.size);
     input->wgsl.text = append(&end, input->wgsl.text, input->wgsl.size);
     input->wgsl.path = append(&end, input->wgsl.path, size_of_string(input->wgsl.path));

@@ -1,8 +1,10 @@
 /* What a pipeline stage must know about the shader module that it uses: WGSL may ask for a
- * subgroup size, or be compiled only once its overrides have values. */
+ * subgroup size, or be compiled only once its overrides have values, and a dump records the values
+ * of constants. */
 #ifndef LAYER_SHADERS_MODULE_TABLE_H
 #define LAYER_SHADERS_MODULE_TABLE_H
 
+#include "logging/specializations.h"
 #include "mend/mend.h"
 #include "vk/vulkan.h"
 
@@ -12,6 +14,8 @@ struct shader_info {
 
     bool awaits_pipeline;
     struct mend_input input; /* to be mended again for each stage, if it awaits one */
+
+    struct dumped_constants dumped;
 };
 
 static inline bool shader_info_matters(const struct shader_info *shader)
@@ -19,8 +23,8 @@ static inline bool shader_info_matters(const struct shader_info *shader)
     return shader->is_wgsl || shader->entries.count || shader->awaits_pipeline;
 }
 
-/* The shader_info of one device's shader modules, where it matters. Any thread may use the table,
- * and an empty one takes no lock. */
+/* The shader_info of one device's shader modules, where it matters or has constants to dump. Any
+ * thread may use the table, and an empty one takes no lock. */
 struct module_table;
 
 /* NULL if memory runs out. */

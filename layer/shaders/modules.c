@@ -26,8 +26,11 @@ static VkResult create_module(struct create_call *call, VkShaderModuleCreateInfo
     }
 
     VkResult result = device->next.CreateShaderModule(device->handle, &info, allocator, module);
-    if (result != VK_SUCCESS || !shader_info_matters(&shader) ||
-        module_table_add(device->modules, *module, &shader) || create_call_fall_back(call))
+    bool matters = shader_info_matters(&shader);
+    bool is_kept = matters || (shader.dumped.hash && device->modules);
+
+    if (result != VK_SUCCESS || !is_kept || module_table_add(device->modules, *module, &shader) ||
+        !matters || create_call_fall_back(call))
         return result;
     device->next.DestroyShaderModule(device->handle, *module, allocator);
     *module = VK_NULL_HANDLE;

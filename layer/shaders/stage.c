@@ -3,9 +3,23 @@
 #include "layer/shaders/attached.h"
 #include "vk/chain.h"
 
-/* --- Overrides --- */
+/* --- Overrides and specialization constants --- */
 
-/* VUID-VkSpecializationInfo-offset-00773 and VUID-VkSpecializationInfo-pMapEntries-00774. */
+/* It has no bytes if they lie outside the data: VUID-VkSpecializationInfo-offset-00773 and
+ * VUID-VkSpecializationInfo-pMapEntries-00774. */
+static struct wgsl_override_value value_of(const VkSpecializationInfo *info, uint32_t index)
+{
+    VkSpecializationMapEntry entry = info->pMapEntries[index];
+    bool is_inside = info->pData && entry.offset <= info->dataSize &&
+                     entry.size <= info->dataSize - entry.offset;
+
+    return (struct wgsl_override_value){
+        .id = entry.constantID,
+        .bytes = is_inside ? (const char *)info->pData + entry.offset : NULL,
+        .size = entry.size,
+    };
+}
+
 static enum change read_specialization(struct create_call *call, const VkSpecializationInfo *info,
                                        struct wgsl_pipeline *pipeline)
 {
@@ -17,17 +31,10 @@ static enum change read_specialization(struct create_call *call, const VkSpecial
     if (!values)
         return CHANGE_REFUSED;
     for (uint32_t i = 0; i < info->mapEntryCount; i++) {
-        VkSpecializationMapEntry entry = info->pMapEntries[i];
-
-        if (!info->pData || entry.offset > info->dataSize ||
-            entry.size > info->dataSize - entry.offset)
+        values[i] = value_of(info, i);
+        if (!values[i].bytes)
             return attached_refuse(call, "the specialization constant %u lies outside pData",
-                                   entry.constantID);
-        values[i] = (struct wgsl_override_value){
-            .id = entry.constantID,
-            .bytes = (const char *)info->pData + entry.offset,
-            .size = entry.size,
-        };
+                                   values[i].id);
     }
     pipeline->values = values;
     pipeline->value_count = info->mapEntryCount;
@@ -46,6 +53,26 @@ static enum change specialize(struct create_call *call, const struct stage *stag
     input.pipeline = &pipeline;
     input.is_checked = true;
     return create_call_mend_input(call, input, code, shader);
+}
+
+/* The call goes on whatever becomes of the dump. */
+static void dump_values(struct create_call *call, const struct stage *stage,
+                        const struct dumped_constants *shader)
+{
+    const VkSpecializationInfo *info = stage->specialization;
+    uint32_t given = info ? info->mapEntryCount : 0, count = 0;
+    struct wgsl_override_value *values =
+        arena_allocate(&call->arena, MAX(given, 1) * sizeof *values);
+
+    if (!values)
+        return;
+    for (uint32_t i = 0; i < given; i++) {
+        values[count] = value_of(info, i);
+        count += values[count].bytes != NULL;
+    }
+    /* The two enumerations of stages agree. */
+    log_specialization(call->device->device_plan->logger, &call->arena, shader, stage->entry_point,
+                       (enum ir_stage)stage->kind, values, count);
 }
 
 /* --- Subgroups --- */
@@ -115,6 +142,10 @@ enum change stage_specialize(struct create_call *call, const struct stage *stage
                              const struct shader_info *shader, struct code *code)
 {
     struct shader_info final = *shader;
+
+    if (shader->dumped.hash && !call->is_query)
+        dump_values(call, stage, &shader->dumped);
+
     enum change change =
         shader->awaits_pipeline ? specialize(call, stage, &final, code) : CHANGE_NONE;
 

@@ -15,7 +15,7 @@ struct stage {
 };
 
 /* Compiles a shader that awaits its pipeline, which replaces `*code`, and gives the stage the
- * subgroups that its entry point needs. */
+ * subgroups that its entry point needs. A dump gets the values of its constants. */
 enum change stage_specialize(struct create_call *call, const struct stage *stage,
                              const struct shader_info *shader, struct code *code);
 

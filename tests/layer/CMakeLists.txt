@@ -24,15 +24,17 @@ target_link_libraries(layer_fixture PUBLIC layer_recorder shadermend_layer shade
 add_dependencies(layer_fixture VkLayer_shadermend)
 
 # Through the real loader.
-foreach(name caches calls devices create_calls host memory stacking threads wgsl wgsl_calls)
+foreach(name caches calls devices create_calls host memory specializations stacking threads wgsl wgsl_calls)
     add_executable(layer_${name}_test ${name}_test.c)
     target_link_libraries(layer_${name}_test PRIVATE layer_fixture)
 endforeach()
 foreach(name caches calls devices create_calls stacking threads wgsl)
     shadermend_stack_test(layer/${name} COMMAND layer_${name}_test)
 endforeach()
+target_sources(layer_specializations_test PRIVATE ${PROJECT_SOURCE_DIR}/cli/frame/command.c
+               ${PROJECT_SOURCE_DIR}/cli/common/dump_specializations.c)
 # No shader of these reaches the driver, and Debian's creates a device ten times as fast.
-foreach(name host memory wgsl_calls)
+foreach(name host memory specializations wgsl_calls)
     shadermend_stack_test(layer/${name} STACKS debian COMMAND layer_${name}_test)
 endforeach()
 

@@ -8,6 +8,8 @@
 #include "negate.frag.h"
 #include "negate.rgen.h"
 #include "negate.vert.h"
+#include "specialized.comp.h"
+#include "specialized.frag.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -22,6 +24,8 @@ SHADER(negate_comp);
 SHADER(negate_frag);
 SHADER(negate_rgen);
 SHADER(negate_vert);
+SHADER(specialized_comp);
+SHADER(specialized_frag);
 
 struct runner runner;
 
