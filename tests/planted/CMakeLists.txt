@@ -1,11 +1,11 @@
-add_library(planted_faults STATIC faults.c plant.c)
+add_library(planted_faults STATIC faults.c plant.c dependence.c)
 target_link_libraries(planted_faults PUBLIC shadermend_passes test_support)
 
 add_library(planted_driver MODULE driver.c)
 target_link_libraries(planted_driver PRIVATE planted_faults shadermend_vk ${CMAKE_DL_LIBS})
 target_compile_definitions(planted_driver PRIVATE _GNU_SOURCE)
 
-add_executable(plant tool.c dependence.c)
+add_executable(plant tool.c)
 target_link_libraries(plant PRIVATE planted_faults)
 
 shadermend_stack_test(planted/commands STACKS current COMMAND commands_test.py)

@@ -164,6 +164,13 @@ static void mark_dependences(struct analysis *analysis, const struct ir_inst *in
         mark(analysis, block->controllers.items[i]);
 }
 
+static struct map mark_pending(struct analysis *analysis)
+{
+    while (analysis->pending.count)
+        mark_dependences(analysis, analysis->pending.items[--analysis->pending.count]);
+    return analysis->marked;
+}
+
 struct map dependence_of_outputs(struct ir_builder *b)
 {
     struct analysis analysis = {b};
@@ -174,7 +181,13 @@ struct map dependence_of_outputs(struct ir_builder *b)
         else if (is_output(b, inst))
             mark(&analysis, inst);
     }
-    while (analysis.pending.count)
-        mark_dependences(&analysis, analysis.pending.items[--analysis.pending.count]);
-    return analysis.marked;
+    return mark_pending(&analysis);
+}
+
+struct map dependence_of_value(struct ir_builder *b, const struct ir_inst *inst)
+{
+    struct analysis analysis = {b};
+
+    mark(&analysis, inst);
+    return mark_pending(&analysis);
 }

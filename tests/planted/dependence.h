@@ -9,6 +9,9 @@
  * as depending on every store to its variable, and any branch as able to go either way. */
 struct map dependence_of_outputs(struct ir_builder *b);
 
+/* Those from which data flows into one instruction. */
+struct map dependence_of_value(struct ir_builder *b, const struct ir_inst *inst);
+
 static inline bool dependence_holds(const struct map *dependence, const struct ir_inst *inst)
 {
     return map_get(dependence, (uintptr_t)inst).number;

@@ -1,0 +1,77 @@
+/* Steps on what a module says beside its code. */
+#include "audit/reduce/steps.h"
+#include "ir/preamble.h"
+
+static void remove_site(struct reduce_edit *edit, const struct ir_inst *inst)
+{
+    ir_remove(edit->b->module, inst);
+}
+
+static bool is_other_entry(struct reduce_edit *edit, const struct ir_inst *inst)
+{
+    if (inst->op != IR_OP(EntryPoint))
+        return false;
+    struct ir_entry entry = ir_entry_after(edit->b->module, inst->previous);
+    return entry.stage != edit->reduction->stage ||
+           strcmp(entry.name, edit->reduction->entry_point) != 0;
+}
+
+static void remove_entry(struct reduce_edit *edit, const struct ir_inst *inst)
+{
+    struct ir_module *module = edit->b->module;
+    ir_id function = inst->arguments[1];
+
+    ir_remove(module, inst);
+    IR_FOR_EACH_ENTRY(entry, module) {
+        if (entry.function == function)
+            return;
+    }
+    IR_FOR_EACH_IN(mode, module, IR_EXECUTION_MODES) {
+        if (mode->op != IR_UNKNOWN && mode->arguments[0] == function)
+            ir_remove(module, mode);
+    }
+}
+
+const struct reduce_step reduce_entry_points = {is_other_entry, remove_entry};
+
+/* Not OpString, which the sweep takes with its last user. */
+static bool is_debug(struct reduce_edit *edit, const struct ir_inst *inst)
+{
+    if (inst->section >= IR_SOURCES && inst->section <= IR_PROCESSED)
+        return !inst->result;
+    return inst->op == IR_OP(Line) || inst->op == IR_OP(NoLine) ||
+           ir_is_non_semantic(edit->b->module, inst) ||
+           (inst->op == IR_OP(ExtInst) && ir_type_of(edit->b, inst->type)->op == IR_OP(TypeVoid));
+}
+
+const struct reduce_step reduce_debug = {is_debug, remove_site};
+
+/* Nothing here bears on the interface or on a buffer's layout. */
+static bool is_optional_decoration(uint32_t kind)
+{
+    return kind == SpvDecorationRelaxedPrecision || kind == SpvDecorationNoContraction ||
+           kind == SpvDecorationInvariant || kind == SpvDecorationRestrict ||
+           kind == SpvDecorationNoSignedWrap || kind == SpvDecorationNoUnsignedWrap ||
+           kind == SpvDecorationUserSemantic || kind == SpvDecorationUserTypeGOOGLE;
+}
+
+static bool may_be_needless(struct reduce_edit *edit, const struct ir_inst *inst)
+{
+    (void)edit;
+    switch (inst->op) {
+    case IR_OP(Capability):
+        return inst->arguments[0] != SpvCapabilityShader;
+    case IR_OP(Extension):
+        return true;
+    case IR_OP(Decorate):
+    case IR_OP(DecorateString):
+        return is_optional_decoration(inst->arguments[1]);
+    case IR_OP(MemberDecorate):
+    case IR_OP(MemberDecorateString):
+        return is_optional_decoration(inst->arguments[2]);
+    default:
+        return false;
+    }
+}
+
+const struct reduce_step reduce_declarations = {may_be_needless, remove_site};
