@@ -1,5 +1,6 @@
 add_library(audit_failing_driver MODULE failing_driver.c)
 target_include_directories(audit_failing_driver PRIVATE ${PROJECT_SOURCE_DIR} ${Vulkan_INCLUDE_DIR})
+target_compile_definitions(audit_failing_driver PRIVATE _GNU_SOURCE)
 target_link_libraries(audit_failing_driver PRIVATE ${CMAKE_DL_LIBS})
 
 file(GLOB shaders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} shaders/*)

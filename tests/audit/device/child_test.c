@@ -8,11 +8,14 @@
 
 #include <signal.h>
 
+static const char validation[] = "VK_INSTANCE_LAYERS=" TEST_VALIDATION_LAYER;
+static const char preload[] = "LD_PRELOAD=" FAILING_DRIVER;
+
 static const char *const command[] = {SHADERMEND, AUDIT_DEVICE_ARGUMENT, NULL};
-static const char *const validated_command[] = {"env", "VK_INSTANCE_LAYERS=" TEST_VALIDATION_LAYER,
-                                                SHADERMEND, AUDIT_DEVICE_ARGUMENT, NULL};
-static const char *const failing_command[] = {"env", "LD_PRELOAD=" FAILING_DRIVER, SHADERMEND,
-                                              AUDIT_DEVICE_ARGUMENT, NULL};
+static const char *const validated_command[] = {"env", validation, SHADERMEND,
+                                                AUDIT_DEVICE_ARGUMENT, NULL};
+static const char *const failing_command[] = {"env", preload, SHADERMEND, AUDIT_DEVICE_ARGUMENT,
+                                              NULL};
 
 static struct audit_device *device;
 static struct example example;
@@ -186,6 +189,7 @@ static const char *lacks(uint32_t version, const uint32_t *instruction)
 
 TEST(it_names_what_the_device_lacks)
 {
+    static const char name[] = "SPV_NV_shader_sm_builtins";
     const uint32_t latest = IR_VERSION(1, 6);
     uint32_t extension[8] = {8 << SpvWordCountShift | SpvOpExtension};
 
@@ -200,8 +204,8 @@ TEST(it_names_what_the_device_lacks)
     assert_string_equal(lacks(latest, CAPABILITY(Kernel)), "Kernel");
     assert_string_equal(lacks(latest, CAPABILITY(ShaderSMBuiltinsNV)), "ShaderSMBuiltinsNV");
     assert_string_equal(lacks(IR_VERSION(1, 7), CAPABILITY(Shader)), "this version of SPIR-V");
-    strcpy((char *)(extension + 1), "SPV_NV_shader_sm_builtins");
-    assert_string_equal(lacks(latest, extension), "SPV_NV_shader_sm_builtins");
+    memcpy(extension + 1, name, sizeof name);
+    assert_string_equal(lacks(latest, extension), name);
     if (test_on_current_stack())
         assert_string_equal(lacks(latest, CAPABILITY(FloatControls2)), "nothing");
 }

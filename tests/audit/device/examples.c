@@ -16,7 +16,7 @@
     start(example, VK_SHADER_STAGE_##stage##_BIT, words, sizeof words)
 #define DATA(example, type, ...)                                                                   \
     add_data(example, (type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}))
-#define BIND(example, type, resource) bind(example, VK_DESCRIPTOR_TYPE_##type, resource)
+#define BIND(example, type, resource) add_binding(example, VK_DESCRIPTOR_TYPE_##type, resource)
 
 static void start(struct example *example, VkShaderStageFlagBits stage, const uint32_t *words,
                   uint32_t size)
@@ -89,8 +89,8 @@ static struct workload_range ramp(struct example *example, uint32_t first, uint3
     return add_data(example, texels, count * sizeof *texels);
 }
 
-static struct workload_binding *bind(struct example *example, VkDescriptorType type,
-                                     uint32_t resource)
+static struct workload_binding *add_binding(struct example *example, VkDescriptorType type,
+                                            uint32_t resource)
 {
     struct workload_binding *binding = &example->bindings[example->workload.binding_count++];
 

@@ -1,4 +1,3 @@
-#define _GNU_SOURCE
 #include "tests/audit/device/failing_driver.h"
 
 #include "base/macros.h"
