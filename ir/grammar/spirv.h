@@ -14,10 +14,13 @@
 #define SpvOpExtInstWithForwardRefsKHR 4433
 #define SpvOpTypeUntypedPointerKHR 4417
 #define SpvOpUntypedVariableKHR 4418
+#define SpvOpFmaKHR 4427
 #define SpvOpTypeCooperativeMatrixKHR 4456
 #define SpvOpConstantCompositeReplicateEXT 4461
 #define SpvOpSpecConstantCompositeReplicateEXT 4462
 #define SpvOpCompositeConstructReplicateEXT 4463
+#define SpvOpGroupNonUniformQuadAllKHR 5110
+#define SpvOpGroupNonUniformQuadAnyKHR 5111
 #define SpvOpMemberDecorateIdEXT 5127
 #define SpvOpTypeVectorIdEXT 5288
 
@@ -25,6 +28,7 @@
 #define SpvCapabilityShader64BitIndexingEXT 5426
 #define SpvCapabilityFloatControls2 6029
 
+#define SpvExecutionModeMaximallyReconvergesKHR 6023
 #define SpvExecutionModeFPFastMathDefault 6028
 
 #define SpvFPFastMathModeAllowContractMask 0x10000
