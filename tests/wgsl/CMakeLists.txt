@@ -1,4 +1,5 @@
-add_library(wgsl_test_support STATIC support/shape.c support/suite.c support/checked.c)
+add_library(wgsl_test_support STATIC support/shape.c support/suite.c support/checked.c
+            support/execution_case.c)
 target_link_libraries(wgsl_test_support PUBLIC test_support shadermend_wgsl shadermend_cjson)
 
 shadermend_unit_tests(wgsl_test_support)

@@ -3,9 +3,9 @@
  *     wgsl_cts_execution [--sample N] [PART-OF-A-NAME]
  *
  * A sample is about one case in N, chosen by the hash of its name. */
-#include "base/float_bits.h"
 #include "base/hash.h"
 #include "tests/wgsl/support/checked.h"
+#include "tests/wgsl/support/execution_case.h"
 #include "tests/wgsl/support/suite.h"
 #include "vk/runner/runner.h"
 #include "wgsl/tree.h"
@@ -21,36 +21,6 @@ struct run {
     unsigned long sample;
     unsigned other_subgroup_size;
 };
-
-static const char *string_at(const cJSON *object, const char *key)
-{
-    return cJSON_GetStringValue(cJSON_GetObjectItem(object, key));
-}
-
-static uint32_t number_at(const cJSON *object, const char *key)
-{
-    return (uint32_t)cJSON_GetNumberValue(cJSON_GetObjectItem(object, key));
-}
-
-static double item_of(const cJSON *array, int index)
-{
-    return cJSON_GetNumberValue(cJSON_GetArrayItem(array, index));
-}
-
-static struct os_file decode_base64(struct arena *arena, const char *text)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    struct os_file decoded = {.bytes = test_format(arena, "%s", text)};
-    uint32_t bits = 0, count = 0;
-
-    for (; *text && *text != '='; text++) {
-        bits = bits << 6 | (uint32_t)(strchr(digits, *text) - digits);
-        count += 6;
-        if (count >= 8)
-            decoded.bytes[decoded.size++] = (char)(bits >> (count -= 8));
-    }
-    return decoded;
-}
 
 static struct runner_resources read_buffers(struct arena *arena, const cJSON *test,
                                             struct runner_binding *bindings)
@@ -77,17 +47,6 @@ static struct runner_resources read_buffers(struct arena *arena, const cJSON *te
 }
 
 /* --- Checks --- */
-
-static double read_number(const char *bytes, const char *type)
-{
-    unsigned width = (unsigned)strtoul(type + 1, NULL, 10);
-    uint64_t bits = 0;
-
-    memcpy(&bits, bytes, width / 8);
-    return type[0] == 'f'   ? float_from_bits(bits, width)
-           : type[0] == 'i' ? (double)(int32_t)bits
-                            : (double)bits;
-}
 
 static const char *apply_check(struct arena *arena, const cJSON *check, const char *buffer)
 {

@@ -1,0 +1,3 @@
+add_executable(reference_cts_execution cts_execution.c)
+target_link_libraries(reference_cts_execution PRIVATE wgsl_test_support shadermend_audit)
+shadermend_test(audit/reference/cts_execution $<TARGET_FILE:reference_cts_execution>)
