@@ -273,8 +273,11 @@ EXPORTED VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL vk_icdGetInstanceProcAddr(VkIn
     return hook_or(next, name);
 }
 
+/* Older headers misspell `instance`.
+ * NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 EXPORTED VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL
 vk_icdGetPhysicalDeviceProcAddr(VkInstance instance, const char *name)
 {
     return DRIVER(vk_icdGetPhysicalDeviceProcAddr)(instance, name);
 }
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

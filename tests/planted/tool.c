@@ -25,14 +25,15 @@ static void print_places(struct job *job, void *data)
     const struct shader *shader = data;
     struct ir_builder b = ir_builder_for(ir_lift(job, shader->code.words, shader->code.size));
     struct map dependence = dependence_of_outputs(&b);
-    ir_inst_list instructions = {0};
+    const struct planted *planted = &shader->planted;
+    uint32_t place = 0, printed = 0;
 
-    IR_FOR_EACH_IN(inst, b.module, IR_FUNCTIONS)
-        VECTOR_PUSH(job, &instructions, inst);
-    VECTOR_FOR_EACH(const uint32_t, place, &shader->planted.places) {
-        const struct ir_inst *inst = instructions.items[*place];
+    IR_FOR_EACH_IN(inst, b.module, IR_FUNCTIONS) {
+        if (printed == planted->places.count || planted->places.items[printed] != place++)
+            continue;
         printf("%u\t%s\t%s\n", inst->result, dependence_holds(&dependence, inst) ? "live" : "dead",
                shader->path);
+        printed++;
     }
 }
 
