@@ -93,6 +93,13 @@ static const struct ir_inst *best_output_store(const struct ir_builder *b, ir_id
     return best;
 }
 
+/* A discard would hide the output, and keep alive the code that decides it. */
+static bool is_discard_in_void_function(const struct ir_builder *b, const struct ir_inst *inst)
+{
+    return (inst->op == IR_OP(Kill) || inst->op == IR_OP(TerminateInvocation)) &&
+           ir_type_of(b, ir_function_of(b->module, inst)->type)->op == IR_OP(TypeVoid);
+}
+
 /* A store that stays needs a value that dominates it. One that moves takes element 0 of arrays,
  * where invocations may then race. */
 enum { STORE_STAYS, STORE_MOVES, STORE_VARIANTS };
@@ -117,6 +124,8 @@ static void output_value(struct reduce_edit *edit, const struct ir_inst *inst)
     IR_FOR_EACH_IN(other, b->module, IR_FUNCTIONS) {
         if (other != kept && is_output_store(b, other))
             ir_remove(b->module, other);
+        else if (is_discard_in_void_function(b, other))
+            ir_set_operation(b->module, other, IR_OP(Return), IR_NONE);
     }
 }
 
