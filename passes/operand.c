@@ -24,6 +24,18 @@ ir_id pass_set_operand(struct ir_builder *b, const struct ir_inst *inst, uint32_
     return PASS_EDITED;
 }
 
+void pass_place_at_use(struct ir_builder *b, const struct ir_inst *inst, uint32_t index)
+{
+    if (inst->op == IR_OP(Phi)) {
+        const struct ir_inst *parent = ir_def(b->module, ir_argument(b, inst, index + 1));
+
+        if (parent->op != IR_OP(Label))
+            ir_fail(b->module, inst, FAILURE_MALFORMED, "has a parent that is no block");
+        inst = ir_terminator_of(parent);
+    }
+    ir_place_before(b, inst);
+}
+
 ir_id pass_repeat(struct ir_builder *b, const struct ir_inst *inst, ir_id type, uint32_t index,
                   ir_id value)
 {

@@ -19,6 +19,7 @@ PASS(write_point_size)
 PASS(clamp_point_size)
 PASS(clamp_frag_depth)
 PASS(nan_output_zero)
+PASS(opaque_denormals)
 
 /* Rewrites of memory access, images and subgroup operations. */
 PASS(zero_init_locals)

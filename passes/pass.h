@@ -47,6 +47,10 @@ enum ir_scalar pass_operand_scalar(struct pass_context *pass, const struct ir_in
 ir_id pass_set_operand(struct ir_builder *b, const struct ir_inst *inst, uint32_t index,
                        ir_id value);
 
+/* Places the builder where an operand is read: above the instruction, or for a phi at the end of
+ * the block that the operand comes from. */
+void pass_place_at_use(struct ir_builder *b, const struct ir_inst *inst, uint32_t index);
+
 /* Makes an OpCopyMemory write `value` in place of its source: PASS_REMOVE or PASS_EDITED. */
 ir_id pass_copy_value(struct ir_builder *b, const struct ir_inst *copy, ir_id value);
 

@@ -9,13 +9,6 @@ extern const struct pass pass_atan2_expand, pass_float_abs_bits, pass_float_nega
     pass_int_builtins_expand, pass_scalar_length, pass_signed_remainder, pass_sincos_polynomial,
     pass_unsigned_to_float;
 
-static ir_id form_of_trunc(struct pass_context *pass, const struct ir_inst *trunc)
-{
-    return ir_is_float(pass_operand_scalar(pass, trunc))
-               ? pass_toward_zero(pass->builder, trunc->arguments[0])
-               : PASS_KEEP;
-}
-
 static ir_id form_of_round(struct pass_context *pass, const struct ir_inst *round)
 {
     return ir_is_float(pass_operand_scalar(pass, round)) ? pass_expand_round(pass, round)
@@ -122,7 +115,8 @@ const struct form pass_forms[] = {
     {IR_OP(UConvert),    EXACT, "SConvert(x ^ top_bit) + top_bit"},
     {IR_OP(SConvert),    EXACT, "UConvert(x ^ top_bit) - top_bit"},
     {IR_OP(FConvert),    ROUNDS, .rewrite = form_of_half_conversion},
-    {IR_OP(ConvertSToF), EXACT, "m = ConvertUToF(SAbs(x)); negative(x) ? -m : m"},
+    /* NVIDIA 580 converts the magnitude of the lowest integer as if it were signed. */
+    {IR_OP(ConvertSToF), EXACT, "m = ConvertUToF(SAbs(x)); negative(x) ? -FAbs(m) : m"},
     {IR_OP(ConvertUToF), .pass = &pass_unsigned_to_float},
     /* The lowest bit stays, since it may decide the rounding. */
     {IR_OP(ConvertUToF), FORM_ONLY_64, "negative(x) ? ConvertSToF(x >> 1 | x & 1) * 2 : ConvertSToF(x)"},
@@ -203,7 +197,7 @@ const struct form pass_forms[] = {
      "a = FAbs(x); t = a + all_whole - all_whole; r = negative(x) ? -t : t; "
      "a < all_whole ? (r > x ? r - 1 : r) : x"},
     {IR_GLSL(Ceil),       EXACT, "-Floor(-x)"},
-    {IR_GLSL(Trunc),      .rewrite = form_of_trunc},
+    {IR_GLSL(Trunc),      EXACT, "t = Floor(FAbs(x)); negative(x) ? -t : t"},
     {IR_GLSL(RoundEven),  .rewrite = form_of_round},
     {IR_GLSL(Round),      ROUNDS, .rewrite = form_of_round},
     {IR_GLSL(Fract),      EXACT, "x - Floor(x)"},

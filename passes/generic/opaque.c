@@ -8,7 +8,7 @@
 #include "ir/operands.h"
 #include "passes/generic/chosen.h"
 #include "passes/generic/generic.h"
-#include "passes/generic/unknown_zero.h"
+#include "passes/shared/unknown_zero.h"
 
 struct hiding {
     struct ir_builder *b;
@@ -164,19 +164,6 @@ static ir_id hide(struct hiding *h, ir_id value)
 
 /* --- Hiding an instruction --- */
 
-/* A phi reads its operand at the end of the block that is named after it. */
-static const struct ir_inst *reader_of(struct ir_builder *b, const struct ir_inst *inst,
-                                       uint32_t index)
-{
-    if (inst->op != IR_OP(Phi))
-        return inst;
-    const struct ir_inst *parent = ir_def(b->module, ir_argument(b, inst, index + 1));
-
-    if (parent->op != IR_OP(Label))
-        ir_fail(b->module, inst, FAILURE_MALFORMED, "has a parent that is no block");
-    return ir_terminator_of(parent);
-}
-
 static void hide_operands(struct hiding *h, const struct ir_inst *inst)
 {
     struct ir_builder *b = h->b;
@@ -185,7 +172,7 @@ static void hide_operands(struct hiding *h, const struct ir_inst *inst)
         if (!operand.certain || !can_hide(h, operand.id) ||
             !may_be_computed(b, inst, operand.index))
             continue;
-        ir_place_before(b, reader_of(b, inst, operand.index));
+        pass_place_at_use(b, inst, operand.index);
         ir_set_argument(b->module, inst, operand.index, hide(h, operand.id));
     }
 }
@@ -228,8 +215,8 @@ static bool run(struct pass_context *pass)
         if (h.hidden_count > hidden_before)
             stages |= own_stages;
     }
-    if (h.variable && !unknown_zero_define(b, h.variable, stages))
-        pass_refuse(pass, "one function is the entry point of several stages");
+    if (h.variable)
+        unknown_zero_define(pass, h.variable, stages);
     return h.variable;
 }
 

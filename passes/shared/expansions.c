@@ -49,11 +49,3 @@ ir_id pass_expand_round(struct pass_context *pass, const struct ir_inst *round)
     ir_id goes_up = ir_or(b, ir_with_number(b, IR_OP(FOrdGreaterThan), fraction, 0.5), tie_goes_up);
     return ir_select(b, goes_up, ir_unary(b, IR_GLSL(Ceil), x), below);
 }
-
-ir_id pass_toward_zero(struct ir_builder *b, ir_id x)
-{
-    ir_id is_negative = ir_with_number(b, IR_OP(FOrdLessThan), x, 0);
-    ir_id above = ir_unary(b, IR_GLSL(Ceil), x);
-
-    return ir_select(b, is_negative, above, ir_unary(b, IR_GLSL(Floor), x));
-}

@@ -13,7 +13,4 @@ ir_id pass_bits_unlike_sign(struct ir_builder *b, ir_id value);
 /* A rewrite of Round or RoundEven as a choice between the floor and the ceiling. */
 ir_id pass_expand_round(struct pass_context *pass, const struct ir_inst *round);
 
-/* Trunc, as such a choice. */
-ir_id pass_toward_zero(struct ir_builder *b, ir_id x);
-
 #endif

@@ -1,4 +1,4 @@
-#include "passes/generic/unknown_zero.h"
+#include "passes/shared/unknown_zero.h"
 
 #include "passes/shared/built_ins.h"
 #include "passes/shared/f16_pairs.h"
@@ -63,10 +63,10 @@ static void define_in(struct ir_builder *b, const struct ir_entry *entry, ir_id 
     ir_store(b, variable, zero_from(b, ir_bitcast(b, IR_U32, first)));
 }
 
-bool unknown_zero_define(struct ir_builder *b, ir_id variable, uint32_t stages)
+void unknown_zero_define(struct pass_context *pass, ir_id variable, uint32_t stages)
 {
+    struct ir_builder *b = pass->builder;
     struct map waiting = {0}; /* the stages of each entry function */
-    bool is_everywhere = true;
 
     IR_FOR_EACH_ENTRY(entry, b->module)
         map_at(b->job, &waiting, entry.function)->number |= entry.stage;
@@ -79,10 +79,9 @@ bool unknown_zero_define(struct ir_builder *b, ir_id variable, uint32_t stages)
         if (*own == entry.stage && function->op == IR_OP(Function) && ir_first_block(function))
             define_in(b, &entry, variable);
         else
-            is_everywhere = false;
+            pass_refuse(pass, "one function is the entry point of several stages");
         *own = 0;
     }
-    return is_everywhere;
 }
 
 static ir_id xor_each(struct ir_builder *b, ir_id value, ir_id scalar)
