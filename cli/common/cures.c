@@ -73,6 +73,22 @@ struct cure *cures_list(struct arena *arena, enum cure_scope scope)
     return cures;
 }
 
+struct ir_module *cure_apply(struct job *job, struct code shader, unsigned index,
+                             struct pass_value value, bool *changes)
+{
+    struct pass_value *values = JOB_NEW_ARRAY(job, struct pass_value, PASS_LIMIT);
+    struct pass_request request = {.values = values, .device = &pass_offline_device};
+    struct pass_outcome *outcome = JOB_NEW(job, struct pass_outcome);
+    struct ir_module *module = ir_lift(job, shader.words, shader.size);
+
+    values[index] = value;
+    pass_set_add(&request.passes, index);
+    pass_walk(module, &request, outcome);
+    if (changes)
+        *changes = !pass_set_is_empty(&outcome->changed);
+    return module;
+}
+
 struct test {
     struct cure *cure;
     struct code shader;
@@ -82,14 +98,8 @@ static void run_test(struct job *job, void *data)
 {
     const struct test *test = data;
     struct cure *cure = test->cure;
-    struct pass_value *values = JOB_NEW_ARRAY(job, struct pass_value, PASS_LIMIT);
-    struct pass_request request = {.values = values, .device = &pass_offline_device};
-    struct pass_outcome *outcome = JOB_NEW(job, struct pass_outcome);
 
-    values[cure->index] = cure->value;
-    pass_set_add(&request.passes, cure->index);
-    pass_walk(ir_lift(job, test->shader.words, test->shader.size), &request, outcome);
-    cure->changes = !pass_set_is_empty(&outcome->changed);
+    cure_apply(job, test->shader, cure->index, cure->value, &cure->changes);
 }
 
 void cures_test_on(struct cure *cures, struct code shader)

@@ -2,8 +2,10 @@
 #ifndef CLI_COMMON_CURES_H
 #define CLI_COMMON_CURES_H
 
+#include "base/job.h"
 #include "cli/common/strings.h"
 #include "mend/code.h"
+#include "passes/registry.h"
 
 /* `value` is NULL for none. */
 const char *cure_item(struct arena *arena, unsigned index, const char *value);
@@ -11,6 +13,10 @@ const char *cure_item(struct arena *arena, unsigned index, const char *value);
 /* Each pass, and each further choice of a parameter, that changes the shader; the mildest first.
  * Passes whose value cannot be guessed, such as opaque and expand, are not among them. */
 struct strings cures_for(struct arena *arena, struct code shader);
+
+/* The shader after one pass, for a device that has everything. `changes` may be NULL. */
+struct ir_module *cure_apply(struct job *job, struct code shader, unsigned index,
+                             struct pass_value value, bool *changes);
 
 /* --- The same for many shaders, which need not be in memory together --- */
 

@@ -70,6 +70,7 @@ class Search(TestCase):
         for arguments, cause in (
             (game(shaders, "true"), "nothing to find"),
             (game(shaders, "false"), "no pass makes the program succeed"),
+            (game(shaders, "false"), "'shadermend audit dump -o found'"),
             (("--", "false"), "before any shader reached the layer"),
             (("--", self.folder / "missing"), "cannot run"),
         ):

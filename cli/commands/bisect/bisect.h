@@ -106,6 +106,18 @@ struct strings candidates_other_actions(const struct bisect *bisect, struct dump
 /* The passes and parameters outside `safe` that change one of the shaders, the mildest first. */
 struct strings candidates_beyond_safe(const struct bisect *bisect, struct dumped_shaders seen);
 
+/* --- instructions.c --- */
+
+/* The instructions that the shaders hold, as items such as "opaque=OpFSub", in lists that can each
+ * be tried at once. The rarest come first in a list, so that narrowing prefers the least change. */
+struct instruction_lists {
+    struct instruction_lists *next;
+    struct strings items;
+};
+
+struct instruction_lists *instructions_to_try(const struct bisect *bisect,
+                                              struct dumped_shaders seen);
+
 /* --- narrow.c --- */
 
 /* Shrinks `list`, which is a member of `trial`, to a part that makes the trial succeed and from

@@ -104,6 +104,22 @@ static bool find_safe_passes(struct bisect *bisect, struct dumped_shaders before
     return exact && exact < members.count && find_in_group(bisect, "exact", trial);
 }
 
+/* The cures that need no knowledge of the fault. They take a few runs together, where the passes
+ * below take one each. */
+static bool find_instructions(struct bisect *bisect, struct dumped_shaders before,
+                              struct trial *trial)
+{
+    for (const struct instruction_lists *list = instructions_to_try(bisect, before); list;
+         list = list->next) {
+        *trial = (struct trial){.names = list->items};
+        if (runs_succeed(bisect, trial)) {
+            narrow_names(bisect, trial, trial->names);
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool find_one_of(struct bisect *bisect, struct strings items, struct trial *trial)
 {
     for (size_t i = 0; i < items.count; i++) {
@@ -194,7 +210,7 @@ static void narrow_shaders(struct bisect *bisect, struct trial *trial, struct du
 /* --- The search --- */
 
 static bool (*const strategies[])(struct bisect *, struct dumped_shaders before, struct trial *) = {
-    find_harmful_passes, find_harmful_rules,   find_safe_passes,
+    find_harmful_passes, find_harmful_rules,   find_safe_passes,     find_instructions,
     find_other_pass,     find_safe_pass_alone, find_optimiser_flags,
 };
 
@@ -220,5 +236,8 @@ const char *bisect_search(struct bisect *bisect)
         narrow_shaders(bisect, &trial, before, after);
         return bisect->stopped ? NULL : bisect_conclude(bisect, &trial, after);
     }
-    return give_up(bisect, "no pass makes the program succeed, and neither does leaving one out");
+    return give_up(bisect, "no pass makes the program succeed, and neither does leaving one out. "
+                           "To have each shader checked against the specification, run "
+                           "'shadermend run --dump dump -- PROGRAM' and then "
+                           "'shadermend audit dump -o found'");
 }

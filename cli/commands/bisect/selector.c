@@ -57,11 +57,16 @@ static void offer_triggers(struct selection_search *search, const struct trial *
 {
     for (size_t i = 0; i < trial->names.count; i++) {
         int index = cli_find_pass(trial->names.items[i]);
+        const char *value = strchr(trial->names.items[i], '=');
+        const char *listed =
+            index >= 0 && value && pass_takes_instructions(pass_registry[index]) ? value + 1 : NULL;
 
+        for (struct pass_instruction item; pass_next_instruction(&listed, &item);)
+            offer(search, (struct trait){stages, INSTRUCTION, item.op});
         for (unsigned k = 0; index >= 0 && k < PASS_TRIGGER_LIMIT; k++) {
             ir_op op = pass_registry[index]->triggers[k];
 
-            if (op && op != IR_OP(EntryPoint) && op != IR_OP(MemoryModel))
+            if (op && op != IR_OP(EntryPoint) && op != IR_OP(MemoryModel) && op != IR_OP(TypeFloat))
                 offer(search, (struct trait){stages, INSTRUCTION, op});
         }
     }
