@@ -171,7 +171,7 @@ static bool run(struct pass_context *pass)
 const struct pass pass_opaque_denormals = {
     .name = "opaque-denormals",
     .summary = "Hides denormal constants from the driver's optimiser.",
-    .class = PASS_EXACT,
+    .class = PASS_PRECISE, /* The hardware may flush what the optimiser has kept. */
     .triggers = {IR_OP(TypeFloat)},
     .run = run,
 };

@@ -115,6 +115,11 @@ const struct form pass_forms[] = {
     {IR_OP(UConvert),    EXACT, "SConvert(x ^ top_bit) + top_bit"},
     {IR_OP(SConvert),    EXACT, "UConvert(x ^ top_bit) - top_bit"},
     {IR_OP(FConvert),    ROUNDS, .rewrite = form_of_half_conversion},
+    /* By way of the exponent and a 31-bit integer, whose lowest bit stands for all that are cut off. */
+    {IR_OP(FConvert),    ROUNDS | FORM_FLUSHES,
+     "e = (bits(x) << 1 >> point + 1) - bias; t = Ldexp(FAbs(x), 1 - e) * 536870912; i = int(t); "
+     "m = Ldexp(ConvertSToF(Floor(t) == t ? i : i | 1) * (1 / 1073741824), e); "
+     "r = IsNan(x) ? nan : SGreaterThan(e, 127) ? inf : SLessThan(e, -126) ? 0 : m; negative(x) ? -r : r"},
     /* NVIDIA 580 converts the magnitude of the lowest integer as if it were signed. */
     {IR_OP(ConvertSToF), EXACT, "m = ConvertUToF(SAbs(x)); negative(x) ? -FAbs(m) : m"},
     {IR_OP(ConvertUToF), .pass = &pass_unsigned_to_float},

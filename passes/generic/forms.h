@@ -9,6 +9,7 @@ enum form_flag {
     FORM_WIDENS = 1 << 1, /* a formula takes 16-bit floats as 32-bit ones, as do those that round */
     FORM_NO_F64 = 1 << 2, /* a formula is not for doubles */
     FORM_ONLY_64 = 1 << 3, /* a formula is only for a first operand of 64 bits */
+    FORM_FLUSHES = 1 << 4, /* a formula is not for entry points that preserve denormals */
 };
 
 struct form {

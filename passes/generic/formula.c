@@ -1,6 +1,7 @@
 #include "passes/generic/formula.h"
 
 #include "base/text.h"
+#include "ir/analysis/reach.h"
 #include "passes/generic/formula_functions.h"
 
 enum { OPERAND_LIMIT = 4, NAME_SIZE = 32 };
@@ -343,6 +344,8 @@ static bool fits(const struct ir_builder *b, const struct ir_inst *inst, const s
         return false;
     if (ir_scalar_of(b, inst->type) == IR_OTHER &&
         ir_type_of(b, inst->type)->op != IR_OP(TypeStruct))
+        return false;
+    if (form->flags & FORM_FLUSHES && ir_float_controls_of(b->module, inst).preserve_denormals)
         return false;
     return !(form->flags & FORM_NO_F64 && first == IR_F64) &&
            !(form->flags & FORM_ONLY_64 && ir_width(first) != 64);

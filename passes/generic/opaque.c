@@ -223,7 +223,7 @@ static bool run(struct pass_context *pass)
 const struct pass pass_opaque = {
     .name = "opaque",
     .summary = "Hides an instruction's operands and result from the driver's optimiser.",
-    .class = PASS_EXACT,
+    .class = PASS_PRECISE, /* The driver can no longer fold or fuse, and so rounds differently. */
     .parameter = {PASS_PARAMETER_INSTRUCTIONS, "the instructions, by name or by result id",
                   .takes = takes},
     .run = run,

@@ -6,3 +6,11 @@ shadermend_stack_test(bisect/faults STACKS debian COMMAND faults_test.py)
 shadermend_stack_test(bisect/planted STACKS debian COMMAND planted_test.py)
 shadermend_stack_test(bisect/search STACKS debian COMMAND search_test.py)
 shadermend_stack_test(bisect/session COMMAND session_test.py)
+
+set(cli ${PROJECT_SOURCE_DIR}/cli)
+add_executable(bisect_trial_test trial_test.c ${cli}/common/trial.c ${cli}/common/cures.c
+               ${cli}/common/strings.c ${cli}/common/planning.c ${cli}/frame/command.c)
+shadermend_embed_glsl(bisect_trial_test trial.comp)
+target_link_libraries(bisect_trial_test PRIVATE shadermend_logging test_support ${CMOCKA_LIBRARY}
+                      $<TARGET_NAME_IF_EXISTS:shadermend_spirv_tools>)
+add_test(NAME bisect/trial COMMAND bisect_trial_test)

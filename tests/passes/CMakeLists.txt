@@ -15,7 +15,9 @@ if(TARGET test_judge)
     file(GLOB sources CONFIGURE_DEPENDS differential/*.c)
     add_executable(differential_test ${sources})
     target_link_libraries(differential_test PRIVATE test_cases)
-    shadermend_stack_test(passes/differential STACKS debian COMMAND differential_test)
+    # LLVM's optimiser would nearly double the time.
+    shadermend_stack_test(passes/differential STACKS debian
+                          COMMAND env GALLIVM_PERF=nopt $<TARGET_FILE:differential_test>)
 
     file(GLOB sources CONFIGURE_DEPENDS features/*.c)
     add_executable(features_test ${sources})

@@ -2,6 +2,7 @@
  * come from the registry and the drivers from the table of their names, so new ones are taken in.
  */
 #include "config/identity/driver.h"
+#include "passes/generic/generic.h"
 #include "passes/registry.h"
 #include "tests/layer/fixture.h"
 #include "tests/pipelines/scenes.h"
@@ -68,14 +69,17 @@ static unsigned report(unsigned failures, const char *plan)
     return failures;
 }
 
-/* The pass with all its choices, or with its greatest number. NULL if it takes a text. */
+/* The pass with all its choices, its greatest number or some common instructions. NULL if it takes
+ * a text. */
 static const char *with_widest_value(const struct pass *pass)
 {
     const struct pass_parameter *parameter = &pass->parameter;
     const char *text = pass->name;
 
-    if (parameter->kind == PASS_PARAMETER_TEXT || pass_takes_instructions(pass))
+    if (parameter->kind == PASS_PARAMETER_TEXT)
         return NULL;
+    if (pass_takes_instructions(pass))
+        return test_format(&arena, "%s=OpLoad+OpAccessChain+OpFMul+OpCompositeConstruct", text);
     if (parameter->kind == PASS_PARAMETER_NUMBER)
         return test_format(&arena, "%s=%u", text, parameter->most);
     for (size_t i = 0; i < pass_choice_count(parameter); i++)
@@ -86,7 +90,7 @@ static const char *with_widest_value(const struct pass *pass)
 static bool concerns_pipelines(const struct pass *pass)
 {
     return pass->changes_interface || pass->stages & ~(uint32_t)IR_STAGE_COMPUTE ||
-           pass->features[0] || pass->extension || pass->conditions;
+           pass->features[0] || pass->extension || pass->conditions || pass == &pass_opaque;
 }
 
 static void the_pipelines_are_right_as_they_are(void **state)

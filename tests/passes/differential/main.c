@@ -278,8 +278,7 @@ static ir_op chief_addition(const unsigned *before, const unsigned *after)
 /* The code that feeds the rows has these on types for which they have no form. */
 static bool stays_in_harness(ir_op op)
 {
-    return op == IR_OP(Bitcast) || op == IR_OP(CompositeExtract) ||
-           op == IR_OP(CompositeConstruct) || op == IR_OP(FConvert);
+    return op == IR_OP(Bitcast) || op == IR_OP(CompositeExtract) || op == IR_OP(CompositeConstruct);
 }
 
 /* f32, or else the first. */
@@ -328,7 +327,8 @@ static void try_opaque(struct trial *trial)
 
     if (code_equal(code, trial->module.code))
         case_fail(&trial->test, "%s changes nothing", passes);
-    compare(trial, passes, true, code);
+    /* The driver may have folded a constant operand, with another rounding. */
+    compare(trial, passes, !trial->operation->after, code);
 }
 
 /* Those that rows cannot feed have cases in tests/passes/expand. */

@@ -393,6 +393,8 @@ const struct operation operations[] = {
     {IR_OP(UConvert),    "u32N T", "i8 u16 u64", anything},
     {IR_OP(FConvert),    "f32N T", "f16",        anything},
     {IR_OP(FConvert),    "f16N T", "f32",        fits_f16, {identity_of, .f16_ulps = 1}},
+    {IR_OP(FConvert),    "f32N T", "f64",        anything, {.absolute = 0x1p-126}},
+    {IR_OP(FConvert),    "f64N T", "f32 f16",    no_denormal},
     {IR_OP(Bitcast),     "i64 Sx4", "i16",       anything},
 
     {IR_OP(IAdd),              "T T T",           INTEGERS, anything},
