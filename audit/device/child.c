@@ -167,7 +167,9 @@ static bool answer(struct child *child, const struct workload *workload)
         return true;
 
     bool is_first_run = reply.is_new_pipeline;
-    reply = (struct device_reply){executor_run(&child->executor, workload)};
+    reply = (struct device_reply){0};
+    if (!workload->only_compiles)
+        reply.result = executor_run(&child->executor, workload);
     if (is_first_run)
         reply.first_run_seconds = os_own_usage().processor_seconds - child->reported_seconds;
     return send_reply(child, reply) &&

@@ -284,6 +284,8 @@ static void write_stage(struct text *text, const struct workload *workload)
 {
     const uint32_t *groups = workload->groups, *size = workload->workgroup_size;
 
+    if (workload->only_compiles)
+        text_format(text, "    .only_compiles = true,\n");
     if (workload->stage == VK_SHADER_STAGE_COMPUTE_BIT)
         text_format(text,
                     "    .groups = {%u, %u, %u},\n    .workgroup_size = {%u, %u, %u},\n"

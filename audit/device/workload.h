@@ -79,6 +79,7 @@ struct workload {
     struct workload_code code, partner;
     const char *entry_point;
     uint32_t groups[3];
+    bool only_compiles;     /* for a shader that has no input on which it is safe to run */
     uint32_t subgroup_size; /* that a compute stage requires, or 0 */
 
     const VkSpecializationMapEntry *constants; /* their offsets are in `constant_values` */

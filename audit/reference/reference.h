@@ -65,9 +65,11 @@ struct cell {
 
     /* If it is read before it is written, it is an input. */
     bool is_input;
-    bool is_address; /* with `initial` 0 a null, and else that of the region `initial` */
+    bool is_address;    /* with `initial` 0 a null, and else that of the region `initial` */
+    uint8_t input_size; /* it may since have been split, or written as another type */
+    enum ir_scalar input_type;
     uint64_t initial;
-    uint64_t site;          /* the result of the first read, or a key for a vertex's location */
+    uint64_t site; /* a key for the first read and its component, or for a vertex's location */
     enum ir_scalar cast_to; /* what a bitcast has made of it, if any has */
 
     const struct step *writer; /* the last; for an attachment, NULL */
@@ -87,7 +89,9 @@ struct reference_input {
 
     uint64_t step_limit; /* for all lanes together */
     uint32_t salt;       /* picks each scalar's `source` */
-    ir_id log;           /* a buffer in which no invocation can touch another's part, or 0 */
+
+    /* Variables from this id on are the caller's, in which each lane keeps to a part of its own. */
+    ir_id first_own_id;
 
     /* Sets a region's size, image and sampler, as far as it has them. */
     void (*describe)(void *data, struct region *region);
@@ -107,6 +111,9 @@ struct obstacle {
     const char *what; /* "an index is out of bounds" */
     const struct step *step;
     struct scalar value; /* that is to blame */
+
+    bool is_too_large;  /* it has led out of bounds */
+    bool is_no_address; /* it was used as one */
 
     /* For a texel beyond an image: the size that would have held it. */
     uint32_t region, needed[3];

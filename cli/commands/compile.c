@@ -68,7 +68,7 @@ static enum exit_status compile(struct invocation *call)
     if (!read_overrides(call, &compiler.pipeline))
         return EXIT_USAGE;
 
-    enum exit_status status = planning_open(&compiler.planning, call)
+    enum exit_status status = planning_open(&compiler.planning, call, NULL)
                                   ? batch_convert(call, compile_file, &compiler)
                                   : EXIT_FAILED;
     return planning_close(&compiler.planning, status);

@@ -24,7 +24,7 @@ static enum exit_status print_diff(struct planning *planning, const char *path, 
 static enum exit_status diff(struct invocation *call)
 {
     struct planning planning;
-    enum exit_status status = planning_open(&planning, call)
+    enum exit_status status = planning_open(&planning, call, NULL)
                                   ? print_diff(&planning, call->operands[0], call->arena)
                                   : EXIT_FAILED;
 

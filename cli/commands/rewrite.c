@@ -10,8 +10,9 @@ static bool rewrite_file(void *planning, const char *path, struct arena *arena, 
 static enum exit_status rewrite(struct invocation *call)
 {
     struct planning planning;
-    enum exit_status status =
-        planning_open(&planning, call) ? batch_convert(call, rewrite_file, &planning) : EXIT_FAILED;
+    enum exit_status status = planning_open(&planning, call, NULL)
+                                  ? batch_convert(call, rewrite_file, &planning)
+                                  : EXIT_FAILED;
 
     return planning_close(&planning, status);
 }

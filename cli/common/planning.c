@@ -35,16 +35,27 @@ bool cli_read_code(struct arena *arena, const char *path, struct code *code)
     return !error;
 }
 
-bool planning_open(struct planning *planning, const struct invocation *call)
+bool planning_aim(struct planning *planning, const struct settings *settings,
+                  const struct device *device, const struct program *program)
+{
+    plan_free(planning->plan);
+    planning->plan = plan_make(&planning->database, settings, device, program);
+    planning->logger = (struct logger){planning->plan, .offline = true};
+    if (!planning->plan)
+        cli_error("out of memory");
+    return planning->plan;
+}
+
+bool planning_open(struct planning *planning, const struct invocation *call,
+                   const struct device *device)
 {
     *planning = (struct planning){0};
-    if (database_load(&planning->database, call->settings))
-        planning->plan = plan_make(&planning->database, call->settings, NULL, NULL);
-    if (!planning->plan) {
+    if (!database_load(&planning->database, call->settings)) {
         cli_error("out of memory");
         return false;
     }
-    planning->logger = (struct logger){planning->plan, .offline = true};
+    if (!planning_aim(planning, call->settings, device, NULL))
+        return false;
     planning->companion.tools = cli_spirv_tools();
     if (!planning->companion.tools)
         companion_open(&planning->companion, planning->plan);

@@ -1,4 +1,4 @@
-/* From the flags to a plan, for the commands that mend files and have no device. */
+/* From the flags to a plan, for the commands that mend files. */
 #ifndef CLI_COMMON_PLANNING_H
 #define CLI_COMMON_PLANNING_H
 
@@ -13,8 +13,13 @@ struct planning {
     struct logger logger;
 };
 
-/* On false an error has been reported. Call planning_close() either way. */
-bool planning_open(struct planning *planning, const struct invocation *call);
+/* `device` may be NULL. On false an error has been reported. Call planning_close() either way. */
+bool planning_open(struct planning *planning, const struct invocation *call,
+                   const struct device *device);
+
+/* Makes the plan anew, for a device and a program. On false an error has been reported. */
+bool planning_aim(struct planning *planning, const struct settings *settings,
+                  const struct device *device, const struct program *program);
 
 /* Returns the status of the work, or a failure if that was done without a rule file or a folder of
  * replacements that the user has named. */

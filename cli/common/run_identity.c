@@ -1,5 +1,8 @@
 #include "cli/common/run_identity.h"
 
+#include "base/parse.h"
+#include "config/identity/description.h"
+
 #include <string.h>
 
 static const struct {
@@ -34,4 +37,23 @@ void run_identity_append(struct text *lines, const struct json *entry)
         const struct json *object = json_member(entry, facts[i].object);
         run_identity_append_fact(lines, facts[i].label, json_string(object, facts[i].key));
     }
+}
+
+struct program run_identity_program(const struct json *entry)
+{
+    const struct json *given = json_member(entry, "program");
+    const char *application_version = json_string(given, "application_version");
+    const char *engine_version = json_string(given, "engine_version");
+    const char *steam_app_id = json_string(given, "steam_app_id");
+    struct program program = {0};
+
+    description_copy(program.executable, sizeof program.executable,
+                     json_string(given, "executable"));
+    description_copy(program.application, sizeof program.application,
+                     json_string(given, "application"));
+    description_copy(program.engine, sizeof program.engine, json_string(given, "engine"));
+    version_parse(application_version ? application_version : "", &program.application_version);
+    version_parse(engine_version ? engine_version : "", &program.engine_version);
+    parse_number(steam_app_id ? steam_app_id : "", &program.steam_app_id);
+    return program;
 }

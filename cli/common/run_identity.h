@@ -4,9 +4,13 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "config/identity/program.h"
 
 /* Appends a line for each fact about the device and the program. */
 void run_identity_append(struct text *lines, const struct json *entry);
+
+/* The program of an entry; all zeros if it names none. */
+struct program run_identity_program(const struct json *entry);
 
 /* Appends one more such line. Nothing, if `value` is NULL. */
 void run_identity_append_fact(struct text *lines, const char *label, const char *value);

@@ -41,6 +41,7 @@ struct block {
     ir_id label;
     uint32_t first_step, phi_count, step_count;
     bool is_in_loop_or_switch;
+    bool is_reachable; /* it is not just named as a merge block or a continue target */
 };
 
 /* Its blocks are in an order in which every construct ends before its merge block. */
@@ -118,7 +119,7 @@ struct executable {
     uint32_t workgroup_size[3];
     uint64_t workgroup_bytes; /* at least */
     bool writes_through_addresses;
-    bool uses_subgroups, uses_derivatives;
+    bool uses_subgroups, uses_derivatives, has_loops;
     bool has_free_depth; /* it may write any FragDepth, which then reaches the attachment */
 };
 

@@ -216,9 +216,24 @@ static void load_function(struct loader *loader, uint32_t index)
         const struct ir_inst *terminator = ir_terminator_of(*label);
         const struct ir_inst *merge = ir_merge_of(terminator);
 
+        loader->exe->has_loops |= merge && merge->op == IR_OP(LoopMerge);
         if (merge && (merge->op == IR_OP(LoopMerge) || terminator->op == IR_OP(Switch)))
             construct_end = MAX(construct_end, loader_operand(loader, merge->arguments[0]).target);
         load_block(loader, *label, loader->exe->blocks.count < construct_end);
+    }
+}
+
+/* Only back edges lead to an earlier block, so one sweep is enough. */
+static void mark_reachable_blocks(struct executable *exe)
+{
+    VECTOR_FOR_EACH(const struct function, function, &exe->functions)
+        exe->blocks.items[function->first_block].is_reachable = true;
+    VECTOR_FOR_EACH(const struct block, block, &exe->blocks) {
+        const struct step *last = &exe->steps.items[block->first_step + block->step_count - 1];
+
+        for (uint32_t i = 0; block->is_reachable && i < last->operand_count; i++)
+            exe->blocks.items[MIN(last->operands[i].target, exe->blocks.count - 1)].is_reachable =
+                true;
     }
 }
 
@@ -230,4 +245,5 @@ void load_functions(struct loader *loader)
     function_operand(loader, ir_def(loader->module, exe->entry.function));
     for (uint32_t i = 0; i < exe->functions.count; i++)
         load_function(loader, i);
+    mark_reachable_blocks(exe);
 }

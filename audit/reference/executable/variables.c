@@ -39,6 +39,13 @@ static void qualify(struct loader *loader, ir_id id, uint32_t member, struct var
         loader_refuse(loader, "inputs for each vertex or for each primitive");
 }
 
+static bool is_about_subgroups(SpvBuiltIn built_in)
+{
+    return (built_in >= SpvBuiltInSubgroupSize &&
+            built_in <= SpvBuiltInSubgroupLocalInvocationId) ||
+           (built_in >= SpvBuiltInSubgroupEqMask && built_in <= SpvBuiltInSubgroupLtMask);
+}
+
 /* Returns the next location. */
 static uint32_t add_varyings(struct loader *loader, bool is_input, struct varying whole)
 {
@@ -65,6 +72,7 @@ static uint32_t add_varyings(struct loader *loader, bool is_input, struct varyin
             loader_refuse(loader, "the location %u with the component %u", whole.location,
                           whole.component);
     }
+    loader->exe->uses_subgroups |= is_about_subgroups(whole.built_in);
     if (is_input)
         VECTOR_PUSH(loader->job, &loader->exe->inputs, whole);
     else

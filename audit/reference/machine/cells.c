@@ -50,8 +50,9 @@ struct scalar cells_pointer_to(const struct run *run, const struct scalar *addre
         pointer.region = region;
         pointer.offset = offset;
     } else {
-        /* It leads nowhere, but is not the null pointer either. */
-        pointer.offset = address->bits.value != 0;
+        pointer.offset = address->is_address   ? NOWHERE_BY_INDEX
+                         : address->bits.value ? NOWHERE_BY_ADDRESS
+                                               : NOWHERE_BY_NULL;
     }
     pointer.origin = address->origin;
     pointer.source = address->source;
@@ -79,7 +80,8 @@ static struct chunk *chunk_at(const struct lane *lane, const struct step *step,
 
     if (place->offset % size || place->offset >= region->size ||
         size > region->size - place->offset)
-        lane_abandon(lane, step, place->pointer, "an access is beyond its buffer, or misaligned");
+        lane_abandon_beyond(lane, step, place->pointer,
+                            "an access is beyond its buffer, or misaligned");
     region->extent = MAX(region->extent, place->offset + size);
 
     uint64_t key = (uint64_t)(region - machine->run->regions) << 32 | place->offset / CHUNK_SIZE;
@@ -100,7 +102,7 @@ static void place_cell(struct machine *machine, struct chunk *chunk, struct cell
     }
 }
 
-/* The low half keeps the cell's number, and its key. */
+/* The low half keeps the cell's number and key, and all of its input. */
 static void split(struct machine *machine, struct chunk *chunk, struct cell *low)
 {
     unsigned half = low->size * 4;
@@ -113,12 +115,7 @@ static void split(struct machine *machine, struct chunk *chunk, struct cell *low
     high->number = 0;
     high->value = scalar_field(&low->value, half * 2, half, half);
     low->value = scalar_field(&low->value, half * 2, 0, half);
-    if (low->is_address) {
-        high->is_input = high->is_address = false;
-    } else {
-        high->initial >>= half;
-        low->initial &= mask_of(half);
-    }
+    high->is_input = high->is_address = false;
     place_cell(machine, chunk, high);
 }
 
@@ -136,23 +133,35 @@ static void fill_input(struct machine *machine, struct chunk *chunk, struct cell
     struct region *region = &machine->run->regions[cell->region];
 
     cell->is_input = true;
+    cell->input_type = cell->type;
     machine->input->fill(machine->input->data, region, cell);
     cell->is_address &=
         is_empty(chunk, 0, CHUNK_SIZE) && (cell->offset | (CHUNK_SIZE - 1)) < region->size;
     if (!cell->is_address) {
+        cell->input_size = cell->size;
         cell->initial &= mask_of(cell->size * 8);
         cell->value = scalar_exact(cell->initial, cell->size * 8);
         cell->value.is_input = true;
         return;
     }
     cell->offset -= cell->offset % CHUNK_SIZE;
-    cell->size = CHUNK_SIZE;
+    cell->input_size = cell->size = CHUNK_SIZE;
     cell->key = hash_mix(region->key, cell->offset);
     region->extent = MAX(region->extent, cell->offset + CHUNK_SIZE);
     if (cell->initial)
         cell->initial =
             machine_add_region(machine, (struct region){REGION_ADDRESSED, .key = cell->key});
     cell->value = address_in((uint32_t)cell->initial, 0);
+}
+
+static uint64_t site_of(const struct step *step, const struct place *place)
+{
+    bool has_pointer = place->pointer && place->pointer->kind == SCALAR_POINTER;
+
+    if (!step)
+        return hash_mix(~place->region->key, place->offset % VERTEX_SIZE);
+    return hash_mix(hash_mix(0, step->inst->result),
+                    has_pointer ? place->offset - place->pointer->offset : 0);
 }
 
 static void add_cell(const struct lane *lane, const struct step *step, const struct place *place,
@@ -168,7 +177,7 @@ static void add_cell(const struct lane *lane, const struct step *step, const str
     cell->size = (uint8_t)size_of(place);
     cell->type = place->type;
     cell->is_address = is_read && place->holds_address && !is_workgroup(region);
-    cell->site = step ? step->inst->result : hash_mix(region->key, place->offset % VERTEX_SIZE);
+    cell->site = site_of(step, place);
     if (is_read && !is_workgroup(region)) {
         fill_input(machine, chunk, cell);
     } else if (is_workgroup(region) && !region->resource->is_zeroed) {
@@ -228,6 +237,18 @@ static bool is_visible(const struct machine *machine, const struct place *place,
            (are_atomic || (region->resource && region->resource->is_coherent));
 }
 
+/* Indices that are clamped to an array's end, or an image's, meet there if the input is small. */
+static bool depends_on_input(const struct place *place)
+{
+    const struct region *region = place->region;
+
+    if (!region->resource || region->image.format || (place->pointer && place->pointer->source))
+        return true;
+
+    const struct type *array = type_runtime_array(region->resource->type);
+    return array && place->offset + array->stride >= region->size;
+}
+
 /* For two accesses between which there is no order. The program is to blame only within one
  * workgroup: nothing says how many groups it dispatches, or how many pixels it draws. */
 static enum cause cause_of_race(const struct machine *machine, const struct place *place,
@@ -236,7 +257,7 @@ static enum cause cause_of_race(const struct machine *machine, const struct plac
     bool is_mistake = machine->exe->entry.stage == IR_STAGE_COMPUTE &&
                       earlier->epoch == machine->epoch && !machine->has_subgroup_barrier &&
                       (earlier->is_plain || place->kind == ACCESS_PLAIN) &&
-                      !(place->pointer && place->pointer->source) && place->region->resource;
+                      !depends_on_input(place);
 
     return is_mistake ? CAUSE_RACE : CAUSE_UNSPECIFIED;
 }

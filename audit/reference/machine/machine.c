@@ -23,10 +23,17 @@ void lane_abandon(const struct lane *lane, const struct step *step, const struct
     job_fail(lane->machine->job, FAILURE_MALFORMED, "undefined");
 }
 
+void lane_abandon_beyond(const struct lane *lane, const struct step *step,
+                         const struct scalar *value, const char *what)
+{
+    lane->machine->run->obstacle.is_too_large = true;
+    lane_abandon(lane, step, value, what);
+}
+
 static bool writes_shared_memory(const struct machine *machine)
 {
     VECTOR_FOR_EACH(const struct resource, resource, &machine->exe->resources) {
-        if (resource->uses & USE_WRITTEN && resource->variable != machine->input->log)
+        if (resource->uses & USE_WRITTEN && resource->variable < machine->input->first_own_id)
             return true;
     }
     return machine->exe->writes_through_addresses;
@@ -77,16 +84,21 @@ struct region *lane_region(const struct lane *lane, const struct step *step, uin
 {
     struct machine *machine = lane->machine;
 
+    if (index == REGION_OF_NULL && user->kind == SCALAR_POINTER &&
+        user->offset != NOWHERE_BY_INDEX) {
+        machine->run->obstacle.is_no_address = true;
+        lane_abandon(lane, step, user, "an address leads nowhere");
+    }
     if (index < REGION_OF_FIRST_RESOURCE || index >= machine->run->region_count)
-        lane_abandon(lane, step, user, "an index is out of bounds, or an address leads nowhere");
+        lane_abandon_beyond(lane, step, user, "an index is out of bounds");
 
     struct region *region = &machine->run->regions[index];
     if (region->resource && region->resource->count > 1 && !step->is_non_uniform) {
         struct region *first = &machine->run->regions[region->resource->first_region];
 
         if (first->picking_time == machine->time && first->picked != index)
-            lane_abandon(lane, step, user,
-                         "invocations pick different descriptors without NonUniform");
+            lane_abandon_beyond(lane, step, user,
+                                "invocations pick different descriptors without NonUniform");
         first->picked = index;
         first->picking_time = machine->time;
     }

@@ -7,6 +7,9 @@
 
 #define NO_BLOCK UINT32_MAX
 
+/* The offsets of pointers into REGION_OF_NULL. */
+enum { NOWHERE_BY_NULL, NOWHERE_BY_ADDRESS, NOWHERE_BY_INDEX };
+
 struct lane {
     struct machine *machine; /* NULL while a constant is computed */
     struct scalar *own, *constants;
@@ -83,6 +86,10 @@ static inline struct scalar *lane_result(const struct lane *lane, const struct s
 /* The behaviour is undefined, so the run ends. `value` may be NULL. */
 _Noreturn void lane_abandon(const struct lane *lane, const struct step *step,
                             const struct scalar *value, const char *what);
+
+/* The same, for a value that has led out of bounds. */
+_Noreturn void lane_abandon_beyond(const struct lane *lane, const struct step *step,
+                                   const struct scalar *value, const char *what);
 
 /* The reference cannot follow the lane any further. If it could then harm what the others leave in
  * memory, the run ends. */

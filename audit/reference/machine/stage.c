@@ -231,33 +231,6 @@ static struct scalar built_in(const struct lane *lane, const uint32_t group[3], 
     }
 }
 
-void stage_begin(struct machine *machine, const uint32_t group[3])
-{
-    const struct executable *exe = machine->exe;
-    struct region *vertices = NULL;
-
-    if (exe->entry.stage != IR_STAGE_COMPUTE)
-        vertices = &machine->run->regions[machine_add_region(
-            machine, (struct region){REGION_VERTICES, .key = hash_mix(REGION_VERTICES, 0),
-                                     .size = VERTEX_COUNT * VERTEX_SIZE})];
-    FOR_EACH_LANE(lane, machine->all)
-    {
-        lane->is_helper = exe->entry.stage == IR_STAGE_FRAGMENT && !is_covered(lane);
-        VECTOR_FOR_EACH(const struct lane_variable, variable, &exe->globals) {
-            machine_spend(machine, variable->place.type->count / OPERAND_SCALAR_LIMIT);
-            begin_variable(lane, variable);
-        }
-        VECTOR_FOR_EACH(const struct varying, input, &exe->inputs) {
-            for (uint32_t i = 0; i < input->type->count; i++) {
-                if (input->built_in != NO_BUILT_IN)
-                    lane->own[input->slot + i] = built_in(lane, group, input->built_in, i);
-                else if (vertices)
-                    lane->own[input->slot + i] = read_input(lane, vertices, input, i);
-            }
-        }
-    }
-}
-
 /* --- Attachments --- */
 
 static const struct scalar *built_in_output(const struct lane *lane, SpvBuiltIn which)
@@ -325,15 +298,39 @@ static struct scalar widened(const struct scalar *value, enum ir_scalar type)
     return wide;
 }
 
-static bool write_colors(struct machine *machine)
+static bool is_color(const struct varying *output)
+{
+    return output->built_in == NO_BUILT_IN && !output->is_second_source;
+}
+
+static struct region *color_attachment(struct machine *machine, const struct varying *output)
+{
+    return attachment(machine, REGION_COLOR, output->location,
+                      texel_format_for(output->type->scalar, false));
+}
+
+/* NULL if there is none. Without colours, the depth still shows which pixels were discarded. */
+static struct region *depth_attachment(struct machine *machine)
+{
+    bool is_wanted = true;
+
+    VECTOR_FOR_EACH(const struct varying, output, &machine->exe->outputs)
+        is_wanted &= !is_color(output);
+    is_wanted |= built_in_output(machine->all.items[0], SpvBuiltInFragDepth) != NULL;
+    return is_wanted && machine->exe->has_free_depth
+               ? attachment(machine, REGION_DEPTH, 0, &texel_depth_format)
+               : NULL;
+}
+
+static void write_colors(struct machine *machine)
 {
     uint64_t locations = 0;
 
     VECTOR_FOR_EACH(const struct varying, output, &machine->exe->outputs) {
-        if (output->built_in != NO_BUILT_IN || output->is_second_source)
+        if (!is_color(output))
             continue;
-        struct region *region = attachment(machine, REGION_COLOR, output->location,
-                                           texel_format_for(output->type->scalar, false));
+        struct region *region = color_attachment(machine, output);
+
         FOR_EACH_LANE(lane, machine->all)
         {
             struct scalar values[IR_COMPONENT_LIMIT];
@@ -346,35 +343,61 @@ static bool write_colors(struct machine *machine)
         }
         locations |= UINT64_C(1) << output->location;
     }
-    return locations;
 }
 
-/* Without colours, the depth still shows which pixels were discarded. */
-static void write_depth(struct machine *machine, bool has_colors)
+static void write_depth(const struct lane *lane, struct region *region)
 {
-    if (!machine->exe->has_free_depth ||
-        (has_colors && !built_in_output(machine->all.items[0], SpvBuiltInFragDepth)))
-        return;
+    const struct scalar *output = built_in_output(lane, SpvBuiltInFragDepth);
+    struct scalar depth = output ? *output : depth_of(lane);
+    struct real value = real_of_scalar(&depth, 32);
+    bool is_in_range = value.low >= 0 && value.high <= 1;
+    struct scalar stored = scalar_of_real(
+        is_in_range ? real_within(&single_precision, value.low, value.high, 1, 0) : REAL_UNKNOWN,
+        32);
 
-    struct region *region = attachment(machine, REGION_DEPTH, 0, &texel_depth_format);
+    scalar_take_history(&stored, &depth);
+    write_pixel(lane, region, 0, &stored, 1);
+}
+
+/* --- A group's beginning and end --- */
+
+void stage_begin(struct machine *machine, const uint32_t group[3])
+{
+    const struct executable *exe = machine->exe;
+    struct region *vertices = NULL;
+
+    if (exe->entry.stage != IR_STAGE_COMPUTE)
+        vertices = &machine->run->regions[machine_add_region(
+            machine, (struct region){REGION_VERTICES, .key = hash_mix(REGION_VERTICES, 0),
+                                     .size = VERTEX_COUNT * VERTEX_SIZE})];
     FOR_EACH_LANE(lane, machine->all)
     {
-        const struct scalar *output = built_in_output(lane, SpvBuiltInFragDepth);
-        struct scalar depth = output ? *output : depth_of(lane);
-        struct real value = real_of_scalar(&depth, 32);
-        struct scalar stored =
-            scalar_of_real(value.low >= 0 && value.high <= 1
-                               ? real_within(&single_precision, value.low, value.high, 1, 0)
-                               : REAL_UNKNOWN,
-                           32);
-
-        scalar_take_history(&stored, &depth);
-        write_pixel(lane, region, 0, &stored, 1);
+        lane->is_helper = exe->entry.stage == IR_STAGE_FRAGMENT && !is_covered(lane);
+        VECTOR_FOR_EACH(const struct lane_variable, variable, &exe->globals) {
+            machine_spend(machine, variable->place.type->count / OPERAND_SCALAR_LIMIT);
+            begin_variable(lane, variable);
+        }
+        VECTOR_FOR_EACH(const struct varying, input, &exe->inputs) {
+            for (uint32_t i = 0; i < input->type->count; i++) {
+                if (input->built_in != NO_BUILT_IN)
+                    lane->own[input->slot + i] = built_in(lane, group, input->built_in, i);
+                else if (vertices)
+                    lane->own[input->slot + i] = read_input(lane, vertices, input, i);
+            }
+        }
     }
 }
 
 void stage_end(struct machine *machine)
 {
-    if (machine->exe->entry.stage == IR_STAGE_FRAGMENT)
-        write_depth(machine, write_colors(machine));
+    if (machine->exe->entry.stage != IR_STAGE_FRAGMENT)
+        return;
+
+    struct region *depth = depth_attachment(machine);
+    write_colors(machine);
+    FOR_EACH_LANE(lane, machine->all)
+    {
+        if (depth)
+            write_depth(lane, depth);
+    }
 }

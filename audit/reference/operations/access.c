@@ -21,8 +21,9 @@ static void begin_variable(const struct step *step, struct lane *lane)
 /* Such a pointer is harmless until it is used. */
 static void lead_nowhere(struct scalar *pointer)
 {
+    if (pointer->region != REGION_OF_NULL)
+        pointer->offset = NOWHERE_BY_INDEX;
     pointer->region = REGION_OF_NULL;
-    pointer->offset = 1;
 }
 
 static void advance(struct scalar *pointer, int64_t index, uint32_t stride)

@@ -106,8 +106,8 @@ static uint32_t within(struct addressing *a, int64_t value, uint32_t end, uint32
                        uint32_t k)
 {
     if (a->is_decided && (value < 0 || value >= end))
-        lane_abandon(a->lane, a->step, lane_operand(a->lane, a->step, operand) + k,
-                     "a texel is beyond its image");
+        lane_abandon_beyond(a->lane, a->step, lane_operand(a->lane, a->step, operand) + k,
+                            "a texel is beyond its image");
     return a->is_decided ? (uint32_t)value : 0;
 }
 

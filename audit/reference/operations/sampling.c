@@ -317,7 +317,8 @@ static double texel_offset(const struct sampling *s, uint32_t axis)
     if (s->operands.offset &&
         (!scalar_decide(scalar, 32, &bits) || sign_extend(bits, 32) < LEAST_OFFSET ||
          sign_extend(bits, 32) > GREATEST_OFFSET))
-        lane_abandon(s->lane, s->step, scalar, "a texel offset may be beyond the device's limit");
+        lane_abandon_beyond(s->lane, s->step, scalar,
+                            "a texel offset may be beyond the device's limit");
     return (double)sign_extend(bits, 32);
 }
 

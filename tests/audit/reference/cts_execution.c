@@ -206,6 +206,7 @@ static void run_and_check(struct trial *trial)
     struct reference_input input = {.subgroup_size = 8,
                                     .has_linear_subgroups = true,
                                     .step_limit = 1 << 26,
+                                    .first_own_id = UINT32_MAX,
                                     .describe = describe,
                                     .fill = fill,
                                     .data = trial};

@@ -1,0 +1,241 @@
+#include "audit/audit.h"
+
+#include "audit/describe.h"
+#include "audit/mistake.h"
+#include "base/os.h"
+
+#include <stdlib.h>
+
+const char *const verdict_names[VERDICT_COUNT] = {
+    [VERDICT_AGREES] = "agrees",       [VERDICT_UNSUPPORTED] = "unsupported",
+    [VERDICT_UNDECIDED] = "undecided", [VERDICT_PROGRAM] = "program",
+    [VERDICT_DRIVER] = "driver",
+};
+
+/* `said` may be another's text. */
+static struct finding finding_of(enum verdict verdict, struct arena *arena, const char *phrase,
+                                 const char *said)
+{
+    struct text why = {.arena = arena};
+
+    text_format(&why, "%s", phrase);
+    text_append_printable(&why, said, strlen(said));
+    return (struct finding){verdict, text_string(&why)};
+}
+
+static void lift(struct job *job, void *data)
+{
+    const struct code *code = data;
+
+    ir_lift(job, code->words, code->size);
+}
+
+bool audit_validate(const struct auditor *auditor, struct code code, struct arena *arena,
+                    struct finding *finding)
+{
+    struct spirv_complaint complaint;
+    enum spirv_validity validity = auditor->tools->validate(code, &complaint);
+    struct job job = {0};
+
+    if (validity == SPIRV_INVALID)
+        *finding =
+            finding_of(VERDICT_PROGRAM, arena, "the module is not valid: ", complaint.message);
+    else if (validity == SPIRV_UNREADABLE && !job_run(&job, lift, &code) &&
+             job.failure.kind == FAILURE_MALFORMED)
+        *finding =
+            finding_of(VERDICT_PROGRAM, arena, "the module is malformed: ", job.failure.message);
+    else if (validity == SPIRV_UNREADABLE)
+        *finding = finding_of(VERDICT_UNSUPPORTED, arena,
+                              "the module is newer than the validator: ", complaint.message);
+    job_free(&job);
+    return validity == SPIRV_VALID;
+}
+
+struct examination {
+    const struct auditor *auditor;
+    struct arena *arena;
+    struct fault *fault; /* which it keeps only if there is one */
+    struct finding finding;
+    struct suspicion suspicion;
+
+    bool has_agreed, has_compiled;
+
+    /* Why an input has given nothing to compare. */
+    struct obstacle obstacle;
+    uint32_t unknown_origin;
+    bool has_outputs;
+};
+
+static bool can_store(const struct examination *exam)
+{
+    const struct audit_device_facts *facts = audit_device_facts(exam->auditor->device);
+    const struct executable *exe = exam->fault->harness.exe;
+    bool stores = exe->writes_through_addresses;
+
+    VECTOR_FOR_EACH(const struct resource, resource, &exe->resources)
+        stores |= (resource->uses & USE_WRITTEN) != 0;
+    return !stores || exe->entry.stage == IR_STAGE_COMPUTE ||
+           (exe->entry.stage == IR_STAGE_VERTEX ? facts->stores_in_vertex_stage
+                                                : facts->stores_in_fragment_stage);
+}
+
+static void accuse(struct examination *exam, const struct attempt *attempt)
+{
+    struct fault *fault = exam->fault;
+    struct spirv_complaint complaint;
+    struct text why = {.arena = exam->arena};
+
+    if (exam->auditor->tools->validate(fault->harness.code, &complaint) != SPIRV_VALID) {
+        exam->finding = finding_of(VERDICT_UNDECIDED, exam->arena,
+                                   "the audit has made the module invalid: ", complaint.message);
+        return;
+    }
+    fault->outcome = attempt->outcome;
+    fault->result = attempt->result;
+    if (attempt->failed)
+        fault->output = symptom_of(attempt, attempt->failed);
+    fault->input = search_freeze(&fault->search);
+    fault_locate(fault);
+
+    describe_fault(&why, fault);
+    exam->finding =
+        (struct finding){VERDICT_DRIVER,         text_string(&why),
+                         fault->instruction,     fault->step ? fault->step->inst->result : 0,
+                         exam->finding.coverage, .fault = fault};
+}
+
+/* False once there is a verdict. */
+static bool try_on_device(struct examination *exam)
+{
+    const struct search *search = &exam->fault->search;
+    struct attempt attempt = {exam->auditor->device, &exam->fault->harness, &search->input};
+    enum outcome outcome = attempt_with_run(&attempt, search->run);
+    struct coverage *coverage = &exam->finding.coverage;
+
+    exam->has_compiled = true;
+    coverage->inputs += !attempt.workload.only_compiles;
+    if (outcome == OUTCOME_AGREES && search->outputs.comparable > coverage->compared_outputs) {
+        coverage->compared_outputs = search->outputs.comparable;
+        coverage->outputs = search->outputs.count;
+    }
+
+    /* That every pixel is discarded is an output too. */
+    exam->has_agreed |=
+        outcome == OUTCOME_AGREES && (search->outputs.comparable || search->run->discard);
+    if (outcome == OUTCOME_DIFFERS || outcome == OUTCOME_FAILS)
+        accuse(exam, &attempt);
+    else if (outcome > OUTCOME_FAILS && !(outcome == OUTCOME_UNSUPPORTED && exam->has_agreed))
+        exam->finding = finding_of(VERDICT_UNSUPPORTED, exam->arena, "", attempt.result.why);
+    exam->finding.is_stopped = outcome == OUTCOME_STOPPED;
+    attempt_free(&attempt);
+    return !exam->finding.verdict;
+}
+
+static void note_why_not_compared(struct examination *exam)
+{
+    const struct search *search = &exam->fault->search;
+
+    if (search->run->obstacle.what)
+        exam->obstacle = search->run->obstacle;
+    exam->has_outputs |= search->outputs.count != 0;
+    for (uint32_t i = 0;
+         search->outputs.count && !search->outputs.comparable && i < search->run->cells.count;
+         i++) {
+        const struct cell *cell = search->run->cells.items[i];
+
+        if (cell->is_written && cell->value.origin)
+            exam->unknown_origin = cell->value.origin;
+    }
+}
+
+static void leave_undecided(struct examination *exam)
+{
+    const struct harness *harness = &exam->fault->harness;
+    const struct step *unknown = &harness->exe->steps.items[exam->unknown_origin];
+    struct text why = {.arena = exam->arena};
+
+    if (exam->unknown_origin && !harness_owns(harness, unknown)) {
+        text_format(&why, "no output is known, for lack of a result of ");
+        describe_instruction(&why, harness->exe->module, unknown->inst);
+    } else if (exam->obstacle.what) {
+        text_format(&why, "no input was found on which it is defined: %s", exam->obstacle.what);
+        if (exam->obstacle.step) {
+            text_format(&why, ", at ");
+            describe_instruction(&why, harness->exe->module, exam->obstacle.step->inst);
+        }
+    } else {
+        text_format(&why, "%s",
+                    exam->has_outputs ? "its outputs are undefined" : "it has written no output");
+    }
+    exam->finding.verdict = VERDICT_UNDECIDED;
+    exam->finding.why = text_string(&why);
+}
+
+static void count_blocks(struct examination *exam)
+{
+    const struct search *search = &exam->fault->search;
+    const struct executable *exe = search->exe;
+
+    for (uint32_t i = 0; search->visited && i < exe->blocks.count; i++) {
+        exam->finding.coverage.blocks += exe->blocks.items[i].is_reachable;
+        exam->finding.coverage.visited_blocks += search->visited[i];
+    }
+}
+
+static void examine(struct examination *exam)
+{
+    struct fault *fault = exam->fault;
+    struct search *search = &fault->search;
+    bool goes_on = true;
+
+    *search = fault_search(exam->auditor, &fault->harness, exam->auditor->seed);
+    while (goes_on && !os_interrupted() && search_next(search)) {
+        suspicion_note(&exam->suspicion, search);
+        note_why_not_compared(exam);
+        if (search->is_worth_comparing)
+            goes_on = try_on_device(exam);
+    }
+
+    /* A driver may crash on a shader for which there is no input. */
+    if (goes_on && !exam->has_compiled && !os_interrupted() &&
+        search_repeat_without_running(search))
+        goes_on = try_on_device(exam);
+    count_blocks(exam);
+    exam->finding.is_stopped |= goes_on && os_interrupted();
+    if (exam->finding.is_stopped || exam->finding.verdict == VERDICT_DRIVER)
+        return;
+    if (goes_on &&
+        !suspicion_conclude(&exam->suspicion, exam->auditor, &fault->harness, search, exam->arena,
+                            &exam->finding) &&
+        !exam->has_agreed)
+        leave_undecided(exam);
+}
+
+struct finding audit_subject(const struct auditor *auditor, struct subject subject,
+                             struct arena *arena)
+{
+    struct examination exam = {auditor, arena, calloc(1, sizeof *exam.fault)};
+
+    if (!exam.fault)
+        return (struct finding){VERDICT_UNDECIDED, "out of memory"};
+    *exam.fault = (struct fault){auditor, {subject, .job.arena.cap = INPUT_RUN_MEMORY_LIMIT}};
+
+    const struct failure *failure = &exam.fault->harness.job.failure;
+    const char *lacking = audit_device_lacks(
+        auditor->device, (struct workload_code){subject.code.words, (uint32_t)subject.code.size});
+    if (lacking && subject.stage & EXECUTABLE_STAGES)
+        exam.finding = finding_of(VERDICT_UNSUPPORTED, arena, "the device lacks ", lacking);
+    else if (!harness_build(&exam.fault->harness))
+        exam.finding = finding_of(failure->kind == FAILURE_UNSUPPORTED ? VERDICT_UNSUPPORTED
+                                                                       : VERDICT_UNDECIDED,
+                                  arena, "", failure->message);
+    else if (!can_store(&exam))
+        exam.finding = finding_of(VERDICT_UNSUPPORTED, arena,
+                                  "the device cannot store from a shader of the stage ",
+                                  ir_stage_name(subject.stage));
+    else
+        examine(&exam);
+    if (!exam.finding.fault)
+        fault_free(exam.fault);
+    return exam.finding;
+}

@@ -1,0 +1,217 @@
+#include "audit/harness/harness.h"
+
+#include "audit/reference/operations/operation.h"
+#include "ir/analysis/calls.h"
+#include "ir/decorations.h"
+
+static struct ir_entry find_entry(struct ir_module *module, const struct subject *subject)
+{
+    IR_FOR_EACH_ENTRY(entry, module) {
+        if (entry.stage == subject->stage && !strcmp(entry.name, subject->entry_point))
+            return entry;
+    }
+    job_fail(module->job, FAILURE_UNSUPPORTED, "the entry point is gone");
+}
+
+/* Emitting puts each global above its users, as the reference needs them. */
+static void load(struct harness *harness, struct ir_module *module)
+{
+    if (module->edited) {
+        struct ir_words words = ir_emit(module);
+
+        module = ir_lift(module->job, words.words, words.count * sizeof *words.words);
+    }
+    harness->exe = executable_load(module, find_entry(module, &harness->subject),
+                                   harness->subject.specialization);
+}
+
+/* --- A vertex shader's outputs --- */
+
+/* A block may name these without their capabilities, as long as nothing touches them. */
+static bool may_read_member(struct ir_module *module, ir_id block, uint32_t member)
+{
+    const struct ir_decoration *found =
+        ir_find_member_decoration(module, block, member, SpvDecorationBuiltIn);
+    uint32_t built_in = found ? ir_decoration_value(module, found) : NO_BUILT_IN;
+
+    return built_in == SpvBuiltInClipDistance ? ir_has_capability(module, SpvCapabilityClipDistance)
+           : built_in == SpvBuiltInCullDistance
+               ? ir_has_capability(module, SpvCapabilityCullDistance)
+               : true;
+}
+
+static void log_output(struct log_writer *log, ir_id variable)
+{
+    struct ir_builder *b = log->b;
+    const struct ir_inst *type = ir_def(b->module, ir_pointee(b, variable));
+    struct log_entry once = {.turns = 1};
+    ir_id turn = ir_u32(b, 0);
+
+    if (type->op != IR_OP(TypeStruct))
+        log_value(log, ir_load(b, variable), turn, once);
+    for (uint32_t i = 0; type->op == IR_OP(TypeStruct) && i < type->argument_count; i++) {
+        if (may_read_member(b->module, type->result, i))
+            log_value(log, ir_load(b, ir_access(b, variable, IR_LIST(ir_u32(b, i)))), turn, once);
+    }
+}
+
+static void log_outputs(struct ir_module *module, struct ir_entry entry)
+{
+    struct ir_builder b = ir_builder_for(module);
+    struct log_writer log = log_begin(&b, entry, VERTEX_COUNT);
+    const struct ir_inst *function = ir_def(module, entry.function);
+    ir_id_list outputs = {0};
+
+    for (uint32_t i = entry.first_variable; i < entry.inst->argument_count; i++) {
+        if (ir_storage_of(&b, entry.inst->arguments[i]) == SpvStorageClassOutput)
+            VECTOR_PUSH(b.job, &outputs, entry.inst->arguments[i]);
+    }
+    IR_FOR_EACH(inst, function, ir_function_end(function)) {
+        if (inst->op != IR_OP(Return))
+            continue;
+        ir_place_before(&b, inst);
+        VECTOR_FOR_EACH(const ir_id, output, &outputs)
+            log_output(&log, *output);
+    }
+    log_end(&log);
+}
+
+/* --- Probes --- */
+
+static bool has_numbers(const struct type *type)
+{
+    return type->scalar ||
+           (type_is_composite(type) && type->length && has_numbers(type_part(type, 0).type));
+}
+
+bool harness_can_probe(const struct harness *harness, const struct step *step)
+{
+    SpvStorageClass storage = step->operands[0].type->storage;
+
+    if (harness_owns(harness, step) || step->inst->op == IR_OP(Variable))
+        return false;
+    if (step->inst->op == IR_OP(Store))
+        return has_numbers(step->operands[1].type) &&
+               (storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
+                storage == SpvStorageClassOutput || storage == SpvStorageClassWorkgroup);
+    return step->operation->traits & DECIDES || has_numbers(step->result.type);
+}
+
+static void probe_branch(struct log_writer *log, const struct step *step, struct log_entry like)
+{
+    struct ir_builder *b = log->b;
+    const struct ir_inst *branch = step->inst;
+    ir_id last_turn = log_counter(log);
+    struct map marked = {0};
+
+    ir_place_before(b, branch);
+
+    ir_id turn = log_next_turn(log, like.turns);
+    log_value(log, branch->arguments[0], turn, like);
+    ir_store(b, last_turn, like.turns > 1 ? ir_with_bits(b, IR_OP(IAdd), turn, 1) : ir_u32(b, 1));
+
+    like.is_marker = true;
+    like.turns++;
+    for (uint32_t i = 1; i < step->operand_count; i++) {
+        if (!step->operands[i].target || map_at(b->job, &marked, step->literals[i])->number++)
+            continue;
+        ir_place_after(b, ir_def(b->module, step->literals[i]));
+
+        ir_id marker = ir_u32(b, i);
+        log_value(log, marker, ir_load(b, last_turn), like);
+    }
+}
+
+static void add_probes(struct harness *harness)
+{
+    const struct executable *exe = harness->exe;
+    struct ir_builder b = ir_builder_for(exe->module);
+    struct log_writer log = log_begin(&b, exe->entry, executable_lane_count(exe));
+
+    for (uint32_t i = 0; i < harness->probe_count; i++) {
+        const struct step *step = &exe->steps.items[harness->probes[i].step];
+        const struct ir_inst *inst = step->inst;
+        struct log_entry like = {.turns = harness->probes[i].turns, .probe = i};
+
+        if (ir_is_terminator(inst)) {
+            probe_branch(&log, step, like);
+            continue;
+        }
+        ir_place_after(&b, inst);
+
+        ir_id value = inst->result ? inst->result : ir_load(&b, inst->arguments[0]);
+        log_value(&log, value, log_next_turn(&log, like.turns), like);
+    }
+    harness->log = log_end(&log);
+}
+
+/* --- Bindings --- */
+
+uint32_t harness_binding_of(const struct harness *harness, const struct resource *resource)
+{
+    const struct harness *model = harness->like ? harness->like : harness;
+    bool is_own = resource->variable >= harness->first_own_id;
+    uint32_t binding = 0;
+
+    VECTOR_FOR_EACH(const struct resource, other, &model->exe->resources) {
+        if (other->variable == resource->variable
+                ? is_own == (other->variable >= model->first_own_id)
+                : harness->like && is_own && other->variable >= model->first_own_id)
+            return binding;
+        binding += other->descriptor != IR_DESCRIPTOR_NONE;
+    }
+    return UINT32_MAX;
+}
+
+static void set_decoration(struct ir_module *module, ir_id variable, SpvDecoration kind,
+                           uint32_t value)
+{
+    const struct ir_decoration *found = ir_find_decoration(module, variable, kind);
+
+    if (found)
+        ir_set_argument(module, found->inst, (uint32_t)(found->operands - found->inst->arguments),
+                        value);
+}
+
+static void number_bindings(struct harness *harness)
+{
+    struct ir_module *module = harness->exe->module;
+
+    VECTOR_FOR_EACH(const struct resource, resource, &harness->exe->resources) {
+        uint32_t binding = harness_binding_of(harness, resource);
+
+        if (!resource->descriptor)
+            continue;
+        if (binding == UINT32_MAX)
+            job_fail(module->job, FAILURE_UNSUPPORTED, "it has a descriptor that its model lacks");
+        set_decoration(module, resource->variable, SpvDecorationDescriptorSet, 0);
+        set_decoration(module, resource->variable, SpvDecorationBinding, binding);
+    }
+}
+
+static void build(struct job *job, void *data)
+{
+    struct harness *harness = data;
+    struct ir_module *module =
+        ir_lift(job, harness->subject.code.words, harness->subject.code.size);
+
+    harness->first_own_id = module->bound;
+    if (harness->subject.stage == IR_STAGE_VERTEX)
+        log_outputs(module, find_entry(module, &harness->subject));
+    load(harness, module);
+    if (harness->probe_count) {
+        add_probes(harness);
+        load(harness, harness->exe->module);
+    }
+    number_bindings(harness);
+
+    struct ir_words words = ir_emit(harness->exe->module);
+    harness->code = (struct code){words.words, words.count * sizeof *words.words};
+    if (harness->subject.stage == IR_STAGE_FRAGMENT)
+        harness_build_partner(harness);
+}
+
+bool harness_build(struct harness *harness)
+{
+    return job_run(&harness->job, build, harness);
+}

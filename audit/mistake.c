@@ -1,0 +1,115 @@
+#include "audit/mistake.h"
+
+#include "audit/describe.h"
+#include "audit/variant.h"
+#include "ir/analysis/pointers.h"
+
+void suspicion_note(struct suspicion *suspicion, const struct search *search)
+{
+    const struct outputs *outputs = &search->outputs;
+
+    if (outputs->mistake && !suspicion->value.cause) {
+        suspicion->value = *outputs->mistake;
+        suspicion->input = search->input;
+    }
+    suspicion->is_refuted |= !outputs->mistake && outputs->count && !search->run->dropped_lanes;
+}
+
+struct inquiry {
+    const struct executable *exe;
+    const bool *visited;
+    ir_id variable;
+    bool may_be_written;
+};
+
+static bool may_write(const struct ir_builder *b, const struct step *step, ir_id variable)
+{
+    bool is_call = step->inst->op == IR_OP(FunctionCall);
+    ir_id written = step->inst->op >= IR_OP(AtomicStore) && step->inst->op <= IR_OP(AtomicXor)
+                        ? step->literals[0]
+                        : ir_written_pointer(step->inst);
+    struct ir_access_path path;
+
+    /* A function that is not entered shows the global variables that it writes in its own blocks.
+     */
+    for (uint32_t i = 0; i < step->operand_count; i++) {
+        if (step->operands[i].type->kind == TYPE_POINTER &&
+            (is_call || step->literals[i] == written) &&
+            (!ir_trace_pointer(b, step->literals[i], &path) || path.root->result == variable))
+            return true;
+    }
+    return false;
+}
+
+/* An input that the search has not found may lead through a block that writes the variable. */
+static void look_for_writes(struct job *job, void *data)
+{
+    struct inquiry *inquiry = data;
+    const struct executable *exe = inquiry->exe;
+    struct ir_builder b = ir_builder_for(exe->module);
+
+    (void)job;
+    for (uint32_t i = 0; i < exe->blocks.count; i++) {
+        const struct block *block = &exe->blocks.items[i];
+
+        for (uint32_t k = 0; !inquiry->visited[i] && k < block->step_count; k++)
+            inquiry->may_be_written |=
+                may_write(&b, &exe->steps.items[block->first_step + k], inquiry->variable);
+    }
+}
+
+static bool is_covered_by(const struct suspicion *suspicion, const struct auditor *auditor,
+                          const struct harness *harness, const char *pass)
+{
+    struct job job = {0}, run_job = {0};
+    struct harness covered = {harness->subject};
+
+    covered.subject.code = variant_with_pass(&job, auditor, harness->subject.code, pass, NULL);
+
+    bool is_covered = covered.subject.code.words && harness_build(&covered);
+    if (is_covered) {
+        const struct run *run = input_run(&run_job, covered.exe, covered.first_own_id,
+                                          &suspicion->input, 1, (struct observer){0});
+        const struct scalar *left = outputs_of(run, 0).mistake;
+
+        is_covered = !left || left->variable != suspicion->value.variable;
+    }
+    job_free(&run_job);
+    job_free(&covered.job);
+    job_free(&job);
+    return is_covered;
+}
+
+bool suspicion_conclude(const struct suspicion *suspicion, const struct auditor *auditor,
+                        struct harness *harness, const struct search *search, struct arena *arena,
+                        struct finding *finding)
+{
+    const struct scalar *value = &suspicion->value;
+    const struct executable *exe = harness->exe;
+    struct inquiry inquiry = {exe, search->visited, value->variable};
+    bool is_race = value->cause == CAUSE_RACE;
+
+    if (!value->cause || suspicion->is_refuted || !value->origin)
+        return false;
+    if (!is_race && (!job_run(&harness->job, look_for_writes, &inquiry) || inquiry.may_be_written))
+        return false;
+
+    const struct ir_inst *inst = exe->steps.items[value->origin].inst;
+    struct text why = {.arena = arena};
+    describe_instruction(&why, exe->module, inst);
+    text_format(&why, "%s", is_race ? " races with another invocation for " : " reads ");
+    describe_variable(&why, exe->module, value->variable);
+    text_format(&why, "%s",
+                is_race ? ", with no barrier between them" : " before anything has written it");
+
+    *finding = (struct finding){VERDICT_PROGRAM, text_string(&why), inst->op, inst->result,
+                                finding->coverage};
+    if (!is_race) {
+        bool is_shared =
+            ir_def(exe->module, value->variable)->arguments[0] == SpvStorageClassWorkgroup;
+        const char *pass = is_shared ? "zero-init-workgroup" : "zero-init-locals";
+
+        finding->cover = is_covered_by(suspicion, auditor, harness, pass) ? pass : NULL;
+    }
+    return true;
+}

@@ -1,0 +1,16 @@
+/* What is audited. */
+#ifndef AUDIT_SUBJECT_H
+#define AUDIT_SUBJECT_H
+
+#include "audit/reference/executable/executable.h"
+#include "mend/code.h"
+
+/* One entry point of a valid module, as the driver gets it. It owns nothing. */
+struct subject {
+    struct code code;
+    const char *entry_point;
+    enum ir_stage stage;
+    struct specialization specialization;
+};
+
+#endif

@@ -1,0 +1,43 @@
+#include "audit/variant.h"
+
+#include "passes/walk.h"
+
+struct application {
+    struct code code;
+    unsigned index;
+    const char *value;
+    const struct pass_device *device;
+    struct code result;
+};
+
+static void apply(struct job *job, void *data)
+{
+    struct application *application = data;
+    struct pass_value *values = JOB_NEW_ARRAY(job, struct pass_value, PASS_LIMIT);
+    struct pass_request request = {.values = values, .device = application->device};
+    struct pass_outcome *outcome = JOB_NEW(job, struct pass_outcome);
+    char why[256];
+
+    if (!pass_parse_value(pass_registry[application->index], application->value,
+                          &values[application->index], why, sizeof why))
+        return;
+
+    struct ir_module *module = ir_lift(job, application->code.words, application->code.size);
+    pass_set_add(&request.passes, application->index);
+    pass_walk(module, &request, outcome);
+    if (!pass_set_is_empty(&outcome->changed)) {
+        struct ir_words words = ir_emit(module);
+
+        application->result = (struct code){words.words, words.count * sizeof *words.words};
+    }
+}
+
+struct code variant_with_pass(struct job *job, const struct auditor *auditor, struct code code,
+                              const char *pass, const char *value)
+{
+    struct application application = {code, (unsigned)pass_find(pass), value,
+                                      &audit_device_facts(auditor->device)->identity.for_passes};
+
+    job_run(job, apply, &application);
+    return application.result;
+}

@@ -1,0 +1,89 @@
+#include "base/os.h"
+#include "cli/commands/audit/audit.h"
+
+#include <limits.h>
+
+enum { PROGRESS_MILLISECONDS = 2000 };
+
+static void audit_all(struct audit_session *session, const struct audit_source *first, size_t count)
+{
+    uint64_t last_said = os_milliseconds();
+    size_t done = 0;
+
+    audit_say("Auditing %zu file%s on %s.", count, count == 1 ? "" : "s",
+              audit_device_facts(session->auditor.device)->identity.name);
+    for (const struct audit_source *source = first; source && !session->is_stopped;
+         source = source->next) {
+        audit_shader(session, source);
+        if (++done < count && os_milliseconds() - last_said >= PROGRESS_MILLISECONDS) {
+            audit_say("%zu of %zu done", done, count);
+            last_said = os_milliseconds();
+        }
+    }
+    if (session->has_rule_file && !session->is_stopped)
+        audit_check_rules(session);
+}
+
+static bool has_findings(const struct audit_session *session)
+{
+    for (const struct audit_result *result = session->results; result; result = result->next) {
+        if (result->finding.verdict >= VERDICT_PROGRAM)
+            return true;
+    }
+    return false;
+}
+
+static enum exit_status audit(struct invocation *call)
+{
+    const char *folder = cli_flag(call, "output");
+    unsigned device = 0, seed = 0;
+    struct audit_source *sources;
+    struct audit_session session;
+    size_t count;
+
+    if (!cli_number_flag(call, "device", 0, UINT16_MAX, &device) ||
+        !cli_number_flag(call, "seed", 0, UINT_MAX, &seed))
+        return EXIT_USAGE;
+
+    bool are_all_found =
+        audit_sources_find(call->arena, call->operands, call->operand_count, &sources, &count);
+    if (!count)
+        return EXIT_FAILED;
+
+    os_error error = folder ? os_make_folder(folder) : 0;
+    if (error)
+        return cli_error("cannot make the folder %s: %s", folder, os_error_text(error));
+    if (!audit_session_open(&session, call, device, seed))
+        return audit_session_close(&session, EXIT_FAILED);
+
+    session.folder = folder;
+    session.has_failed = !are_all_found;
+    audit_all(&session, sources, count);
+    (cli_flag(call, "json") ? audit_print_json : audit_print_summary)(&session);
+    return audit_session_close(
+        &session, session.has_failed || session.is_stopped || has_findings(&session) ? EXIT_FAILED
+                                                                                     : EXIT_DONE);
+}
+
+const struct command command_audit = {
+    .name = "audit",
+    .summary = "find the shader and the instruction that go wrong, and a cure",
+    .operands = "IN...",
+    .details =
+        "IN is a folder that --dump has filled, or a SPIR-V or WGSL file. Each shader runs on the\n"
+        "device and in a reference that knows what SPIR-V and Vulkan allow. It is mended first,\n"
+        "as in the layer, so --skip built-in judges the bare driver. The exit status is 1 if the\n"
+        "driver or the program gets a shader wrong.",
+    .example = "audit dump -o found",
+    .least_operands = 1,
+    .most_operands = OPERANDS_UNLIMITED,
+    .shared_flags = FLAGS_PLAN | FLAGS_LOG,
+    .flags =
+        {
+            {"output", "FOLDER", "also write a rule that cures each fault, and a reproducer", 'o'},
+            {"device", "N", "the device, as 'shadermend explain' numbers them (default 0)"},
+            {"seed", "N", "chooses other inputs (default 0)"},
+            {"json", NULL, "print the verdicts as JSON"},
+        },
+    .run = audit,
+};

@@ -1,0 +1,256 @@
+/* The search for a fault's cure, and fix.json. */
+#include "audit/fault.h"
+#include "base/os.h"
+#include "cli/commands/audit/audit.h"
+#include "cli/common/cures.h"
+#include "passes/generic/generic.h"
+
+#include <inttypes.h>
+
+/* A name cures all of a shader's instructions of that kind, also those whose fault no input has
+ * shown. Where there are more than this, that costs too much, and the one id is tried first. */
+enum { FEW_INSTRUCTIONS = 16 };
+
+struct cure_search {
+    struct audit_session *session;
+    const struct audit_result *result;
+    const struct fault *fault;
+    struct mend_input input;
+    struct arena arena;
+    struct strings tried;
+    const char *found;
+};
+
+static const char *hash_text(struct arena *arena, uint64_t hash)
+{
+    return cli_format(arena, "%016" PRIx64, hash);
+}
+
+static struct trial rule_for(struct arena *arena, const struct audit_session *session,
+                             const char *item)
+{
+    return (struct trial){.names = strings_of(arena, item),
+                          .keys = match_keys_of_driver(arena, &session->planning.plan->device)};
+}
+
+static void try_item(struct cure_search *search, const char *item)
+{
+    if (search->found || strings_has(search->tried, item) || os_interrupted())
+        return;
+
+    struct arena scratch = {0};
+    struct trial trial = rule_for(&scratch, search->session, item);
+
+    trial.shaders = strings_of(&scratch, hash_text(&scratch, search->result->hash));
+
+    struct trial_result mended =
+        trial_mend(search->session->planning.plan, &trial, search->input, &scratch);
+    if (mended.has_changed && !mended.why && fault_is_cured_by(search->fault, mended.code, true))
+        search->found = item;
+    strings_add(&search->arena, &search->tried, item);
+    arena_free(&scratch);
+}
+
+static bool names_ids(const char *item)
+{
+    return strchr(item, '%');
+}
+
+static bool is_triggered_by(const char *item, ir_op op)
+{
+    const struct pass *pass = pass_registry[cli_find_pass(item)];
+
+    for (unsigned i = 0; op && i < PASS_TRIGGER_LIMIT; i++) {
+        if (pass->triggers[i] == op)
+            return true;
+    }
+    return false;
+}
+
+static void try_existing_passes(struct cure_search *search)
+{
+    struct strings items = cures_for(&search->arena, search->fault->harness.subject.code);
+
+    for (size_t i = 0; i < items.count; i++) {
+        if (is_triggered_by(items.items[i], search->fault->instruction))
+            try_item(search, items.items[i]);
+    }
+    for (size_t i = 0; i < items.count; i++)
+        try_item(search, items.items[i]);
+}
+
+static uint32_t count_of(const struct executable *exe, ir_op op)
+{
+    uint32_t count = 0;
+
+    for (uint32_t i = 1; i < exe->steps.count; i++)
+        count += exe->steps.items[i].inst->op == op;
+    return count;
+}
+
+static void try_generic_passes(struct cure_search *search)
+{
+    const struct pass *const passes[] = {&pass_opaque, &pass_expand};
+    const struct fault *fault = search->fault;
+    struct arena *arena = &search->arena;
+    ir_id id = search->result->finding.id;
+
+    for (size_t i = 0; id && count_of(fault->harness.exe, fault->instruction) > FEW_INSTRUCTIONS &&
+                       i < COUNT_OF(passes);
+         i++)
+        try_item(search, cli_format(arena, "%s=%%%u", passes[i]->name, id));
+    for (size_t i = 0; fault->instruction && i < COUNT_OF(passes); i++) {
+        if (passes[i]->parameter.takes(fault->instruction))
+            try_item(search,
+                     cli_format(arena, "%s=%s", passes[i]->name, ir_op_name(fault->instruction)));
+    }
+    for (size_t i = 0; !search->found && !os_interrupted() && i < COUNT_OF(passes); i++) {
+        const char *value = fault_narrow(fault, passes[i], arena);
+
+        if (value)
+            try_item(search, cli_format(arena, "%s=%s", passes[i]->name, value));
+    }
+}
+
+const char *audit_find_cure(struct audit_session *session, const struct audit_result *result,
+                            const struct fault *fault, struct mend_input input)
+{
+    struct cure_search search = {session, result, fault, input};
+
+    /* One fault of a driver mostly shows in several shaders. */
+    for (const struct audit_result *earlier = session->results; earlier; earlier = earlier->next) {
+        if (earlier->cure && !names_ids(earlier->cure) &&
+            earlier->finding.verdict == VERDICT_DRIVER &&
+            earlier->finding.instruction == fault->instruction)
+            try_item(&search, earlier->cure);
+    }
+    if (!search.found)
+        try_existing_passes(&search);
+    try_generic_passes(&search);
+
+    const char *cure = search.found ? cli_format(session->call->arena, "%s", search.found) : NULL;
+    arena_free(&search.arena);
+    return cure;
+}
+
+/* --- The rule file --- */
+
+const char *audit_rule_file_path(struct arena *arena, const struct audit_session *session)
+{
+    return cli_path(arena, session->folder, "fix.json");
+}
+
+static bool share_rule(const struct audit_result *a, const struct audit_result *b)
+{
+    return a->cure && b->cure && !strcmp(a->cure, b->cure) &&
+           a->finding.verdict == b->finding.verdict && (a->hash == b->hash || !names_ids(a->cure));
+}
+
+/* A fault that shows in several shaders is likely in others that the dump lacks, so a cure that
+ * keeps every shader's meaning is then given to all. */
+static struct named_trial rule_from(struct arena *arena, const struct audit_session *session,
+                                    const struct audit_result *first)
+{
+    const char *hash = hash_text(arena, first->hash);
+    struct named_trial rule = {rule_for(arena, session, first->cure)};
+
+    for (const struct audit_result *result = first; result; result = result->next) {
+        if (share_rule(first, result))
+            strings_add_once(arena, &rule.trial.shaders, hash_text(arena, result->hash));
+    }
+    rule.why = cli_format(arena, "Found by shadermend audit in the shader %s%s: %s.", hash,
+                          rule.trial.shaders.count > 1
+                              ? cli_format(arena, " and %zu more", rule.trial.shaders.count - 1)
+                              : "",
+                          first->finding.why);
+    if (rule.trial.shaders.count > 1 && first->finding.verdict == VERDICT_DRIVER &&
+        pass_registry[cli_find_pass(first->cure)]->class <= PASS_PRECISE)
+        rule.trial.shaders = (struct strings){0};
+    return rule;
+}
+
+static const char *rule_file(struct arena *arena, const struct audit_session *session)
+{
+    size_t count = 0;
+
+    for (const struct audit_result *result = session->results; result; result = result->next)
+        count += result->cure != NULL;
+
+    struct named_trial *rules = cli_allocate(arena, count, sizeof *rules);
+    struct strings ids = {0};
+
+    for (const struct audit_result *result = session->results; result; result = result->next) {
+        const struct audit_result *first = session->results;
+
+        while (first != result && !share_rule(first, result))
+            first = first->next;
+        if (first != result || !result->cure)
+            continue;
+
+        const char *id = cli_format(arena, "audit-%s", hash_text(arena, result->hash));
+        rules[ids.count] = rule_from(arena, session, result);
+        rules[ids.count].id =
+            strings_has(ids, id) ? cli_format(arena, "%s-%zu", id, ids.count + 1) : id;
+        strings_add(arena, &ids, rules[ids.count].id);
+    }
+    return trials_file(arena, rules, ids.count);
+}
+
+void audit_write_rules(struct audit_session *session)
+{
+    struct arena arena = {0};
+    const char *path = audit_rule_file_path(&arena, session);
+
+    /* An earlier audit's rules may be all that keeps its faults out of this one. */
+    if (!session->has_rule_file && os_path_kind(path) == OS_PATH_FILE) {
+        const char *aside = cli_format(&arena, "%s.previous", path);
+
+        if (!os_rename(path, aside))
+            audit_say("The earlier %s is now %s.", path, aside);
+    }
+    session->has_rule_file = true;
+    session->has_failed |= !trial_write_file(path, rule_file(&arena, session));
+    arena_free(&arena);
+}
+
+static bool is_same_entry(const struct audit_result *a, const struct audit_result *b)
+{
+    return a->stage == b->stage && a->entry_point && b->entry_point &&
+           !strcmp(a->entry_point, b->entry_point);
+}
+
+void audit_check_rules(struct audit_session *session)
+{
+    const struct audit_device_facts *facts = audit_device_facts(session->auditor.device);
+    struct invocation call = *session->call;
+    struct settings settings = *call.settings;
+    struct audit_session again = {&call, session->auditor, .is_quiet = true};
+    bool has_taken_back = false;
+
+    /* The first audit has said all that there is to say of the plan. */
+    settings.log.level = LOG_OFF;
+    settings.values[SETTING_ONLY] = NULL;
+    call.settings = &settings;
+    again.is_stopped =
+        !planning_open(&again.planning, &call, &facts->identity) ||
+        !database_add_path(&again.planning.database, audit_rule_file_path(call.arena, session)) ||
+        !planning_aim(&again.planning, &settings, &facts->identity, NULL);
+    for (struct audit_result *result = session->results; result && !again.is_stopped;
+         result = result->next) {
+        if (!result->cure)
+            continue;
+        again.results = NULL;
+        again.end = &again.results;
+        audit_shader(&again, result->source);
+        for (const struct audit_result *now = again.results; now; now = now->next) {
+            if (is_same_entry(now, result) && now->finding.verdict == result->finding.verdict &&
+                now->finding.id == result->finding.id) {
+                result->cure = NULL;
+                has_taken_back = true;
+            }
+        }
+    }
+    planning_close(&again.planning, EXIT_USAGE);
+    if (has_taken_back)
+        audit_write_rules(session);
+}

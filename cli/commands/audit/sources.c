@@ -1,0 +1,139 @@
+/* From operands to shaders' files. */
+#include "base/os.h"
+#include "base/parse.h"
+#include "base/path.h"
+#include "cli/commands/audit/audit.h"
+#include "cli/common/dump_index.h"
+#include "cli/common/run_identity.h"
+
+#include <stdlib.h>
+
+struct audit_sources {
+    struct audit_source *first, *last;
+    size_t count;
+
+    /* Of the dump that is open. */
+    const char *dump;
+    const struct dump_specializations *specializations;
+    struct dump_index index; /* in the order of the hashes */
+    struct arena index_arena;
+    const struct program *program; /* the last that was found */
+};
+
+static bool hash_in_name(struct arena *arena, const char *name, uint64_t *hash)
+{
+    return parse_hash(cli_format(arena, "%.*s", (int)strcspn(name, "."), name), hash);
+}
+
+/* A dump has a shader as it was received in HASH.spv or HASH.wgsl, and what became of it in
+ * HASH.SOMETHING.spv. */
+static bool is_shader(struct arena *arena, const char *name)
+{
+    uint64_t hash;
+
+    if (!text_ends_with(name, ".spv") && !text_ends_with(name, ".wgsl"))
+        return false;
+    return strchr(name, '.') == strrchr(name, '.') || !hash_in_name(arena, name, &hash);
+}
+
+static int compare_records(const void *a, const void *b)
+{
+    const struct dump_record *x = a, *y = b;
+
+    return (x->hash > y->hash) - (x->hash < y->hash);
+}
+
+/* Files of one dump mostly follow each other, so only the last is kept open. */
+static void open_dump(struct audit_sources *sources, struct arena *arena, const char *folder)
+{
+    if (sources->dump && !strcmp(sources->dump, folder))
+        return;
+
+    struct dump_specializations *specializations = cli_allocate(arena, 1, sizeof *specializations);
+    *specializations = dump_specializations_read(arena, folder, &(struct log){.level = LOG_WARN});
+    sources->specializations = specializations;
+
+    arena_free(&sources->index_arena);
+    sources->dump = cli_format(&sources->index_arena, "%s", folder);
+    sources->index = dump_index_read(&sources->index_arena,
+                                     cli_path(&sources->index_arena, folder, "index.jsonl"));
+    if (sources->index.count)
+        qsort(sources->index.records, sources->index.count, sizeof *sources->index.records,
+              compare_records);
+}
+
+/* Rules may match the program that has handed the shader over. */
+static const struct program *program_of(struct audit_sources *sources, struct arena *arena,
+                                        uint64_t hash)
+{
+    struct dump_index index = sources->index;
+    const struct dump_record *record = index.count
+                                           ? bsearch(&(struct dump_record){hash}, index.records,
+                                                     index.count, sizeof *record, compare_records)
+                                           : NULL;
+    struct arena scratch = {0};
+
+    if (!record)
+        return NULL;
+
+    struct program program = run_identity_program(json_parse_text(&scratch, record->json));
+    arena_free(&scratch);
+    if (!sources->program || memcmp(sources->program, &program, sizeof program) != 0)
+        sources->program = memcpy(cli_allocate(arena, 1, sizeof program), &program, sizeof program);
+    return sources->program;
+}
+
+static void add_file(struct audit_sources *sources, struct arena *arena, const char *path)
+{
+    struct audit_source *source = cli_allocate(arena, 1, sizeof *source);
+    struct arena scratch = {0};
+    uint64_t hash;
+
+    source->path = path;
+    if (hash_in_name(&scratch, path_base_name(path), &hash)) {
+        open_dump(sources, arena, cli_checked(path_folder(&scratch, path)));
+        source->program = program_of(sources, arena, hash);
+        source->specializations = sources->specializations;
+    }
+    arena_free(&scratch);
+    *(sources->last ? &sources->last->next : &sources->first) = source;
+    sources->last = source;
+    sources->count++;
+}
+
+static bool add_folder(struct audit_sources *sources, struct arena *arena, const char *folder)
+{
+    struct arena scratch = {0};
+    struct os_listing listing = {0};
+    os_error error = os_list_folder(&scratch, folder, &listing);
+    size_t before = sources->count;
+
+    for (size_t i = 0; !error && i < listing.count; i++) {
+        if (is_shader(&scratch, listing.names[i]))
+            add_file(sources, arena, cli_path(arena, folder, "%s", listing.names[i]));
+    }
+    arena_free(&scratch);
+    if (error)
+        cli_error("cannot read %s: %s", folder, os_error_text(error));
+    else if (sources->count == before)
+        cli_error("%s holds no .spv or .wgsl file; see 'shadermend run --dump'", folder);
+    return sources->count > before;
+}
+
+bool audit_sources_find(struct arena *arena, const char *const *paths, size_t count,
+                        struct audit_source **first, size_t *found)
+{
+    struct audit_sources sources = {0};
+    bool are_all_good = true;
+
+    for (size_t i = 0; i < count; i++) {
+        if (os_path_kind(paths[i]) == OS_PATH_FOLDER)
+            are_all_good &= add_folder(&sources, arena, paths[i]);
+        else
+            add_file(&sources, arena, paths[i]);
+    }
+    arena_free(&sources.index_arena);
+    *first = sources.first;
+    *found = sources.count;
+    return are_all_good;
+}
