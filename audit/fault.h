@@ -63,6 +63,7 @@ struct reproduction {
 };
 
 /* An interrupt ends the reduction early. `title` heads the reproducer. */
-struct reproduction fault_reproduce(const struct fault *fault, const char *title, struct arena *arena);
+struct reproduction fault_reproduce(const struct fault *fault, const char *title,
+                                    struct arena *arena);
 
 #endif

@@ -83,13 +83,15 @@ void audit_write_evidence(struct audit_session *session, struct audit_result *re
     if (fault) {
         struct reproduction reproduction = fault_reproduce(fault, cli_string(&readme), &arena);
 
-        write_file(session, result, "reduced.spv", reproduction.reduced.words, reproduction.reduced.size);
-        write_text(session, result, "reduced.spvasm", assembly_of(&arena, reproduction.reduced, &why));
+        write_file(session, result, "reduced.spv", reproduction.reduced.words,
+                   reproduction.reduced.size);
+        write_text(session, result, "reduced.spvasm",
+                   assembly_of(&arena, reproduction.reduced, &why));
         write_text(session, result, "reproduce.c", reproduction.reproducer);
         text_format(&readme, "%s",
                     reproduction.reproducer ? contents_text
-                                        : "\nThe fault did not show again, or the audit was "
-                                          "interrupted, so reduced.spv is the whole module.\n");
+                                            : "\nThe fault did not show again, or the audit was "
+                                              "interrupted, so reduced.spv is the whole module.\n");
     }
     write_text(session, result, "README.txt", cli_string(&readme));
     arena_free(&arena);
