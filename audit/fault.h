@@ -63,7 +63,6 @@ struct reproduction {
 };
 
 /* An interrupt ends the reduction early. `title` heads the reproducer. */
-struct reproduction fault_reproduce(const struct fault *fault, const char *title,
-                                    struct arena *arena);
+struct reproduction fault_reduce(const struct fault *fault, const char *title, struct arena *arena);
 
 #endif

@@ -129,8 +129,7 @@ static const char *reproducer_of(struct reducing *reducing, const char *title, s
                : NULL;
 }
 
-struct reproduction fault_reproduce(const struct fault *fault, const char *title,
-                                    struct arena *arena)
+struct reproduction fault_reduce(const struct fault *fault, const char *title, struct arena *arena)
 {
     const struct subject *subject = &fault->harness.subject;
     struct reducing reducing = {fault, .has_mistake = true};

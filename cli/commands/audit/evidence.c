@@ -81,7 +81,7 @@ void audit_write_evidence(struct audit_session *session, struct audit_result *re
     result->folder = folder_for(session, result);
     describe(&readme, session, result, fault);
     if (fault) {
-        struct reproduction reproduction = fault_reproduce(fault, cli_string(&readme), &arena);
+        struct reproduction reproduction = fault_reduce(fault, cli_string(&readme), &arena);
 
         write_file(session, result, "reduced.spv", reproduction.reduced.words,
                    reproduction.reduced.size);
