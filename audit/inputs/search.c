@@ -22,7 +22,7 @@ enum {
 
 static uint64_t random_now(const struct search *search, uint64_t purpose)
 {
-    return hash_mix(hash_mix(search->seed + 1, search->tries), purpose);
+    return hash_mix(hash_mix(hash_mix(UINT64_MAX, search->seed), search->tries), purpose);
 }
 
 /* --- The next input --- */

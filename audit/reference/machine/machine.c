@@ -1,7 +1,5 @@
 #include "audit/reference/machine/machine.h"
 
-#include "base/hash.h"
-
 enum {
     /* Beside the resources': the vertices, the attachments, and buffers behind addresses. */
     FURTHER_REGION_LIMIT = 280,
@@ -120,7 +118,7 @@ static void add_resources(struct machine *machine)
             machine_add_region(
                 machine, (struct region){
                              REGION_RESOURCE, resource, i,
-                             hash_mix(hash_mix(REGION_RESOURCE, resource->variable), i),
+                             region_key(REGION_RESOURCE, resource->variable, i),
                              resource->storage == SpvStorageClassWorkgroup ? TYPE_SIZE_LIMIT : 0});
     }
 }

@@ -4,6 +4,7 @@
 #define AUDIT_REFERENCE_MACHINE_MACHINE_H
 
 #include "audit/reference/reference.h"
+#include "base/hash.h"
 
 #define NO_BLOCK UINT32_MAX
 
@@ -98,6 +99,11 @@ void lane_drop(struct lane *lane, const struct step *step, const struct scalar *
 
 /* Counts steps against the limit. */
 void machine_spend(struct machine *machine, uint64_t steps);
+
+static inline uint64_t region_key(enum region_kind kind, ir_id variable, uint32_t element)
+{
+    return hash_mix(hash_mix(hash_mix(0, kind), variable), element);
+}
 
 /* Returns its index. */
 uint32_t machine_add_region(struct machine *machine, struct region region);

@@ -1,7 +1,6 @@
 /* What comes before and after a shader: built-ins, attributes, interpolation and attachments. */
 #include "audit/reference/machine/cells.h"
 #include "base/float_bits.h"
-#include "base/hash.h"
 
 /* Vulkan sets no precision for interpolation. This is relative to the largest of the vertices. */
 static const double interpolation_error = 0x1p-16;
@@ -258,7 +257,7 @@ static struct region *attachment(struct machine *machine, enum region_kind kind,
                                  const struct texel_format *format)
 {
     struct run *run = machine->run;
-    struct region region = {kind, NULL, location, hash_mix(kind, location),
+    struct region region = {kind, NULL, location, region_key(kind, 0, location),
                             .image = {format, {FRAME_SIZE, FRAME_SIZE, 1}, 1, 1, 1}};
 
     for (uint32_t i = machine->exe->region_count; i < run->region_count; i++) {
@@ -368,7 +367,7 @@ void stage_begin(struct machine *machine, const uint32_t group[3])
 
     if (exe->entry.stage != IR_STAGE_COMPUTE)
         vertices = &machine->run->regions[machine_add_region(
-            machine, (struct region){REGION_VERTICES, .key = hash_mix(REGION_VERTICES, 0),
+            machine, (struct region){REGION_VERTICES, .key = region_key(REGION_VERTICES, 0, 0),
                                      .size = VERTEX_COUNT * VERTEX_SIZE})];
     FOR_EACH_LANE(lane, machine->all)
     {

@@ -18,6 +18,9 @@ static const double greatest_coordinate = 64;
 /* In levels: for rounding a given level, and for the logarithm behind a computed one. */
 static const double level_error = 0.125, logarithm_error = 0.25;
 
+/* Drivers give the logarithm of zero some finite value, which a large bias can outweigh. */
+static const double least_scale = 0x1p-14;
+
 /* Of a linear filter's weights, relative to the largest texel. */
 static const double filter_error = 0x1p-7;
 
@@ -132,7 +135,7 @@ static struct real gradient(const struct sampling *s, struct lanes lanes, uint32
  * times their sum. Unlike a real, this range may reach to either infinity. */
 static struct real base_level(const struct sampling *s, struct lanes lanes)
 {
-    double least = 0, greatest = 0;
+    double least = 0, greatest = least_scale;
 
     if (s->operands.lod)
         return given(s, s->lane, s->operands.lod, 0);
