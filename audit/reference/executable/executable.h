@@ -34,6 +34,7 @@ struct step {
     struct operand result;
     const struct precision *precision;
     bool is_relaxed;
+    bool has_no_signed_wrap, has_no_unsigned_wrap;
     bool is_non_uniform; /* its first operand is decorated so */
 };
 

@@ -71,6 +71,12 @@ struct step loader_step(struct loader *loader, const struct ir_inst *inst, ir_op
     }
     step.operation = is_taken ? operation : NULL;
     step.is_relaxed = loader_is_decorated(loader, inst->result, SpvDecorationRelaxedPrecision);
+    if (is_taken && operation->traits & MAY_WRAP) {
+        step.has_no_signed_wrap =
+            loader_is_decorated(loader, inst->result, SpvDecorationNoSignedWrap);
+        step.has_no_unsigned_wrap =
+            loader_is_decorated(loader, inst->result, SpvDecorationNoUnsignedWrap);
+    }
     step.is_non_uniform =
         count && loader_is_decorated(loader, arguments.words[0], SpvDecorationNonUniform);
     step.precision = step.is_relaxed || has_half(step.result.type) || has_half(operands[0].type)

@@ -74,7 +74,13 @@ static struct real interpolate(const struct lane *lane, const double values[VERT
         sum += weights.of[i] * values[i];
         largest = MAX(largest, fabs(values[i]));
     }
-    return real_within(&single_precision, sum, sum, 0, largest * interpolation_error);
+
+    /* Drivers go by the differences between vertices, which may overflow or be flushed. */
+    if (largest > single_precision.greatest / 2)
+        return REAL_UNKNOWN;
+    return real_within(&single_precision, sum, sum, 0,
+                       largest * interpolation_error +
+                           MIN(largest, single_precision.least_normal) * 8);
 }
 
 static struct scalar depth_of(const struct lane *lane)
@@ -97,6 +103,21 @@ static struct scalar read_vertex(const struct lane *lane, struct region *vertice
     return cells_read(lane, NULL, (struct place){vertices, offset, type});
 }
 
+/* A fragment shader's load of an input need not keep denormals, NaNs, infinities or a zero's sign.
+ */
+static struct scalar flat_input(struct scalar given, enum ir_scalar type)
+{
+    const struct precision *p = type == IR_F16 ? &half_precision : &single_precision;
+
+    if (!ir_is_float(type) || !given.bits.value)
+        return given;
+
+    struct real value = real_operand(p, &given, ir_width(type));
+    struct scalar loaded = scalar_of_real(value, ir_width(type));
+    loaded.source = given.source;
+    return value.low > 0 || value.high < 0 ? given : loaded;
+}
+
 static struct scalar read_input(const struct lane *lane, struct region *vertices,
                                 const struct varying *input, uint32_t component)
 {
@@ -105,8 +126,10 @@ static struct scalar read_input(const struct lane *lane, struct region *vertices
     struct scalar given[VERTEX_COUNT];
     double values[VERTEX_COUNT];
 
-    if (!is_fragment || input->is_flat || !ir_is_float(type))
-        return read_vertex(lane, vertices, is_fragment ? 0 : lane->index, input, component);
+    if (!is_fragment)
+        return read_vertex(lane, vertices, lane->index, input, component);
+    if (input->is_flat || !ir_is_float(type))
+        return flat_input(read_vertex(lane, vertices, 0, input, component), type);
     for (uint32_t i = 0; i < VERTEX_COUNT; i++) {
         given[i] = read_vertex(lane, vertices, i, input, component);
         values[i] = float_from_bits(given[i].bits.value, ir_width(type));

@@ -271,14 +271,28 @@ void access_store(const struct step *step, struct lane *lane, const struct scala
                  pointer->pointee, pointer->offset, 0);
 }
 
+/* A buffer behind an address starts aligned for anything. `mask` is the memory operands' index. */
+static void check_alignment(const struct step *step, const struct lane *lane, uint32_t mask)
+{
+    const struct scalar *pointer = lane_operand(lane, step, 0);
+
+    if (mask + 1 < step->operand_count && step->literals[mask] & SpvMemoryAccessAlignedMask &&
+        pointer->kind == SCALAR_POINTER &&
+        lane->machine->run->regions[pointer->region].kind == REGION_ADDRESSED &&
+        pointer->offset & (step->literals[mask + 1] - 1))
+        lane_abandon_beyond(lane, step, pointer, "an address is less aligned than it claims");
+}
+
 static void load(const struct step *step, struct lane *lane)
 {
+    check_alignment(step, lane, 1);
     access_load(step, lane, lane_operand(lane, step, 0), lane_result(lane, step),
                 step->result.type->count);
 }
 
 static void store(const struct step *step, struct lane *lane)
 {
+    check_alignment(step, lane, 2);
     access_store(step, lane, lane_operand(lane, step, 0), lane_operand(lane, step, 1),
                  step->operands[1].type->count);
 }

@@ -3,7 +3,19 @@
 #include "audit/reference/machine/cells.h"
 #include "audit/reference/operations/operation.h"
 
-enum { POINTER, VALUE = 3, EXCHANGED_VALUE = 4, COMPARATOR = 5 };
+enum { POINTER, SCOPE, VALUE = 3, EXCHANGED_VALUE = 4, COMPARATOR = 5 };
+
+/* Only within their scope are atomics sure to take turns. */
+static bool has_all_in_scope(const struct step *step, const struct lane *lane)
+{
+    const uint32_t *groups = lane->machine->input->groups;
+    uint64_t scope = scalar_bits(lane_operand(lane, step, SCOPE), 32).value;
+
+    if (scope == SpvScopeWorkgroup)
+        return step->operands[POINTER].type->storage == SpvStorageClassWorkgroup ||
+               groups[0] * groups[1] * groups[2] == 1;
+    return scope == SpvScopeDevice || scope == SpvScopeQueueFamily;
+}
 
 /* False if the lane goes no further with it. */
 static bool find_place(const struct step *step, struct lane *lane, uint16_t kind,
@@ -71,7 +83,8 @@ static void modify(const struct step *step, struct lane *lane)
         step->operand_count > VALUE ? lane_operand(lane, step, VALUE) : &one;
     struct place place;
 
-    if (!find_place(step, lane, kind_of(op), &place))
+    if (!find_place(step, lane, has_all_in_scope(step, lane) ? kind_of(op) : ACCESS_ORDER_MATTERS,
+                    &place))
         return;
 
     struct scalar content = cells_content(lane, step, place);

@@ -111,11 +111,21 @@ static void leave(const struct step *step, struct lane *lane)
 
 /* --- Fragments --- */
 
+/* A later load of HelperInvocation sees the change only if it is volatile. */
+static void demote(struct lane *lane)
+{
+    lane->is_helper = true;
+    VECTOR_FOR_EACH(const struct varying, input, &lane->machine->exe->inputs) {
+        if (input->built_in == SpvBuiltInHelperInvocation)
+            lane->own[input->slot] = scalar_truth(true, true);
+    }
+}
+
 static void discard(const struct step *step, struct lane *lane)
 {
     lane->machine->run->discard = step;
     if (step->operation->op == IR_OP(DemoteToHelperInvocation)) {
-        lane->is_helper = true;
+        demote(lane);
     } else {
         lane->state = LANE_DISCARDED;
         lane->machine->lost_lanes++;

@@ -151,12 +151,21 @@ static void read_image(const struct step *step, struct lane *lane)
     }
 }
 
+/* One texel stands for all the samples of an image, which holds only while none changes. */
+static void check_writable(const struct step *step, const struct lane *lane,
+                           const struct region *region)
+{
+    if (region && region->image.samples > 1)
+        lane_abandon(lane, step, NULL, "the reference cannot write single samples");
+}
+
 static void write_image(const struct step *step, struct lane *lane)
 {
     struct region *region = image_region(step, lane);
     struct scalar components[4], stored[4];
     uint32_t offset;
 
+    check_writable(step, lane, region);
     if (!region ||
         !find_texel((struct addressing){step, lane, region, true}, &step->operands[0].type->image,
                     image_operands_at(step, 3), &offset) ||
@@ -191,6 +200,7 @@ static void point_at_texel(const struct step *step, struct lane *lane)
 
     struct region *region =
         lane->state == LANE_RUNNING ? region_of(&any_descriptor, lane, &handle) : NULL;
+    check_writable(step, lane, region);
     if (region && find_texel((struct addressing){step, lane, region, true},
                              &pointer->pointee->image, (struct image_operands){0}, &offset))
         *lane_result(lane, step) = (struct scalar){.pointee = step->result.type->element,

@@ -2,6 +2,48 @@
  * as the encoding of a float's interval is. */
 #include "audit/reference/operations/operation.h"
 
+/* --- NoSignedWrap and NoUnsignedWrap --- */
+
+static bool wraps_signed(ir_op op, int64_t x, int64_t y, unsigned width)
+{
+    int64_t result = 0;
+    bool overflows = op == IR_OP(IAdd)      ? __builtin_add_overflow(x, y, &result)
+                     : op == IR_OP(ISub)    ? __builtin_sub_overflow(x, y, &result)
+                     : op == IR_OP(SNegate) ? __builtin_sub_overflow(0, x, &result)
+                     : op == IR_OP(IMul)
+                         ? __builtin_mul_overflow(x, y, &result)
+                         : __builtin_mul_overflow(x, UINT64_C(1) << (y & 63), &result);
+
+    return overflows || sign_extend((uint64_t)result, width) != result;
+}
+
+static bool wraps_unsigned(ir_op op, uint64_t x, uint64_t y, unsigned width)
+{
+    uint64_t greatest = mask_of(width);
+
+    return op == IR_OP(IAdd)   ? x > greatest - y
+           : op == IR_OP(ISub) ? x < y
+           : op == IR_OP(IMul) ? y && x > greatest / y
+                               : x > greatest >> (y & 63);
+}
+
+static bool may_wrap_against_promise(const struct component *c)
+{
+    const struct step *step = c->step;
+
+    if (!step->has_no_signed_wrap && !step->has_no_unsigned_wrap)
+        return false;
+
+    ir_op op = step->operation->op;
+    unsigned width = step_result_width(step);
+    struct bits x = component_bits(c, 0);
+    struct bits y = step->operand_count > 1 ? component_bits(c, 1) : (struct bits){0};
+    return x.unknown || y.unknown ||
+           (step->has_no_signed_wrap &&
+            wraps_signed(op, sign_extend(x.value, width), sign_extend(y.value, width), width)) ||
+           (step->has_no_unsigned_wrap && wraps_unsigned(op, x.value, y.value, width));
+}
+
 /* --- On the bits that are known --- */
 
 static struct scalar apply_bitwise(const struct component *c)
@@ -9,6 +51,8 @@ static struct scalar apply_bitwise(const struct component *c)
     unsigned width = step_result_width(c->step);
     struct bits y = c->step->operand_count > 1 ? component_bits(c, 1) : (struct bits){0};
 
+    if (may_wrap_against_promise(c))
+        return scalar_unknown();
     return scalar_of_bits(c->step->operation->bitwise(component_bits(c, 0), y, width), width);
 }
 
@@ -120,7 +164,7 @@ static struct scalar shift(const struct component *c)
     struct bits x = component_bits(c, 0);
     uint64_t count;
 
-    if (!decide(c, 1, &count) || count >= width)
+    if (!decide(c, 1, &count) || count >= width || may_wrap_against_promise(c))
         return scalar_unknown();
     if (c->step->operation->mode == SHIFTS_LEFT)
         return scalar_of_bits((struct bits){x.value << count, x.unknown << count}, width);
@@ -164,6 +208,8 @@ static struct scalar apply_exact(const struct component *c)
 {
     uint64_t x, y = 0;
 
+    if (may_wrap_against_promise(c))
+        return scalar_unknown();
     if (!decide(c, 0, &x) || (c->step->operand_count > 1 && !decide(c, 1, &y)))
         return scalar_of_bits((struct bits){0, UINT64_MAX}, step_result_width(c->step));
     return scalar_exact(c->step->operation->integer(x, y, step_width(c->step, 0)),
@@ -378,10 +424,10 @@ static void integer_dot(const struct step *step, const struct lane *lane)
 #define EXACT(function) apply_exact, .integer = function
 
 const struct operation integer_operations[] = {
-    {IR_OP(IAdd), BITWISE(bits_add)},
-    {IR_OP(ISub), BITWISE(bits_subtract)},
-    {IR_OP(SNegate), BITWISE(bits_negate)},
-    {IR_OP(IMul), EXACT(multiply)},
+    {IR_OP(IAdd), BITWISE(bits_add), .traits = MAY_WRAP},
+    {IR_OP(ISub), BITWISE(bits_subtract), .traits = MAY_WRAP},
+    {IR_OP(SNegate), BITWISE(bits_negate), .traits = MAY_WRAP},
+    {IR_OP(IMul), EXACT(multiply), .traits = MAY_WRAP},
     {IR_OP(UDiv), divide},
     {IR_OP(SDiv), divide, .mode = DIVIDES_SIGNED},
     {IR_OP(UMod), divide, .mode = GIVES_REMAINDER},
@@ -396,7 +442,7 @@ const struct operation integer_operations[] = {
     {IR_OP(LogicalOr), BITWISE(bits_or)},
     {IR_OP(LogicalNot), BITWISE(bits_not)},
 
-    {IR_OP(ShiftLeftLogical), shift, .mode = SHIFTS_LEFT},
+    {IR_OP(ShiftLeftLogical), shift, .mode = SHIFTS_LEFT, .traits = MAY_WRAP},
     {IR_OP(ShiftRightLogical), shift, .mode = FILLS_WITH_ZERO},
     {IR_OP(ShiftRightArithmetic), shift, .mode = FILLS_WITH_SIGN},
     {IR_OP(BitFieldUExtract), extract_field, .mode = FILLS_WITH_ZERO},

@@ -19,6 +19,7 @@ enum operation_trait {
     USES_SUBGROUP = 1 << 2,
     USES_DERIVATIVES = 1 << 3,
     ACCESSES = 1 << 4, /* it only finds, loads or stores a value */
+    MAY_WRAP = 1 << 5, /* a decoration can promise that it does not */
 };
 
 struct operation {
@@ -100,9 +101,15 @@ static inline unsigned step_result_width(const struct step *step)
     return width_of(step->result.type->scalar);
 }
 
+/* RelaxedPrecision on a result lets the driver truncate the operands too. */
 static inline struct bits component_bits(const struct component *c, uint32_t operand)
 {
-    return scalar_bits(c->x[operand], step_width(c->step, operand));
+    if (!c->step->is_relaxed)
+        return scalar_bits(c->x[operand], step_width(c->step, operand));
+
+    struct scalar x = *c->x[operand];
+    scalar_relax(&x, c->step->operands[operand].type->scalar);
+    return scalar_bits(&x, step_width(c->step, operand));
 }
 
 static inline struct real component_real(const struct component *c, uint32_t operand)

@@ -179,6 +179,19 @@ static struct real level_of_detail(const struct sampling *s, struct lanes lanes)
 
 /* --- Texels --- */
 
+/* One component of an operand that holds offsets, or 0 if there is no such operand. */
+static int64_t texel_offset(const struct sampling *s, uint32_t operand, uint32_t k)
+{
+    const struct scalar *scalar = lane_operand(s->lane, s->step, operand) + k;
+    uint64_t bits = 0;
+
+    if (operand && (!scalar_decide(scalar, 32, &bits) || sign_extend(bits, 32) < LEAST_OFFSET ||
+                    sign_extend(bits, 32) > GREATEST_OFFSET))
+        lane_abandon_beyond(s->lane, s->step, scalar,
+                            "a texel offset may be beyond the device's limit");
+    return sign_extend(bits, 32);
+}
+
 static uint32_t wrap(const struct sampling *s, int64_t at, int64_t size)
 {
     int64_t repeated = (at % (2 * size) + 2 * size) % (2 * size);
@@ -255,13 +268,9 @@ static void gather(const struct sampling *s, uint32_t layer, const double point[
         bool is_on_face = true;
 
         for (uint32_t axis = 0; axis < 2; axis++) {
-            uint64_t own = 0;
-
-            if (s->operands.offsets)
-                scalar_decide(lane_operand(s->lane, s->step, s->operands.offsets) + k * 2 + axis,
-                              32, &own);
             at[axis] = (int64_t)floor(point[axis]) +
-                       (s->operands.offsets ? sign_extend(own, 32) : corners[k][axis]);
+                       (s->operands.offsets ? texel_offset(s, s->operands.offsets, k * 2 + axis)
+                                            : corners[k][axis]);
             is_on_face &= at[axis] >= 0 && at[axis] < s->region->image.size[axis];
         }
         fetch(s, 0, layer, at, whole);
@@ -312,19 +321,6 @@ static void sweep(struct sampling *s, uint32_t level, uint32_t layer, const stru
         sweep(s, level, layer, range, point, axis + 1);
 }
 
-static double texel_offset(const struct sampling *s, uint32_t axis)
-{
-    const struct scalar *scalar = lane_operand(s->lane, s->step, s->operands.offset) + axis;
-    uint64_t bits = 0;
-
-    if (s->operands.offset &&
-        (!scalar_decide(scalar, 32, &bits) || sign_extend(bits, 32) < LEAST_OFFSET ||
-         sign_extend(bits, 32) > GREATEST_OFFSET))
-        lane_abandon_beyond(s->lane, s->step, scalar,
-                            "a texel offset may be beyond the device's limit");
-    return (double)sign_extend(bits, 32);
-}
-
 static void sample_level(struct sampling *s, uint32_t level)
 {
     double error = s->lane->machine->input->texel_error, point[3] = {0};
@@ -333,7 +329,7 @@ static void sample_level(struct sampling *s, uint32_t level)
 
     for (uint32_t axis = 0; axis < s->axes; axis++) {
         double size = image_extent(&s->region->image, axis, level),
-               offset = texel_offset(s, axis) - shift;
+               offset = (double)texel_offset(s, s->operands.offset, axis) - shift;
 
         range[axis] = (struct real){s->position[axis].low * size + offset - error,
                                     s->position[axis].high * size + offset + error};
@@ -379,6 +375,8 @@ static bool sample(struct sampling *s, struct lanes lanes)
     /* A driver may give anything for a level that is a NaN. */
     uint32_t from = s->operands.lod ? s->operands.lod : s->operands.bias;
     if (!find_position(s) || (from && !real_is_known(given(s, s->lane, from, 0))))
+        return false;
+    if (from && s->mode & GATHERS) /* SPV_AMD_texture_gather_bias_lod */
         return false;
     for (uint32_t level = clamped(ceil(lod.low - 0.5), levels);
          level <= clamped(floor(lod.high + 0.5), levels); level++)

@@ -213,6 +213,38 @@ static struct scalar identity_of(ir_op op, unsigned width)
     }
 }
 
+/* A float may be flushed, or lose the sign of its zero, even if it is combined with no other. */
+static struct scalar on_its_own(const struct step *step, const struct scalar *value)
+{
+    unsigned width = step_result_width(step);
+
+    if (!ir_is_float(step->result.type->scalar))
+        return *value;
+
+    struct scalar result = step_scalar(step, real_operand(step->precision, value, width), width);
+    scalar_take_history(&result, value);
+    return result;
+}
+
+/* In some order, the large factors meet first, or the small ones. */
+static bool may_leave_range(const struct subgroup *group, uint32_t k, uint32_t from, uint32_t end)
+{
+    const struct step *step = group->step;
+    double large = 1, small = 1;
+
+    for (uint32_t i = from; i < MIN(end, group->size); i++) {
+        if (!group->members[i])
+            continue;
+        struct real size = real_absolute(
+            real_operand(step->precision, operand_of(group, i, 1) + k, step_result_width(step)));
+
+        large *= MAX(size.high, 1);
+        small *= size.low > 0 ? MIN(size.low, 1) : 1;
+    }
+    return large > step->precision->greatest ||
+           (small < step->precision->least_normal && large > 1);
+}
+
 /* Floats may be summed in any order, so none of what cancels may be forgotten on the way. */
 static struct scalar combine(const struct subgroup *group, uint32_t own, uint32_t k,
                              uint32_t offset, uint32_t from, uint32_t end)
@@ -228,13 +260,15 @@ static struct scalar combine(const struct subgroup *group, uint32_t own, uint32_
             continue;
         const struct scalar *value = operand_of(group, i, offset) + k;
 
-        total = is_first ? *value
+        total = is_first ? on_its_own(step, value)
                          : operation_apply(op, step, group->members[own], step->result.type, &total,
                                            value);
         is_first = false;
         if (op == IR_OP(FAdd) && total.kind == SCALAR_INTERVAL)
             total.cancelled = cancelled = MAX(cancelled, total.cancelled);
     }
+    if (op == IR_OP(FMul) && !total.cause && may_leave_range(group, k, from, end))
+        return scalar_unknown();
     return total;
 }
 
@@ -285,7 +319,8 @@ static struct scalar among_strangers(const struct subgroup *all, member_function
 
     if ((function == broadcast_first || function == vote || is_idempotent) &&
         is_uniform(all, is_idempotent, k))
-        return operand_of(all, own, is_idempotent)[k];
+        return is_idempotent ? on_its_own(step, operand_of(all, own, 1) + k)
+                             : operand_of(all, own, 0)[k];
     return scalar_unknown();
 }
 

@@ -1,3 +1,7 @@
 add_executable(reference_cts_execution cts_execution.c)
 target_link_libraries(reference_cts_execution PRIVATE wgsl_test_support shadermend_audit)
 shadermend_test(audit/reference/cts_execution $<TARGET_FILE:reference_cts_execution>)
+
+add_executable(reference_show show.c)
+target_link_libraries(reference_show PRIVATE test_support shadermend_audit)
+shadermend_stack_test(audit/reference/latitude STACKS debian COMMAND latitude_test.py)
