@@ -11,9 +11,9 @@ static struct pass_value choose_value(const struct pass_parameter *parameter, ui
 {
     size_t choices = pass_choice_count(parameter);
 
-    /* An id, or else every instruction that the module holds. */
+    /* Some ids, or else every instruction that the module holds, which is slow. */
     if (parameter->kind == PASS_PARAMETER_INSTRUCTIONS)
-        return random % 4 ? (struct pass_value){0} : (struct pass_value){1, "20+30+40+OpSelect"};
+        return random % 4 ? (struct pass_value){1, "20+30+40+OpSelect"} : (struct pass_value){0};
     if (choices)
         return (struct pass_value){1 + (uint32_t)(random % ((1u << choices) - 1)), "chosen"};
     return (struct pass_value){random % 2 ? parameter->least : parameter->most, "chosen"};

@@ -59,7 +59,7 @@ static const char *all_taken(const struct ir_module *module, const struct pass *
 {
     struct text names = {.arena = &module->job->arena};
 
-    for (ir_op op = 0; op < IR_UNKNOWN; op++) {
+    for (ir_op op = 0; op != IR_UNKNOWN; op++) {
         if (module->held[op] && pass->parameter.takes(op))
             text_format(&names, "%s%s", names.length ? "+" : "", ir_op_name(op));
     }

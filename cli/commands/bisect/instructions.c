@@ -58,7 +58,7 @@ static struct strings names_by_rarity(struct arena *arena, const size_t *counts,
     struct strings names = {0};
     size_t count = 0;
 
-    for (ir_op op = 0; op < IR_UNKNOWN; op++) {
+    for (ir_op op = 0; op != IR_UNKNOWN; op++) {
         if (counts[op] && is_wanted(op))
             held[count++] = (struct frequency){counts[op], op};
     }

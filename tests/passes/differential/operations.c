@@ -80,14 +80,20 @@ static bool above_one(struct operands o)
     return o.x > 1 && o.x < 100;
 }
 
-static bool positive(struct operands o)
+static bool is_normal(double number, unsigned width)
 {
-    return o.x > 0 && isfinite(o.x);
+    double least = width == 16 ? 0x1p-14 : width == 32 ? 0x1p-126 : 0x1p-1022;
+    return fabs(number) >= least && fabs(number) < 2 / least;
+}
+
+static bool positive_normal(struct operands o)
+{
+    return o.x > 0 && is_normal(o.x, o.width);
 }
 
 static bool small_power(struct operands o)
 {
-    return positive(o) && fabs(o.y * log2(o.x)) < 10;
+    return positive_normal(o) && fabs(o.y * log2(o.x)) < 10;
 }
 
 static bool normal_point(struct operands o)
@@ -129,12 +135,6 @@ static bool no_tie_in_16_bits(struct operands o)
            fabs(fmod(signed_scale, 1) - 0.5) > 0.02;
 }
 
-static bool is_normal(double number, unsigned width)
-{
-    double least = width == 16 ? 0x1p-14 : width == 32 ? 0x1p-126 : 0x1p-1022;
-    return fabs(number) >= least && fabs(number) < 2 / least;
-}
-
 /* A driver may flush a denormal before one instruction and not before another. */
 static bool no_denormal(struct operands o)
 {
@@ -150,11 +150,6 @@ static bool no_denormal(struct operands o)
 static bool plain(struct operands o)
 {
     return all_finite(o) && no_denormal(o);
-}
-
-static bool positive_normal(struct operands o)
-{
-    return o.x > 0 && is_normal(o.x, o.width);
 }
 
 static bool normal_quotient(struct operands o)
@@ -299,7 +294,7 @@ const struct operation operations[] = {
     {IR_GLSL(Pow),   "T T T", "f16",        small_power,  INHERITED(pow)},
 
     {IR_GLSL(Tan),   "T T",   "f32", below_one,   COMPOSED(tan)},
-    {IR_GLSL(Asin),  "T T",   "f32", below_one,   ULPS(asin, 4096, 5)},
+    {IR_GLSL(Asin),  "T T",   "f32", below_one,   {asin_of, 4096, .absolute = 0x1p-125}},
     {IR_GLSL(Acos),  "T T",   "f32", below_one,   ULPS(acos, 4096, 5)},
     {IR_GLSL(Sinh),  "T T",   "f32", half_turn,   COMPOSED(sinh)},
     {IR_GLSL(Cosh),  "T T",   "f32", half_turn,   COMPOSED(cosh)},

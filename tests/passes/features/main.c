@@ -199,7 +199,7 @@ static void try_triggers(struct job *job, struct session *session)
     for (const struct form *form = pass_forms; form->op; form++)
         is_tried[form->op] |= form->rewrite != NULL;
 
-    for (ir_op op = 1; op < IR_UNKNOWN; op++) {
+    for (ir_op op = 1; op != IR_UNKNOWN; op++) {
         word_list cases = is_tried[op] ? instruction_cases(job, op) : (word_list){0};
 
         VECTOR_FOR_EACH(const char *, text, &cases)
