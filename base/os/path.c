@@ -35,16 +35,6 @@ uint64_t os_file_identity(const char *path)
     return stat(path, &status) ? 0 : hash_mix(hash_mix(1, status.st_dev), status.st_ino);
 }
 
-os_error os_make_executable(const char *path)
-{
-    struct stat status;
-
-    /* For those who may read it. */
-    if (stat(path, &status) || chmod(path, status.st_mode | (status.st_mode & 0444) >> 2))
-        return errno;
-    return 0;
-}
-
 os_error os_make_folder(const char *path)
 {
     char prefix[PATH_MAX];

@@ -1,8 +1,9 @@
 #include "cli/common/dump_index.h"
 
-#include "base/json.h"
+#include "base/hash.h"
 #include "base/os.h"
 #include "base/parse.h"
+#include "base/path.h"
 #include "cli/frame/command.h"
 
 enum { INDEX_SIZE_LIMIT = 512 << 20 };
@@ -62,4 +63,23 @@ struct dump_index dump_index_read(struct arena *arena, const char *path)
     }
     arena_free(&scratch);
     return index;
+}
+
+bool dump_record_has_made(const struct json *record, struct code mended)
+{
+    const char *text = json_string(record, "mended");
+    uint64_t hash;
+
+    return mended.words && text && parse_hash(text, &hash) &&
+           hash == hash_bytes(mended.words, mended.size);
+}
+
+bool dump_hash_in_name(const char *path, uint64_t *hash)
+{
+    const char *name = path_base_name(path);
+    struct arena arena = {0};
+    bool has_hash = parse_hash(cli_format(&arena, "%.*s", (int)strcspn(name, "."), name), hash);
+
+    arena_free(&arena);
+    return has_hash;
 }

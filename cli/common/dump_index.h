@@ -3,6 +3,8 @@
 #define CLI_COMMON_DUMP_INDEX_H
 
 #include "base/arena.h"
+#include "base/json.h"
+#include "mend/code.h"
 
 #include <stdint.h>
 
@@ -19,5 +21,11 @@ struct dump_index {
 /* The whole records, in `arena`; none if the file cannot be read. A record that a crash or a full
  * disk has cut short is left out, and costs no other. */
 struct dump_index dump_index_read(struct arena *arena, const char *path);
+
+/* Whether `mended`, which may have no words, is the result of that record. */
+bool dump_record_has_made(const struct json *record, struct code mended);
+
+/* The hash that a dump's file is named after, whatever folder and extensions `path` has. */
+bool dump_hash_in_name(const char *path, uint64_t *hash);
 
 #endif

@@ -1,6 +1,7 @@
 #include "cli/common/run_identity.h"
 
 #include "base/parse.h"
+#include "cli/frame/command.h"
 #include "config/identity/description.h"
 
 #include <string.h>
@@ -37,6 +38,49 @@ void run_identity_append(struct text *lines, const struct json *entry)
         const struct json *object = json_member(entry, facts[i].object);
         run_identity_append_fact(lines, facts[i].label, json_string(object, facts[i].key));
     }
+}
+
+/* NULL also where --as-driver has stood in for the real one. */
+static const struct json *device_of(const struct json *entry)
+{
+    const struct json *device = json_member(entry, "device");
+    return json_string(device, "as_driver") ? NULL : device;
+}
+
+static bool fits_id(const struct json *given, const char *key, uint32_t id)
+{
+    const char *text = json_string(given, key);
+    uint32_t number;
+
+    return !text || !parse_number(text, &number) || number == id;
+}
+
+static bool fits_text(const struct json *given, const char *key, const char *own)
+{
+    const char *text = json_string(given, key);
+    return !text || (own && !strcmp(text, own));
+}
+
+bool run_identity_fits_device(const struct json *entry, const struct device *device)
+{
+    const struct json *given = device_of(entry);
+
+    return fits_id(given, "vendor_id", device->vendor_id) &&
+           fits_id(given, "device_id", device->device_id) &&
+           fits_text(given, "driver", device_driver_name(device->driver_id));
+}
+
+const char *run_identity_other_device(struct arena *arena, const struct json *entry,
+                                      const struct device *device)
+{
+    const struct json *given = device_of(entry);
+    const char *name = json_string(given, "name"), *version = json_string(given, "driver_version");
+    struct version_text own = version_text(&device->version);
+
+    if (run_identity_fits_device(entry, device) && fits_text(given, "driver_version", own.string))
+        return NULL;
+    return cli_format(arena, "%s with driver version %s", name ? name : "one",
+                      version ? version : "unknown");
 }
 
 struct program run_identity_program(const struct json *entry)

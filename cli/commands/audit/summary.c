@@ -1,23 +1,12 @@
-/* The verdicts, for people and for programs. */
+#include "cli/commands/audit/summary.h"
+
 #include "base/os.h"
-#include "cli/commands/audit/audit.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
 /* Of each verdict that is a finding. */
 enum { LISTED_LIMIT = 20 };
-
-const char *audit_name_of(struct arena *arena, const struct audit_result *result)
-{
-    const char *path = result->source->path, *name = result->entry_point;
-
-    if (!name)
-        return path;
-    if (!strcmp(name, "main"))
-        return cli_format(arena, "%s (%s)", path, ir_stage_name(result->stage));
-    return cli_format(arena, "%s (%s '%s')", path, ir_stage_name(result->stage), name);
-}
 
 static const char *shaders(struct arena *arena, size_t count)
 {
@@ -36,7 +25,8 @@ static void print_finding(const struct audit_session *session, const struct audi
     else if (result->cure)
         printf("    The pass %s cures it.\n", result->cure);
     else if (session->folder && finding->verdict == VERDICT_DRIVER)
-        printf("    No cure was found.\n");
+        printf("    No cure was found%s.\n",
+               session->is_stopped ? " before the audit stopped" : "");
     if (result->folder)
         printf("    For %s: %s\n",
                finding->verdict == VERDICT_DRIVER ? "the driver's vendor" : "the program's maker",
@@ -75,14 +65,16 @@ static void print_next_step(const struct audit_session *session, const size_t co
         printf("\nTry the cure:\n  shadermend run --database %s -- PROGRAM\n",
                cli_printable(arena, path));
         if (home)
-            printf("To keep it, copy that file into %s.\n",
+            printf("To keep it, copy that file into %s, under a name of its own.\n",
                    cli_printable(arena, cli_path(arena, home, "shadermend/rules.d")));
     } else if (!session->folder && (counts[VERDICT_DRIVER] || counts[VERDICT_PROGRAM])) {
         printf("\nWith -o FOLDER, the audit also seeks a cure and writes what a vendor needs.\n");
-    } else if (!counts[VERDICT_DRIVER] && !counts[VERDICT_PROGRAM] && !session->is_stopped &&
-               session->results) {
-        printf("\nNo fault was found. If the glitch needs the program's own data, try 'shadermend "
-               "bisect'.\n");
+    } else if (!session->is_stopped && counts[VERDICT_DRIVER]) {
+        printf("\n'shadermend bisect' tries passes together, and may still find a cure.\n");
+    } else if (!session->is_stopped && session->results && !counts[VERDICT_PROGRAM]) {
+        printf(
+            "\n%s If the glitch stays, try 'shadermend bisect', which runs the program itself.\n",
+            counts[VERDICT_AGREES] ? "No fault was found." : "No shader could be judged.");
     }
 }
 
@@ -103,6 +95,9 @@ void audit_print_summary(const struct audit_session *session)
                          audit_device_facts(session->auditor.device)->identity.name));
     for (enum verdict verdict = VERDICT_COUNT; verdict--;)
         printf(" %zu %s%s", counts[verdict], verdict_names[verdict], verdict ? "," : ".\n");
+    if (session->dumps_device)
+        printf("That is not the dump's device, which is %s.\n",
+               cli_printable(session->call->arena, session->dumps_device));
     print_next_step(session, counts, cured);
 }
 

@@ -1,7 +1,7 @@
 /* The search for a fault's cure, and fix.json. */
 #include "audit/fault.h"
 #include "base/os.h"
-#include "cli/commands/audit/audit.h"
+#include "cli/common/audit/session.h"
 #include "cli/common/cures.h"
 #include "passes/generic/generic.h"
 
@@ -219,6 +219,21 @@ static bool is_same_entry(const struct audit_result *a, const struct audit_resul
            !strcmp(a->entry_point, b->entry_point);
 }
 
+/* --only holds as before, and lets the new rules in as well. */
+static bool add_written_rules(struct audit_session *again, const char *path)
+{
+    struct database *database = &again->planning.database;
+    const char **only = &again->call->settings->values[SETTING_ONLY];
+
+    if (!database_add_path(database, path))
+        return false;
+    VECTOR_FOR_EACH(const struct rule *const, rule, &database->rules) {
+        if (*only && !strcmp((*rule)->place.file, path))
+            *only = cli_format(again->call->arena, "%s,%s", *only, (*rule)->id);
+    }
+    return true;
+}
+
 void audit_check_rules(struct audit_session *session)
 {
     const struct audit_device_facts *facts = audit_device_facts(session->auditor.device);
@@ -229,12 +244,10 @@ void audit_check_rules(struct audit_session *session)
 
     /* The first audit has said all that there is to say of the plan. */
     settings.log.level = LOG_OFF;
-    settings.values[SETTING_ONLY] = NULL;
     call.settings = &settings;
-    again.is_stopped =
-        !planning_open(&again.planning, &call, &facts->identity) ||
-        !database_add_path(&again.planning.database, audit_rule_file_path(call.arena, session)) ||
-        !planning_aim(&again.planning, &settings, &facts->identity, NULL);
+    again.is_stopped = !planning_open(&again.planning, &call, &facts->identity) ||
+                       !add_written_rules(&again, audit_rule_file_path(call.arena, session)) ||
+                       !planning_aim(&again.planning, &settings, &facts->identity, NULL);
     for (struct audit_result *result = session->results; result && !again.is_stopped;
          result = result->next) {
         if (!result->cure)

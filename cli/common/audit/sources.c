@@ -1,8 +1,7 @@
 /* From operands to shaders' files. */
 #include "base/os.h"
-#include "base/parse.h"
 #include "base/path.h"
-#include "cli/commands/audit/audit.h"
+#include "cli/common/audit/session.h"
 #include "cli/common/dump_index.h"
 #include "cli/common/run_identity.h"
 
@@ -20,20 +19,15 @@ struct audit_sources {
     const struct program *program; /* the last that was found */
 };
 
-static bool hash_in_name(struct arena *arena, const char *name, uint64_t *hash)
-{
-    return parse_hash(cli_format(arena, "%.*s", (int)strcspn(name, "."), name), hash);
-}
-
 /* A dump has a shader as it was received in HASH.spv or HASH.wgsl, and what became of it in
  * HASH.SOMETHING.spv. */
-static bool is_shader(struct arena *arena, const char *name)
+static bool is_shader(const char *name)
 {
     uint64_t hash;
 
     if (!text_ends_with(name, ".spv") && !text_ends_with(name, ".wgsl"))
         return false;
-    return strchr(name, '.') == strrchr(name, '.') || !hash_in_name(arena, name, &hash);
+    return strchr(name, '.') == strrchr(name, '.') || !dump_hash_in_name(name, &hash);
 }
 
 static int compare_records(const void *a, const void *b)
@@ -90,7 +84,8 @@ static void add_file(struct audit_sources *sources, struct arena *arena, const c
     uint64_t hash;
 
     source->path = path;
-    if (hash_in_name(&scratch, path_base_name(path), &hash)) {
+    if (dump_hash_in_name(path, &hash)) {
+        source->hash = hash;
         open_dump(sources, arena, cli_checked(path_folder(&scratch, path)));
         source->program = program_of(sources, arena, hash);
         source->specializations = sources->specializations;
@@ -109,7 +104,7 @@ static bool add_folder(struct audit_sources *sources, struct arena *arena, const
     size_t before = sources->count;
 
     for (size_t i = 0; !error && i < listing.count; i++) {
-        if (is_shader(&scratch, listing.names[i]))
+        if (is_shader(listing.names[i]))
             add_file(sources, arena, cli_path(arena, folder, "%s", listing.names[i]));
     }
     arena_free(&scratch);
@@ -136,4 +131,32 @@ bool audit_sources_find(struct arena *arena, const char *const *paths, size_t co
     *first = sources.first;
     *found = sources.count;
     return are_all_good;
+}
+
+const char *audit_source_record(struct arena *arena, const struct audit_source *source,
+                                struct code mended)
+{
+    if (!source->hash)
+        return NULL;
+
+    struct arena scratch = {0};
+    const char *folder = cli_checked(path_folder(&scratch, source->path)), *found = NULL;
+    struct dump_index index = dump_index_read(&scratch, cli_path(&scratch, folder, "index.jsonl"));
+    bool found_has_made = false;
+
+    for (size_t i = 0; i < index.count; i++) {
+        const char *line = index.records[i].json;
+
+        if (index.records[i].hash != source->hash)
+            continue;
+
+        bool has_made = dump_record_has_made(json_parse_text(&scratch, line), mended);
+        if (has_made >= found_has_made) {
+            found = line;
+            found_has_made = has_made;
+        }
+    }
+    found = found ? cli_format(arena, "%s", found) : NULL;
+    arena_free(&scratch);
+    return found;
 }

@@ -3,8 +3,10 @@
 #include "audit/fault.h"
 #include "base/hash.h"
 #include "base/os.h"
-#include "cli/commands/audit/audit.h"
+#include "cli/common/audit/report.h"
 #include "cli/common/wgsl_files.h"
+
+#include <inttypes.h>
 
 struct shader_audit {
     struct audit_session *session;
@@ -18,7 +20,7 @@ struct shader_audit {
 struct mended {
     struct mend_input input;
     struct code code;
-    uint32_t bound; /* of the ids in the original */
+    struct code original; /* for WGSL, its compilation */
     struct finding finding;
 };
 
@@ -41,14 +43,15 @@ static enum verdict verdict_of_refusal(struct mend_input input)
 static struct mended mend(struct shader_audit *audit, struct mend_input input)
 {
     const struct auditor *auditor = &audit->session->auditor;
-    struct mended mended = {input};
+    struct mended mended = {input, .original = input.code};
 
     if (!input.wgsl.text && !audit_validate(auditor, input.code, &audit->arena, &mended.finding))
         return mended;
 
     struct mend_result result =
         planning_mend(&audit->session->planning, audit->source->path, input, &audit->arena);
-    struct code original = input.wgsl.text ? result.compiled : input.code;
+    if (input.wgsl.text)
+        mended.original = result.compiled;
     if (result.why && (input.wgsl.text || result.status == MEND_REFUSED)) {
         mended.finding = (struct finding){verdict_of_refusal(input), result.why};
     } else if (!code_equal(result.code, input.code) &&
@@ -58,7 +61,6 @@ static struct mended mend(struct shader_audit *audit, struct mend_input input)
             cli_format(&audit->arena, "after Shadermend's own changes, %s", mended.finding.why);
     } else {
         mended.code = result.code;
-        mended.bound = original.words ? original.words[3] : 0;
     }
     return mended;
 }
@@ -80,27 +82,58 @@ static struct audit_result *add_result(struct shader_audit *audit, const char *e
     return result;
 }
 
+static struct report *report_for(struct shader_audit *audit, const struct mended *mended)
+{
+    struct audit_session *session = audit->session;
+    struct report *report = report_find(session, audit->hash);
+    struct report_modules modules = {audit->input.wgsl, mended->original,
+                                     .is_mended_audited = true};
+
+    if (report)
+        return report;
+    if (!code_equal(mended->code, mended->original))
+        modules.mended = mended->code;
+    return report_open(session,
+                       cli_path(session->call->arena, session->folder, "%016" PRIx64, audit->hash),
+                       audit->source, audit->hash, &modules);
+}
+
+/* Each step is written as soon as it is done, so an interrupt loses none. */
+static void follow_up(struct shader_audit *audit, struct audit_result *result,
+                      const struct fault *fault, const struct mended *mended)
+{
+    struct audit_session *session = audit->session;
+    struct report *report = report_for(audit, mended);
+
+    result->folder = report->folder;
+    report_write_readme(session, report);
+    if (fault)
+        audit_say("Seeking a cure for %s, and reducing it.", audit_name_of(&audit->arena, result));
+    result->cure =
+        fault ? audit_find_cure(session, result, fault, mended->input) : result->finding.cover;
+    if (result->cure)
+        audit_write_rules(session);
+    if (fault)
+        report_add_fault(session, report, result, fault);
+    report_write_readme(session, report);
+}
+
 static void conclude(struct shader_audit *audit, const char *entry_point, enum ir_stage stage,
                      struct finding finding, const struct mended *mended)
 {
     struct audit_session *session = audit->session;
     struct audit_result *result = add_result(audit, entry_point, stage);
+    uint32_t bound = mended->code.words && mended->original.words ? mended->original.words[3] : 0;
 
     result->finding = finding;
     result->finding.why = finding.why ? cli_format(session->call->arena, "%s", finding.why) : NULL;
-    result->finding.id = finding.id < mended->bound ? finding.id : 0;
+    result->finding.id = finding.id < bound ? finding.id : 0;
     result->finding.fault = NULL;
     if (finding.verdict != VERDICT_AGREES && !session->is_quiet)
         audit_say("%s: %s: %s", audit_name_of(&audit->arena, result),
                   verdict_names[finding.verdict], finding.why);
-    if (session->folder && finding.verdict >= VERDICT_PROGRAM) {
-        result->cure = finding.fault
-                           ? audit_find_cure(session, result, finding.fault, mended->input)
-                           : finding.cover;
-        if (result->cure)
-            audit_write_rules(session);
-        audit_write_evidence(session, result, finding.fault);
-    }
+    if (session->folder && finding.verdict >= VERDICT_PROGRAM)
+        follow_up(audit, result, finding.fault, mended);
     fault_free(finding.fault);
 }
 
@@ -215,16 +248,31 @@ static void audit_entries(struct shader_audit *audit)
 
 /* --- The file --- */
 
+/* The layer hashes a source without the NULs that pad it, and a rule must name that hash. */
+static bool read_wgsl(struct shader_audit *audit)
+{
+    struct wgsl_source *wgsl = &audit->input.wgsl;
+
+    if (!wgsl_file_read(&audit->arena, audit->source->path, wgsl))
+        return false;
+    while (wgsl->size && !wgsl->text[wgsl->size - 1])
+        wgsl->size--;
+    return true;
+}
+
 static bool read_source(struct shader_audit *audit)
 {
     const char *path = audit->source->path;
     struct code code;
 
     if (text_ends_with(path, ".wgsl"))
-        return wgsl_file_read(&audit->arena, path, &audit->input.wgsl);
+        return read_wgsl(audit);
     if (!cli_read_code(&audit->arena, path, &code))
         return false;
-    if (code.size < sizeof *code.words || code.words[0] != SpvMagicNumber) {
+
+    /* Whatever a program has given to Vulkan gets a verdict. */
+    bool is_spirv = code.size >= sizeof *code.words && code.words[0] == SpvMagicNumber;
+    if (!is_spirv && hash_bytes(code.words, code.size) != audit->source->hash) {
         cli_error("%s: it is not SPIR-V, and its name does not end in .wgsl%s", path,
                   code.size && !memchr(code.words, '\0', code.size)
                       ? "; first run spirv-as on assembly, or the compiler of its language"

@@ -1,7 +1,5 @@
 #include "base/os.h"
-#include "cli/commands/audit/audit.h"
-
-#include <limits.h>
+#include "cli/commands/audit/summary.h"
 
 enum { PROGRESS_MILLISECONDS = 2000 };
 
@@ -20,8 +18,7 @@ static void audit_all(struct audit_session *session, const struct audit_source *
             last_said = os_milliseconds();
         }
     }
-    if (session->has_rule_file && !session->is_stopped)
-        audit_check_rules(session);
+    audit_session_finish(session);
 }
 
 static bool has_findings(const struct audit_session *session)
@@ -36,14 +33,15 @@ static bool has_findings(const struct audit_session *session)
 static enum exit_status audit(struct invocation *call)
 {
     const char *folder = cli_flag(call, "output");
-    unsigned device = 0, seed = 0;
+    struct audit_options options;
     struct audit_source *sources;
     struct audit_session session;
     size_t count;
 
-    if (!cli_number_flag(call, "device", 0, UINT16_MAX, &device) ||
-        !cli_number_flag(call, "seed", 0, UINT_MAX, &seed))
+    if (!audit_options_read(call, &options))
         return EXIT_USAGE;
+    if (folder && !*folder)
+        return cli_usage_error(call, "-o needs the name of a folder");
 
     bool are_all_found =
         audit_sources_find(call->arena, call->operands, call->operand_count, &sources, &count);
@@ -53,8 +51,8 @@ static enum exit_status audit(struct invocation *call)
     os_error error = folder ? os_make_folder(folder) : 0;
     if (error)
         return cli_error("cannot make the folder %s: %s", folder, os_error_text(error));
-    if (!audit_session_open(&session, call, device, seed))
-        return audit_session_close(&session, EXIT_FAILED);
+    if (!audit_session_open(&session, call, options, sources))
+        return audit_session_close(&session, cli_error("%s", session.why_not_audited));
 
     session.folder = folder;
     session.has_failed = !are_all_found;
@@ -81,8 +79,8 @@ const struct command command_audit = {
     .flags =
         {
             {"output", "FOLDER", "also write a rule that cures each fault, and a reproducer", 'o'},
-            {"device", "N", "the device, as 'shadermend explain' numbers them (default 0)"},
-            {"seed", "N", "chooses other inputs (default 0)"},
+            AUDIT_DEVICE_FLAG,
+            AUDIT_SEED_FLAG,
             {"json", NULL, "print the verdicts as JSON"},
         },
     .run = audit,

@@ -1,0 +1,116 @@
+/* The device and the plan, which serve every shader of one audit. */
+#include "base/os.h"
+#include "cli/common/audit/report.h"
+#include "cli/common/devices.h"
+#include "cli/common/run_identity.h"
+
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+void audit_say(const char *format, ...)
+{
+    struct arena arena = {0};
+    struct text line = {.arena = &arena};
+    va_list arguments;
+
+    va_start(arguments, format);
+    text_vformat(&line, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "%s\n", cli_printable(&arena, cli_string(&line)));
+    arena_free(&arena);
+}
+
+const char *audit_name_of(struct arena *arena, const struct audit_result *result)
+{
+    const char *path = result->source->path, *name = result->entry_point;
+
+    if (!name)
+        return path;
+    if (!strcmp(name, "main"))
+        return cli_format(arena, "%s (%s)", path, ir_stage_name(result->stage));
+    return cli_format(arena, "%s (%s '%s')", path, ir_stage_name(result->stage), name);
+}
+
+bool audit_options_read(const struct invocation *call, struct audit_options *options)
+{
+    *options = (struct audit_options){0};
+    return cli_number_flag(call, "device", 0, UINT16_MAX, &options->device) &&
+           cli_number_flag(call, "seed", 0, UINT_MAX, &options->seed);
+}
+
+static bool open_device(struct audit_session *session, unsigned index)
+{
+    struct arena *arena = session->call->arena;
+    const char **arguments = cli_allocate(arena, 3, sizeof *arguments);
+    struct failure why;
+
+    if (session->auditor.device)
+        audit_device_close(session->auditor.device);
+    arguments[0] = cli_checked(os_program_path(arena));
+    arguments[1] = AUDIT_DEVICE_ARGUMENT;
+    session->auditor.device = audit_device_open(arguments, index, &why);
+    session->why_not_audited =
+        session->auditor.device ? NULL : cli_format(arena, "%s", why.message);
+    return session->auditor.device;
+}
+
+/* Listing the devices loads their drivers into this process, so the first is tried before that. */
+static bool open_dumps_device(struct audit_session *session, const struct json *record)
+{
+    if (!open_device(session, 0))
+        return false;
+    if (run_identity_fits_device(record, &audit_device_facts(session->auditor.device)->identity))
+        return true;
+
+    struct device_list devices = devices_list(session->call->arena);
+    for (uint32_t i = 1; i < devices.count; i++) {
+        if (run_identity_fits_device(record, &devices.items[i]))
+            return open_device(session, i);
+    }
+    return true;
+}
+
+bool audit_session_open(struct audit_session *session, const struct invocation *call,
+                        struct audit_options options, const struct audit_source *first)
+{
+    const char *line = audit_source_record(call->arena, first, (struct code){0});
+    const struct json *record = line ? json_parse_text(call->arena, line) : NULL;
+
+    *session = (struct audit_session){
+        call, {.tools = cli_spirv_tools(), .seed = options.seed}, .end = &session->results};
+    if (!session->auditor.tools) {
+        session->why_not_audited =
+            "this shadermend was built without SPIRV-Tools, which an audit needs";
+        return false;
+    }
+
+    /* The variable that made the dump may still be set, and an audit must not add to it. */
+    call->settings->values[SETTING_DUMP] = NULL;
+    os_catch_interrupts();
+    os_keep_freed_memory();
+    if (!(cli_flag(call, "device") ? open_device(session, options.device)
+                                   : open_dumps_device(session, record)))
+        return false;
+
+    const struct device *device = &audit_device_facts(session->auditor.device)->identity;
+    session->dumps_device = run_identity_other_device(call->arena, record, device);
+    if (!planning_open(&session->planning, call, device))
+        session->why_not_audited = "there is no plan for the device";
+    return !session->why_not_audited;
+}
+
+void audit_session_finish(struct audit_session *session)
+{
+    if (session->has_rule_file && !session->is_stopped)
+        audit_check_rules(session);
+    for (const struct report *report = session->reports; report; report = report->next)
+        report_write_readme(session, report);
+}
+
+enum exit_status audit_session_close(struct audit_session *session, enum exit_status status)
+{
+    if (session->auditor.device)
+        audit_device_close(session->auditor.device);
+    return planning_close(&session->planning, status);
+}

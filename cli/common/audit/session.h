@@ -1,0 +1,118 @@
+/* From shaders' files to verdicts, cures and reports, for `audit` and `report`. */
+#ifndef CLI_COMMON_AUDIT_SESSION_H
+#define CLI_COMMON_AUDIT_SESSION_H
+
+#include "audit/audit.h"
+#include "cli/common/dump_specializations.h"
+#include "cli/common/planning.h"
+#include "cli/common/trial.h"
+
+/* --- sources.c --- */
+
+/* A shader's file, with what its dump knows of it. */
+struct audit_source {
+    const char *path;
+    uint64_t hash;                 /* that it is named after, as in a dump; or 0 */
+    const struct program *program; /* or NULL */
+    const struct dump_specializations *specializations; /* of all shaders, or NULL */
+    struct audit_source *next;
+};
+
+/* The files, and the shaders in the folders. On false an error has been reported for a folder, and
+ * the rest are found all the same. */
+bool audit_sources_find(struct arena *arena, const char *const *paths, size_t count,
+                        struct audit_source **first, size_t *found);
+
+/* Its line of the dump's index, or NULL. A dump may hold several runs: the line that made `mended`
+ * counts, or else the last. */
+const char *audit_source_record(struct arena *arena, const struct audit_source *source,
+                                struct code mended);
+
+/* --- session.c --- */
+
+/* The verdict on one entry point. */
+struct audit_result {
+    const struct audit_source *source;
+    uint64_t hash;
+    const char *entry_point; /* NULL if the file shows none */
+    enum ir_stage stage;
+    struct finding finding; /* without its fault */
+
+    const char *cure;    /* as an item of a rule's passes, or NULL */
+    const char *folder;  /* of its report, or NULL */
+    const char *details; /* lines about its fault, for that folder; or NULL */
+    struct audit_result *next;
+};
+
+struct audit_session {
+    const struct invocation *call;
+    struct auditor auditor;
+    struct planning planning;
+    const struct program *program; /* that the plan is for */
+    const char *dumps_device;      /* in words, if it is not the audit's; else NULL */
+
+    const char *folder; /* for cures and reports, or NULL */
+    struct report *reports;
+    bool has_rule_file;
+    bool is_quiet; /* about each verdict */
+
+    struct audit_result *results, **end;
+    bool has_failed; /* to read or write a file, which has been reported */
+    bool is_stopped;
+    const char *why_not_audited; /* a phrase, or NULL */
+};
+
+#define AUDIT_DEVICE_FLAG                                                                          \
+    {                                                                                              \
+        "device", "NUMBER", "which of this machine's devices, from 0 (default: the dump's)"        \
+    }
+#define AUDIT_SEED_FLAG                                                                            \
+    {                                                                                              \
+        "seed", "NUMBER", "choose other inputs (default 0)"                                        \
+    }
+
+/* What those two flags say. */
+struct audit_options {
+    unsigned device, seed;
+};
+
+/* On false, wrong usage has been reported. */
+bool audit_options_read(const struct invocation *call, struct audit_options *options);
+
+/* Without --device it takes the device on which `first` was dumped, if this machine has it. On
+ * false, why_not_audited is set. Call audit_session_close() either way. */
+bool audit_session_open(struct audit_session *session, const struct invocation *call,
+                        struct audit_options options, const struct audit_source *first);
+
+/* After the last shader: checks the cures together, and brings the reports up to date. */
+void audit_session_finish(struct audit_session *session);
+
+enum exit_status audit_session_close(struct audit_session *session, enum exit_status status);
+
+/* "dump/9f3a51c07be2d648.spv (fragment)", in `arena`. */
+const char *audit_name_of(struct arena *arena, const struct audit_result *result);
+
+/* A line on standard error. */
+void audit_say(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* --- shader.c --- */
+
+/* Adds a result for each entry point, with its cure and report if there is a folder. */
+void audit_shader(struct audit_session *session, const struct audit_source *source);
+
+/* --- cure.c --- */
+
+/* The least change that cures a fault, or NULL. `input` is what the plan has made its module from.
+ */
+const char *audit_find_cure(struct audit_session *session, const struct audit_result *result,
+                            const struct fault *fault, struct mend_input input);
+
+const char *audit_rule_file_path(struct arena *arena, const struct audit_session *session);
+
+/* Writes a rule for each cure so far. */
+void audit_write_rules(struct audit_session *session);
+
+/* Audits the cured shaders again with that file, and takes back each cure that does not hold. */
+void audit_check_rules(struct audit_session *session);
+
+#endif
