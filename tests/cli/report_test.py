@@ -151,7 +151,7 @@ class Report(shaders.TestCase):
         self.assertRegex(self.text("README.txt"), "(?s)^No fault of the driver was shown.*NaN")
 
     def test_the_programs_mistake_is_named(self):
-        self.dump_glsl(shaders.compute("x + sum", "float sum;"))
+        self.dump_glsl(shaders.compute("sum + x", "shared float sum;"))
         self.write_report()
         self.assertRegex(self.text("README.txt"), "^The program has a mistake")
         self.assertRegex(self.text("README.txt"), "Mistake +OpLoad .* reads 'sum'")

@@ -1,22 +1,26 @@
 """Follows the manual's three walk-throughs, with every block taken from the page.
 
-The game is a real program with a fault of both lavapipes that no built-in rule cures.
+The game is a real program. For `audit` it meets a planted fault. For `bisect` it meets a difference
+of both lavapipes that the specification permits, so the audit cannot see it.
 """
 
+import contextlib
 import json
 import os
 import re
 import shlex
-import shutil
 import unittest
 
 import support
+from support import shaders
 
 FAULT = (support.SOURCE / "cli/commands/probe/faults/length-f16-scalar.comp").read_text()
 GAME = """#!/bin/sh
 picture=$({program} --application Skyfall --outputs 2 --print float {shader} -3.0 1000.0)
 echo $picture | grep -q '3 1000$'
 """
+PLANTED = support.SOURCE / "tests/planted/with-fault", "fmax-magnitude"
+MEETS_PLANTED = shaders.compute("-max(x, -1000.0); o[1] = a[1]")
 BLOCK = re.compile(r"^```\w+\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
@@ -25,6 +29,7 @@ class WalkThroughs(support.TestCase):
         super().setUp()
         self.folder /= "Sky fäll"
         self.module = self.glsl("shaders/fog.comp", FAULT)
+        self.under = ()
         stack = os.environ["XDG_DATA_DIRS"].split(":")[-1]
         self.env = {
             "HOME": str(self.folder.parent / "home"),
@@ -48,7 +53,7 @@ class WalkThroughs(support.TestCase):
 
     def shell(self, script, status=0):
         script = f"cd {shlex.quote(str(self.folder))}\n{script}"
-        return support.run("sh", "-ec", script, env=self.env, status=status)
+        return support.run(*self.under, "sh", "-ec", script, env=self.env, status=status)
 
     def type(self, phrase, status=0):
         return self.shell(self.block(phrase), status).stdout
@@ -60,8 +65,20 @@ class WalkThroughs(support.TestCase):
         program, shader = shlex.quote(str(support.RUN_SPIRV)), shlex.quote(str(self.module))
         self.write_program(name, GAME.format(program=program, shader=shader))
 
-    def looks_right_in_steam(self):
-        launch = self.block("%command%").replace("%command%", "./skyfall")
+    @contextlib.contextmanager
+    def planted_fault(self):
+        self.under = PLANTED
+        self.glsl("shaders/fog.comp", MEETS_PLANTED)
+        yield
+        self.under = ()
+        self.glsl("shaders/fog.comp", FAULT)
+
+    def audit(self, status):
+        """The program fails, and a person goes on to the next line."""
+        return self.shell("set +e\n" + self.block("shadermend audit"), status).stdout
+
+    def looks_right_in_steam(self, option="%command%"):
+        launch = self.block(option).replace("%command%", "./skyfall")
         return self.shell(launch, status=None).returncode == 0
 
     def test_a_player(self):
@@ -70,6 +87,15 @@ class WalkThroughs(support.TestCase):
         self.assertIn("The layer loads", self.type("shadermend install"))
         self.assertFalse(self.looks_right_in_steam())
         self.assertRegex(self.type("--last"), "Application +Skyfall")
+
+        self.write_game("game")
+        with self.planted_fault():
+            self.assertIn("FMax cures it", self.audit(status=1))
+            self.assertFalse(self.looks_right_in_steam("SHADERMEND_DUMP"))
+            self.shell("cd\n" + self.block("shadermend audit").splitlines()[1], status=1)
+            self.shell("cd\n" + self.block("cp found"))
+            self.assertTrue(self.looks_right_in_steam())
+            self.assertIn("skyfall.json: 1 hit", self.type("--last"))
 
         printed = self.type("bisect start")
         for _ in range(25):
@@ -87,17 +113,19 @@ class WalkThroughs(support.TestCase):
     def test_qa(self):
         self.open_page("for-qa.md")
         self.write_game("render-test")
-        self.type("shadermend bisect")
-        printed = self.shell(self.block("report") + "echo $hash").stdout
-        self.env["hash"] = printed.split()[-1]
-        self.assertIn("original.spv: valid", printed)
-        self.assertRegex(printed, r"\n-.* Length ")
+        with self.planted_fault():
+            self.assertIn("GLSL.std.450.FMax", self.audit(status=1))
+            self.type("cp found")
+            self.assertRegex(self.type("shadermend report"), "^The driver gets this shader wrong")
+            self.type("./reproduce", status=1)
+        self.shell("./reproduce; rm -r dump for-vendor")
 
-        # A whole reduction takes hundreds of runs.
-        reducer = shutil.which("spirv-reduce")
-        self.write_program("bin/spirv-reduce", f'#!/bin/sh\nexec {reducer} --step-limit=2 "$@"\n')
-        self.type("reduce.sh")
-        self.assertIn(" Length ", support.disassemble(self.folder / "for-vendor/reduced.spv"))
+        self.assertIn("try 'shadermend bisect'", self.audit(status=0))
+        self.type("shadermend bisect")
+        printed = self.shell(self.block("shadermend report") + "echo $hash").stdout
+        self.env["hash"] = printed.split()[-1]
+        self.assertRegex(printed, "^No fault of the driver was shown")
+        self.assertRegex((self.folder / "for-vendor/changes.diff").read_text(), r"\n-.* Length ")
 
         for capture, status in ("SHADERMEND_DISABLE=1", 1), ("VK_LAYER_PATH=", 0):
             self.type(capture, status)

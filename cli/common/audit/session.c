@@ -39,6 +39,17 @@ bool audit_options_read(const struct invocation *call, struct audit_options *opt
            cli_number_flag(call, "seed", 0, UINT_MAX, &options->seed);
 }
 
+/* The first device's driver may have crashed, and listing the devices would load it here. */
+static const char *why_not_opened(struct arena *arena, unsigned index, const struct failure *why)
+{
+    struct device_list devices = index ? devices_list(arena) : (struct device_list){0};
+
+    if (index && index >= devices.count)
+        return cli_format(arena, "there is no device %u: this machine has %u, counted from 0",
+                          index, devices.count);
+    return cli_format(arena, "%s", why->message);
+}
+
 static bool open_device(struct audit_session *session, unsigned index)
 {
     struct arena *arena = session->call->arena;
@@ -50,8 +61,8 @@ static bool open_device(struct audit_session *session, unsigned index)
     arguments[0] = cli_checked(os_program_path(arena));
     arguments[1] = AUDIT_DEVICE_ARGUMENT;
     session->auditor.device = audit_device_open(arguments, index, &why);
-    session->why_not_audited =
-        session->auditor.device ? NULL : cli_format(arena, "%s", why.message);
+    if (!session->auditor.device)
+        session->why_not_audited = why_not_opened(arena, index, &why);
     return session->auditor.device;
 }
 

@@ -122,10 +122,18 @@ bool audit_sources_find(struct arena *arena, const char *const *paths, size_t co
     bool are_all_good = true;
 
     for (size_t i = 0; i < count; i++) {
-        if (os_path_kind(paths[i]) == OS_PATH_FOLDER)
+        enum os_path_kind kind = os_path_kind(paths[i]);
+
+        if (kind == OS_PATH_FOLDER) {
             are_all_good &= add_folder(&sources, arena, paths[i]);
-        else
+        } else if (kind == OS_PATH_MISSING && !strchr(path_base_name(paths[i]), '.')) {
+            cli_error("cannot find %s; a dump appears with the first shader that reaches the "
+                      "layer, see 'shadermend doctor --last'",
+                      paths[i]);
+            are_all_good = false;
+        } else {
             add_file(&sources, arena, paths[i]);
+        }
     }
     arena_free(&sources.index_arena);
     *first = sources.first;
