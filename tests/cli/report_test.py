@@ -127,9 +127,10 @@ class Report(shaders.TestCase):
 
         # The audit's folder for the shader is a report too.
         found = self.folder / "found"
-        run(*LOG2_FAULT, SHADERMEND, "audit", self.dump, "-o", found, status=1)
-        for file in {*self.report.iterdir()} - {self.report / "fix.json", self.report / "README.txt"}:
-            self.assertEqual((found / self.hash / file.name).read_bytes(), file.read_bytes())
+        run(*LOG2_FAULT, SHADERMEND, "audit", "--only", "", self.dump, "-o", found, status=1)
+        self.assertEqual((found / "fix.json").read_text(), self.text("fix.json"))
+        for name in {file.name for file in self.report.iterdir()} - {"fix.json", "README.txt"}:
+            self.assertEqual((found / self.hash / name).read_bytes(), (self.report / name).read_bytes())
 
         self.assertRegex(self.write_report().stdout, "^No fault of the driver was shown")
         self.assertEqual([*self.report.glob("re*")], [])
@@ -151,7 +152,7 @@ class Report(shaders.TestCase):
         self.assertRegex(self.text("README.txt"), "(?s)^No fault of the driver was shown.*NaN")
 
     def test_the_programs_mistake_is_named(self):
-        self.dump_glsl(shaders.compute("sum + x", "shared float sum;"))
+        self.dump_glsl(shaders.compute("float(sum + int(x))", "int sum;"))
         self.write_report()
         self.assertRegex(self.text("README.txt"), "^The program has a mistake")
         self.assertRegex(self.text("README.txt"), "Mistake +OpLoad .* reads 'sum'")
