@@ -118,6 +118,8 @@ static void print_outcome(const struct request *request, const struct audit_sess
     printf("%s\nThe report is in %s.%s\n", cli_string(&conclusion),
            cli_printable(request->arena, request->folder),
            request->modules.mended.words ? "" : " The shader was not mended in the program's run.");
+    if (os_interrupted())
+        printf("It was interrupted, and holds what had been found by then.\n");
 }
 
 static enum exit_status audit_into_folder(const struct request *request,

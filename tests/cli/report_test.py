@@ -130,7 +130,8 @@ class Report(shaders.TestCase):
         run(*LOG2_FAULT, SHADERMEND, "audit", "--only", "", self.dump, "-o", found, status=1)
         self.assertEqual((found / "fix.json").read_text(), self.text("fix.json"))
         for name in {file.name for file in self.report.iterdir()} - {"fix.json", "README.txt"}:
-            self.assertEqual((found / self.hash / name).read_bytes(), (self.report / name).read_bytes())
+            expected = (self.report / name).read_bytes()
+            self.assertEqual((found / self.hash / name).read_bytes(), expected)
 
         self.assertRegex(self.write_report().stdout, "^No fault of the driver was shown")
         self.assertEqual([*self.report.glob("re*")], [])

@@ -227,9 +227,10 @@ void report_add_fault(struct audit_session *session, struct report *report,
 
     struct reproduction reproduction = fault_reduce(fault, cli_string(&title), arena);
     write_module(&writer, numbered(arena, "reduced", number, "spv"),
-                 !reproduction.reproducer ? "the whole module, since the fault did not show again"
-                 : os_interrupted() ? "a module that goes wrong; its reduction was interrupted"
-                                    : "the least module that still goes wrong, with the same ids",
+                 os_interrupted() ? "a module that goes wrong; its reduction was interrupted"
+                 : reproduction.reproducer
+                     ? "the least module that still goes wrong, with the same ids"
+                     : "the whole module, since the fault did not show again",
                  reproduction.reduced);
     if (reproduction.reproducer) {
         write_text(&writer, reproducer, "exits with 1 on the fault, and with 0 on a sound driver",
