@@ -2,9 +2,13 @@
 
 #include "audit/describe.h"
 #include "audit/mistake.h"
+#include "audit/validity.h"
 #include "base/os.h"
 
 #include <stdlib.h>
+
+/* In instructions and scalars of values. */
+enum { SLOW_TO_COMPILE = 12000 };
 
 const char *const verdict_names[VERDICT_COUNT] = {
     [VERDICT_AGREES] = "agrees",       [VERDICT_UNSUPPORTED] = "unsupported",
@@ -34,21 +38,19 @@ bool audit_validate(const struct auditor *auditor, struct code code, struct aren
                     struct finding *finding)
 {
     struct spirv_complaint complaint;
-    enum spirv_validity validity = auditor->tools->validate(code, &complaint);
+    enum spirv_validity validity = validity_of(auditor->tools, code, &complaint);
     struct job job = {0};
+    bool is_malformed = validity == SPIRV_UNREADABLE && !job_run(&job, lift, &code) &&
+                        job.failure.kind == FAILURE_MALFORMED;
 
     if (validity == SPIRV_INVALID)
         *finding =
             finding_of(VERDICT_PROGRAM, arena, "the module is not valid: ", complaint.message);
-    else if (validity == SPIRV_UNREADABLE && !job_run(&job, lift, &code) &&
-             job.failure.kind == FAILURE_MALFORMED)
+    else if (is_malformed)
         *finding =
             finding_of(VERDICT_PROGRAM, arena, "the module is malformed: ", job.failure.message);
-    else if (validity == SPIRV_UNREADABLE)
-        *finding = finding_of(VERDICT_UNSUPPORTED, arena,
-                              "the module is newer than the validator: ", complaint.message);
     job_free(&job);
-    return validity == SPIRV_VALID;
+    return validity != SPIRV_INVALID && !is_malformed;
 }
 
 struct examination {
@@ -70,11 +72,8 @@ static bool can_store(const struct examination *exam)
 {
     const struct audit_device_facts *facts = audit_device_facts(exam->auditor->device);
     const struct executable *exe = exam->fault->harness.exe;
-    bool stores = exe->writes_through_addresses;
 
-    VECTOR_FOR_EACH(const struct resource, resource, &exe->resources)
-        stores |= (resource->uses & USE_WRITTEN) != 0;
-    return !stores || exe->entry.stage == IR_STAGE_COMPUTE ||
+    return !executable_writes_memory(exe, UINT32_MAX) || exe->entry.stage == IR_STAGE_COMPUTE ||
            (exe->entry.stage == IR_STAGE_VERTEX ? facts->stores_in_vertex_stage
                                                 : facts->stores_in_fragment_stage);
 }
@@ -84,10 +83,26 @@ static void accuse(struct examination *exam, const struct attempt *attempt)
     struct fault *fault = exam->fault;
     struct spirv_complaint complaint;
     struct text why = {.arena = exam->arena};
+    enum spirv_validity validity =
+        validity_of(exam->auditor->tools, fault->harness.code, &complaint);
+    const struct executable *exe = fault->harness.exe;
 
-    if (exam->auditor->tools->validate(fault->harness.code, &complaint) != SPIRV_VALID) {
+    if (validity == SPIRV_INVALID) {
         exam->finding = finding_of(VERDICT_UNDECIDED, exam->arena,
                                    "the audit has made the module invalid: ", complaint.message);
+        return;
+    }
+    if (attempt->outcome == OUTCOME_FAILS && validity == SPIRV_UNREADABLE) {
+        exam->finding = finding_of(VERDICT_UNDECIDED, exam->arena,
+                                   "the module is newer than the validator, and may be why ",
+                                   attempt->result.why);
+        return;
+    }
+    if (attempt->result.status == DEVICE_HUNG &&
+        exe->steps.count + exe->slot_count > SLOW_TO_COMPILE) {
+        exam->finding = finding_of(
+            VERDICT_UNDECIDED, exam->arena,
+            "the shader is large, and may only be slow to compile: ", attempt->result.why);
         return;
     }
     fault->outcome = attempt->outcome;

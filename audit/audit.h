@@ -46,11 +46,11 @@ struct finding {
     bool is_stopped; /* by an interrupt or for lack of a device, before there was a verdict */
 };
 
-/* Whether a module is known to be valid. If not, `finding` says why. */
+/* False for a module that is known to be invalid, and `finding` then says why. */
 bool audit_validate(const struct auditor *auditor, struct code code, struct arena *arena,
                     struct finding *finding);
 
-/* For a valid module. The strings are in `arena`. The subject and the auditor must
+/* For any other module. The strings are in `arena`. The subject and the auditor must
  * last until fault_free(). */
 struct finding audit_subject(const struct auditor *auditor, struct subject subject,
                              struct arena *arena);

@@ -1,5 +1,7 @@
 #include "audit/fault.h"
 
+#include "audit/validity.h"
+
 #include <stdlib.h>
 
 struct symptom symptom_of(const struct attempt *attempt, const struct comparison *comparison)
@@ -47,7 +49,7 @@ bool fault_is_cured_by(const struct fault *fault, struct code variant, bool on_f
         harness_build(&harness) &&
         !audit_device_lacks(attempt.device,
                             (struct workload_code){variant.words, (uint32_t)variant.size}) &&
-        fault->auditor->tools->validate(harness.code, &complaint) == SPIRV_VALID &&
+        validity_of(fault->auditor->tools, harness.code, &complaint) != SPIRV_INVALID &&
         attempt_run(&attempt, (struct observer){0}) <= OUTCOME_AGREES && !attempt.result.status &&
         (!on_fresh_inputs || agrees_on_fresh_inputs(fault, &harness));
     attempt_free(&attempt);

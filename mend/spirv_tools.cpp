@@ -1,5 +1,6 @@
 extern "C" {
 #include "base/text.h"
+#include "ir/raw.h"
 #pragma GCC visibility push(default)
 #include "mend/spirv_tools.h"
 #pragma GCC visibility pop
@@ -104,9 +105,25 @@ bool is_valid(code module, spirv_complaint *why)
     return tools.Validate(module.words, module.size / sizeof(uint32_t), options);
 }
 
+/* SPIRV-Tools parses no module from a language that is newer than it, such as Slang, though no rule
+ * depends on the language. */
+code without_language(code module, Words &copy)
+{
+    for (ir_raw raw = ir_raw_start(module.words, module.size); ir_raw_next(&raw);) {
+        if (raw.opcode == SpvOpSource && raw.count > 1 && raw.words[1] > SpvSourceLanguageHLSL) {
+            if (copy.empty())
+                copy.assign(module.words, module.words + module.size / sizeof(uint32_t));
+            copy[static_cast<size_t>(raw.words - module.words) + 1] = SpvSourceLanguageUnknown;
+        }
+    }
+    return copy.empty() ? module : code{copy.data(), module.size};
+}
+
 spirv_validity validate(code module, spirv_complaint *why)
 {
-    if (!attempt(why, [&] { return parses(module, why); }))
+    Words copy;
+
+    if (!attempt(why, [&] { return parses(module = without_language(module, copy), why); }))
         return SPIRV_UNREADABLE;
     return attempt(why, [&] { return is_valid(module, why); }) ? SPIRV_VALID : SPIRV_INVALID;
 }

@@ -161,7 +161,8 @@ static void add_sampler(struct layout *layout, const struct sampler *sampler)
 
 static struct workload_binding add_binding(struct layout *layout, const struct resource *resource)
 {
-    struct workload_binding binding = {descriptor_types[resource->descriptor], resource->count,
+    struct workload_binding binding = {descriptor_types[resource->descriptor],
+                                       layout->run->regions[resource->first_region].descriptors,
                                        layout->resources.count, .period = resource->period,
                                        .input_attachment_index = resource->input_attachment_index};
     bool has_sampler = resource->descriptor <= IR_DESCRIPTOR_COMBINED_IMAGE_SAMPLER;

@@ -28,8 +28,13 @@ static void observe(void *data, const struct step *step, const struct lane *lane
 
 void input_triangle(const struct input *input, double corners[VERTEX_COUNT][3])
 {
-    /* The shorter one leaves out the last pixel, which becomes a helper invocation. */
-    double side = input->triangle == TRIANGLE_WITHOUT_CORNER ? 2.5 : 2 * FRAME_SIZE;
+    static const double sides[] = {
+        [TRIANGLE_FRONT] = 4,
+        [TRIANGLE_BACK] = 4,
+        [TRIANGLE_OF_THREE_PIXELS] = 2.5,
+        [TRIANGLE_OF_ONE_PIXEL] = 1.5,
+    };
+    double side = sides[input->triangle];
     uint32_t along_x = input->triangle == TRIANGLE_BACK ? 1 : 2;
 
     for (uint32_t i = 0; i < VERTEX_COUNT; i++) {

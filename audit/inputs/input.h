@@ -37,7 +37,8 @@ enum spread { SPREAD_NONE, SPREAD_SMALL, SPREAD_FULL };
 /* Some drivers compile a shader again for each state of its textures, so there are few. */
 enum texture_style { TEXTURES_PLAIN, TEXTURES_MIPMAPPED, TEXTURES_FILTERED };
 
-enum triangle { TRIANGLE_FRONT, TRIANGLE_BACK, TRIANGLE_WITHOUT_CORNER };
+/* The pixels that it leaves out become helper invocations. */
+enum triangle { TRIANGLE_FRONT, TRIANGLE_BACK, TRIANGLE_OF_THREE_PIXELS, TRIANGLE_OF_ONE_PIXEL };
 
 /* For one cell, or for all of one site. */
 struct fixed_value {
@@ -57,10 +58,11 @@ enum { RESTRAINT_LIMIT = 3 };
 
 /* What a shader and its runs have shown about the inputs that suit it. */
 struct hints {
-    struct map sites;       /* struct site_hint */
-    struct map addresses;   /* by the key of the first byte */
-    struct map image_sizes; /* by the variable: three extents */
-    VECTOR(double) floats;  /* the shader's constants */
+    struct map sites;             /* struct site_hint */
+    struct map addresses;         /* by the key of the first byte */
+    struct map image_sizes;       /* by the variable: three extents */
+    struct map descriptor_counts; /* by the variable */
+    VECTOR(double) floats;        /* the shader's constants */
     VECTOR(uint64_t) integers;
 };
 

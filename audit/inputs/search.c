@@ -15,6 +15,7 @@ enum {
     REPEAT_LIMIT = 12, /* inputs in a row that are not new */
     REPAIR_LIMIT = 3,
     IMAGE_TEXEL_LIMIT = 1 << 14,
+    DESCRIPTOR_LIMIT = 1024,
 
     /* More than 16 bits can count. */
     LONG_LOOP_TURNS = 70000,
@@ -26,6 +27,16 @@ static uint64_t random_now(const struct search *search, uint64_t purpose)
 }
 
 /* --- The next input --- */
+
+/* Pixels that all write one place leave nothing to compare there. */
+static enum triangle triangle_for(const struct search *search, uint32_t n)
+{
+    if (n % 2 && executable_writes_memory(search->exe, search->first_own_id))
+        return TRIANGLE_OF_ONE_PIXEL;
+    if (n % 7 == 6 && search->exe->uses_derivatives)
+        return TRIANGLE_OF_THREE_PIXELS;
+    return n / 2 % 2 ? TRIANGLE_BACK : TRIANGLE_FRONT;
+}
 
 static struct input fresh_input(struct search *search)
 {
@@ -49,7 +60,6 @@ static struct input fresh_input(struct search *search)
     const struct executable *exe = search->exe;
     uint32_t n = search->fresh_count++, lanes = executable_lane_count(exe);
     bool has_groups = exe->entry.stage == IR_STAGE_COMPUTE && n % 4 == 1;
-    bool has_helper = exe->uses_derivatives && n % 7 == 6;
 
     return (struct input){
         &search->hints,
@@ -60,9 +70,7 @@ static struct input fresh_input(struct search *search)
         .integers = styles[n % COUNT_OF(styles)].integers,
         .spread = spreads[n % COUNT_OF(spreads)],
         .textures = textures[n % COUNT_OF(textures)],
-        .triangle = has_helper  ? TRIANGLE_WITHOUT_CORNER
-                    : n / 2 % 2 ? TRIANGLE_BACK
-                                : TRIANGLE_FRONT,
+        .triangle = triangle_for(search, n),
         .groups = has_groups ? 2 : 1,
         .array_length = n % 6 == 5 ? 1 + n / 6 % 5 : 16 * MAX(lanes, 4),
         .step_limit = search->step_limit,
@@ -135,7 +143,8 @@ static bool enlarge_image(struct search *search, const struct obstacle *obstacle
     uint32_t size[3];
     uint64_t texels = 1;
 
-    if (!region->resource || region->resource->descriptor == IR_DESCRIPTOR_INPUT_ATTACHMENT)
+    if (!region->image.format || obstacle->needed_descriptors ||
+        region->resource->descriptor == IR_DESCRIPTOR_INPUT_ATTACHMENT)
         return false;
     for (uint32_t axis = 0; axis < 3; axis++) {
         for (size[axis] = region->image.size[axis];
@@ -150,6 +159,21 @@ static bool enlarge_image(struct search *search, const struct obstacle *obstacle
         return false;
     map_at(&search->job, &search->hints.image_sizes, region->resource->variable)->pointer =
         job_copy(&search->job, size, 3, sizeof *size);
+    return true;
+}
+
+/* Each new length means a new pipeline, so a smaller index is tried first. */
+static bool lengthen_descriptor_array(struct search *search, const struct obstacle *obstacle)
+{
+    const struct resource *resource = search->run->regions[obstacle->region].resource;
+    const struct input_cell *cell = &search->to_repair;
+
+    if (!obstacle->needed_descriptors || obstacle->needed_descriptors > DESCRIPTOR_LIMIT ||
+        resource->count || search->compared_count ||
+        (cell->type && cell->bits >= obstacle->needed_descriptors / 4))
+        return false;
+    map_at(&search->job, &search->hints.descriptor_counts, resource->variable)->number =
+        obstacle->needed_descriptors + 8;
     return true;
 }
 
@@ -173,7 +197,9 @@ static bool learn_from_obstacle(struct search *search, const struct obstacle *ob
     const struct input_cell *cell = &search->to_repair;
     bool is_past_limit = search->run->status == RUN_PAST_LIMIT;
 
-    if ((obstacle->region && enlarge_image(search, obstacle)) || learn_address(search, obstacle))
+    if ((obstacle->region &&
+         (enlarge_image(search, obstacle) || lengthen_descriptor_array(search, obstacle))) ||
+        learn_address(search, obstacle))
         return true;
     if (is_past_limit && !search->compared_count && search->step_limit < SEARCH_RUN_STEP_LIMIT &&
         (!cell->type || search->tries % 4 == 3)) {

@@ -6,6 +6,7 @@ enum {
     OPEN_BUFFER_SIZE = 4 << 20,
     MEASURED_BUFFER_LIMIT = 256 << 10,
 
+    RUNTIME_DESCRIPTORS = 16,
     ARRAY_LAYERS = 3,
     CUBE_ARRAY_LAYERS = 2,
     SAMPLES = 4,
@@ -16,10 +17,11 @@ static uint32_t buffer_size(const struct input *input, const struct resource *re
     const struct type *array = type_runtime_array(resource->type);
     uint32_t size = resource->type->size;
 
+    if (resource->descriptor == IR_DESCRIPTOR_UNIFORM_BUFFER &&
+        (array || size > input->limits->uniform_buffer_size))
+        return input->limits->uniform_buffer_size;
     if (!array)
         return MAX((size + 3) / 4 * 4, 4);
-    if (resource->descriptor == IR_DESCRIPTOR_UNIFORM_BUFFER)
-        return MAX(size, input->limits->uniform_buffer_size);
     if (!(resource->uses & USE_MEASURED))
         return size + OPEN_BUFFER_SIZE;
     return size +
@@ -100,6 +102,9 @@ void input_describe(const struct input *input, struct region *region)
     }
 
     enum type_kind kind = resource->type->kind;
+    uint32_t wanted =
+        (uint32_t)map_get(&input->hints->descriptor_counts, resource->variable).number;
+    region->descriptors = resource->count ? resource->count : MAX(wanted, RUNTIME_DESCRIPTORS);
     if (kind == TYPE_SAMPLER || kind == TYPE_SAMPLED_IMAGE)
         region->sampler = sampler_of(input, region);
     if (kind == TYPE_IMAGE || kind == TYPE_SAMPLED_IMAGE) {

@@ -1,5 +1,7 @@
 #include "audit/locate/probing.h"
 
+#include "audit/validity.h"
+
 struct reading {
     const struct attempt *attempt;
     const struct log_layout *log;
@@ -126,7 +128,7 @@ struct probing probing_run(const struct fault *fault, const struct probe *probes
 
     input.step_limit = SEARCH_RUN_STEP_LIMIT;
     if (harness_build(&harness) &&
-        fault->auditor->tools->validate(harness.code, &complaint) == SPIRV_VALID) {
+        validity_of(fault->auditor->tools, harness.code, &complaint) != SPIRV_INVALID) {
         enum outcome outcome = attempt_run(&attempt, (struct observer){0});
 
         probing.has_run = (outcome == OUTCOME_AGREES || outcome == OUTCOME_DIFFERS) &&

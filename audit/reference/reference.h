@@ -41,6 +41,7 @@ struct region {
 
     /* The caller's choice. */
     uint32_t size;
+    uint32_t descriptors; /* of its resource */
     struct image image;
     struct sampler sampler;
 
@@ -115,8 +116,9 @@ struct obstacle {
     bool is_too_large;  /* it has led out of bounds */
     bool is_no_address; /* it was used as one */
 
-    /* For a texel beyond an image: the size that would have held it. */
-    uint32_t region, needed[3];
+    /* For a texel beyond an image, or a descriptor beyond its array: the size that would have held
+     * it. */
+    uint32_t region, needed[3], needed_descriptors;
 };
 
 struct run {

@@ -1,4 +1,5 @@
 #include "audit/reference/executable/loader.h"
+#include "base/text.h"
 #include "ir/analysis/workgroup.h"
 
 #include <stdarg.h>
@@ -75,6 +76,18 @@ static void load_execution_mode(struct loader *loader, uint32_t mode)
     }
 }
 
+/* A driver need not take a module that merely imports another. */
+static void check_imports(struct loader *loader)
+{
+    IR_FOR_EACH_IN(import, loader->module, IR_IMPORTS) {
+        const char *name = ir_string(loader->module, import, 0);
+
+        if (strcmp(name, "GLSL.std.450") != 0 && !text_after(name, "NonSemantic.") &&
+            !text_after(name, "SPV_"))
+            loader_refuse(loader, "the instruction set %.64s", name);
+    }
+}
+
 const struct executable *executable_load(struct ir_module *module, struct ir_entry entry,
                                          struct specialization specialization)
 {
@@ -86,6 +99,7 @@ const struct executable *executable_load(struct ir_module *module, struct ir_ent
                                .has_free_depth = true};
     if (!(entry.stage & EXECUTABLE_STAGES))
         loader_refuse(&loader, "the %s stage", ir_stage_name(entry.stage));
+    check_imports(&loader);
     IR_FOR_EACH_IN(mode, module, IR_EXECUTION_MODES) {
         if (mode->argument_count > 1 && mode->arguments[0] == entry.function)
             load_execution_mode(&loader, mode->arguments[1]);

@@ -71,6 +71,7 @@ struct varying {
     SpvBuiltIn built_in;
     uint32_t location, component;
     bool is_flat, is_centroid;
+    bool may_be_flat; /* by a member of a structure that is no block, on which Vulkan is silent */
     bool is_second_source; /* for blending */
 };
 
@@ -94,7 +95,8 @@ struct resource {
     SpvStorageClass storage;
     enum ir_descriptor descriptor;
     const struct type *type; /* of one descriptor */
-    uint32_t count, period, first_region;
+    uint32_t count;          /* of descriptors; 0 if that is left to the input */
+    uint32_t period, first_region;
     uint32_t uses; /* enum resource_use */
     uint32_t input_attachment_index;
     bool is_coherent, is_relaxed;
@@ -138,6 +140,9 @@ enum { EXECUTABLE_STAGES = IR_STAGE_VERTEX | IR_STAGE_FRAGMENT | IR_STAGE_COMPUT
  * need not be valid, and is not changed; the executable knows nothing of later changes. */
 const struct executable *executable_load(struct ir_module *module, struct ir_entry entry,
                                          struct specialization specialization);
+
+/* Whether it writes memory that invocations share, in a variable below this id. */
+bool executable_writes_memory(const struct executable *exe, ir_id below);
 
 static inline uint32_t executable_lane_count(const struct executable *exe)
 {

@@ -138,6 +138,9 @@ void load_constant(struct loader *loader, const struct ir_inst *inst)
         memset(constant_at(loader, constant), 0, type->count * sizeof(struct scalar));
         break;
     case IR_OP(Undef):
+        /* No input could make it safe to use such a handle. */
+        if (type->kind >= TYPE_IMAGE)
+            return;
         constant = constant_slots(loader, type);
         break;
     case IR_OP(ConstantComposite):

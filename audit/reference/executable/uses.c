@@ -93,3 +93,12 @@ void load_resource_uses(struct loader *loader)
     while (tracing.pending.count)
         give_to_sources(&tracing, tracing.pending.items[--tracing.pending.count]);
 }
+
+bool executable_writes_memory(const struct executable *exe, ir_id below)
+{
+    VECTOR_FOR_EACH(const struct resource, resource, &exe->resources) {
+        if (resource->uses & USE_WRITTEN && resource->variable < below)
+            return true;
+    }
+    return exe->writes_through_addresses;
+}

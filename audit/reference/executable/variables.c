@@ -3,7 +3,6 @@
 
 enum {
     LOCATION_LIMIT = 64,
-    RUNTIME_DESCRIPTOR_COUNT = 64,
     DESCRIPTOR_PERIOD = 4,
 };
 
@@ -30,7 +29,10 @@ static void qualify(struct loader *loader, ir_id id, uint32_t member, struct var
     varying->location =
         loader_decoration(loader, id, member, SpvDecorationLocation, varying->location);
     varying->component = loader_decoration(loader, id, member, SpvDecorationComponent, 0);
-    varying->is_flat |= has(loader, id, member, SpvDecorationFlat);
+    if (member == IR_WHOLE || loader_is_decorated(loader, id, SpvDecorationBlock))
+        varying->is_flat |= has(loader, id, member, SpvDecorationFlat);
+    else
+        varying->may_be_flat |= has(loader, id, member, SpvDecorationFlat);
     varying->is_centroid |= has(loader, id, member, SpvDecorationCentroid) ||
                             has(loader, id, member, SpvDecorationSample);
     varying->is_second_source |= loader_decoration(loader, id, member, SpvDecorationIndex, 0) != 0;
@@ -157,10 +159,9 @@ static void load_resource(struct loader *loader, const struct ir_inst *inst,
         struct type *array = job_copy(loader->job, type, 1, sizeof *type);
 
         array->is_descriptor_array = true;
-        array->length = type->length ? type->length : RUNTIME_DESCRIPTOR_COUNT;
         resource.type = type->element;
         resource.count = array->length;
-        resource.period = MIN(array->length, DESCRIPTOR_PERIOD);
+        resource.period = array->length ? MIN(array->length, DESCRIPTOR_PERIOD) : DESCRIPTOR_PERIOD;
         type = array;
     }
     if (!resource.descriptor && resource.storage != SpvStorageClassWorkgroup &&

@@ -414,7 +414,9 @@ void cells_write(const struct lane *lane, const struct step *step, struct place 
                 ? cell->write.kind <= ACCESS_ATOMIC && scalar_same(&value, &cell->value)
                 : is_alike && place.kind >= ACCESS_FIRST_COMMUTING;
 
-        if (!is_harmless)
+        if (!is_harmless && is_alike && place.kind == ACCESS_ATOMIC && !cell->write.is_plain)
+            value = scalar_join(&cell->value, &value, place.type);
+        else if (!is_harmless)
             value =
                 undefined_by(cause_of_race(machine, &place, &cell->write), step, &place,
                              cell->value.cause == CAUSE_RACE ? cell->value : scalar_exact(0, 1));

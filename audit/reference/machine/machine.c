@@ -28,21 +28,12 @@ void lane_abandon_beyond(const struct lane *lane, const struct step *step,
     lane_abandon(lane, step, value, what);
 }
 
-static bool writes_shared_memory(const struct machine *machine)
-{
-    VECTOR_FOR_EACH(const struct resource, resource, &machine->exe->resources) {
-        if (resource->uses & USE_WRITTEN && resource->variable < machine->input->first_own_id)
-            return true;
-    }
-    return machine->exe->writes_through_addresses;
-}
-
 void lane_drop(struct lane *lane, const struct step *step, const struct scalar *value,
                const char *what)
 {
     struct run *run = lane->machine->run;
 
-    if (writes_shared_memory(lane->machine))
+    if (executable_writes_memory(lane->machine->exe, lane->machine->input->first_own_id))
         lane_abandon(lane, step, value, what);
     if (!run->obstacle.what)
         note_obstacle(run, step, value, what);
@@ -91,7 +82,7 @@ struct region *lane_region(const struct lane *lane, const struct step *step, uin
         lane_abandon_beyond(lane, step, user, "an index is out of bounds");
 
     struct region *region = &machine->run->regions[index];
-    if (region->resource && region->resource->count > 1 && !step->is_non_uniform) {
+    if (region->resource && region->resource->period > 1 && !step->is_non_uniform) {
         struct region *first = &machine->run->regions[region->resource->first_region];
 
         if (first->picking_time == machine->time && first->picked != index)

@@ -138,6 +138,8 @@ static struct scalar read_input(const struct lane *lane, struct region *vertices
         return scalar_unknown();
 
     struct real value = interpolate(lane, values);
+    if (input->may_be_flat)
+        value = real_hull(value, real_exact(values[0]));
     if (type == IR_F16 || input->type->has_relaxed) {
         double largest = MAX(MAX(fabs(values[0]), fabs(values[1])), fabs(values[2]));
 

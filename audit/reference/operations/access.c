@@ -36,7 +36,20 @@ static void advance(struct scalar *pointer, int64_t index, uint32_t stride)
         pointer->offset = (uint32_t)offset;
 }
 
-static void enter(const struct run *run, struct scalar *pointer, int64_t index)
+static void pick_descriptor(struct run *run, struct scalar *pointer, int64_t index)
+{
+    const struct region *first = &run->regions[pointer->region];
+
+    if (index < first->descriptors) {
+        pointer->region += (uint32_t)index % first->resource->period;
+        return;
+    }
+    run->obstacle.region = pointer->region;
+    run->obstacle.needed_descriptors = (uint32_t)MIN(index + 1, UINT32_MAX);
+    lead_nowhere(pointer);
+}
+
+static void enter(struct run *run, struct scalar *pointer, int64_t index)
 {
     const struct type *type = pointer->pointee;
     bool is_unbounded =
@@ -53,7 +66,7 @@ static void enter(const struct run *run, struct scalar *pointer, int64_t index)
     if (pointer->region == REGION_OF_NULL)
         return;
     if (type->is_descriptor_array)
-        pointer->region += (uint32_t)index % run->regions[pointer->region].resource->period;
+        pick_descriptor(run, pointer, index);
     else
         advance(pointer, type->kind == TYPE_STRUCT ? 1 : index,
                 pointer->region == REGION_OF_LANE ? part.first : part.offset);

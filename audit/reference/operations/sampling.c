@@ -15,6 +15,8 @@ enum {
 /* Beyond a few repeats, texture units keep ever fewer digits of a coordinate. */
 static const double greatest_coordinate = 64;
 
+static const double greatest_level = 1000;
+
 /* In levels: for rounding a given level, and for the logarithm behind a computed one. */
 static const double level_error = 0.125, logarithm_error = 0.25;
 
@@ -372,9 +374,9 @@ static bool sample(struct sampling *s, struct lanes lanes)
     uint32_t levels = s->mode & GATHERS ? 1 : s->region->image.levels;
     struct real lod = levels > 1 ? level_of_detail(s, lanes) : real_exact(0);
 
-    /* A driver may give anything for a level that is a NaN. */
+    /* A driver may give anything for a level that is a NaN, and some for one that is huge. */
     uint32_t from = s->operands.lod ? s->operands.lod : s->operands.bias;
-    if (!find_position(s) || (from && !real_is_known(given(s, s->lane, from, 0))))
+    if (!find_position(s) || (from && real_magnitude(given(s, s->lane, from, 0)) > greatest_level))
         return false;
     if (from && s->mode & GATHERS) /* SPV_AMD_texture_gather_bias_lod */
         return false;

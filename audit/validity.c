@@ -1,0 +1,57 @@
+#include "audit/validity.h"
+
+#include "base/macros.h"
+#include "ir/raw.h"
+
+static const struct {
+    const char *complaint;
+    uint32_t stages; /* enum ir_stage; 0 for any */
+} relaxed_rules[] = {
+    /* maintenance8 allows it. */
+    {"VUID-StandaloneSpirv-Offset-04663"},
+
+    /* Outputs for each patch have locations of their own. */
+    {"conflicting output location", IR_STAGE_TESSELLATION_CONTROL},
+    {"conflicting input location", IR_STAGE_TESSELLATION_EVALUATION},
+};
+
+static uint32_t stages_of(struct code code)
+{
+    struct ir_raw raw = ir_raw_start(code.words, code.size);
+    uint32_t stages = 0;
+
+    for (struct ir_raw_entry entry; ir_raw_next_entry(&raw, &entry);)
+        stages |= entry.stage;
+    return stages;
+}
+
+/* The validator asks for SPV_NV_name, and the module has its successor SPV_KHR_name. */
+static bool has_promoted_extension(struct code code, const char *complaint)
+{
+    struct ir_raw raw = ir_raw_start(code.words, code.size);
+
+    while (strstr(complaint, "requires one of these extensions") && ir_raw_next(&raw)) {
+        const char *name = raw.opcode == SpvOpExtension ? ir_raw_string(&raw, 1) : NULL;
+        const char *vendor = name ? strchr(name, '_') : NULL;
+        const char *rest = vendor ? strchr(vendor + 1, '_') : NULL;
+
+        if (rest && strstr(complaint, rest))
+            return true;
+    }
+    return false;
+}
+
+enum spirv_validity validity_of(const struct spirv_tools *tools, struct code code,
+                                struct spirv_complaint *why)
+{
+    enum spirv_validity validity = tools->validate(code, why);
+
+    for (size_t i = 0; validity == SPIRV_INVALID && i < COUNT_OF(relaxed_rules); i++) {
+        if (strstr(why->message, relaxed_rules[i].complaint) &&
+            (!relaxed_rules[i].stages || relaxed_rules[i].stages & stages_of(code)))
+            return SPIRV_UNREADABLE;
+    }
+    return validity == SPIRV_INVALID && has_promoted_extension(code, why->message)
+               ? SPIRV_UNREADABLE
+               : validity;
+}

@@ -1,0 +1,12 @@
+/* Whether a module is valid, by a validator that may be older than it. */
+#ifndef AUDIT_VALIDITY_H
+#define AUDIT_VALIDITY_H
+
+#include "mend/spirv_tools.h"
+
+/* As tools->validate(), but a complaint by a rule that has since been relaxed counts as
+ * SPIRV_UNREADABLE: such a module may well be valid. */
+enum spirv_validity validity_of(const struct spirv_tools *tools, struct code code,
+                                struct spirv_complaint *why);
+
+#endif
