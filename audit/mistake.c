@@ -12,7 +12,8 @@ void suspicion_note(struct suspicion *suspicion, const struct search *search)
         suspicion->value = *outputs->mistake;
         suspicion->input = search->input;
     }
-    suspicion->is_refuted |= !outputs->mistake && outputs->count && !search->run->dropped_lanes;
+    suspicion->is_refuted |=
+        !outputs->mistake && outputs->comparable && !search->run->dropped_lanes;
 }
 
 struct inquiry {

@@ -122,6 +122,15 @@ static void probe_branch(struct log_writer *log, const struct step *step, struct
     }
 }
 
+static ir_id load_by_copy(struct ir_builder *b, const struct ir_inst *load)
+{
+    ir_id copy = ir_variable(b, load->type, 0);
+
+    ir_build(b, IR_OP(CopyMemory), 0,
+             ir_join(b->module, IR_LIST(copy), ir_arguments_from(load, 0)));
+    return ir_load(b, copy);
+}
+
 static void add_probes(struct harness *harness)
 {
     const struct executable *exe = harness->exe;
@@ -139,7 +148,9 @@ static void add_probes(struct harness *harness)
         }
         ir_place_after(&b, inst);
 
-        ir_id value = inst->result ? inst->result : ir_load(&b, inst->arguments[0]);
+        ir_id value = harness->probes[i].by_copy ? load_by_copy(&b, inst)
+                      : inst->result             ? inst->result
+                                                 : ir_load(&b, inst->arguments[0]);
         log_value(&log, value, log_next_turn(&log, like.turns), like);
     }
     harness->log = log_end(&log);

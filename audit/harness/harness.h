@@ -10,6 +10,7 @@
 /* A step whose result is logged; for a store what it has stored, and for a branch the way taken. */
 struct probe {
     uint32_t step;  /* its number in a harness without probes */
+    bool by_copy;   /* for a load: what OpCopyMemory gets from the same pointer is logged instead */
     uint32_t turns; /* the times that are logged; later ones overwrite the last */
 };
 

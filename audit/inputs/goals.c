@@ -200,7 +200,7 @@ static bool set_cell(struct job *job, const struct decision *decision,
 static bool set_number(struct job *job, const struct decision *decision,
                        const struct input_cell *cell, double number, struct input *input)
 {
-    double limit = cell->type == IR_F16 ? 65504 : 0x1p32;
+    double limit = cell->type == IR_F16 ? 2048 : 0x1p32;
 
     if (!(fabs(number) <= limit) || (number != 0 && fabs(number) < 0x1p-24))
         return false;

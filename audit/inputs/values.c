@@ -8,6 +8,9 @@
 
 enum { CONSTANT_LIMIT = 512 };
 
+/* A driver may add terms that the shader multiplies first, so they stay far from an overflow. */
+static const double half_limit = 2048;
+
 static const double float_edges[] = {
     0,   -0.0, 1,    -1,  0.5, -0.5, 2,     -2,    4,      -4,     1.5,     -1.5,
     2.5, 3.5,  -7.5, 255, 256, -128, 0.125, 32767, 0x1p-9, 0x1p16, -0x1p20, 0x1p24,
@@ -165,7 +168,8 @@ uint64_t input_draw(const struct input *input, enum ir_scalar type, uint64_t key
 
     if (!ir_is_float(type))
         return draw_integer(input, key);
-    return float_to_bits(type == IR_F16 ? MIN(MAX(number, -65504), 65504) : number, ir_width(type));
+    return float_to_bits(type == IR_F16 ? MIN(MAX(number, -half_limit), half_limit) : number,
+                         ir_width(type));
 }
 
 /* --- Cells --- */

@@ -125,20 +125,19 @@ static const struct step *loop_around(const struct executable *exe, const struct
     return header;
 }
 
-/* A load through an index that is computed is more likely to go wrong in its address. */
-static const struct step *chain_behind(const struct locating *locating, const struct step *access)
+/* The access chain behind a load, if its pointer leads astray whichever instruction reads it. */
+static const struct step *chain_to_blame(struct locating *locating, const struct step *load)
 {
-    uint32_t number = access->inst->op == IR_OP(Load)
-                          ? dependences_step_of(&locating->dependences, access->literals[0])
+    uint32_t number = load->inst->op == IR_OP(Load)
+                          ? dependences_step_of(&locating->dependences, load->literals[0])
                           : 0;
-    const struct step *chain = step_at(locating, number);
+    struct probe probe = {load->number, .by_copy = true, .turns = locating->found.turn + 2};
 
-    for (uint32_t i = 1; number && ir_is_access_chain(chain->inst) && i < chain->operand_count;
-         i++) {
-        if (!chain->operands[i].is_constant)
-            return chain;
-    }
-    return NULL;
+    if (!number || !ir_is_access_chain(step_at(locating, number)->inst))
+        return NULL;
+    return probing_run(locating->fault, &probe, 1, locating->suspects.is_cleared).first.step
+               ? step_at(locating, number)
+               : NULL;
 }
 
 static void blame_sighting(struct locating *locating)
@@ -147,7 +146,7 @@ static void blame_sighting(struct locating *locating)
     const struct sighting *found = &locating->found;
     const struct step *step = step_at(locating, found->step);
     const struct step *loop = found->is_late ? loop_around(fault->harness.exe, step) : NULL;
-    const struct step *chain = chain_behind(locating, step);
+    const struct step *chain = loop ? NULL : chain_to_blame(locating, step);
 
     fault->step = loop ? loop : chain ? chain : step;
     fault->instruction = loop ? IR_OP(LoopMerge) : fault->step->inst->op;

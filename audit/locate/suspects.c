@@ -142,5 +142,5 @@ void suspects_choose(struct suspects *suspects, step_list targets)
     suspects->probes.count = 0;
     VECTOR_FOR_EACH(const uint32_t, step, &chosen.list)
         VECTOR_PUSH(suspects->job, &suspects->probes,
-                    (struct probe){*step, turns_for(suspects, *step, chosen.list.count)});
+                    (struct probe){*step, .turns = turns_for(suspects, *step, chosen.list.count)});
 }

@@ -265,7 +265,7 @@ static enum cause cause_of_race(const struct machine *machine, const struct plac
 static struct scalar undefined_by(enum cause cause, const struct step *step,
                                   const struct place *place, struct scalar value)
 {
-    if (value.cause >= cause && value.cause != CAUSE_UNWRITTEN)
+    if (value.cause >= cause)
         return value;
     value = scalar_unknown();
     value.cause = cause;
@@ -373,6 +373,10 @@ static struct scalar read_place(const struct lane *lane, const struct step *step
 
     enum cause cause = race_of_read(lane, &place, cell);
     record(&cell->read, lane, &place, is_over(lane->machine, &cell->read));
+
+    /* What another invocation is about to write is not to be called unwritten. */
+    if (cause && !cell->is_written)
+        value.cause = CAUSE_NONE;
     return cause ? undefined_by(cause, step, &place, value) : value;
 }
 
@@ -417,9 +421,10 @@ void cells_write(const struct lane *lane, const struct step *step, struct place 
         if (!is_harmless && is_alike && place.kind == ACCESS_ATOMIC && !cell->write.is_plain)
             value = scalar_join(&cell->value, &value, place.type);
         else if (!is_harmless)
-            value =
-                undefined_by(cause_of_race(machine, &place, &cell->write), step, &place,
-                             cell->value.cause == CAUSE_RACE ? cell->value : scalar_exact(0, 1));
+            value = undefined_by(cause_of_race(machine, &place, &cell->write), step, &place,
+                                 cell->value.cause == CAUSE_RACE && !scalar_is_mistake(&value)
+                                     ? cell->value
+                                     : value);
     }
     record(&cell->write, lane, &place, is_ordered);
     cell->value = value;
