@@ -17,6 +17,8 @@ endfunction()
 
 fuzzer(spirv spirv_input.c)
 fuzzer(valid_spirv spirv_input.c)
+fuzzer(reference spirv_input.c)
+target_link_libraries(reference_fuzzer PRIVATE shadermend_audit)
 fuzzer(wgsl ../wgsl/lower/compiled.c)
 fuzzer(rules planning.c)
 fuzzer(settings planning.c)

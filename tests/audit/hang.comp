@@ -1,0 +1,4 @@
+#version 450
+layout(binding = 0) buffer Data { float x; };
+
+void main() { x = cos(x); }

@@ -1,0 +1,77 @@
+"""`audit` on the reproducers of `probe`, of whose inputs and expected results it knows nothing."""
+
+import json
+import os
+import re
+import struct
+import unittest
+
+import support
+from auditing import audit, build_reproducer
+from faults.reproducers import ALL, output_of
+
+PROBE = support.SOURCE / "cli/commands/probe"
+
+# No pass cures these, and they are slow to reduce.
+ONLY_FOUND = {"deep-nesting", "loop-limit"}
+
+# A violation that gives wrong values on one stack, whatever the processor, and not on the other.
+PECULIAR = {"debian": "unpack-half-constant", "current": "findmsb-from-float"}[support.STACK]
+OTHER_STACK = {"debian": "current", "current": "debian"}[support.STACK]
+
+
+def probes_code() -> dict[str, bytes]:
+    rows = re.findall(
+        r'name = "(.*?)".*?code = WORDS\((.*?)\)', (PROBE / "faults.inc").read_text(), re.DOTALL
+    )
+    return {
+        name: b"".join(struct.pack("<I", int(word)) for word in words.split(","))
+        for name, words in rows
+    }
+
+
+def present_violations() -> set[str]:
+    """`probe` is asked about those that also depend on the processor."""
+    known = {
+        name
+        for name, each in ALL.items()
+        if each.source.suffix == ".comp" and each.header["Kind"] == "violation"
+        if each.is_seen_here()
+    }
+    doubtful = [name for name in known if ALL[name].may_hide()]
+    report = support.run(support.SHADERMEND, "probe", "--json", PECULIAR, *doubtful).stdout
+    faults = json.loads(report)["faults"]
+    return known - {fault["name"] for fault in faults if fault["status"] == "absent"}
+
+
+class KnownFaults(support.TestCase):
+    def test_violations_are_found_and_cured_and_nothing_else_is_accused(self):
+        violations = present_violations()
+        self.assertIn(PECULIAR, violations)
+
+        modules = {name: self.write(f"{name}.spv", code) for name, code in probes_code().items()}
+        self.assertEqual(modules.keys(), {path.stem for path in PROBE.glob("faults/*.comp")})
+        curable, found = sorted(violations - ONLY_FOUND), self.folder / "found"
+        rest = sorted(modules.keys() - curable)
+        shaders = audit("-o", found, *map(modules.get, curable))
+        shaders += audit(*map(modules.get, rest))
+        shaders = dict(zip(curable + rest, shaders, strict=True))
+        self.assertEqual(
+            {name: shader["verdict"] for name, shader in shaders.items()},
+            {name: "driver" if name in violations else "agrees" for name in shaders},
+        )
+
+        rules = {"SHADERMEND_SKIP": "built-in", "SHADERMEND_DATABASE": str(found / "fix.json")}
+        for name in curable:
+            with self.subTest(name):
+                cured = output_of(ALL[name].build(self.folder), SHADERMEND="1", **rules)
+                self.assertEqual(cured, ALL[name].expected)
+
+        reproducer = build_reproducer(found, shaders[PECULIAR])
+        support.run(reproducer, status=1)
+        if "SHADERMEND_TEST_CURRENT" in os.environ:
+            support.run(support.SOURCE / "tests/support/on-stack", OTHER_STACK, reproducer)
+
+
+if __name__ == "__main__":
+    unittest.main()

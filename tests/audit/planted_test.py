@@ -1,0 +1,83 @@
+"""`audit` on a driver with a planted fault."""
+
+import unittest
+
+import support
+from auditing import WITH_FAULT, audit, build_reproducer
+
+PLANT = support.BUILD / "tests/bin/plant"
+
+DECLARATIONS = """#version 450
+layout(binding = 0) uniform In { vec4 v, w; mat4 m; ivec4 n; };
+layout(binding = 1) uniform sampler2D plane;
+"""
+RESULTS = {
+    "comp": "layout(binding = 2) buffer Out { vec4 r; };",
+    "vert": "layout(location = 0) out vec4 r;",
+    "frag": "layout(location = 0) out vec4 r;",
+}
+
+# A fault, the stages in which it is sought, and what it spoils.
+FAULTS = [
+    ("matrix-vector-order", "vert", "r = m * (v + w) - w;"),
+    ("fmax-magnitude", "frag", "r = max(v, w) * w + v;"),
+    ("less-when-equal", "frag", "r = v.x < w.x ? v : w + 1;"),
+    ("unsigned-as-signed", "comp vert", "r = v * float(uint(n.x) < uint(n.y));"),
+    ("float-to-int-rounds", "vert", "r = vec4(ivec4(v * 3) + n);"),
+    ("int-to-float-negative", "comp frag", "r = vec4(n) * v;"),
+    ("switch-first-case", "frag", "r = v; switch (n.x) { case 37: r = w; case 5: r += 1; }"),
+    ("loop-last-turn", "comp vert", "r = v; for (int i = 0; i < (n.x & 3); i++) r += w;"),
+    ("load-matrix-order", "vert", "r = m * v;"),
+    ("load-component", "comp frag", "r = w * v.z;"),
+    ("sample-level", "vert", "r = textureLod(plane, v.xy, w.x) + w;"),
+    ("gather-order", "comp", "r = textureGather(plane, v.xy) + w;"),
+    ("sample-bias", "frag", "r = texture(plane, gl_FragCoord.xy / 8, w.x);"),
+    ("dpdx-axis", "frag", "r = dFdx(gl_FragCoord * v);"),
+    ("crash", "frag", "r = trunc(v) + w;"),
+    ("refusal", "comp", "r = v * ((n.x & 255) % 3);"),
+]
+
+
+class Planted(support.TestCase):
+    def module(self, stage: str, body: str):
+        return self.glsl(f"a.{stage}", f"{DECLARATIONS}{RESULTS[stage]} void main() {{ {body} }}")
+
+    def test_each_is_found_and_located(self):
+        rows = [row.split("\t") for row in support.run(PLANT, "list").stdout.splitlines()]
+        instructions = {name: instruction for name, _, instruction in rows}
+        for fault, stages, body in FAULTS:
+            modules = [self.module(stage, body) for stage in stages.split()]
+            for module, shader in zip(modules, audit(*modules, fault=fault), strict=True):
+                with self.subTest(fault, stage=shader["stage"], why=shader["why"]):
+                    self.assertEqual(shader["verdict"], "driver")
+                    self.assertEqual(shader["instruction"], instructions[fault])
+                    if shader["id"]:
+                        ids = support.run(PLANT, "apply", fault, module, self.folder / "out.spv")
+                        self.assertIn(str(shader["id"]), ids.stdout.split())
+
+    def test_cure_and_evidence_in_each_stage(self):
+        fault, found = "log2-inexact", self.folder / "found"
+        modules = [self.module(stage, "r = log2(v) * w + v;") for stage in RESULTS]
+        for module, shader in zip(modules, audit("-o", found, *modules, fault=fault), strict=True):
+            with self.subTest(shader["stage"]):
+                self.assertEqual(shader["instruction"], "GLSL.std.450.Log2")
+                reduced = found / shader["hash"] / "reduced.spv"
+                self.assertLess(reduced.stat().st_size, module.stat().st_size)
+                self.assertIn("Log2", reduced.with_suffix(".spvasm").read_text())
+                self.assertIn(shader["why"], reduced.with_name("README.txt").read_text())
+
+                reproducer = build_reproducer(found, shader)
+                support.run(WITH_FAULT, fault, reproducer, status=1)
+                support.run(reproducer)
+        cured = audit("--database", found / "fix.json", *modules, fault=fault)
+        self.assertEqual([shader["verdict"] for shader in cured], ["agrees"] * 3, cured)
+
+    def test_the_audit_goes_on_after_a_crash(self):
+        sound = self.module("vert", "r = v;")
+        crashed, after = audit(self.module("comp", "r = trunc(v);"), sound, fault="crash")
+        self.assertIn("the driver crashes", crashed["why"])
+        self.assertEqual(after["verdict"], "agrees")
+
+
+if __name__ == "__main__":
+    unittest.main()

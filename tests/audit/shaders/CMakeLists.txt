@@ -1,0 +1,16 @@
+# Compiled with the build, since they serve both stacks and the fuzzer.
+find_program(SPIRV_AS spirv-as REQUIRED)
+file(GLOB shaders CONFIGURE_DEPENDS *.comp *.frag *.vert *.spvasm)
+file(GLOB includes CONFIGURE_DEPENDS *.glsl)
+foreach(shader ${shaders})
+    get_filename_component(name ${shader} NAME)
+    if(name MATCHES "spvasm$")
+        set(compiler ${SPIRV_AS} --target-env vulkan1.2)
+    else()
+        set(compiler ${GLSLANG} --quiet --target-env vulkan1.1)
+    endif()
+    add_custom_command(OUTPUT ${name}.spv DEPENDS ${shader} ${includes}
+                       COMMAND ${compiler} ${shader} -o ${name}.spv)
+    list(APPEND modules ${name}.spv)
+endforeach()
+add_custom_target(audit_shaders ALL DEPENDS ${modules})

@@ -1,0 +1,2 @@
+#define INVOCATION gl_GlobalInvocationID.x
+#include "common.glsl"
