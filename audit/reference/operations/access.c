@@ -298,9 +298,10 @@ static void check_alignment(const struct step *step, const struct lane *lane, ui
 
 static void load(const struct step *step, struct lane *lane)
 {
+    struct scalar pointer = *lane_operand(lane, step, 0);
+
     check_alignment(step, lane, 1);
-    access_load(step, lane, lane_operand(lane, step, 0), lane_result(lane, step),
-                step->result.type->count);
+    access_load(step, lane, &pointer, lane_result(lane, step), step->result.type->count);
 }
 
 static void store(const struct step *step, struct lane *lane)

@@ -74,16 +74,16 @@ static struct real moved_by_offset(const struct step *step, const struct lane *l
 
 static void interpolate(const struct step *step, struct lane *lane)
 {
-    const struct scalar *pointer = lane_operand(lane, step, 0);
+    struct scalar pointer = *lane_operand(lane, step, 0);
     struct scalar *result = lane_result(lane, step);
     ir_op op = step->operation->op;
     uint64_t sample = 0;
 
-    access_load(step, lane, pointer, result, step->result.type->count);
+    access_load(step, lane, &pointer, result, step->result.type->count);
     if (lane->state != LANE_RUNNING)
         return;
 
-    bool is_defined = pointer->region == REGION_OF_LANE &&
+    bool is_defined = pointer.region == REGION_OF_LANE &&
                       lane->machine->exe->entry.stage == IR_STAGE_FRAGMENT &&
                       (op != IR_GLSL(InterpolateAtCentroid) || !lane->is_helper) &&
                       (op != IR_GLSL(InterpolateAtSample) ||
@@ -92,7 +92,7 @@ static void interpolate(const struct step *step, struct lane *lane)
         if (!is_defined)
             result[k] = scalar_unknown();
         else if (op == IR_GLSL(InterpolateAtOffset))
-            result[k] = step_scalar(step, moved_by_offset(step, lane, pointer->offset + k),
+            result[k] = step_scalar(step, moved_by_offset(step, lane, pointer.offset + k),
                                     step_result_width(step));
     }
     operation_inherit(step, lane);

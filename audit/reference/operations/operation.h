@@ -82,7 +82,9 @@ struct scalar operation_apply(ir_op op, const struct step *step, const struct la
 
 void operation_fill(const struct step *step, const struct lane *lane, struct scalar value);
 
-/* Through a pointer, which must lead to so many scalars. The lane may be dropped instead. */
+/* Through a pointer, which must lead to so many scalars. The lane may be dropped instead. With the
+ * wrong types a result can overlap an operand, so a load into a result needs a copy of its pointer.
+ */
 void access_load(const struct step *step, struct lane *lane, const struct scalar *pointer,
                  struct scalar *values, uint32_t count);
 void access_store(const struct step *step, struct lane *lane, const struct scalar *pointer,
