@@ -51,6 +51,9 @@ class KnownFaults(support.TestCase):
 
         modules = {name: self.write(f"{name}.spv", code) for name, code in probes_code().items()}
         self.assertEqual(modules.keys(), {path.stem for path in PROBE.glob("faults/*.comp")})
+        if support.STACK == "debian":
+            violations.remove("deep-nesting")  # It is slow, and the same on both stacks.
+            del modules["deep-nesting"]
         curable, found = sorted(violations - ONLY_FOUND), self.folder / "found"
         rest = sorted(modules.keys() - curable)
         shaders = audit("-o", found, *map(modules.get, curable))
@@ -64,8 +67,9 @@ class KnownFaults(support.TestCase):
         rules = {"SHADERMEND_SKIP": "built-in", "SHADERMEND_DATABASE": str(found / "fix.json")}
         for name in curable:
             with self.subTest(name):
-                cured = output_of(ALL[name].build(self.folder), SHADERMEND="1", **rules)
-                self.assertEqual(cured, ALL[name].expected)
+                expected, words = ALL[name].expected, ALL[name].header["Input"].split()
+                run = [support.RUN_SPIRV, "--outputs", len(expected), modules[name], *words]
+                self.assertEqual(output_of(run, SHADERMEND="1", **rules), expected)
 
         reproducer = build_reproducer(found, shaders[PECULIAR])
         support.run(reproducer, status=1)

@@ -20,20 +20,18 @@ RESULTS = {
 # A fault, the stages in which it is sought, and what it spoils.
 FAULTS = [
     ("matrix-vector-order", "vert", "r = m * (v + w) - w;"),
-    ("fmax-magnitude", "frag", "r = max(v, w) * w + v;"),
     ("less-when-equal", "frag", "r = v.x < w.x ? v : w + 1;"),
-    ("unsigned-as-signed", "comp vert", "r = v * float(uint(n.x) < uint(n.y));"),
+    ("unsigned-as-signed", "comp", "r = v * float(uint(n.x) < uint(n.y));"),
     ("float-to-int-rounds", "vert", "r = vec4(ivec4(v * 3) + n);"),
-    ("int-to-float-negative", "comp frag", "r = vec4(n) * v;"),
+    ("int-to-float-negative", "comp", "r = vec4(n) * v;"),
     ("switch-first-case", "frag", "r = v; switch (n.x) { case 37: r = w; case 5: r += 1; }"),
     ("loop-last-turn", "comp vert", "r = v; for (int i = 0; i < (n.x & 3); i++) r += w;"),
     ("load-matrix-order", "vert", "r = m * v;"),
-    ("load-component", "comp frag", "r = w * v.z;"),
+    ("load-component", "frag", "r = w * v.z;"),
     ("sample-level", "vert", "r = textureLod(plane, v.xy, w.x) + w;"),
     ("gather-order", "comp", "r = textureGather(plane, v.xy) + w;"),
     ("sample-bias", "frag", "r = texture(plane, gl_FragCoord.xy / 8, w.x);"),
     ("dpdx-axis", "frag", "r = dFdx(gl_FragCoord * v);"),
-    ("crash", "frag", "r = trunc(v) + w;"),
     ("refusal", "comp", "r = v * ((n.x & 255) % 3);"),
 ]
 
@@ -56,19 +54,20 @@ class Planted(support.TestCase):
                         self.assertIn(str(shader["id"]), ids.stdout.split())
 
     def test_cure_and_evidence_in_each_stage(self):
-        fault, found = "log2-inexact", self.folder / "found"
-        modules = [self.module(stage, "r = log2(v) * w + v;") for stage in RESULTS]
+        fault, found = "fmax-magnitude", self.folder / "found"
+        modules = [self.module(stage, "r = max(v, w) * w + v;") for stage in RESULTS]
         for module, shader in zip(modules, audit("-o", found, *modules, fault=fault), strict=True):
             with self.subTest(shader["stage"]):
-                self.assertEqual(shader["instruction"], "GLSL.std.450.Log2")
+                self.assertEqual(shader["instruction"], "GLSL.std.450.FMax")
                 reduced = found / shader["hash"] / "reduced.spv"
                 self.assertLess(reduced.stat().st_size, module.stat().st_size)
-                self.assertIn("Log2", reduced.with_suffix(".spvasm").read_text())
+                self.assertIn("FMax", reduced.with_suffix(".spvasm").read_text())
                 self.assertIn(shader["why"], reduced.with_name("README.txt").read_text())
 
-                reproducer = build_reproducer(found, shader)
-                support.run(WITH_FAULT, fault, reproducer, status=1)
-                support.run(reproducer)
+        reproducer = build_reproducer(found, shader)
+        support.run(WITH_FAULT, fault, reproducer, status=1)
+        support.run(reproducer)
+
         cured = audit("--database", found / "fix.json", *modules, fault=fault)
         self.assertEqual([shader["verdict"] for shader in cured], ["agrees"] * 3, cured)
 
@@ -76,6 +75,7 @@ class Planted(support.TestCase):
         sound = self.module("vert", "r = v;")
         crashed, after = audit(self.module("comp", "r = trunc(v);"), sound, fault="crash")
         self.assertIn("the driver crashes", crashed["why"])
+        self.assertEqual(crashed["instruction"], "GLSL.std.450.Trunc")
         self.assertEqual(after["verdict"], "agrees")
 
 

@@ -21,7 +21,7 @@ struct words {
 static void describe(void *data, struct region *region)
 {
     static const struct hints hints;
-    static const struct input_limits limits = {.can_filter = true};
+    static const struct input_limits limits = {.uniform_buffer_size = 1 << 14, .can_filter = true};
 
     (void)data;
     input_describe(&(struct input){&hints, &limits, .textures = TEXTURES_FILTERED}, region);
