@@ -27,6 +27,6 @@ def audit(*arguments: object, fault: str | None = None) -> list[dict[str, Any]]:
 
 def build_reproducer(found: Path, shader: dict[str, Any]) -> Path:
     """As its README says."""
-    folder = found / shader["hash"]
+    folder = found / str(shader["hash"])
     support.run("cc", folder / "reproduce.c", "-lvulkan", "-lm", "-o", folder / "reproduce")
     return folder / "reproduce"

@@ -1,4 +1,4 @@
-"""The reference beside lavapipe, on shaders that use every instruction in the reference's tables."""
+"""The reference beside lavapipe, on shaders that use every instruction in its tables."""
 
 import re
 import unittest
