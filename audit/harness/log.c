@@ -3,8 +3,10 @@
 #include "ir/decorations.h"
 #include "passes/shared/built_ins.h"
 
-/* Of one array or structure. */
-enum { PART_LIMIT = 16 };
+enum {
+    PART_LIMIT = 16,       /* of one array or structure */
+    COMPOSITE_LIMIT = 256, /* within one value, whose type may be vast or contain itself */
+};
 
 static void remove_other_entries(struct ir_module *module, struct ir_entry entry)
 {
@@ -91,17 +93,12 @@ static ir_id storable(struct ir_builder *b, ir_id value)
                       value);
 }
 
-void log_value(struct log_writer *log, ir_id value, ir_id turn, struct log_entry like)
+static void log_numbers(struct log_writer *log, ir_id value, ir_id turn, struct log_entry like)
 {
     struct ir_builder *b = log->b;
     struct log_layout *layout = &log->layout;
     ir_id row, column;
 
-    if (!ir_scalar_of(b, value)) {
-        for (uint32_t i = 0; i < MIN(ir_element_count(b, value), PART_LIMIT); i++)
-            log_value(log, ir_extract(b, value, i), turn, like);
-        return;
-    }
     value = storable(b, value);
     like.type = ir_def(b->module, value)->type;
     like.stride = IR_COMPONENT_LIMIT * ir_width(ir_scalar_of(b, value)) / 8;
@@ -116,6 +113,24 @@ void log_value(struct log_writer *log, ir_id value, ir_id turn, struct log_entry
                       IR_LIST(layout->variable, zero, row, column, member, turn)),
              value);
     VECTOR_PUSH(b->job, &layout->entries, like);
+}
+
+static void log_parts(struct log_writer *log, ir_id value, ir_id turn, struct log_entry like,
+                      uint32_t *composites)
+{
+    if (ir_scalar_of(log->b, value)) {
+        log_numbers(log, value, turn, like);
+    } else if (++*composites <= COMPOSITE_LIMIT) {
+        for (uint32_t i = 0; i < MIN(ir_element_count(log->b, value), PART_LIMIT); i++)
+            log_parts(log, ir_extract(log->b, value, i), turn, like, composites);
+    }
+}
+
+void log_value(struct log_writer *log, ir_id value, ir_id turn, struct log_entry like)
+{
+    uint32_t composites = 0;
+
+    log_parts(log, value, turn, like, &composites);
 }
 
 ir_id log_counter(struct log_writer *log)
