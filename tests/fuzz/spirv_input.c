@@ -93,14 +93,17 @@ static void change_literal(struct mutation *m, const struct ir_inst *inst)
     }
 }
 
-/* To some pass's trigger. */
+/* Mostly to some pass's trigger. */
 static void change_op(struct mutation *m, const struct ir_inst *inst)
 {
-    for (int tries = 0; tries < 200; tries++) {
-        const struct pass *pass = pass_registry[below(m, pass_count)];
-        ir_op op = pass->triggers[below(m, PASS_TRIGGER_LIMIT / 2)];
+    bool is_to_any = !below(m, 3);
 
-        if (op && ir_shapes[op].form == ir_shapes[inst->op].form &&
+    for (int tries = 0; tries < 2000; tries++) {
+        const struct pass *pass = pass_registry[below(m, pass_count)];
+        ir_op op = is_to_any ? (ir_op)below(m, IR_UNKNOWN)
+                             : pass->triggers[below(m, PASS_TRIGGER_LIMIT / 2)];
+
+        if (op && ir_shapes[op].form && ir_shapes[op].form == ir_shapes[inst->op].form &&
             ir_shapes[op].least_arguments == inst->argument_count) {
             ir_set_operation(m->module, inst, op, ir_arguments_from(inst, 0));
             return;
