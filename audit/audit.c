@@ -1,6 +1,7 @@
 #include "audit/audit.h"
 
 #include "audit/describe.h"
+#include "audit/expose/expose.h"
 #include "audit/mistake.h"
 #include "audit/validity.h"
 #include "base/os.h"
@@ -68,16 +69,6 @@ struct examination {
     bool has_outputs;
 };
 
-static bool can_store(const struct examination *exam)
-{
-    const struct audit_device_facts *facts = audit_device_facts(exam->auditor->device);
-    const struct executable *exe = exam->fault->harness.exe;
-
-    return !executable_writes_memory(exe, UINT32_MAX) || exe->entry.stage == IR_STAGE_COMPUTE ||
-           (exe->entry.stage == IR_STAGE_VERTEX ? facts->stores_in_vertex_stage
-                                                : facts->stores_in_fragment_stage);
-}
-
 static void accuse(struct examination *exam, const struct attempt *attempt)
 {
     struct fault *fault = exam->fault;
@@ -109,7 +100,7 @@ static void accuse(struct examination *exam, const struct attempt *attempt)
     fault->result = attempt->result;
     if (attempt->failed)
         fault->output = symptom_of(attempt, attempt->failed);
-    fault->input = search_freeze(&fault->search);
+    fault->input = search_freeze(&fault->search, *attempt->input, attempt->run);
     fault_locate(fault);
 
     describe_fault(&why, fault);
@@ -197,33 +188,63 @@ static void count_blocks(struct examination *exam)
     }
 }
 
-static void examine(struct examination *exam)
+/* False once there is a verdict. */
+static bool compare_outputs(struct examination *exam, struct survey *survey)
 {
-    struct fault *fault = exam->fault;
-    struct search *search = &fault->search;
-    bool goes_on = true;
+    struct search *search = &exam->fault->search;
 
-    *search = fault_search(exam->auditor, &fault->harness, exam->auditor->seed);
-    while (goes_on && !os_interrupted() && search_next(search)) {
+    while (!os_interrupted() && search_next(search)) {
+        const struct run *run = search->run;
+
         suspicion_note(&exam->suspicion, search);
         note_why_not_compared(exam);
-        if (search->is_worth_comparing)
-            goes_on = try_on_device(exam);
+        if (survey)
+            survey_learn(survey, search->is_new && run->status == RUN_COMPLETE && !run->may_trap
+                                     ? &search->input
+                                     : NULL);
+        if (search->is_worth_comparing && !try_on_device(exam))
+            return false;
     }
 
     /* A driver may crash on a shader for which there is no input. */
-    if (goes_on && !exam->has_compiled && !os_interrupted() &&
-        search_repeat_without_running(search))
-        goes_on = try_on_device(exam);
+    return exam->has_compiled || os_interrupted() || !search_repeat_without_running(search) ||
+           try_on_device(exam);
+}
+
+static void compare_values(struct examination *exam, const struct survey *survey)
+{
+    struct finding before = exam->finding;
+    struct attempt attempt = {0};
+
+    if (expose_values(exam->fault, survey, &attempt))
+        accuse(exam, &attempt);
+    if (exam->finding.verdict != VERDICT_DRIVER)
+        exam->finding = before;
+    attempt_free(&attempt);
+}
+
+static void examine(struct examination *exam)
+{
+    struct fault *fault = exam->fault;
+    const struct auditor *auditor = exam->auditor;
+    struct survey *survey =
+        fault_can_store(fault) ? survey_begin(&fault->harness, auditor->experience) : NULL;
+
+    fault->search = fault_search(auditor, &fault->harness, auditor->seed);
+    if (survey)
+        fault->search.observer = survey_observer(survey);
+
+    bool is_open = compare_outputs(exam, survey);
     count_blocks(exam);
-    exam->finding.is_stopped |= goes_on && os_interrupted();
-    if (exam->finding.is_stopped || exam->finding.verdict == VERDICT_DRIVER)
+    if (!is_open)
         return;
-    if (goes_on &&
-        !suspicion_conclude(&exam->suspicion, exam->auditor, &fault->harness, search, exam->arena,
+    if (!suspicion_conclude(&exam->suspicion, auditor, &fault->harness, &fault->search, exam->arena,
                             &exam->finding) &&
         !exam->has_agreed)
         leave_undecided(exam);
+    if (survey)
+        compare_values(exam, survey);
+    exam->finding.is_stopped = exam->finding.verdict != VERDICT_DRIVER && os_interrupted();
 }
 
 struct finding audit_subject(const struct auditor *auditor, struct subject subject,
@@ -244,7 +265,8 @@ struct finding audit_subject(const struct auditor *auditor, struct subject subje
         exam.finding = finding_of(failure->kind == FAILURE_UNSUPPORTED ? VERDICT_UNSUPPORTED
                                                                        : VERDICT_UNDECIDED,
                                   arena, "", failure->message);
-    else if (!can_store(&exam))
+    else if (executable_writes_memory(exam.fault->harness.exe, UINT32_MAX) &&
+             !fault_can_store(exam.fault))
         exam.finding = finding_of(VERDICT_UNSUPPORTED, arena,
                                   "the device cannot store from a shader of the stage ",
                                   ir_stage_name(subject.stage));

@@ -12,6 +12,7 @@ struct auditor {
     struct audit_device *device;
     const struct spirv_tools *tools;
     uint64_t seed;
+    struct experience *experience; /* of this device; see audit/expose/survey.h */
 };
 
 /* The gravest last. */

@@ -131,7 +131,9 @@ void describe_fault(struct text *text, const struct fault *fault)
     append_observed(text, symptom);
     text_format(text, ", where only ");
     append_allowed(text, symptom);
-    text_format(text, " is allowed");
+    text_format(text, " is allowed%s",
+                fault->harness.subject.exposed_count ? "; no input has let that reach an output"
+                                                     : "");
 }
 
 struct operand_listing {
@@ -202,7 +204,7 @@ void describe_fault_in_full(struct text *text, const struct fault *fault)
     }
     if (fault->has_result)
         append_symptom(text, "Allowed", "Observed", &fault->result_of_step);
-    if (fault->outcome == OUTCOME_DIFFERS)
+    if (fault->outcome == OUTCOME_DIFFERS && !(fault->has_result && harness->subject.exposed_count))
         append_symptom(text, fault->has_result ? "Output allowed" : "Allowed",
                        fault->has_result ? "Output observed" : "Observed", &fault->output);
 }

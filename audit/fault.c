@@ -10,6 +10,16 @@ struct symptom symptom_of(const struct attempt *attempt, const struct comparison
                             workload_read(&comparison->check, attempt->results), !comparison->cell};
 }
 
+bool fault_can_store(const struct fault *fault)
+{
+    const struct audit_device_facts *facts = audit_device_facts(fault->auditor->device);
+    enum ir_stage stage = fault->harness.subject.stage;
+
+    return stage == IR_STAGE_COMPUTE ||
+           (stage == IR_STAGE_VERTEX ? facts->stores_in_vertex_stage
+                                     : facts->stores_in_fragment_stage);
+}
+
 struct search fault_search(const struct auditor *auditor, const struct harness *harness,
                            uint64_t seed)
 {

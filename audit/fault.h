@@ -4,6 +4,7 @@
 
 #include "audit/attempt/attempt.h"
 #include "audit/audit.h"
+#include "audit/expose/survey.h"
 #include "audit/inputs/search.h"
 
 /* A scalar that the device has got wrong. */
@@ -19,6 +20,8 @@ struct fault {
     struct harness harness;
     struct search search; /* which owns the input */
     struct input input;
+    ir_id
+        exposed[SURVEY_VALUE_LIMIT]; /* for the subject, if no output of its own shows the fault */
 
     enum outcome outcome; /* it differs, or it fails */
     struct device_result result;
@@ -35,6 +38,9 @@ struct fault {
 };
 
 struct symptom symptom_of(const struct attempt *attempt, const struct comparison *comparison);
+
+/* Whether the device lets the subject's stage store to buffers and images. */
+bool fault_can_store(const struct fault *fault);
 
 /* A search with the limits of the auditor's device. */
 struct search fault_search(const struct auditor *auditor, const struct harness *harness,

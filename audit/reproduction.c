@@ -23,6 +23,7 @@ struct candidate {
 
 struct reducing {
     const struct fault *fault;
+    struct subject subject;
     struct candidate candidate;
     bool has_mistake; /* the original */
 };
@@ -60,7 +61,7 @@ static enum reduce_answer test(void *data, struct code code)
     struct candidate *candidate = &reducing->candidate;
 
     free_candidate(candidate);
-    candidate->harness.subject = fault->harness.subject;
+    candidate->harness.subject = reducing->subject;
     candidate->harness.subject.code = code;
     candidate->attempt =
         (struct attempt){fault->auditor->device, &candidate->harness, &fault->input};
@@ -131,8 +132,15 @@ static const char *reproducer_of(struct reducing *reducing, const char *title, s
 
 struct reproduction fault_reduce(const struct fault *fault, const char *title, struct arena *arena)
 {
-    const struct subject *subject = &fault->harness.subject;
-    struct reducing reducing = {fault, .has_mistake = true};
+    struct reducing reducing = {fault, fault->harness.subject, .has_mistake = true};
+    const struct subject *subject = &reducing.subject;
+
+    /* The least module needs the stores that show the fault. */
+    if (subject->exposed_count) {
+        reducing.subject.code = fault->harness.code;
+        reducing.subject.exposed_count = 0;
+    }
+
     struct reduction reduction = {
         subject->code,  subject->entry_point,
         subject->stage, fault->auditor->tools,

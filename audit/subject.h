@@ -11,6 +11,10 @@ struct subject {
     const char *entry_point;
     enum ir_stage stage;
     struct specialization specialization;
+
+    /* Values that count as outputs too; see audit/expose/survey.h. */
+    const ir_id *exposed;
+    uint32_t exposed_count;
 };
 
 #endif

@@ -230,10 +230,11 @@ static void put_positions(struct layout *layout)
                      (size_t)layout->attempt->harness->position_location * LOCATION_SIZE;
     double corners[VERTEX_COUNT][3];
 
-    input_triangle(layout->attempt->input, corners);
+    double w = input_triangle(layout->attempt->input, corners);
     for (size_t i = 0; i < VERTEX_COUNT; i++) {
-        float position[4] = {(float)(corners[i][0] * 2 / FRAME_SIZE - 1),
-                             (float)(corners[i][1] * 2 / FRAME_SIZE - 1), (float)corners[i][2], 1};
+        float position[4] = {(float)((corners[i][0] * 2 / FRAME_SIZE - 1) * w),
+                             (float)((corners[i][1] * 2 / FRAME_SIZE - 1) * w),
+                             (float)(corners[i][2] * w), (float)w};
 
         memcpy(first + i * VERTEX_SIZE, position, sizeof position);
     }

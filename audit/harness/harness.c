@@ -25,7 +25,7 @@ static void load(struct harness *harness, struct ir_module *module)
                                    harness->subject.specialization);
 }
 
-/* --- A vertex shader's outputs --- */
+/* --- Outputs that only a log can bring back --- */
 
 /* A block may name these without their capabilities, as long as nothing touches them. */
 static bool may_read_member(struct ir_module *module, ir_id block, uint32_t member)
@@ -44,7 +44,7 @@ static void log_output(struct log_writer *log, ir_id variable)
 {
     struct ir_builder *b = log->b;
     const struct ir_inst *type = ir_def(b->module, ir_pointee(b, variable));
-    struct log_entry once = {.turns = 1};
+    struct log_entry once = {LOG_OUTPUT, .turns = 1};
     ir_id turn = ir_u32(b, 0);
 
     if (type->op != IR_OP(TypeStruct))
@@ -55,25 +55,73 @@ static void log_output(struct log_writer *log, ir_id variable)
     }
 }
 
-static void log_outputs(struct ir_module *module, struct ir_entry entry)
+static void log_vertex_outputs(struct log_writer *log)
 {
-    struct ir_builder b = ir_builder_for(module);
-    struct log_writer log = log_begin(&b, entry, VERTEX_COUNT);
-    const struct ir_inst *function = ir_def(module, entry.function);
+    struct ir_builder *b = log->b;
+    const struct ir_inst *entry = log->entry.inst,
+                         *function = ir_def(b->module, log->entry.function);
     ir_id_list outputs = {0};
 
-    for (uint32_t i = entry.first_variable; i < entry.inst->argument_count; i++) {
-        if (ir_storage_of(&b, entry.inst->arguments[i]) == SpvStorageClassOutput)
-            VECTOR_PUSH(b.job, &outputs, entry.inst->arguments[i]);
+    for (uint32_t i = log->entry.first_variable; i < entry->argument_count; i++) {
+        if (ir_storage_of(b, entry->arguments[i]) == SpvStorageClassOutput)
+            VECTOR_PUSH(b->job, &outputs, entry->arguments[i]);
     }
     IR_FOR_EACH(inst, function, ir_function_end(function)) {
         if (inst->op != IR_OP(Return))
             continue;
-        ir_place_before(&b, inst);
+        ir_place_before(b, inst);
         VECTOR_FOR_EACH(const ir_id, output, &outputs)
-            log_output(&log, *output);
+            log_output(log, *output);
     }
-    log_end(&log);
+}
+
+static void log_control(struct log_writer *log, ir_id type)
+{
+    struct ir_builder *b = log->b;
+
+    ir_place_after(b, ir_first_block(ir_def(b->module, log->entry.function)));
+
+    ir_id constant = ir_number_like(b, type, ir_scalar_of(b, type) == IR_BOOL ? 1 : 77);
+    log_value(log, constant, ir_u32(b, 0), (struct log_entry){LOG_CONTROL, .turns = 1});
+}
+
+/* A value keeps only its last turn, since a counter would need arithmetic that no control tests. */
+static void log_exposed_values(struct log_writer *log, const struct subject *subject)
+{
+    struct ir_builder *b = log->b;
+    struct map controlled = {0};
+
+    for (uint32_t i = 0; i < subject->exposed_count; i++) {
+        const struct ir_inst *inst = ir_def(b->module, subject->exposed[i]);
+
+        if (!inst->parent || !inst->type)
+            job_fail(b->job, FAILURE_UNSUPPORTED, "an exposed value is gone");
+
+        ir_id type = ir_scalar_of(b, inst->type) ? inst->type : ir_element_type(b, inst->type, 0);
+        if (ir_scalar_of(b, type) && !map_at(b->job, &controlled, type)->number++)
+            log_control(log, type);
+        ir_place_after(b, inst);
+        log_value(log, inst->result, ir_u32(b, 0),
+                  (struct log_entry){LOG_VALUE, .turns = 1, .probe = i});
+    }
+}
+
+static void log_outputs(struct harness *harness, struct ir_module *module)
+{
+    const struct subject *subject = &harness->subject;
+    struct ir_builder b = ir_builder_for(module);
+    struct ir_entry entry = find_entry(module, subject);
+
+    /* Only an executable knows the size of a specialized workgroup. */
+    uint32_t lanes =
+        subject->stage == IR_STAGE_COMPUTE
+            ? executable_lane_count(executable_load(module, entry, subject->specialization))
+            : VERTEX_COUNT;
+    struct log_writer log = log_begin(&b, entry, lanes);
+    if (subject->stage == IR_STAGE_VERTEX)
+        log_vertex_outputs(&log);
+    log_exposed_values(&log, subject);
+    harness->output_log = log_end(&log);
 }
 
 /* --- Probes --- */
@@ -110,7 +158,7 @@ static void probe_branch(struct log_writer *log, const struct step *step, struct
     log_value(log, branch->arguments[0], turn, like);
     ir_store(b, last_turn, like.turns > 1 ? ir_with_bits(b, IR_OP(IAdd), turn, 1) : ir_u32(b, 1));
 
-    like.is_marker = true;
+    like.kind = LOG_MARKER;
     like.turns++;
     for (uint32_t i = 1; i < step->operand_count; i++) {
         if (!step->operands[i].target || map_at(b->job, &marked, step->literals[i])->number++)
@@ -153,7 +201,7 @@ static void add_probes(struct harness *harness)
                                                  : ir_load(&b, inst->arguments[0]);
         log_value(&log, value, log_next_turn(&log, like.turns), like);
     }
-    harness->log = log_end(&log);
+    harness->probe_log = log_end(&log);
 }
 
 /* --- Bindings --- */
@@ -207,8 +255,8 @@ static void build(struct job *job, void *data)
         ir_lift(job, harness->subject.code.words, harness->subject.code.size);
 
     harness->first_own_id = module->bound;
-    if (harness->subject.stage == IR_STAGE_VERTEX)
-        log_outputs(module, find_entry(module, &harness->subject));
+    if (harness->subject.stage == IR_STAGE_VERTEX || harness->subject.exposed_count)
+        log_outputs(harness, module);
     load(harness, module);
     if (harness->probe_count) {
         add_probes(harness);

@@ -24,8 +24,8 @@ struct harness {
     struct job job;
     const struct executable *exe; /* of `code` */
     struct code code;
-    ir_id first_own_id;    /* all from here on are the harness's */
-    struct log_layout log; /* of the probes */
+    ir_id first_own_id; /* all from here on are the harness's */
+    struct log_layout output_log, probe_log;
 
     /* For a fragment shader: a vertex shader that hands each attribute on to the same location. */
     struct code partner;

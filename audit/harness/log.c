@@ -8,6 +8,16 @@ enum {
     COMPOSITE_LIMIT = 256, /* within one value, whose type may be vast or contain itself */
 };
 
+const struct log_entry *log_entry_at(const struct log_layout *layout, uint32_t offset)
+{
+    const struct log_entry *entry = layout->entries.items,
+                           *last = entry + layout->entries.count - 1;
+
+    while (entry < last && entry[1].offset <= offset % layout->record_size)
+        entry++;
+    return entry;
+}
+
 static void remove_other_entries(struct ir_module *module, struct ir_entry entry)
 {
     IR_FOR_EACH_IN(other, module, IR_ENTRY_POINTS) {

@@ -12,13 +12,15 @@ enum { LOG_GROUPS = 2 };
 
 /* An array in each record, with an element for each turn. */
 struct log_entry {
+    enum log_kind {
+        LOG_VALUE,
+        LOG_OUTPUT,  /* of a vertex shader */
+        LOG_CONTROL, /* a constant, which shows whether the log itself works */
+        LOG_MARKER,  /* of a branch's target: element t + 1 is written if turn t leads there */
+    } kind;
     ir_id type;
     uint32_t offset, stride, turns;
-    uint32_t probe; /* its index */
-
-    /* For a branch's target. Element t + 1 is written if it is reached after the branch's turn t.
-     */
-    bool is_marker;
+    uint32_t probe; /* its index among the probes, or among the exposed values */
 };
 
 struct log_layout {
@@ -26,6 +28,9 @@ struct log_layout {
     VECTOR(struct log_entry) entries;
     uint32_t record_size;
 };
+
+/* The entry that holds this byte of the buffer. */
+const struct log_entry *log_entry_at(const struct log_layout *layout, uint32_t offset);
 
 struct log_writer {
     struct ir_builder *b;
@@ -38,7 +43,8 @@ struct log_writer {
 /* It removes the other entry points, which could not run what the log adds to their functions. */
 struct log_writer log_begin(struct ir_builder *b, struct ir_entry entry, uint32_t lane_count);
 
-/* These build at the cursor. `like` gives the turns and the probe of the entries that they add. */
+/* These build at the cursor. `like` gives the kind, turns and probe of the entries that they add.
+ */
 void log_value(struct log_writer *log, ir_id value, ir_id turn, struct log_entry like);
 
 /* The index of this turn, from a counter of its own that stops at the last. */

@@ -26,7 +26,7 @@ static void observe(void *data, const struct step *step, const struct lane *lane
     observer->observe(observer->data, step, lane);
 }
 
-void input_triangle(const struct input *input, double corners[VERTEX_COUNT][3])
+double input_triangle(const struct input *input, double corners[VERTEX_COUNT][3])
 {
     static const double sides[] = {
         [TRIANGLE_FRONT] = 4,
@@ -44,6 +44,7 @@ void input_triangle(const struct input *input, double corners[VERTEX_COUNT][3])
         corners[i][1] = i && i != along_x ? side : 0;
         corners[i][2] = 0.375 + (double)(random % 16) / 64;
     }
+    return ldexp(1, (int)(input->seed % 3) - 1);
 }
 
 /* Vulkan does not say which invocations make a subgroup. All drivers take them in the order of
@@ -73,7 +74,7 @@ const struct run *input_run(struct job *job, const struct executable *exe, ir_id
         .data = &running,
     };
 
-    input_triangle(input, given.triangle);
+    given.clip_w = input_triangle(input, given.triangle);
     job->arena.cap = INPUT_RUN_MEMORY_LIMIT;
     return reference_run(job, exe, &given);
 }

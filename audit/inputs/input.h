@@ -104,8 +104,8 @@ struct observer {
 const struct run *input_run(struct job *job, const struct executable *exe, ir_id first_own_id,
                             const struct input *input, uint32_t salt, struct observer observer);
 
-/* The corners, in pixels and with their depths. */
-void input_triangle(const struct input *input, double corners[VERTEX_COUNT][3]);
+/* The corners, in pixels and with their depths. Returns the w that they have in clip space. */
+double input_triangle(const struct input *input, double corners[VERTEX_COUNT][3]);
 
 /* The same input with these values too, which take the place of any with the same keys. */
 struct input input_with(struct job *job, struct input input, const struct fixed_value *values,

@@ -1,6 +1,6 @@
 #include "audit/inputs/search.h"
 
-#include "base/hash.h"
+#include "audit/reference/operations/operation.h"
 
 enum {
     /* A shader gets so many inputs, or fewer if they take more steps than its size warrants. Each
@@ -237,7 +237,7 @@ static void learn(struct job *job, void *data)
     struct search *search = data;
     const struct run *run = search->run;
     const struct outputs *outputs = &search->outputs;
-    bool is_complete = run->status == RUN_COMPLETE, is_novel = is_new(search);
+    bool is_complete = run->status == RUN_COMPLETE, is_novel = search->is_new = is_new(search);
 
     /* A lane that the reference has lost might never end. */
     bool is_safe = is_complete && !(run->dropped_lanes && search->exe->has_loops);
@@ -299,6 +299,15 @@ static bool has_had_enough(const struct search *search)
                                  : LEAST_TRIES * factor);
 }
 
+static void observe_both(void *data, const struct step *step, const struct lane *lane)
+{
+    const struct search *search = data;
+
+    search->observer.observe(search->observer.data, step, lane);
+    if (step->operation->traits & DECIDES)
+        search->of_goals.observe(search->of_goals.data, step, lane);
+}
+
 bool search_next(struct search *search)
 {
     job_free(&search->run_job);
@@ -308,8 +317,11 @@ bool search_next(struct search *search)
         return false;
 
     uint64_t random = random_now(search, 3);
+    search->of_goals = goals_observer(search->goals, random);
     search->run = input_run(&search->run_job, search->exe, search->first_own_id, &search->input,
-                            (uint32_t)random, goals_observer(search->goals, random));
+                            (uint32_t)random,
+                            search->observer.observe ? (struct observer){observe_both, true, search}
+                                                     : search->of_goals);
     search->outputs = outputs_of(search->run, random);
     search->steps += search->run->regions ? search->run->steps : SEARCH_STEP_LIMIT / 2;
     search->tries++;
@@ -329,18 +341,25 @@ bool search_repeat_without_running(struct search *search)
     return true;
 }
 
+struct freezing {
+    struct input input;
+    const struct run *run;
+};
+
 static void freeze(struct job *job, void *data)
 {
-    struct search *search = data;
+    struct freezing *freezing = data;
 
-    search->input = input_frozen(job, search->input, search->run);
+    freezing->input = input_frozen(job, freezing->input, freezing->run);
 }
 
 /* Without memory it stays as it is, which gives the same values to the same module. */
-struct input search_freeze(struct search *search)
+struct input search_freeze(struct search *search, struct input input, const struct run *run)
 {
-    job_run(&search->job, freeze, search);
-    return search->input;
+    struct freezing freezing = {input, run};
+
+    job_run(&search->job, freeze, &freezing);
+    return freezing.input;
 }
 
 void search_free(struct search *search)

@@ -9,24 +9,27 @@
 /* In steps of single lanes. */
 enum { SEARCH_RUN_STEP_LIMIT = 1 << 24, SEARCH_STEP_LIMIT = 1 << 25 };
 
-/* The caller sets the first four, and calls search_free() in the end. It must not move. */
+/* The caller sets the first four or five, and calls search_free() in the end. It must not move. */
 struct search {
     const struct executable *exe;
     ir_id first_own_id;
     struct input_limits limits;
     uint64_t seed;
+    struct observer observer; /* optional; it sees every step */
 
     /* After each search_next(). The input holds for as long as the search does. */
     struct input input;
     const struct run *run;
     struct outputs outputs;
-    bool is_worth_comparing; /* it is safe on a device, has outputs, and is new */
+    bool is_new;
+    bool is_worth_comparing; /* it is new, is safe on a device, and has outputs */
 
     bool *visited; /* by block: in any run that was complete, or that met a mistake */
 
     struct job job, run_job;
     struct hints hints;
     struct goals *goals;
+    struct observer of_goals;
     struct map seen; /* by a hash of what a run has read */
     struct input_cell to_repair;
     uint64_t step_limit, steps, allowed_steps;
@@ -42,8 +45,8 @@ bool search_next(struct search *search);
  */
 bool search_repeat_without_running(struct search *search);
 
-/* The current input, in which all that its run has read is fixed. */
-struct input search_freeze(struct search *search);
+/* An input of this search, in which all that a run has read is fixed. */
+struct input search_freeze(struct search *search, struct input input, const struct run *run);
 
 void search_free(struct search *search);
 

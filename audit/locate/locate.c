@@ -159,10 +159,9 @@ static void blame_sighting(struct locating *locating)
 static bool locate_by_probes(struct locating *locating)
 {
     struct fault *fault = locating->fault;
-    const struct audit_device_facts *facts = audit_device_facts(fault->auditor->device);
 
     locating->attempt = (struct attempt){fault->auditor->device, &fault->harness, &fault->input};
-    if ((fault->harness.subject.stage == IR_STAGE_FRAGMENT && !facts->stores_in_fragment_stage) ||
+    if (!fault_can_store(fault) ||
         attempt_run(&locating->attempt,
                     dependences_observer(&locating->dependences, fault->harness.exe)) !=
             OUTCOME_DIFFERS ||

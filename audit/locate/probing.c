@@ -11,15 +11,6 @@ struct reading {
     struct probing *probing;
 };
 
-static const struct log_entry *entry_at(const struct log_layout *log, uint32_t offset)
-{
-    const struct log_entry *entry = log->entries.items;
-
-    while (entry + 1 < log->entries.items + log->entries.count && entry[1].offset <= offset)
-        entry++;
-    return entry;
-}
-
 static void sight(struct reading *reading, const struct log_entry *entry, uint32_t record,
                   struct sighting sighting)
 {
@@ -31,7 +22,7 @@ static void sight(struct reading *reading, const struct log_entry *entry, uint32
         return;
     sighting.step = probe->step;
     sighting.invocation = record + 1;
-    sighting.is_way = entry->is_marker;
+    sighting.is_way = entry->kind == LOG_MARKER;
     sighting.is_late = probe->turns > 1 && sighting.turn + 1 == probe->turns;
     *failure = *failure ? MIN(*failure, sighting.time) : sighting.time;
     if (!first->step || sighting.time < first->time)
@@ -52,8 +43,8 @@ static void read_values(struct reading *reading)
         }
 
         const struct cell *cell = comparison->cell;
-        const struct log_entry *entry = entry_at(reading->log, cell->offset % record_size);
-        if (!entry->is_marker)
+        const struct log_entry *entry = log_entry_at(reading->log, cell->offset);
+        if (entry->kind != LOG_MARKER)
             sight(reading, entry, cell->offset / record_size,
                   (struct sighting){.turn = (cell->offset % record_size - entry->offset) /
                                             entry->stride,
@@ -110,8 +101,9 @@ static void read_log(struct job *job, void *data)
     VECTOR_FOR_EACH(const struct log_entry, entry, &reading->log->entries) {
         uint32_t records = executable_lane_count(harness->exe) * reading->attempt->input->groups;
 
-        condition = entry->is_marker ? condition : entry;
-        for (uint32_t record = 0; condition && entry->is_marker && record < records; record++)
+        condition = entry->kind == LOG_MARKER ? condition : entry;
+        for (uint32_t record = 0; condition && entry->kind == LOG_MARKER && record < records;
+             record++)
             read_markers(reading, condition, entry, record);
     }
 }
@@ -123,7 +115,7 @@ struct probing probing_run(const struct fault *fault, const struct probe *probes
     struct input input = fault->input;
     struct attempt attempt = {fault->auditor->device, &harness, &input};
     struct probing probing = {0};
-    struct reading reading = {&attempt, &harness.log, .probing = &probing};
+    struct reading reading = {&attempt, &harness.probe_log, .probing = &probing};
     struct spirv_complaint complaint;
 
     input.step_limit = SEARCH_RUN_STEP_LIMIT;

@@ -86,6 +86,7 @@ struct reference_input {
     uint32_t subgroup_size;
     bool has_linear_subgroups;        /* they follow LocalInvocationIndex; else they are unknown */
     double triangle[VERTEX_COUNT][3]; /* x and y in pixels, and the depth */
+    double clip_w;                    /* of all three corners */
     double texel_error;               /* of a coordinate, from subTexelPrecisionBits */
 
     uint64_t step_limit; /* for all lanes together */

@@ -1,6 +1,5 @@
 /* Runs under the planted fault `hang`. The command would wait 20 seconds for each hang, so this
  * program takes its place, also as the device's child. */
-#include "audit/audit.h"
 #include "audit/fault.h"
 #include "base/os.h"
 #include "hang.comp.h"
@@ -13,7 +12,9 @@ static void a_hang_is_the_drivers_fault(void **state)
     struct arena arena = {0};
     const char *arguments[] = {os_program_path(&arena), AUDIT_DEVICE_ARGUMENT, NULL};
     struct failure why;
-    struct auditor auditor = {audit_device_open(arguments, 0, &why), &shadermend_spirv_tools};
+    static struct experience experience;
+    struct auditor auditor = {audit_device_open(arguments, 0, &why), &shadermend_spirv_tools,
+                              .experience = &experience};
     struct subject subject = {{hang_comp, sizeof hang_comp}, "main", IR_STAGE_COMPUTE};
 
     (void)state;

@@ -343,6 +343,8 @@ struct device_result executor_result(const struct executor *executor)
     result.status = status_of(runner->result, runner->failed_step);
     if (result.status == DEVICE_CRASHED)
         snprintf(result.why, sizeof result.why, "the device is lost in %s", runner->failed_step);
+    else if (runner->result == VK_ERROR_INCOMPATIBLE_DRIVER)
+        snprintf(result.why, sizeof result.why, "no Vulkan driver is installed");
     else
         snprintf(result.why, sizeof result.why, "%s fails with VkResult %d", runner->failed_step,
                  (int)runner->result);

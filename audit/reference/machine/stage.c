@@ -91,6 +91,13 @@ static struct scalar depth_of(const struct lane *lane)
     return scalar_of_real(interpolate(lane, depths), 32);
 }
 
+static struct scalar inverse_w_of(const struct lane *lane)
+{
+    double inverse = 1 / lane->machine->input->clip_w;
+
+    return scalar_of_real(interpolate(lane, (double[]){inverse, inverse, inverse}), 32);
+}
+
 /* --- Inputs --- */
 
 static struct scalar read_vertex(const struct lane *lane, struct region *vertices, uint32_t vertex,
@@ -241,7 +248,7 @@ static struct scalar built_in(const struct lane *lane, const uint32_t group[3], 
     case SpvBuiltInFragCoord:
         return component < 2    ? exact_float(pixel_centre(lane, component))
                : component == 2 ? depth_of(lane)
-                                : scalar_of_real(interpolate(lane, (double[]){1, 1, 1}), 32);
+                                : inverse_w_of(lane);
     case SpvBuiltInSamplePosition:
         return exact_float(0.5);
     case SpvBuiltInFrontFacing: /* counter-clockwise, with y downwards */

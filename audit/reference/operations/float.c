@@ -193,7 +193,7 @@ static struct scalar load_exponent(const struct component *c)
         return scalar_unknown();
 
     double factor = ldexp(1, (int)MIN(MAX(sign_extend(bits, step_width(c->step, 1)), -999), 999));
-    if (factor > 2 * p->greatest)
+    if (factor > p->greatest)
         return scalar_unknown();
     struct real product = real_between(x.low * factor, x.high * factor);
     product = real_round_outward(p, product);

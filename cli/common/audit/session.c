@@ -1,4 +1,5 @@
 /* The device and the plan, which serve every shader of one audit. */
+#include "audit/expose/survey.h"
 #include "base/os.h"
 #include "cli/common/audit/report.h"
 #include "cli/common/devices.h"
@@ -90,6 +91,7 @@ bool audit_session_open(struct audit_session *session, const struct invocation *
 
     *session = (struct audit_session){
         call, {.tools = cli_spirv_tools(), .seed = options.seed}, .end = &session->results};
+    session->auditor.experience = cli_allocate(call->arena, 1, sizeof *session->auditor.experience);
     if (!session->auditor.tools) {
         session->why_not_audited =
             "this shadermend was built without SPIRV-Tools, which an audit needs";
