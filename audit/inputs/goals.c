@@ -4,7 +4,7 @@
 #include "base/float_bits.h"
 #include "base/hash.h"
 
-enum { BRANCH_TRIES = 12, COMPARISON_TRIES = 2 };
+enum { BRANCH_TRIES = 24, COMPARISON_TRIES = 2 };
 
 enum order { LESSER, EQUAL, GREATER, ORDER_COUNT };
 
@@ -28,7 +28,8 @@ struct decision {
     struct input_cell cells[2];
     uint32_t kept_times;
     uint64_t kept_steps;
-    bool was_complete, was_lengthened;
+    uint32_t kept_quality;
+    bool was_lengthened;
 };
 
 struct goal {
@@ -153,8 +154,9 @@ struct observer goals_observer(struct goals *goals, uint64_t random)
 }
 
 uint32_t goals_learn(struct goals *goals, const struct input *input, const struct run *run,
-                     bool counts)
+                     uint32_t quality)
 {
+    bool counts = quality >= QUALITY_COUNTS;
     uint32_t met = 0;
 
     VECTOR_FOR_EACH(struct goal, goal, &goals->all) {
@@ -165,12 +167,12 @@ uint32_t goals_learn(struct goals *goals, const struct input *input, const struc
     VECTOR_FOR_EACH(struct decision *const, item, &goals->decisions) {
         struct decision *decision = *item;
 
-        if (decision->times && counts >= decision->was_complete) {
+        if (decision->times && quality >= decision->kept_quality) {
             decision->kept = decision->seen;
             decision->input = *input;
             decision->kept_times = decision->times;
             decision->kept_steps = run->steps;
-            decision->was_complete = counts;
+            decision->kept_quality = quality;
             for (uint32_t i = 0; i < 2; i++)
                 decision->cells[i] =
                     input_cell_behind(run, goals->exe, &decision->seen.operands[i]);
@@ -234,6 +236,8 @@ static bool move_operand(struct job *job, const struct decision *decision, uint3
 
     if (is_cell)
         return set_number(job, decision, cell, target, input);
+    if (random % 4 == 1 && fabs(target) < fabs(now.low) / 2 && cell->bits)
+        return set_number(job, decision, cell, 0, input);
     return (random % 4 &&
             set_number(job, decision, cell,
                        cell_number(cell) + change * gains[random / 4 % COUNT_OF(gains)], input)) ||
@@ -252,8 +256,9 @@ static bool reorder(struct job *job, const struct decision *decision, enum order
         return false;
 
     double other = number_of(decision->step, &operands[!side]).low;
-    double gap =
-        ir_is_float(decision->step->operands[0].type->scalar) ? MAX(fabs(other) / 4, 0.125) : 1;
+    double gap = ir_is_float(decision->step->operands[0].type->scalar)
+                     ? (other ? fabs(other) / 4 : 0.125)
+                     : 1;
     return move_operand(job, decision, side, other + ((int)order - EQUAL) * (side ? -gap : gap),
                         random, input);
 }
@@ -292,14 +297,17 @@ bool goals_pursue(struct goals *goals, struct job *job, uint64_t random, bool on
     for (uint32_t left = goals->all.count; left; left--) {
         uint32_t index = goals->next++ % goals->all.count;
         struct goal *goal = &goals->all.items[index];
-        const struct decision *decision = goal->decision;
+        struct decision *decision = goal->decision;
         bool branches = is_branch(decision->step);
         uint32_t which = index - decision->first_goal;
 
         if (goal->is_met || !decision->kept_times || (only_branches && !branches) ||
             goal->tries >= (branches ? BRANCH_TRIES : COMPARISON_TRIES))
             continue;
+
+        /* An input that leads nowhere gives way to worse ones. */
         goal->tries++;
+        decision->kept_quality -= goal->tries % 3 == 0 && decision->kept_quality > QUALITY_COUNTS;
         if (branches ? redirect(goals, job, decision, which, random, input)
                      : reorder(job, decision, which, random, input))
             return true;

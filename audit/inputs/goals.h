@@ -21,10 +21,12 @@ struct goals *goals_make(struct job *job, const struct executable *exe);
 /* For the next run. */
 struct observer goals_observer(struct goals *goals, uint64_t random);
 
-/* After that run. What it has met counts only if it goes to the device. Returns how many goals were
- * new. */
+/* A run of at least this quality goes to the device. Of better ones, the best is built upon. */
+enum { QUALITY_COUNTS = 2 };
+
+/* After that run. Returns how many goals it has been the first to meet. */
 uint32_t goals_learn(struct goals *goals, const struct input *input, const struct run *run,
-                     bool counts);
+                     uint32_t quality);
 
 /* An earlier input, changed so that it may meet another goal. False if none is worth a try. */
 bool goals_pursue(struct goals *goals, struct job *job, uint64_t random, bool only_branches,

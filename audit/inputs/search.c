@@ -11,6 +11,7 @@ enum {
     TRIES_FOR_GOAL = 3,
     BASE_STEPS = 1 << 15,
     STEPS_FOR_STEP = 160,
+    OVERTIME = 4, /* times as much, for branches that have not yet gone every way */
 
     REPEAT_LIMIT = 12, /* inputs in a row that are not new */
     REPAIR_LIMIT = 3,
@@ -24,6 +25,19 @@ enum {
 static uint64_t random_now(const struct search *search, uint64_t purpose)
 {
     return hash_mix(hash_mix(hash_mix(UINT64_MAX, search->seed), search->tries), purpose);
+}
+
+/* So many times its allowance. A shader that has not been compared yet gets more. */
+static bool has_spent(const struct search *search, uint32_t times)
+{
+    uint32_t factor = search->compared_count ? times : OVERTIME;
+    bool is_slow = search->steps > SEARCH_STEP_LIMIT / 16 && search->compared_count;
+
+    if (search->steps >= SEARCH_STEP_LIMIT || search->repeat_count >= REPEAT_LIMIT ||
+        search->tries >= MIN(search->allowed_tries * times, TRY_LIMIT))
+        return true;
+    return search->steps >= search->allowed_steps * factor &&
+           (is_slow || search->tries >= LEAST_TRIES * factor);
 }
 
 /* --- The next input --- */
@@ -104,7 +118,7 @@ static void choose(struct job *job, void *data)
 
     /* Until one input has been good, repairs are all that there is to go on. */
     if (search->needs_repair &&
-        search->repair_count++ < (search->compared_count ? REPAIR_LIMIT : 4 * REPAIR_LIMIT)) {
+        search->repair_count++ < (search->compared_count ? REPAIR_LIMIT : 2 * REPAIR_LIMIT)) {
         search->input = repaired_input(search);
         return;
     }
@@ -118,10 +132,12 @@ static void choose(struct job *job, void *data)
     }
 
     uint64_t random = random_now(search, 2);
-    if (is_early || search->tries % 3 == 0 ||
-        !(goals_pursue(search->goals, job, random, true, &search->input) ||
-          (search->tries % 3 == 1 &&
-           goals_pursue(search->goals, job, random, false, &search->input))))
+    if (has_spent(search, 1))
+        search->is_over = !goals_pursue(search->goals, job, random, true, &search->input);
+    else if (is_early || search->tries % 3 == 0 ||
+             !(goals_pursue(search->goals, job, random, true, &search->input) ||
+               (search->tries % 3 == 1 &&
+                goals_pursue(search->goals, job, random, false, &search->input))))
         search->input = fresh_input(search);
     search->input.step_limit = search->step_limit;
 }
@@ -250,7 +266,11 @@ static void learn(struct job *job, void *data)
     for (uint32_t i = 0; (is_complete || outputs->mistake) && i < search->exe->blocks.count; i++)
         search->visited[i] |= run->visited[i];
 
-    uint32_t met = goals_learn(search->goals, &search->input, run, counts);
+    uint32_t quality = !counts ? is_complete
+                               : QUALITY_COUNTS +
+                                     (outputs->count && outputs->comparable == outputs->count) +
+                                     (search->input.floats == FLOATS_UNIT);
+    uint32_t met = goals_learn(search->goals, &search->input, run, quality);
     if (met) {
         search->allowed_tries += TRIES_FOR_GOAL;
         search->allowed_steps += TRIES_FOR_GOAL * run->steps / 2;
@@ -285,20 +305,6 @@ static void begin(struct job *job, void *data)
             SEARCH_RUN_STEP_LIMIT);
 }
 
-static bool has_had_enough(const struct search *search)
-{
-    /* A shader that has not been compared yet gets more. */
-    uint32_t factor = search->compared_count ? 1 : 4;
-
-    if (search->steps >= SEARCH_STEP_LIMIT || search->repeat_count >= REPEAT_LIMIT ||
-        search->tries >= MIN(search->allowed_tries, TRY_LIMIT))
-        return true;
-    return search->steps >= search->allowed_steps * factor &&
-           search->tries >= (search->steps > SEARCH_STEP_LIMIT / 16 && search->compared_count
-                                 ? 1
-                                 : LEAST_TRIES * factor);
-}
-
 static void observe_both(void *data, const struct step *step, const struct lane *lane)
 {
     const struct search *search = data;
@@ -312,14 +318,14 @@ bool search_next(struct search *search)
 {
     job_free(&search->run_job);
     search->run_job = (struct job){0};
-    if ((!search->goals && !job_run(&search->job, begin, search)) || has_had_enough(search) ||
-        !job_run(&search->job, choose, search))
+    if ((!search->goals && !job_run(&search->job, begin, search)) || has_spent(search, OVERTIME) ||
+        !job_run(&search->job, choose, search) || search->is_over)
         return false;
 
     uint64_t random = random_now(search, 3);
     search->of_goals = goals_observer(search->goals, random);
     search->run = input_run(&search->run_job, search->exe, search->first_own_id, &search->input,
-                            (uint32_t)random,
+                            (uint32_t)random | (search->tries % 4 != 0),
                             search->observer.observe ? (struct observer){observe_both, true, search}
                                                      : search->of_goals);
     search->outputs = outputs_of(search->run, random);

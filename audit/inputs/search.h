@@ -35,7 +35,7 @@ struct search {
     uint64_t step_limit, steps, allowed_steps;
     uint32_t tries, allowed_tries, fresh_count, repair_count, compared_count, repeat_count;
     uint32_t rounds[INTEGERS_MIXED + 1]; /* by style */
-    bool needs_repair, has_lengthened_loop;
+    bool needs_repair, has_lengthened_loop, is_over;
 };
 
 /* Runs the reference on another input. False once there have been enough. */

@@ -90,7 +90,7 @@ struct reference_input {
     double texel_error;               /* of a coordinate, from subTexelPrecisionBits */
 
     uint64_t step_limit; /* for all lanes together */
-    uint32_t salt;       /* picks each scalar's `source` */
+    uint32_t salt;       /* picks each scalar's `source`; an odd one prefers inputs that are near */
 
     /* Variables from this id on are the caller's, in which each lane keeps to a part of its own. */
     ir_id first_own_id;

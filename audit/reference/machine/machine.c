@@ -126,7 +126,7 @@ static void add_lanes(struct machine *machine)
             machine,
             JOB_NEW_ARRAY(machine->job, struct scalar, exe->slot_count + OPERAND_SCALAR_LIMIT),
             exe->constants.items,
-            machine->input->salt | 1,
+            machine->input->salt,
             i,
         };
         machine->all.items[i] = &lanes[i];

@@ -82,6 +82,17 @@ static inline struct scalar *lane_result(const struct lane *lane, const struct s
     return lane_slots(lane, &step->result);
 }
 
+/* Of its operands' sources, a result keeps the one with the highest rank. If every step ranks them
+ * alike, each input of a long computation is as likely to be named in the end. Otherwise those that
+ * enter it last mostly are. */
+static inline uint32_t lane_rank(const struct lane *lane, const struct step *step,
+                                 const struct scalar *operand)
+{
+    uint32_t source = scalar_source(operand), salt = lane->salt + (lane->salt & 1) * step->number;
+
+    return source ? (uint32_t)hash_mix(source, (uint64_t)salt << 32) | 1 : 0;
+}
+
 /* --- machine.c --- */
 
 /* The behaviour is undefined, so the run ends. `value` may be NULL. */

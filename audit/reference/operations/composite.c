@@ -131,7 +131,7 @@ static struct scalar pick(const struct step *step, const struct lane *lane,
         if (picked.cause)
             return picked;
         picked.origin = step->number;
-        if (condition->source * lane->salt > picked.source * lane->salt) {
+        if (lane_rank(lane, step, condition) > lane_rank(lane, step, &picked)) {
             picked.source = condition->source;
             picked.is_input = false;
         }
@@ -164,7 +164,7 @@ static void combine_handles(const struct step *step, const struct lane *lane)
 
     if (combined.kind == SCALAR_HANDLE && sampler->kind == SCALAR_HANDLE) {
         combined.sampler = sampler->sampler;
-        if (sampler->source * lane->salt > combined.source * lane->salt)
+        if (lane_rank(lane, step, sampler) > lane_rank(lane, step, &combined))
             combined.source = sampler->source;
     } else if (combined.kind == SCALAR_HANDLE) {
         combined = *sampler;

@@ -70,7 +70,7 @@ void image_give(const struct step *step, const struct lane *lane, const struct s
         }
         if (ir_width(type) != ir_width(step->operands[0].type->image.sampled))
             value = scalar_unknown();
-        if (!value.cause && scalar_source(coordinate) * lane->salt > value.source * lane->salt) {
+        if (!value.cause && lane_rank(lane, step, coordinate) > lane_rank(lane, step, &value)) {
             value.source = coordinate->source;
             value.is_input = false;
         }

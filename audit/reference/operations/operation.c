@@ -26,14 +26,14 @@ struct heritage {
     bool is_address;
 };
 
-/* The source with the highest rank wins all along a computation, so each input that it reads is as
- * likely to be named in the end. An address is a base from the input plus whatever else. */
+/* An address is a base from the input plus whatever else. */
 static inline void heritage_add(struct heritage *heritage, const struct step *step,
                                 const struct lane *lane, const struct scalar *operand)
 {
     uint32_t source = scalar_source(operand);
-    uint32_t rank =
-        operand->is_input && step->operation->op == IR_OP(IAdd) ? UINT32_MAX : source * lane->salt;
+    uint32_t rank = operand->is_input && step->operation->op == IR_OP(IAdd)
+                        ? UINT32_MAX
+                        : lane_rank(lane, step, operand);
 
     if (operand->cause && (!heritage->gravest || operand->cause > heritage->gravest->cause))
         heritage->gravest = operand;
