@@ -59,6 +59,8 @@ static bool has_capability(const struct runner *runner, uint32_t capability)
         return runner->properties.apiVersion >= VK_API_VERSION_1_1;
     case SpvCapabilityFloat16:
         return v12->shaderFloat16 && v12->shaderSubgroupExtendedTypes;
+    case SpvCapabilityPhysicalStorageBufferAddresses:
+        return v12->bufferDeviceAddress;
     case SpvCapabilityFloat64:
         return core->shaderFloat64;
     case SpvCapabilityInt16:
