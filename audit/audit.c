@@ -211,11 +211,12 @@ static bool compare_outputs(struct examination *exam, struct survey *survey)
            try_on_device(exam);
 }
 
-static void compare_values(struct examination *exam, const struct survey *survey)
+static void compare_values(struct examination *exam, struct survey *survey)
 {
     struct finding before = exam->finding;
     struct attempt attempt = {0};
 
+    survey_end(survey);
     if (expose_values(exam->fault, survey, &attempt))
         accuse(exam, &attempt);
     if (exam->finding.verdict != VERDICT_DRIVER)

@@ -59,13 +59,22 @@ static void look_for_writes(struct job *job, void *data)
     }
 }
 
+struct cover {
+    const char *item, *pass, *value;
+};
+
+static const struct cover of_locals = {"zero-init-locals", "zero-init-locals"};
+static const struct cover of_workgroup = {"zero-init-workgroup=missing", "zero-init-workgroup",
+                                          "missing"};
+
 static bool is_covered_by(const struct suspicion *suspicion, const struct auditor *auditor,
-                          const struct harness *harness, const char *pass)
+                          const struct harness *harness, const struct cover *cover)
 {
     struct job job = {0}, run_job = {0};
     struct harness covered = {harness->subject};
 
-    covered.subject.code = variant_with_pass(&job, auditor, harness->subject.code, pass, NULL);
+    covered.subject.code =
+        variant_with_pass(&job, auditor, harness->subject.code, cover->pass, cover->value);
 
     bool is_covered = covered.subject.code.words && harness_build(&covered);
     if (is_covered) {
@@ -108,9 +117,9 @@ bool suspicion_conclude(const struct suspicion *suspicion, const struct auditor 
     if (!is_race) {
         bool is_shared =
             ir_def(exe->module, value->variable)->arguments[0] == SpvStorageClassWorkgroup;
-        const char *pass = is_shared ? "zero-init-workgroup" : "zero-init-locals";
+        const struct cover *cover = is_shared ? &of_workgroup : &of_locals;
 
-        finding->cover = is_covered_by(suspicion, auditor, harness, pass) ? pass : NULL;
+        finding->cover = is_covered_by(suspicion, auditor, harness, cover) ? cover->item : NULL;
     }
     return true;
 }

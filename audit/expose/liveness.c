@@ -4,6 +4,50 @@
 #include "ir/analysis/calls.h"
 #include "ir/analysis/pointers.h"
 
+/* Whether no input could make an operand anything but this. */
+static bool is_always(const struct step *step, const struct lane *lane, uint32_t operand,
+                      bool is_zero)
+{
+    const struct scalar *scalars = lane_operand(lane, step, operand);
+
+    for (uint32_t k = 0; k < step->operands[operand].type->count; k++) {
+        struct bits bits = scalar_bits(&scalars[k], step_width(step, operand));
+        bool holds = scalars[k].kind == SCALAR_INTERVAL
+                         ? is_zero && !scalars[k].low && !scalars[k].high
+                         : !bits.unknown && !bits.value == is_zero;
+
+        if (scalars[k].source || !holds)
+            return false;
+    }
+    return true;
+}
+
+void step_use_note(struct step_use *use, const struct step *step, const struct lane *lane)
+{
+    use->has_run = true;
+    switch (step->inst->op) {
+    case IR_OP(Select):
+        use->needs[0] = true;
+        use->needs[1] = use->needs[1] || !is_always(step, lane, 0, true);
+        use->needs[2] = use->needs[2] || !is_always(step, lane, 0, false);
+        break;
+    case IR_GLSL(FMix):
+        use->needs[0] = use->needs[2] = true;
+        use->needs[1] = use->needs[1] || !is_always(step, lane, 2, true);
+        break;
+    case IR_OP(FMul):
+    case IR_OP(IMul):
+    case IR_OP(VectorTimesScalar):
+    case IR_OP(BitwiseAnd):
+    case IR_OP(LogicalAnd):
+        use->needs[0] = use->needs[0] || !is_always(step, lane, 1, true);
+        use->needs[1] = use->needs[1] || !is_always(step, lane, 0, true);
+        break;
+    default:
+        use->needs[0] = use->needs[1] = use->needs[2] = true;
+    }
+}
+
 /* A step that must be live if some id is: its definition, or a store to that variable. */
 struct supplier {
     uint32_t step;
@@ -39,7 +83,7 @@ static ir_id supplied_by(const struct ir_builder *b, const struct step *step)
                : step->inst->result;
 }
 
-const bool *liveness_of(const struct executable *exe)
+const bool *liveness_of(const struct executable *exe, const struct step_use *uses)
 {
     struct ir_builder b = ir_builder_for(exe->module);
     struct liveness liveness = {b.job, exe, JOB_NEW_ARRAY(b.job, bool, exe->steps.count)};
@@ -47,6 +91,8 @@ const bool *liveness_of(const struct executable *exe)
     for (uint32_t i = 1; i < exe->steps.count; i++) {
         ir_id id = supplied_by(&b, &exe->steps.items[i]);
 
+        if (uses && !uses[i].has_run)
+            continue;
         if (id) {
             struct supplier *supplier = JOB_NEW(b.job, struct supplier);
             union map_value *first = map_at(b.job, &liveness.suppliers, id);
@@ -62,10 +108,10 @@ const bool *liveness_of(const struct executable *exe)
             &exe->steps.items[liveness.pending.items[--liveness.pending.count]];
 
         for (uint32_t i = 0; i < step->operand_count; i++) {
+            bool is_needed = step->operands[i].type->count &&
+                             (!uses || i >= COUNT_OF(uses->needs) || uses[step->number].needs[i]);
             const struct supplier *first =
-                step->operands[i].type->count
-                    ? map_get(&liveness.suppliers, step->literals[i]).pointer
-                    : NULL;
+                is_needed ? map_get(&liveness.suppliers, step->literals[i]).pointer : NULL;
 
             for (const struct supplier *supplier = first; supplier; supplier = supplier->next)
                 mark(&liveness, supplier->step);

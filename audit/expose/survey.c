@@ -24,7 +24,8 @@ enum {
 /* What a compiler may match on: an operation, its types, and where its operands come from. */
 struct form {
     uint32_t key;
-    uint32_t classes; /* known before, or met by a value of the survey */
+    uint32_t known;   /* the classes on which the device has got it right */
+    uint32_t classes; /* those, and the ones that a value of the survey meets */
     uint32_t value_count;
 };
 
@@ -114,7 +115,7 @@ static uint32_t form_key(const struct executable *exe, const struct step *step)
 }
 
 struct beginning {
-    const struct harness *harness;
+    struct harness *harness;
     const struct experience *experience;
     struct survey *survey;
 };
@@ -131,6 +132,7 @@ static struct form *form_of(struct job *job, const struct beginning *beginning, 
                                      ? beginning->experience->known[place].classes
                                      : 0};
 
+        made.classes = made.known;
         form->pointer = job_copy(job, &made, 1, sizeof made);
         VECTOR_PUSH(job, &beginning->survey->forms, form->pointer);
     }
@@ -141,7 +143,7 @@ static void begin(struct job *job, void *data)
 {
     struct beginning *beginning = data;
     const struct executable *exe = beginning->harness->exe;
-    const bool *is_live = liveness_of(exe);
+    const bool *is_live = liveness_of(exe, NULL);
     struct survey *survey = beginning->survey = JOB_NEW(job, struct survey);
     struct map forms = {0};
 
@@ -155,6 +157,8 @@ static void begin(struct job *job, void *data)
                             (struct surveyed){step, form_of(job, beginning, &forms, step)});
         }
     }
+    survey->harness = beginning->harness;
+    survey->uses = JOB_NEW_ARRAY(job, struct step_use, exe->steps.count);
     survey->by_step = JOB_NEW_ARRAY(job, struct surveyed *, exe->steps.count);
     VECTOR_FOR_EACH(struct surveyed, surveyed, &survey->steps)
         survey->by_step[surveyed->step->number] = surveyed;
@@ -197,8 +201,10 @@ static uint32_t operand_classes(const struct step *step, const struct lane *lane
 /* The log keeps a step's last turn, so only that counts. */
 static void observe(void *data, const struct step *step, const struct lane *lane)
 {
-    struct surveyed *surveyed = ((struct survey *)data)->by_step[step->number];
+    struct survey *survey = data;
+    struct surveyed *surveyed = survey->by_step[step->number];
 
+    step_use_note(&survey->uses[step->number], step, lane);
     if (!surveyed || lane->index >= OBSERVED_LANES || lane->is_helper)
         return;
     if (!lane->index)
@@ -240,7 +246,7 @@ static bool meets_new_class(struct survey *survey, struct surveyed *surveyed,
             return false;
         surveyed->is_chosen = true;
         form->value_count++;
-        survey->values[survey->value_count++] = surveyed->step->inst->result;
+        survey->value_count++;
     }
     form->classes |= classes;
     return true;
@@ -261,6 +267,29 @@ void survey_learn(struct survey *survey, const struct input *input)
         survey->inputs[survey->input_count++] = *input;
     VECTOR_FOR_EACH(struct surveyed, surveyed, &survey->steps)
         surveyed->classes = 0;
+}
+
+static void list_values(struct job *job, void *data)
+{
+    struct survey *survey = data;
+    const bool *is_live = liveness_of(survey->harness->exe, survey->uses);
+
+    (void)job;
+    VECTOR_FOR_EACH(const struct surveyed, surveyed, &survey->steps) {
+        if (surveyed->is_chosen && is_live[surveyed->step->number])
+            survey->values[survey->value_count++] = surveyed->step->inst->result;
+        else if (surveyed->is_chosen)
+            surveyed->form->classes = surveyed->form->known;
+    }
+}
+
+void survey_end(struct survey *survey)
+{
+    bool has_values = survey->value_count;
+
+    survey->value_count = 0;
+    if (has_values)
+        job_run(&survey->harness->job, list_values, survey);
 }
 
 void survey_conclude(const struct survey *survey, struct experience *experience)

@@ -27,6 +27,8 @@ struct survey {
     struct input inputs[SURVEY_INPUT_LIMIT];
     uint32_t input_count;
 
+    struct harness *harness;
+    struct step_use *uses;         /* by step */
     VECTOR(struct surveyed) steps; /* the computing ones first */
     struct surveyed **by_step;
     VECTOR(struct form *) forms;
@@ -39,6 +41,9 @@ struct observer survey_observer(struct survey *survey);
 
 /* After each run that it has observed. `input` is NULL for one that must not go to the device. */
 void survey_learn(struct survey *survey, const struct input *input);
+
+/* After the last run. It drops the values that constants keep from every output. */
+void survey_end(struct survey *survey);
 
 /* Once the device has got all of the survey's values right, on all of its inputs. */
 void survey_conclude(const struct survey *survey, struct experience *experience);

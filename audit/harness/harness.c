@@ -145,12 +145,27 @@ bool harness_can_probe(const struct harness *harness, const struct step *step)
     return step->operation->traits & DECIDES || has_numbers(step->result.type);
 }
 
-static void probe_branch(struct log_writer *log, const struct step *step, struct log_entry like)
+/* The first of a branch's blocks that comes after this one, or 0. */
+static uint32_t next_target(const struct step *branch, uint32_t block)
+{
+    uint32_t next = 0;
+
+    for (uint32_t i = 1; i < branch->operand_count; i++) {
+        uint32_t target = branch->operands[i].target;
+
+        if (target > block && (!next || target < next))
+            next = target;
+    }
+    return next;
+}
+
+/* The condition's entry is followed by a marker for each target, in the order of the blocks. */
+static void probe_branch(struct log_writer *log, const struct executable *exe,
+                         const struct step *step, struct log_entry like)
 {
     struct ir_builder *b = log->b;
     const struct ir_inst *branch = step->inst;
     ir_id last_turn = log_counter(log);
-    struct map marked = {0};
 
     ir_place_before(b, branch);
 
@@ -160,12 +175,10 @@ static void probe_branch(struct log_writer *log, const struct step *step, struct
 
     like.kind = LOG_MARKER;
     like.turns++;
-    for (uint32_t i = 1; i < step->operand_count; i++) {
-        if (!step->operands[i].target || map_at(b->job, &marked, step->literals[i])->number++)
-            continue;
-        ir_place_after(b, ir_def(b->module, step->literals[i]));
+    for (uint32_t block = next_target(step, 0); block; block = next_target(step, block)) {
+        ir_place_after(b, ir_def(b->module, exe->blocks.items[block].label));
 
-        ir_id marker = ir_u32(b, i);
+        ir_id marker = ir_u32(b, 1);
         log_value(log, marker, ir_load(b, last_turn), like);
     }
 }
@@ -191,7 +204,7 @@ static void add_probes(struct harness *harness)
         struct log_entry like = {.turns = harness->probes[i].turns, .probe = i};
 
         if (ir_is_terminator(inst)) {
-            probe_branch(&log, step, like);
+            probe_branch(&log, exe, step, like);
             continue;
         }
         ir_place_after(&b, inst);

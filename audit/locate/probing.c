@@ -6,8 +6,7 @@ struct reading {
     const struct attempt *attempt;
     const struct log_layout *log;
     uint32_t region;
-    struct map cells;   /* of the log, by offset */
-    uint64_t *failures; /* by probe: the time of its first, or 0 */
+    struct map cells; /* of the log, by offset */
     struct probing *probing;
 };
 
@@ -16,15 +15,12 @@ static void sight(struct reading *reading, const struct log_entry *entry, uint32
 {
     const struct probe *probe = &reading->attempt->harness->probes[entry->probe];
     struct sighting *first = &reading->probing->first;
-    uint64_t *failure = &reading->failures[entry->probe];
 
     if (reading->attempt->run->dropped_lanes >> MIN(record, 31) & 1)
         return;
     sighting.step = probe->step;
     sighting.invocation = record + 1;
-    sighting.is_way = entry->kind == LOG_MARKER;
     sighting.is_late = probe->turns > 1 && sighting.turn + 1 == probe->turns;
-    *failure = *failure ? MIN(*failure, sighting.time) : sighting.time;
     if (!first->step || sighting.time < first->time)
         *first = sighting;
 }
@@ -53,32 +49,32 @@ static void read_values(struct reading *reading)
     }
 }
 
-/* A branch's markers follow the entry of its condition, whose cells give the time of each turn. */
-static void read_markers(struct reading *reading, const struct log_entry *condition,
-                         const struct log_entry *marker, uint32_t record)
+/* The first target that either side has reached tells the way. Later ones may be reached from that,
+ * and if only one side does so, the branch is not to blame. */
+static void read_way(struct reading *reading, const struct log_entry *condition, uint32_t record,
+                     uint32_t turn)
 {
     const struct attempt *attempt = reading->attempt;
+    const struct log_entry *end = reading->log->entries.items + reading->log->entries.count;
+    struct workload_range range = attempt->ranges[reading->region];
     uint32_t start = record * reading->log->record_size;
+    const struct cell *decided =
+        map_get(&reading->cells, start + condition->offset + turn * condition->stride).pointer;
 
-    for (uint32_t turn = 0; turn < condition->turns; turn++) {
-        const struct cell *decided =
-            map_get(&reading->cells, start + condition->offset + turn * condition->stride).pointer;
-        uint32_t offset = start + marker->offset + (turn + 1) * marker->stride;
-        uint32_t at = attempt->ranges[reading->region].offset + offset;
-        const struct cell *expected = map_get(&reading->cells, offset).pointer;
-
-        if (!decided || offset + sizeof(uint32_t) > attempt->ranges[reading->region].size)
-            return;
-
-        /* A target that is also reached by another way says nothing about this branch by being
-         * missed later on, so such a marker has its own time. */
+    for (const struct log_entry *marker = condition + 1;
+         decided && marker < end && marker->kind == LOG_MARKER; marker++) {
+        uint32_t offset = start + marker->offset + (turn + 1) * marker->stride,
+                 at = range.offset + offset;
+        bool is_expected = map_get(&reading->cells, offset).pointer;
         bool is_reached =
+            offset < range.size &&
             memcmp(attempt->results + at, attempt->workload.data + at, sizeof(uint32_t)) != 0;
-        if (is_reached != (expected != NULL))
-            sight(
-                reading, marker, record,
-                (struct sighting){.turn = turn,
-                                  .time = 2 * (uint64_t)(expected ? expected : decided)->time + 1});
+
+        if (is_reached != is_expected)
+            sight(reading, marker, record,
+                  (struct sighting){.turn = turn, .time = 2 * (uint64_t)decided->time + 1});
+        if (is_reached || is_expected)
+            return;
     }
 }
 
@@ -86,9 +82,7 @@ static void read_log(struct job *job, void *data)
 {
     struct reading *reading = data;
     const struct harness *harness = reading->attempt->harness;
-    const struct log_entry *condition = NULL;
 
-    reading->failures = JOB_NEW_ARRAY(job, uint64_t, harness->probe_count);
     VECTOR_FOR_EACH(const struct resource, resource, &harness->exe->resources) {
         if (resource->variable == reading->log->variable)
             reading->region = resource->first_region;
@@ -98,13 +92,14 @@ static void read_log(struct job *job, void *data)
             map_at(job, &reading->cells, (*cell)->offset)->pointer = *cell;
     }
     read_values(reading);
-    VECTOR_FOR_EACH(const struct log_entry, entry, &reading->log->entries) {
+    for (uint32_t i = 0; i + 1 < reading->log->entries.count; i++) {
+        const struct log_entry *entry = &reading->log->entries.items[i];
         uint32_t records = executable_lane_count(harness->exe) * reading->attempt->input->groups;
 
-        condition = entry->kind == LOG_MARKER ? condition : entry;
-        for (uint32_t record = 0; condition && entry->kind == LOG_MARKER && record < records;
-             record++)
-            read_markers(reading, condition, entry, record);
+        for (uint32_t k = 0;
+             entry->kind == LOG_VALUE && entry[1].kind == LOG_MARKER && k < records * entry->turns;
+             k++)
+            read_way(reading, entry, k / entry->turns, k % entry->turns);
     }
 }
 
@@ -127,7 +122,7 @@ struct probing probing_run(const struct fault *fault, const struct probe *probes
                           job_run(&attempt.job, read_log, &reading);
     }
     for (uint32_t i = 0; probing.has_run && i < count; i++)
-        is_cleared[probes[i].step] = !reading.failures[i] || probes[i].step != probing.first.step;
+        is_cleared[probes[i].step] = probes[i].step != probing.first.step;
     attempt_free(&attempt);
     job_free(&harness.job);
     return probing;

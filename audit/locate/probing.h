@@ -8,7 +8,6 @@
 struct sighting {
     uint32_t step; /* 0 if all is well */
     uint32_t invocation, turn;
-    bool is_way;  /* a branch has gone another way; else it is a value */
     bool is_late; /* in a turn beyond those that the log keeps apart */
     struct symptom symptom;
     uint64_t time;
@@ -20,7 +19,7 @@ struct probing {
     struct sighting first;
 };
 
-/* It clears the steps that were right up to the first sighting. */
+/* It clears all the steps but the first sighting's: they were right until then. */
 struct probing probing_run(const struct fault *fault, const struct probe *probes, uint32_t count,
                            bool *is_cleared);
 

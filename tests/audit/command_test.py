@@ -24,6 +24,8 @@ shared int group[4];
 MISTAKES = [
     ("int local; o[i] = local + a[i];", "local", "zero-init-locals"),
     ("o[i] = global + a[i];", "global", "zero-init-locals"),
+    ("float sum; o[i] = floatBitsToInt(sum + a[i]);", "sum", "zero-init-locals"),
+    ("o[i] = group[i] + a[i];", "group", "zero-init-workgroup=missing"),
     ("group[i] = a[i]; o[i] = group[3 - i];", "group", None),
 ]
 
@@ -106,16 +108,6 @@ class Verdicts(Case):
                 self.assertIn(f"'{variable}'", shader["why"])
                 self.assertEqual((shader["instruction"], shader["cure"]), ("OpLoad", cover))
                 self.assertEqual(after["verdict"], "agrees" if cover else "program")
-
-    def test_unwritten_workgroup_memory_is_named(self):
-        (shader,) = audit(self.four("a", "o[i] = group[i] + a[i];"))
-        self.assertEqual(shader["verdict"], "program")
-        self.assertIn("'group'", shader["why"])
-
-    @unittest.expectedFailure  # audit/mistake.c tries the pass without its parameter.
-    def test_unwritten_workgroup_memory_is_covered(self):
-        (shader,) = audit(self.four("a", "o[i] = group[i] + a[i];"))
-        self.assertEqual(shader["cure"], "zero-init-workgroup=missing")
 
     def test_what_looks_like_a_mistake_is_not_blamed(self):
         found = audit(*(self.four(number, body) for number, body in enumerate(LOOK_ALIKES)))

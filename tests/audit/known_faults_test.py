@@ -76,6 +76,14 @@ class KnownFaults(support.TestCase):
         if "SHADERMEND_TEST_CURRENT" in os.environ:
             support.run(support.SOURCE / "tests/support/on-stack", OTHER_STACK, reproducer)
 
+    def test_lavapipe_refuses_to_construct_an_empty_structure(self):
+        module, assembler = self.folder / "empty.spv", support.spirv_tool("spirv-as")
+        source = support.SOURCE / "tests/faults/empty-struct-construct.spvasm"
+        support.run(assembler, "--target-env", "vulkan1.1", "-o", module, source)
+        (shader,) = audit(module)
+        self.assertEqual(shader["verdict"], "driver")
+        self.assertIn("vkCreateComputePipelines fails", shader["why"])
+
 
 if __name__ == "__main__":
     unittest.main()

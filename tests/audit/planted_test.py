@@ -26,6 +26,9 @@ FAULTS = [
     ("int-to-float-negative", "comp", "r = vec4(n) * v;"),
     ("switch-first-case", "frag", "r = v; switch (n.x) { case 37: r = w; case 5: r += 1; }"),
     ("loop-last-turn", "comp vert", "r = v; for (int i = 0; i < (n.x & 3); i++) r += w;"),
+    ("discard-dropped", "frag", "r = v; if (w.x < 0.5) discard; r += w;"),
+    ("index-offset", "comp", "vec4 all[] = {v, w, -v, -w}; r = all[(n.x & 1) + 2];"),
+    ("load-index", "vert", "r = m[n.x & 3];"),
     ("load-matrix-order", "vert", "r = m * v;"),
     ("load-component", "frag", "r = w * v.z;"),
     ("sample-level", "vert", "r = textureLod(plane, v.xy, w.x) + w;"),
@@ -37,8 +40,9 @@ FAULTS = [
 
 
 class Planted(support.TestCase):
-    def module(self, stage: str, body: str):
-        return self.glsl(f"a.{stage}", f"{DECLARATIONS}{RESULTS[stage]} void main() {{ {body} }}")
+    def module(self, stage: str, body: str, name: str = "a"):
+        text = f"{DECLARATIONS}{RESULTS[stage]} void main() {{ {body} }}"
+        return self.glsl(f"{name}.{stage}", text)
 
     def test_each_is_found_and_located(self):
         rows = [row.split("\t") for row in support.run(PLANT, "list").stdout.splitlines()]
@@ -70,6 +74,28 @@ class Planted(support.TestCase):
 
         cured = audit("--database", found / "fix.json", *modules, fault=fault)
         self.assertEqual([shader["verdict"] for shader in cured], ["agrees"] * 3, cured)
+
+    def test_a_value_that_no_input_lets_through_is_judged_too(self):
+        fault, found = "log2-inexact", self.folder / "found"
+        gate = "float(n.x * n.x == 998001)"
+        modules = [self.module(stage, f"r = v + log2(w) * {gate};") for stage in RESULTS]
+        unused = self.module("frag", "vec4 x = log2(w); float off = 0; r = v + x * off;", "unused")
+        *shaders, spared = audit("-o", found, *modules, unused, fault=fault)
+        self.assertEqual(spared["verdict"], "agrees")
+        for shader in shaders:
+            with self.subTest(shader["stage"]):
+                self.assertEqual(shader["instruction"], "GLSL.std.450.Log2")
+                self.assertIn("no input has let that reach an output", shader["why"])
+                self.assertEqual(shader["cure"], "expand=GLSL.std.450.Log2")
+
+        reproducer = build_reproducer(found, shaders[-1])
+        support.run(WITH_FAULT, fault, reproducer, status=1)
+        support.run(reproducer)
+
+    def test_a_fault_in_what_the_audit_adds_is_not_the_shaders(self):
+        module = self.module("comp", "r = mix(v, w, lessThan(v, w));")
+        (shader,) = audit(module, fault="select-constants")
+        self.assertEqual(shader["verdict"], "agrees")
 
     def test_the_audit_goes_on_after_a_crash(self):
         sound = self.module("vert", "r = v;")

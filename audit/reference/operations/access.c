@@ -167,6 +167,13 @@ static void relax(const struct type *type, struct scalar *values)
     }
 }
 
+/* A constant comes from the first store that takes it. */
+static void give_origin(const struct step *store, struct scalar *value)
+{
+    if (!value->origin && !value->cause)
+        value->origin = store->number;
+}
+
 struct transfer {
     const struct step *step;
     const struct lane *lane;
@@ -195,6 +202,7 @@ static void transfer_scalar(const struct transfer *t, const struct type *type, u
         return;
     }
     struct scalar value = cells_address_of(&t->stored[index]);
+    give_origin(t->step, &value);
     if (type->has_relaxed)
         scalar_relax(&value, type->scalar);
     cells_write(t->lane, t->step, place, value);
@@ -272,6 +280,8 @@ void access_store(const struct step *step, struct lane *lane, const struct scala
 
         machine_spend(lane->machine, count / OPERAND_SCALAR_LIMIT);
         memmove(slots, values, count * sizeof *values);
+        for (uint32_t i = 0; i < count; i++)
+            give_origin(step, &slots[i]);
         if (pointer->pointee->has_relaxed)
             relax(pointer->pointee, slots);
         return;
