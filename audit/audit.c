@@ -248,6 +248,30 @@ static void examine(struct examination *exam)
     exam->finding.is_stopped = exam->finding.verdict != VERDICT_DRIVER && os_interrupted();
 }
 
+/* What the shader needs beside its capabilities, if the device lacks it; else NULL. */
+static const char *lacking_feature(const struct fault *fault)
+{
+    const struct ir_target *target = &audit_device_facts(fault->auditor->device)->target;
+    const struct executable *exe = fault->harness.exe;
+
+    if (executable_writes_memory(exe, UINT32_MAX) && !fault_can_store(fault))
+        return exe->entry.stage == IR_STAGE_VERTEX ? "vertexPipelineStoresAndAtomics"
+                                                   : "fragmentStoresAndAtomics";
+    VECTOR_FOR_EACH(const struct varying, output, &exe->outputs) {
+        if (output->is_second_source && !ir_target_has(target, IR_FEATURE_DUAL_SOURCE_BLEND))
+            return ir_feature_name(IR_FEATURE_DUAL_SOURCE_BLEND);
+    }
+
+    /* Vulkan 1.3 has these capabilities without the features, but then only for some formats. */
+    if (ir_has_capability(exe->module, SpvCapabilityStorageImageReadWithoutFormat) &&
+        !ir_target_has(target, IR_FEATURE_READ_WITHOUT_FORMAT))
+        return ir_feature_name(IR_FEATURE_READ_WITHOUT_FORMAT);
+    if (ir_has_capability(exe->module, SpvCapabilityStorageImageWriteWithoutFormat) &&
+        !ir_target_has(target, IR_FEATURE_WRITE_WITHOUT_FORMAT))
+        return ir_feature_name(IR_FEATURE_WRITE_WITHOUT_FORMAT);
+    return NULL;
+}
+
 struct finding audit_subject(const struct auditor *auditor, struct subject subject,
                              struct arena *arena)
 {
@@ -266,11 +290,9 @@ struct finding audit_subject(const struct auditor *auditor, struct subject subje
         exam.finding = finding_of(failure->kind == FAILURE_UNSUPPORTED ? VERDICT_UNSUPPORTED
                                                                        : VERDICT_UNDECIDED,
                                   arena, "", failure->message);
-    else if (executable_writes_memory(exam.fault->harness.exe, UINT32_MAX) &&
-             !fault_can_store(exam.fault))
-        exam.finding = finding_of(VERDICT_UNSUPPORTED, arena,
-                                  "the device cannot store from a shader of the stage ",
-                                  ir_stage_name(subject.stage));
+    else if (lacking_feature(exam.fault))
+        exam.finding = finding_of(VERDICT_UNSUPPORTED, arena, "the device lacks ",
+                                  lacking_feature(exam.fault));
     else
         examine(&exam);
     if (!exam.finding.fault)

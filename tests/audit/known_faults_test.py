@@ -8,7 +8,7 @@ import unittest
 
 import support
 from auditing import audit, build_reproducer
-from faults.reproducers import ALL, output_of
+from faults.reproducers import ALL, driver, output_of
 
 PROBE = support.SOURCE / "cli/commands/probe"
 
@@ -76,13 +76,15 @@ class KnownFaults(support.TestCase):
         if "SHADERMEND_TEST_CURRENT" in os.environ:
             support.run(support.SOURCE / "tests/support/on-stack", OTHER_STACK, reproducer)
 
-    def test_lavapipe_refuses_to_construct_an_empty_structure(self):
-        module, assembler = self.folder / "empty.spv", support.spirv_tool("spirv-as")
-        source = support.SOURCE / "tests/faults/empty-struct-construct.spvasm"
-        support.run(assembler, "--target-env", "vulkan1.1", "-o", module, source)
-        (shader,) = audit(module)
-        self.assertEqual(shader["verdict"], "driver")
-        self.assertIn("vkCreateComputePipelines fails", shader["why"])
+    def test_faults_that_glsl_cannot_express(self):
+        assembler = support.spirv_tool("spirv-as")
+        for source in sorted(support.SOURCE.glob("tests/faults/*.spvasm")):
+            with self.subTest(source.stem):
+                module = self.folder / "a.spv"
+                support.run(assembler, "--target-env", "vulkan1.1", "-o", module, source)
+                (observed,) = re.findall("; Observed: .*", source.read_text())
+                (shader,) = audit(module)
+                self.assertEqual(shader["verdict"] == "driver", driver() in observed, shader)
 
 
 if __name__ == "__main__":

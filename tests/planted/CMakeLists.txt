@@ -5,8 +5,8 @@ add_library(planted_driver MODULE driver.c)
 target_link_libraries(planted_driver PRIVATE planted_faults shadermend_vk ${CMAKE_DL_LIBS})
 target_compile_definitions(planted_driver PRIVATE _GNU_SOURCE)
 
-add_executable(plant tool.c)
-target_link_libraries(plant PRIVATE planted_faults)
+add_executable(plant tool.c witness.c)
+target_link_libraries(plant PRIVATE planted_faults shadermend_audit)
 
 shadermend_stack_test(planted/commands STACKS current COMMAND commands_test.py)
 

@@ -1,6 +1,7 @@
 /* `plant`: the test driver's faults, without a driver. */
 #include "tests/planted/dependence.h"
 #include "tests/planted/faults.h"
+#include "tests/planted/witness.h"
 #include "tests/support/support.h"
 
 #include <stdio.h>
@@ -10,6 +11,8 @@ static const char usage[] =
     "usage: plant list                      each fault's name, family and instruction\n"
     "       plant find FAULT IN.spv...      the instructions that go wrong\n"
     "       plant apply FAULT IN.spv OUT    the same, and writes what the driver would compile\n"
+    "       plant witness FAULT IN.spv...   the files in which an input is found to reach an "
+    "output\n"
     "\n"
     "An instruction is a line of three fields: its result id, or 0 if it has none; 'live' if an\n"
     "output depends on it, or else 'dead'; and the file. Tabs separate the fields.";
@@ -37,17 +40,37 @@ static void print_places(struct job *job, void *data)
     }
 }
 
-static void plant_in_file(const char *name, const char *path, const char *output)
+static struct shader plant_in(struct job *job, const char *name, const char *path)
 {
     const struct fault *fault = fault_named(name);
-    struct job job = {0};
 
     if (!fault)
         test_fail("there is no fault '%s'; `plant list` names them", name);
-    struct os_file file = test_read_file(&job.arena, path);
+    struct os_file file = test_read_file(&job->arena, path);
     struct shader shader = {path, {(const void *)file.bytes, file.size}};
-    if (!fault_plant(&job, fault, shader.code, &shader.planted) ||
-        (shader.planted.places.count && !job_run(&job, print_places, &shader)))
+    if (!fault_plant(job, fault, shader.code, &shader.planted))
+        test_fail("%s: %s", path, job->failure.message);
+    return shader;
+}
+
+/* A fault of the compiler needs no input. */
+static void print_if_witnessed(const char *name, const char *path)
+{
+    struct job job = {0};
+    struct shader shader = plant_in(&job, name, path);
+
+    if (shader.planted.places.count &&
+        (fault_named(name)->symptom || witness_exists(shader.code, shader.planted.code)))
+        puts(path);
+    job_free(&job);
+}
+
+static void plant_in_file(const char *name, const char *path, const char *output)
+{
+    struct job job = {0};
+    struct shader shader = plant_in(&job, name, path);
+
+    if (shader.planted.places.count && !job_run(&job, print_places, &shader))
         test_fail("%s: %s", path, job.failure.message);
 
     int error =
@@ -65,6 +88,9 @@ int main(int argc, char **argv)
     } else if (argc >= 4 && !strcmp(argv[1], "find")) {
         for (int i = 3; i < argc; i++)
             plant_in_file(argv[2], argv[i], NULL);
+    } else if (argc >= 4 && !strcmp(argv[1], "witness")) {
+        for (int i = 3; i < argc; i++)
+            print_if_witnessed(argv[2], argv[i]);
     } else if (argc == 5 && !strcmp(argv[1], "apply")) {
         plant_in_file(argv[2], argv[3], argv[4]);
     } else {
