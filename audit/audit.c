@@ -248,7 +248,8 @@ static void examine(struct examination *exam)
     exam->finding.is_stopped = exam->finding.verdict != VERDICT_DRIVER && os_interrupted();
 }
 
-/* What the shader needs beside its capabilities, if the device lacks it; else NULL. */
+/* What the shader needs beside the capabilities that it declares, if the device lacks it; else
+ * NULL. */
 static const char *lacking_feature(const struct fault *fault)
 {
     const struct ir_target *target = &audit_device_facts(fault->auditor->device)->target;
@@ -269,7 +270,7 @@ static const char *lacking_feature(const struct fault *fault)
     if (ir_has_capability(exe->module, SpvCapabilityStorageImageWriteWithoutFormat) &&
         !ir_target_has(target, IR_FEATURE_WRITE_WITHOUT_FORMAT))
         return ir_feature_name(IR_FEATURE_WRITE_WITHOUT_FORMAT);
-    return NULL;
+    return audit_device_lacks(fault->auditor->device, workload_code_of(fault->harness.code));
 }
 
 struct finding audit_subject(const struct auditor *auditor, struct subject subject,
@@ -282,8 +283,7 @@ struct finding audit_subject(const struct auditor *auditor, struct subject subje
     *exam.fault = (struct fault){auditor, {subject, .job.arena.cap = INPUT_RUN_MEMORY_LIMIT}};
 
     const struct failure *failure = &exam.fault->harness.job.failure;
-    const char *lacking = audit_device_lacks(
-        auditor->device, (struct workload_code){subject.code.words, (uint32_t)subject.code.size});
+    const char *lacking = audit_device_lacks(auditor->device, workload_code_of(subject.code));
     if (lacking && subject.stage & EXECUTABLE_STAGES)
         exam.finding = finding_of(VERDICT_UNSUPPORTED, arena, "the device lacks ", lacking);
     else if (!harness_build(&exam.fault->harness))

@@ -52,6 +52,11 @@ enum outcome attempt_run(struct attempt *attempt, struct observer observer);
 
 void attempt_free(struct attempt *attempt);
 
+static inline struct workload_code workload_code_of(struct code code)
+{
+    return (struct workload_code){code.words, (uint32_t)code.size};
+}
+
 /* --- layout.c --- */
 
 void attempt_lay_out(struct attempt *attempt);

@@ -232,8 +232,8 @@ static void put_positions(struct layout *layout)
 
     double w = input_triangle(layout->attempt->input, corners);
     for (size_t i = 0; i < VERTEX_COUNT; i++) {
-        float position[4] = {(float)((corners[i][0] * 2 / FRAME_SIZE - 1) * w),
-                             (float)((corners[i][1] * 2 / FRAME_SIZE - 1) * w),
+        float position[4] = {(float)((corners[i][0] * 2 / WORKLOAD_VIEWPORT_SIZE - 1) * w),
+                             (float)((corners[i][1] * 2 / WORKLOAD_VIEWPORT_SIZE - 1) * w),
                              (float)(corners[i][2] * w), (float)w};
 
         memcpy(first + i * VERTEX_SIZE, position, sizeof position);
@@ -294,11 +294,6 @@ static void put_constants(struct layout *layout, struct specialization specializ
     workload->constant_count = specialization.count;
 }
 
-static struct workload_code code_of(struct code code)
-{
-    return (struct workload_code){code.words, (uint32_t)code.size};
-}
-
 void attempt_lay_out(struct attempt *attempt)
 {
     const struct harness *harness = attempt->harness;
@@ -313,8 +308,8 @@ void attempt_lay_out(struct attempt *attempt)
         is_compute                              ? VK_SHADER_STAGE_COMPUTE_BIT
         : exe->entry.stage == IR_STAGE_FRAGMENT ? VK_SHADER_STAGE_FRAGMENT_BIT
                                                 : VK_SHADER_STAGE_VERTEX_BIT,
-        code_of((attempt->instead ? attempt->instead : harness)->code),
-        code_of(harness->partner),
+        workload_code_of((attempt->instead ? attempt->instead : harness)->code),
+        workload_code_of(harness->partner),
         harness->subject.entry_point,
         {attempt->input->groups, 1, 1},
         .only_compiles = run->status != RUN_COMPLETE || (run->dropped_lanes && exe->has_loops),

@@ -12,6 +12,9 @@
 enum {
     WORKLOAD_COLOR_LIMIT = 8,
     WORKLOAD_FRAME_SIZE = 2, /* a draw covers one quad */
+
+    /* It has room for a triangle that covers the frame. Clipping could cut the quad in two. */
+    WORKLOAD_VIEWPORT_SIZE = 4,
     WORKLOAD_VERTEX_COUNT = 3,
 };
 

@@ -245,6 +245,16 @@ static void set_decoration(struct ir_module *module, ir_id variable, SpvDecorati
                         value);
 }
 
+/* glslang leaves these out. Declared, they show whether the device has the feature. */
+static const SpvCapability dynamic_indexing[IR_DESCRIPTOR_COUNT] = {
+    [IR_DESCRIPTOR_SAMPLER] = SpvCapabilitySampledImageArrayDynamicIndexing,
+    [IR_DESCRIPTOR_COMBINED_IMAGE_SAMPLER] = SpvCapabilitySampledImageArrayDynamicIndexing,
+    [IR_DESCRIPTOR_SAMPLED_IMAGE] = SpvCapabilitySampledImageArrayDynamicIndexing,
+    [IR_DESCRIPTOR_STORAGE_IMAGE] = SpvCapabilityStorageImageArrayDynamicIndexing,
+    [IR_DESCRIPTOR_UNIFORM_BUFFER] = SpvCapabilityUniformBufferArrayDynamicIndexing,
+    [IR_DESCRIPTOR_STORAGE_BUFFER] = SpvCapabilityStorageBufferArrayDynamicIndexing,
+};
+
 static void number_bindings(struct harness *harness)
 {
     struct ir_module *module = harness->exe->module;
@@ -256,6 +266,8 @@ static void number_bindings(struct harness *harness)
             continue;
         if (binding == UINT32_MAX)
             job_fail(module->job, FAILURE_UNSUPPORTED, "it has a descriptor that its model lacks");
+        if (resource->uses & USE_INDEXED && dynamic_indexing[resource->descriptor])
+            ir_add_capability(module, dynamic_indexing[resource->descriptor]);
         set_decoration(module, resource->variable, SpvDecorationDescriptorSet, 0);
         set_decoration(module, resource->variable, SpvDecorationBinding, binding);
     }

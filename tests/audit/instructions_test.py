@@ -26,7 +26,7 @@ UNUSED = {
 LACKING = {"debian": {"assumptions.spvasm", "descriptors.comp", "shuffles.comp"}, "current": set()}
 
 
-class Instructions(unittest.TestCase):
+class Instructions(support.TestCase):
     @unittest.skipUnless(support.STACK == "current", "once is enough")
     def test_every_row_of_the_tables_is_used(self):
         rows = set(support.run(support.BUILD / "tests/bin/reference_show").stdout.split())
@@ -45,6 +45,18 @@ class Instructions(unittest.TestCase):
                 self.assertEqual(shader["verdict"], "agrees", shader["why"])
                 self.assertEqual(coverage["blocks_run"], coverage["blocks"])
                 self.assertEqual(coverage["outputs_compared"], coverage["outputs"])
+
+    def test_an_array_of_textures_needs_a_feature_that_glslang_does_not_declare(self):
+        module = self.glsl(
+            "a.frag",
+            """#version 450
+            layout(binding = 0) uniform sampler2D planes[3];
+            layout(binding = 1) uniform In { int which; };
+            layout(location = 0) out vec4 colour;
+            void main() { colour = texture(planes[which], vec2(0.3)); }""",
+        )
+        expected = {"debian": "unsupported", "current": "agrees"}[support.STACK]
+        self.assertEqual(audit(module)[0]["verdict"], expected)
 
 
 if __name__ == "__main__":

@@ -88,6 +88,9 @@ class Planted(support.TestCase):
                 self.assertIn("no input has let that reach an output", shader["why"])
                 self.assertEqual(shader["cure"], "expand=GLSL.std.450.Log2")
 
+        cured = audit("--database", found / "fix.json", *modules, fault=fault)
+        self.assertEqual([shader["verdict"] for shader in cured], ["agrees"] * 3, cured)
+
         reproducer = build_reproducer(found, shaders[-1])
         support.run(WITH_FAULT, fault, reproducer, status=1)
         support.run(reproducer)

@@ -137,6 +137,8 @@ static VkResult create_draw_pipeline(struct runner *runner, VkGraphicsPipelineCr
 {
     VkPipelineRasterizationStateCreateInfo rasterization = *info->pRasterizationState;
     VkPipelineDepthStencilStateCreateInfo depth = *info->pDepthStencilState;
+    VkPipelineViewportStateCreateInfo viewports = *info->pViewportState;
+    VkViewport viewport = {0, 0, WORKLOAD_VIEWPORT_SIZE, WORKLOAD_VIEWPORT_SIZE, 0, 1};
     VkGraphicsPipelineCreateInfo changed = *info;
 
     (void)data;
@@ -144,6 +146,8 @@ static VkResult create_draw_pipeline(struct runner *runner, VkGraphicsPipelineCr
     depth.depthCompareOp = VK_COMPARE_OP_ALWAYS;
     changed.pRasterizationState = &rasterization;
     changed.pDepthStencilState = &depth;
+    viewports.pViewports = &viewport;
+    changed.pViewportState = &viewports;
     return vkCreateGraphicsPipelines(runner->device, VK_NULL_HANDLE, 1, &changed, NULL, pipeline);
 }
 

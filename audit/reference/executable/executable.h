@@ -82,7 +82,8 @@ enum resource_use {
     USE_SAMPLED = 1 << 3,  /* without a depth comparison */
     USE_COMPARED = 1 << 4,
     USE_UNFILTERED =
-        1 << 5, /* on integers or a cube, where the reference needs the nearest texel */
+        1 << 5,           /* on integers or a cube, where the reference needs the nearest texel */
+    USE_INDEXED = 1 << 6, /* an array of descriptors, by an index that is no constant */
 };
 
 /* The first regions of memory. Those of the resources follow. */

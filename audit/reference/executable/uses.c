@@ -4,6 +4,7 @@
 #include "audit/reference/executable/loader.h"
 #include "audit/reference/operations/operation.h"
 #include "ir/analysis/functions.h"
+#include "ir/analysis/pointers.h"
 #include "ir/operands.h"
 
 struct tracing {
@@ -87,6 +88,13 @@ void load_resource_uses(struct loader *loader)
         const struct step *step = &loader->exe->steps.items[i];
         bool writes_second = step->inst->op == IR_GLSL(Modf) || step->inst->op == IR_GLSL(Frexp);
 
+        uintptr_t indexed = ir_is_access_chain(step->inst) && step->operand_count > 1 &&
+                                    !step->operands[1].is_constant
+                                ? map_get(&loader->resources, step->literals[0]).number
+                                : 0;
+
+        if (indexed && loader->exe->resources.items[indexed - 1].period > 1)
+            loader->exe->resources.items[indexed - 1].uses |= USE_INDEXED;
         if (step->operation->uses)
             give(&tracing, step->literals[writes_second], uses_of(step));
     }

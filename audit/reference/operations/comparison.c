@@ -1,5 +1,8 @@
 /* Comparisons of floats and integers. Each row says which relations make it true. */
 #include "audit/reference/operations/operation.h"
+#include "base/float_bits.h"
+
+#include <float.h>
 
 enum relation { LESS = 1, EQUAL = 2, GREATER = 4, IS_SIGNED = 8 };
 
@@ -10,10 +13,20 @@ static struct scalar truth_of(const struct component *c, uint32_t possible)
     return scalar_truth(possible & wanted, possible & ~wanted);
 }
 
+/* Shaders test for infinity by comparing with it, and every finite value is then simply less. */
+static struct real compared_real(const struct component *c, uint32_t operand)
+{
+    bool is_constant = c->step->operands[operand].is_constant && scalar_is_exact(c->x[operand]);
+    unsigned width = step_width(c->step, operand);
+    double x = is_constant && width >= 16 ? float_from_bits(c->x[operand]->bits.value, width) : 0;
+
+    return isinf(x) ? real_exact(copysign(DBL_MAX, x)) : component_real(c, operand);
+}
+
 /* Ordered and unordered differ only for a NaN, which a driver may assume away. */
 static struct scalar compare_floats(const struct component *c)
 {
-    struct real x = component_real(c, 0), y = component_real(c, 1);
+    struct real x = compared_real(c, 0), y = compared_real(c, 1);
 
     if (!real_is_known(x) || !real_is_known(y))
         return scalar_unknown();

@@ -21,4 +21,5 @@ void main()
     put(interpolateAtOffset(p, clamp(offset, -0.5, 0.4)));
     put(beside), put(n), put(straight), put(central), put(constant);
     put(gl_FragCoord), put(gl_FrontFacing), put(gl_HelperInvocation), put(gl_SampleMaskIn[0]);
+    put(dFdyFine(float(gl_HelperInvocation)));
 }
