@@ -139,6 +139,12 @@ static struct form *form_of(struct job *job, const struct beginning *beginning, 
     return form->pointer;
 }
 
+/* The log would have to convert a narrower number, and a fault of that is not the shader's. */
+static bool can_expose(const struct type *type)
+{
+    return type->scalar == IR_BOOL || ir_width(type->scalar) >= 32;
+}
+
 static void begin(struct job *job, void *data)
 {
     struct beginning *beginning = data;
@@ -152,7 +158,7 @@ static void begin(struct job *job, void *data)
             const struct step *step = &exe->steps.items[i];
 
             if (is_live[i] && (step->operation->traits & ACCESSES) == accesses &&
-                step->result.type->scalar && harness_can_probe(beginning->harness, step))
+                can_expose(step->result.type) && harness_can_probe(beginning->harness, step))
                 VECTOR_PUSH(job, &survey->steps,
                             (struct surveyed){step, form_of(job, beginning, &forms, step)});
         }

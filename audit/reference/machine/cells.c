@@ -265,9 +265,11 @@ static enum cause cause_of_race(const struct machine *machine, const struct plac
 static struct scalar undefined_by(enum cause cause, const struct step *step,
                                   const struct place *place, struct scalar value)
 {
+    value.kind = SCALAR_BITS;
+    value.bits = scalar_unknown().bits;
+    value.is_input = value.is_relaxed = false;
     if (value.cause >= cause)
         return value;
-    value = scalar_unknown();
     value.cause = cause;
     value.origin = step->number;
     value.source = cause == CAUSE_RACE ? place->region->resource->variable

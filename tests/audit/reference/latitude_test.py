@@ -113,6 +113,16 @@ CASES = {
         ("1", -1),
         "frag",
     ),
+    # Vulkan, "Memory Model": a read in a race need not see any bit of the write
+    "a race with a write that is known in part": Case(
+        f"{FOUR} shared uint word;",
+        f"""{FIRST} word = n[0];
+        barrier();
+        if (n[1] != 0) {{ {FIRST} word = (1u << n[1]) & 255; }}
+        if (gl_GlobalInvocationID.x == 1) whole = word >> 8;""",
+        ("0x7700 0", 0x77),
+        ("0x7700 40", 0x77),
+    ),
     # Vulkan, "Texel Gathering"
     "a gather from another level": Case(
         PLANE,
