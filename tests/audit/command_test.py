@@ -116,6 +116,12 @@ class Verdicts(Case):
             dict.fromkeys(LOOK_ALIKES, "agrees"),
         )
 
+    def test_a_helper_may_store_at_an_undefined_index(self):
+        append = """#version 450
+        layout(binding = 0) buffer List { uint count; float depths[]; };
+        void main() { depths[atomicAdd(count, 1)] = gl_FragCoord.z; }"""
+        self.assertEqual(verdicts(audit(self.glsl("append.frag", append))), ["agrees"])
+
     def test_a_seed_decides_all(self):
         first, again, other = (
             audit("--seed", seed, self.module, self.logarithm(), fault="log2-inexact")

@@ -316,6 +316,14 @@ static void load(const struct step *step, struct lane *lane)
 
 static void store(const struct step *step, struct lane *lane)
 {
+    SpvStorageClass storage = step->operands[0].type->storage;
+
+    /* A helper's store to a buffer has no effect, so its index may be undefined, as what its
+     * atomics return is. */
+    if (lane->is_helper &&
+        (storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassUniform ||
+         storage == SpvStorageClassPhysicalStorageBuffer))
+        return;
     check_alignment(step, lane, 2);
     access_store(step, lane, lane_operand(lane, step, 0), lane_operand(lane, step, 1),
                  step->operands[1].type->count);
