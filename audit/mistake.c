@@ -1,6 +1,7 @@
 #include "audit/mistake.h"
 
 #include "audit/describe.h"
+#include "audit/reference/operations/operation.h"
 #include "audit/variant.h"
 #include "ir/analysis/pointers.h"
 
@@ -20,8 +21,49 @@ struct inquiry {
     const struct executable *exe;
     const bool *visited;
     ir_id variable;
+    const struct step *read;
+
+    bool has_read;
+    bool input_picks_elements; /* before the read, it has given an index or bounded a loop */
     bool may_be_written;
 };
+
+/* Only the branches that leave or continue a loop go without an OpSelectionMerge. */
+static bool is_loop_condition(const struct ir_inst *inst)
+{
+    const struct ir_inst *merge = inst->op == IR_OP(BranchConditional) ? ir_merge_of(inst) : NULL;
+
+    return inst->op == IR_OP(BranchConditional) && (!merge || merge->op == IR_OP(LoopMerge));
+}
+
+static void note_use_of_input(void *data, const struct step *step, const struct lane *lane)
+{
+    struct inquiry *inquiry = data;
+    bool is_store = step->inst->op == IR_OP(Store) &&
+                    step->operands[0].type->storage ==
+                        ir_def(inquiry->exe->module, inquiry->variable)->arguments[0];
+
+    inquiry->has_read |= step == inquiry->read;
+    if (!inquiry->has_read && (is_store || is_loop_condition(step->inst)))
+        inquiry->input_picks_elements |= scalar_source(lane_operand(lane, step, 0)) != 0;
+}
+
+/* One that follows the read in its block, as in `sum[i] += x`, comes too late. */
+static bool stores_by_index(const struct ir_builder *b, const struct step *step,
+                            const struct step *read)
+{
+    struct ir_access_path path;
+
+    if (step->inst->op != IR_OP(Store) ||
+        (step->inst->parent == read->inst->parent && step->number > read->number))
+        return false;
+    ir_trace_pointer(b, step->literals[0], &path);
+    for (uint32_t i = 0; i < path.count; i++) {
+        if (ir_def(b->module, path.indices[i])->parent)
+            return true;
+    }
+    return false;
+}
 
 static bool may_write(const struct ir_builder *b, const struct step *step, ir_id variable)
 {
@@ -31,8 +73,7 @@ static bool may_write(const struct ir_builder *b, const struct step *step, ir_id
                         : ir_written_pointer(step->inst);
     struct ir_access_path path;
 
-    /* A function that is not entered shows the global variables that it writes in its own blocks.
-     */
+    /* A call counts for its arguments only: the callee's own blocks show the globals it writes. */
     for (uint32_t i = 0; i < step->operand_count; i++) {
         if (step->operands[i].type->kind == TYPE_POINTER &&
             (is_call || step->literals[i] == written) &&
@@ -42,7 +83,8 @@ static bool may_write(const struct ir_builder *b, const struct step *step, ir_id
     return false;
 }
 
-/* An input that the search has not found may lead through a block that writes the variable. */
+/* An input that the search has not found may lead through a block that writes the variable, or make
+ * a store reach other elements of it. */
 static void look_for_writes(struct job *job, void *data)
 {
     struct inquiry *inquiry = data;
@@ -53,10 +95,28 @@ static void look_for_writes(struct job *job, void *data)
     for (uint32_t i = 0; i < exe->blocks.count; i++) {
         const struct block *block = &exe->blocks.items[i];
 
-        for (uint32_t k = 0; !inquiry->visited[i] && k < block->step_count; k++)
-            inquiry->may_be_written |=
-                may_write(&b, &exe->steps.items[block->first_step + k], inquiry->variable);
+        for (uint32_t k = 0; k < block->step_count; k++) {
+            const struct step *step = &exe->steps.items[block->first_step + k];
+
+            if (!inquiry->visited[i] ||
+                (inquiry->input_picks_elements && stores_by_index(&b, step, inquiry->read)))
+                inquiry->may_be_written |= may_write(&b, step, inquiry->variable);
+        }
     }
+}
+
+static bool another_input_may_write(const struct suspicion *suspicion, struct harness *harness,
+                                    const struct search *search)
+{
+    const struct executable *exe = harness->exe;
+    struct inquiry inquiry = {exe, search->visited, suspicion->value.variable,
+                              &exe->steps.items[suspicion->value.origin]};
+    struct job run_job = {0};
+
+    input_run(&run_job, exe, harness->first_own_id, &suspicion->input, 1,
+              (struct observer){note_use_of_input, true, &inquiry});
+    job_free(&run_job);
+    return !job_run(&harness->job, look_for_writes, &inquiry) || inquiry.may_be_written;
 }
 
 struct cover {
@@ -96,12 +156,11 @@ bool suspicion_conclude(const struct suspicion *suspicion, const struct auditor 
 {
     const struct scalar *value = &suspicion->value;
     const struct executable *exe = harness->exe;
-    struct inquiry inquiry = {exe, search->visited, value->variable};
     bool is_race = value->cause == CAUSE_RACE;
 
     if (!value->cause || suspicion->is_refuted || !value->origin)
         return false;
-    if (!is_race && (!job_run(&harness->job, look_for_writes, &inquiry) || inquiry.may_be_written))
+    if (!is_race && another_input_may_write(suspicion, harness, search))
         return false;
 
     const struct ir_inst *inst = exe->steps.items[value->origin].inst;

@@ -27,6 +27,7 @@ MISTAKES = [
     ("float sum; o[i] = floatBitsToInt(sum + a[i]);", "sum", "zero-init-locals"),
     ("o[i] = group[i] + a[i];", "group", "zero-init-workgroup=missing"),
     ("group[i] = a[i]; o[i] = group[3 - i];", "group", None),
+    ("int t[4]; for (int k = 0; k < 3; k++) t[k] = a[k]; o[i] = t[3];", "t", "zero-init-locals"),
 ]
 
 LOOK_ALIKES = [
@@ -115,6 +116,15 @@ class Verdicts(Case):
             dict(zip(LOOK_ALIKES, verdicts(found), strict=True)),
             dict.fromkeys(LOOK_ALIKES, "agrees"),
         )
+
+    def test_elements_that_another_input_would_write_are_not_blamed(self):
+        bodies = [
+            "int t[99]; for (int k = a[0]; k <= a[1]; k++) t[k + 49] = k; o[i] = t[0] + t[98];",
+            "int t[999]; t[a[0]] = 1; t[a[1]] = 2; o[i] = t[700] + t[800];",
+        ]
+        found = audit(*(self.four(number, body) for number, body in enumerate(bodies)))
+        self.assertEqual(len(found), len(bodies))
+        self.assertLessEqual(set(verdicts(found)), {"agrees", "undecided"})
 
     def test_a_helper_may_store_at_an_undefined_index(self):
         append = """#version 450
