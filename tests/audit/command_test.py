@@ -126,6 +126,10 @@ class Verdicts(Case):
         self.assertEqual(len(found), len(bodies))
         self.assertLessEqual(set(verdicts(found)), {"agrees", "undecided"})
 
+    def test_stores_of_one_unknown_value_are_no_race(self):
+        same = self.four("same", "total = floatBitsToInt(sin(100.0 + (a[0] & 7))); o[i] = 1;")
+        self.assertEqual(verdicts(audit(same)), ["agrees"])
+
     def test_a_helper_may_store_at_an_undefined_index(self):
         append = """#version 450
         layout(binding = 0) buffer List { uint count; float depths[]; };

@@ -420,9 +420,14 @@ void cells_write(const struct lane *lane, const struct step *step, struct place 
                 ? cell->write.kind <= ACCESS_ATOMIC && scalar_same(&value, &cell->value)
                 : is_alike && place.kind >= ACCESS_FIRST_COMMUTING;
 
+        /* Two values that the reference does not know may well be the same. */
+        bool may_be_same = place.kind == ACCESS_PLAIN && is_alike &&
+                           value.cause == CAUSE_UNSPECIFIED &&
+                           cell->value.cause == CAUSE_UNSPECIFIED;
+
         if (!is_harmless && is_alike && place.kind == ACCESS_ATOMIC && !cell->write.is_plain)
             value = scalar_join(&cell->value, &value, place.type);
-        else if (!is_harmless)
+        else if (!is_harmless && !may_be_same)
             value = undefined_by(cause_of_race(machine, &place, &cell->write), step, &place,
                                  cell->value.cause == CAUSE_RACE && !scalar_is_mistake(&value)
                                      ? cell->value
