@@ -13,6 +13,8 @@ void suspicion_note(struct suspicion *suspicion, const struct search *search)
         suspicion->value = *outputs->mistake;
         suspicion->input = search->input;
     }
+    suspicion->may_write_nothing |=
+        search->run->status == RUN_COMPLETE && !outputs->count && !search->run->dropped_lanes;
     suspicion->is_refuted |=
         !outputs->mistake && outputs->comparable && !search->run->dropped_lanes;
 }
@@ -164,6 +166,11 @@ bool suspicion_conclude(const struct suspicion *suspicion, const struct auditor 
         return false;
 
     const struct ir_inst *inst = exe->steps.items[value->origin].inst;
+
+    /* An input that keeps every invocation from a store may as well keep all but one. */
+    if (is_race && inst->op == IR_OP(Store) && suspicion->may_write_nothing)
+        return false;
+
     struct text why = {.arena = arena};
     describe_instruction(&why, exe->module, inst);
     text_format(&why, "%s", is_race ? " races with another invocation for " : " reads ");

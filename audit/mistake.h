@@ -7,9 +7,10 @@
 
 /* All zeros before the first run. */
 struct suspicion {
-    struct scalar value; /* the first that had such a cause */
-    struct input input;  /* on which it had */
-    bool is_refuted;     /* another input has given outputs without one */
+    struct scalar value;    /* the first that had such a cause */
+    struct input input;     /* on which it had */
+    bool may_write_nothing; /* on some input it ends without an output */
+    bool is_refuted;        /* another input has given outputs without one */
 };
 
 /* After each search_next(). */

@@ -130,6 +130,12 @@ class Verdicts(Case):
         same = self.four("same", "total = floatBitsToInt(sin(100.0 + (a[0] & 7))); o[i] = 1;")
         self.assertEqual(verdicts(audit(same)), ["agrees"])
 
+    def test_stores_race_unless_the_input_picks_who_stores(self):
+        many = FOUR.replace("local_size_x = 4", "local_size_x = 256")
+        lookup = many + "void main() { if (a[i + 1] >> 8 == a[0]) total = int(i); }"
+        found = audit(self.glsl("lookup.comp", lookup), self.four("all", "total = int(i);"))
+        self.assertEqual(verdicts(found), ["agrees", "program"])
+
     def test_a_helper_may_store_at_an_undefined_index(self):
         append = """#version 450
         layout(binding = 0) buffer List { uint count; float depths[]; };
