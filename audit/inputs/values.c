@@ -241,20 +241,20 @@ static bool is_address(const struct input *input, const struct region *region,
                   : hint->is_address || map_get(&input->hints->addresses, key).number);
 }
 
-void input_fill(const struct input *given, const struct region *region, struct cell *cell)
+void input_fill(const struct input *input, const struct region *region, struct cell *cell)
 {
     static const struct site_hint no_hint;
-    const struct site_hint *hint = map_get(&given->hints->sites, cell->site).pointer;
-    const struct fixed_value *fixed = find_fixed(given, cell->key);
-    uint64_t random = random_for(given, ~cell->site);
-    struct input input = *given;
+    const struct site_hint *hint = map_get(&input->hints->sites, cell->site).pointer;
+    const struct fixed_value *fixed = find_fixed(input, cell->key);
+    uint64_t random = random_for(input, ~cell->site);
+    struct input adjusted = *input;
 
     hint = hint ? hint : &no_hint;
-    fixed = fixed ? fixed : find_fixed(given, cell->site);
-    cell->is_address = is_address(given, region, cell, hint);
+    fixed = fixed ? fixed : find_fixed(input, cell->site);
+    cell->is_address = is_address(input, region, cell, hint);
     if (cell->is_address) {
         /* A list must end somewhere. */
-        bool is_null = region->kind == REGION_ADDRESSED && random_for(given, cell->key) % 4 == 0;
+        bool is_null = region->kind == REGION_ADDRESSED && random_for(input, cell->key) % 4 == 0;
 
         cell->initial = fixed && fixed->is_address ? fixed->bits : !is_null;
         return;
@@ -264,16 +264,16 @@ void input_fill(const struct input *given, const struct region *region, struct c
         return;
     }
 
-    restrain(&input, hint, random);
+    restrain(&adjusted, hint, random);
     if (region->image.format)
-        suit_texels(&input, region->image.format);
+        suit_texels(&adjusted, region->image.format);
 
     /* Only buffers are sure to hand on an integer in a float unharmed. */
     bool is_cast =
         ir_width(hint->cast_to) == ir_width(cell->type) && random / 4 % 8 &&
         (ir_is_float(hint->cast_to) || (region->kind != REGION_VERTICES && !region->image.format));
     if (region->kind == REGION_VERTICES && !is_cast)
-        cell->initial = draw_vertex(&input, cell);
+        cell->initial = draw_vertex(&adjusted, cell);
     else
-        cell->initial = input_draw(&input, is_cast ? hint->cast_to : cell->type, cell->key);
+        cell->initial = input_draw(&adjusted, is_cast ? hint->cast_to : cell->type, cell->key);
 }
