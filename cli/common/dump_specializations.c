@@ -186,9 +186,19 @@ struct dump_specializations dump_specializations_find(struct dump_specialization
 {
     const struct dump_specialization key = {hash, entry_point, stage};
     struct dump_specializations found = {0};
+    size_t first = 0;
 
-    for (size_t i = 0; i < all.count; i++) {
-        if (!compare_entry_points(&key, &all.sets[i]) && !found.count++)
+    /* An audit asks for each shader, and a game has tens of thousands. */
+    for (size_t end = all.count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+
+        if (compare_entry_points(&all.sets[middle], &key) < 0)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    for (size_t i = first; i < all.count && !compare_entry_points(&key, &all.sets[i]); i++) {
+        if (!found.count++)
             found.sets = &all.sets[i];
     }
     return found;
