@@ -219,7 +219,8 @@ static void add_probes(struct harness *harness)
 
 /* --- Bindings --- */
 
-uint32_t harness_binding_of(const struct harness *harness, const struct resource *resource)
+/* The same for a descriptor in a harness of the same subject, or of a variant of it. */
+static uint32_t binding_of(const struct harness *harness, const struct resource *resource)
 {
     const struct harness *model = harness->like ? harness->like : harness;
     bool is_own = resource->variable >= harness->first_own_id;
@@ -260,7 +261,7 @@ static void number_bindings(struct harness *harness)
     struct ir_module *module = harness->exe->module;
 
     VECTOR_FOR_EACH(const struct resource, resource, &harness->exe->resources) {
-        uint32_t binding = harness_binding_of(harness, resource);
+        uint32_t binding = binding_of(harness, resource);
 
         if (!resource->descriptor)
             continue;

@@ -35,9 +35,6 @@ struct harness {
 /* On false, the job's failure says why. */
 bool harness_build(struct harness *harness);
 
-/* The same for a descriptor in a harness of the same subject, or of a variant of it. */
-uint32_t harness_binding_of(const struct harness *harness, const struct resource *resource);
-
 static inline bool harness_owns(const struct harness *harness, const struct step *step)
 {
     const struct ir_inst *inst = step->inst;
