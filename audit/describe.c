@@ -33,17 +33,31 @@ void describe_instruction(struct text *text, const struct ir_module *module,
     }
 }
 
-void describe_variable(struct text *text, const struct ir_module *module, ir_id variable)
+/* NULL if it has none, or an empty one. */
+static const struct ir_inst *name_of(const struct ir_module *module, ir_id id)
 {
     IR_FOR_EACH_IN(name, module, IR_NAMES) {
-        if (name->op == IR_OP(Name) && name->arguments[0] == variable && name->arguments[1]) {
-            text_format(text, "'");
-            append_string(text, name, 1);
-            text_format(text, "' (%%%u)", variable);
-            return;
-        }
+        if (name->op == IR_OP(Name) && name->arguments[0] == id && name->arguments[1])
+            return name;
     }
-    text_format(text, "%%%u", variable);
+    return NULL;
+}
+
+void describe_variable(struct text *text, const struct ir_module *module, ir_id variable)
+{
+    const struct ir_inst *pointer = ir_def(module, ir_def(module, variable)->type);
+    const struct ir_inst *name = name_of(module, variable);
+
+    /* A block of GLSL without an instance name goes by that of its type. */
+    if (!name && pointer->op == IR_OP(TypePointer))
+        name = name_of(module, pointer->arguments[1]);
+    if (name) {
+        text_format(text, "'");
+        append_string(text, name, 1);
+        text_format(text, "' (%%%u)", variable);
+    } else {
+        text_format(text, "%%%u", variable);
+    }
 }
 
 /* --- Numbers --- */

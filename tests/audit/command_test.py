@@ -136,6 +136,9 @@ class Verdicts(Case):
         found = audit(self.glsl("lookup.comp", lookup), self.four("all", "total = int(i);"))
         self.assertEqual(verdicts(found), ["agrees", "program"])
 
+    def test_a_block_without_an_instance_name_goes_by_its_type(self):
+        self.assertIn("for 'Out'", audit(self.four("all", "total = int(i);"))[0]["why"])
+
     def test_a_helper_may_store_at_an_undefined_index(self):
         append = """#version 450
         layout(binding = 0) buffer List { uint count; float depths[]; };
