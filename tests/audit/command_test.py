@@ -28,6 +28,7 @@ MISTAKES = [
     ("o[i] = group[i] + a[i];", "group", "zero-init-workgroup=missing"),
     ("group[i] = a[i]; o[i] = group[3 - i];", "group", None),
     ("int t[4]; for (int k = 0; k < 3; k++) t[k] = a[k]; o[i] = t[3];", "t", "zero-init-locals"),
+    ("mat2 m; m[0] = vec2(1, 2); o[i] = int((vec2(a[i], 3) * m).y);", "m", "zero-init-locals"),
 ]
 
 LOOK_ALIKES = [
@@ -35,6 +36,8 @@ LOOK_ALIKES = [
     "int local; if (a[i] > 0) local = 1; o[i] = a[i] > 0 ? local : 2;",
     "int local; if (a[0] * a[0] == 998001) local = 1; o[i] = local; total = 1;",
     "ivec2 local; local.x = a[i]; ivec2 copy = local; o[i] = copy.x;",
+    "mat2 m; m[0] = vec2(1, 2); o[i] = floatBitsToInt((vec2(sqrt(a[i] & 7 | 2), 3) * m).x);",
+    "vec3 v; v.xy = vec2(1, 2); o[i] = floatBitsToInt(cross(v, vec3(3, sqrt(2 + i), 1)).z);",
     "if (a[0] != 0) global = 1; o[i] = global;",
     "group[i] = a[i]; o[i] = group[i];",
     "group[i] = a[i]; barrier(); o[i] = group[3 - i];",

@@ -61,19 +61,35 @@ static inline void heritage_give(const struct heritage *heritage, const struct s
     }
 }
 
+static bool is_unknown_float(const struct scalar *scalar, enum ir_scalar type)
+{
+    return ir_is_float(type) && !real_is_known(real_of_scalar(scalar, ir_width(type)));
+}
+
 void operation_inherit(const struct step *step, const struct lane *lane)
 {
     struct scalar *result = lane_result(lane, step);
     struct heritage heritage = {0};
+    bool may_go_unseen = false; /* an undefined operand, in a result that has bounds */
 
     for (uint32_t i = 0; i < step->operand_count; i++) {
         const struct scalar *operand = lane_operand(lane, step, i);
+        const struct type *type = step->operands[i].type;
 
-        for (uint32_t k = 0; k < step->operands[i].type->count; k++)
+        for (uint32_t k = 0; k < type->count; k++) {
             heritage_add(&heritage, step, lane, &operand[k]);
+            may_go_unseen |= operand[k].cause && !is_unknown_float(&operand[k], type->scalar);
+        }
     }
-    for (uint32_t k = 0; k < step->result.type->count; k++)
-        heritage_give(&heritage, step, &result[k]);
+
+    /* All that an unknown float enters is unknown. So a component that has bounds owes nothing to
+     * it, as in the product with a matrix whose last column is unwritten. */
+    struct heritage of_the_rest = {NULL, heritage.source, heritage.rank, heritage.is_address};
+    for (uint32_t k = 0; k < step->result.type->count; k++) {
+        bool is_spared = !may_go_unseen && result[k].kind == SCALAR_INTERVAL && !result[k].cause;
+
+        heritage_give(is_spared ? &of_the_rest : &heritage, step, &result[k]);
+    }
 }
 
 /* --- Running --- */
