@@ -228,8 +228,9 @@ static void examine(struct examination *exam)
 {
     struct fault *fault = exam->fault;
     const struct auditor *auditor = exam->auditor;
-    struct survey *survey =
-        fault_can_store(fault) ? survey_begin(&fault->harness, auditor->experience) : NULL;
+    struct survey *survey = auditor->experience && fault_can_store(fault)
+                                ? survey_begin(&fault->harness, auditor->experience)
+                                : NULL;
 
     fault->search = fault_search(auditor, &fault->harness, auditor->seed);
     if (survey)

@@ -12,7 +12,8 @@ struct auditor {
     struct audit_device *device;
     const struct spirv_tools *tools;
     uint64_t seed;
-    struct experience *experience; /* of this device; see audit/expose/survey.h */
+    /* Of this device; see audit/expose/survey.h. With NULL, only outputs are compared. */
+    struct experience *experience;
 };
 
 /* The gravest last. */

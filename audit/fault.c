@@ -28,7 +28,8 @@ struct search fault_search(const struct auditor *auditor, const struct harness *
         MAX(facts->subgroup_size, 1), MIN(facts->limits.maxUniformBufferRange, 1 << 16),
         facts->limits.subTexelPrecisionBits, facts->filters_32_bit_floats};
 
-    return (struct search){harness->exe, harness->first_own_id, limits, seed};
+    return (struct search){harness->exe, harness->first_own_id, limits, seed,
+                           .first = harness->subject.first_input};
 }
 
 static bool agrees_on_fresh_inputs(const struct fault *fault, const struct harness *variant)

@@ -68,7 +68,7 @@ struct reproduction {
     const char *reproducer; /* reproduce.c; NULL if the fault has not shown again */
 };
 
-/* An interrupt ends the reduction early. `title` heads the reproducer. */
+/* An interrupt ends the reduction early. `title` heads the reproducer; NULL asks for none. */
 struct reproduction fault_reduce(const struct fault *fault, const char *title, struct arena *arena);
 
 #endif

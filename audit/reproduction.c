@@ -117,6 +117,9 @@ static void write_reproducer(struct job *job, void *data)
 
 static const char *reproducer_of(struct reducing *reducing, const char *title, struct arena *arena)
 {
+    if (!title)
+        return NULL;
+
     struct candidate *candidate = &reducing->candidate;
     struct spirv_complaint complaint;
     struct text text = {.arena = arena};
@@ -155,7 +158,7 @@ struct reproduction fault_reduce(const struct fault *fault, const char *title, s
         /* After an interrupt the device runs nothing more, and this one has to do. */
         reproduction.reproducer = reproducer_of(&reducing, title, arena);
         reproduction.reduced = reduce(&reduction, arena);
-        if (!os_interrupted() && test(&reducing, reproduction.reduced) == REDUCE_YES)
+        if (title && !os_interrupted() && test(&reducing, reproduction.reduced) == REDUCE_YES)
             reproduction.reproducer = reproducer_of(&reducing, title, arena);
     }
     free_candidate(&reducing.candidate);

@@ -15,6 +15,9 @@ struct subject {
     /* Values that count as outputs too; see audit/expose/survey.h. */
     const ir_id *exposed;
     uint32_t exposed_count;
+
+    /* Optional: one that has shown a fault before. It needs no hints and no limits. */
+    const struct input *first_input;
 };
 
 #endif

@@ -8,6 +8,7 @@
 
 extern const struct command command_run;
 extern const struct command command_audit;
+extern const struct command command_hunt;
 extern const struct command command_rewrite;
 extern const struct command command_compile;
 extern const struct command command_diff;
@@ -23,9 +24,9 @@ extern const struct command command_uninstall;
 
 /* In the order of --help. */
 static const struct command *const commands[] = {
-    &command_run,     &command_audit,  &command_rewrite, &command_compile,   &command_diff,
-    &command_explain, &command_check,  &command_passes,  &command_probe,     &command_bisect,
-    &command_report,  &command_doctor, &command_install, &command_uninstall,
+    &command_run,    &command_audit,   &command_hunt,   &command_rewrite, &command_compile,
+    &command_diff,   &command_explain, &command_check,  &command_passes,  &command_probe,
+    &command_bisect, &command_report,  &command_doctor, &command_install, &command_uninstall,
 };
 
 static void print_overview(FILE *stream)

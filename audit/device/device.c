@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { HANG_MILLISECONDS = 20000, START_MILLISECONDS = 60000, EXIT_MILLISECONDS = 10000 };
+enum { START_MILLISECONDS = 60000, EXIT_MILLISECONDS = 10000 };
 
 struct audit_device {
     const char *const *arguments;
@@ -115,7 +115,7 @@ struct audit_device *audit_device_open(const char *const *arguments, uint32_t in
         failure_set(why, FAILURE_MEMORY, "out of memory");
         return NULL;
     }
-    *device = (struct audit_device){arguments, index, HANG_MILLISECONDS};
+    *device = (struct audit_device){arguments, index, AUDIT_DEVICE_TIMEOUT};
     struct device_result result = start_child(device);
     if (!result.status)
         return device;

@@ -30,7 +30,9 @@ struct audit_device *audit_device_open(const char *const *arguments, uint32_t in
                                        struct failure *why);
 void audit_device_close(struct audit_device *device);
 
-/* How long one compilation or one run may take before it is a hang; at first 20 seconds. Time that
+enum { AUDIT_DEVICE_TIMEOUT = 20000 };
+
+/* How long one compilation or one run may take before it is a hang; at first the above. Time that
  * the child spends waiting for a processor hardly counts. */
 void audit_device_set_timeout(struct audit_device *device, unsigned milliseconds);
 

@@ -116,6 +116,13 @@ static void choose(struct job *job, void *data)
     struct search *search = data;
     bool is_early = search->fresh_count < 6;
 
+    if (search->first && !search->tries) {
+        search->input = *search->first;
+        search->input.hints = &search->hints;
+        search->input.limits = &search->limits;
+        return;
+    }
+
     /* Until one input has been good, repairs are all that there is to go on. */
     if (search->needs_repair &&
         search->repair_count++ < (search->compared_count ? REPAIR_LIMIT : 2 * REPAIR_LIMIT)) {

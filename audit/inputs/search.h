@@ -9,13 +9,14 @@
 /* In steps of single lanes. */
 enum { SEARCH_RUN_STEP_LIMIT = 1 << 24, SEARCH_STEP_LIMIT = 1 << 25 };
 
-/* The caller sets the first four or five, and calls search_free() in the end. It must not move. */
+/* The caller sets the first four to six, and calls search_free() in the end. It must not move. */
 struct search {
     const struct executable *exe;
     ir_id first_own_id;
     struct input_limits limits;
     uint64_t seed;
-    struct observer observer; /* optional; it sees every step */
+    struct observer observer;  /* optional; it sees every step */
+    const struct input *first; /* optional; it gets this search's hints and limits */
 
     /* After each search_next(). The input holds for as long as the search does. */
     struct input input;

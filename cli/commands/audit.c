@@ -32,7 +32,6 @@ static bool has_findings(const struct audit_session *session)
 
 static enum exit_status audit(struct invocation *call)
 {
-    const char *folder = cli_flag(call, "output");
     struct audit_options options;
     struct audit_source *sources;
     struct audit_session session;
@@ -40,21 +39,15 @@ static enum exit_status audit(struct invocation *call)
 
     if (!audit_options_read(call, &options))
         return EXIT_USAGE;
-    if (folder && !*folder)
-        return cli_usage_error(call, "-o needs the name of a folder");
 
     bool are_all_found =
         audit_sources_find(call->arena, call->operands, call->operand_count, &sources, &count);
     if (!count)
         return EXIT_FAILED;
-
-    os_error error = folder ? os_make_folder(folder) : 0;
-    if (error)
-        return cli_error("cannot make the folder %s: %s", folder, os_error_text(error));
-    if (!audit_session_open(&session, call, options, sources))
+    if (!audit_session_open(&session, call, options, sources) ||
+        !audit_session_write_to(&session, options.folder))
         return audit_session_close(&session, cli_error("%s", session.why_not_audited));
 
-    session.folder = folder;
     session.has_failed = !are_all_found;
     audit_all(&session, sources, count);
     (cli_flag(call, "json") ? audit_print_json : audit_print_summary)(&session);

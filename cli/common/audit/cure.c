@@ -1,5 +1,6 @@
 /* The search for a fault's cure, and fix.json. */
 #include "audit/fault.h"
+#include "base/hash.h"
 #include "base/os.h"
 #include "cli/common/audit/session.h"
 #include "cli/common/cures.h"
@@ -33,27 +34,47 @@ static struct trial rule_for(struct arena *arena, const struct audit_session *se
                           .keys = match_keys_of_driver(arena, &session->planning.plan->device)};
 }
 
-static void try_item(struct cure_search *search, const char *item)
-{
-    if (search->found || strings_has(search->tried, item) || os_interrupted())
-        return;
-
-    struct arena scratch = {0};
-    struct trial trial = rule_for(&scratch, search->session, item);
-
-    trial.shaders = strings_of(&scratch, hash_text(&scratch, search->result->hash));
-
-    struct trial_result mended =
-        trial_mend(search->session->planning.plan, &trial, search->input, &scratch);
-    if (mended.has_changed && !mended.why && fault_is_cured_by(search->fault, mended.code, true))
-        search->found = item;
-    strings_add(&search->arena, &search->tried, item);
-    arena_free(&scratch);
-}
-
 static bool names_ids(const char *item)
 {
     return strchr(item, '%');
+}
+
+static bool cures(const struct audit_session *session, const struct fault *fault, const char *item,
+                  struct mend_input input, bool on_fresh_inputs)
+{
+    struct arena scratch = {0};
+    struct trial trial = rule_for(&scratch, session, item);
+    struct mend_bytes bytes = mend_input_bytes(&input);
+
+    trial.shaders = strings_of(&scratch, hash_text(&scratch, hash_bytes(bytes.bytes, bytes.size)));
+
+    struct trial_result mended = trial_mend(session->planning.plan, &trial, input, &scratch);
+    bool is_cured =
+        mended.has_changed && !mended.why && fault_is_cured_by(fault, mended.code, on_fresh_inputs);
+    arena_free(&scratch);
+    return is_cured;
+}
+
+bool audit_cure_holds(const struct audit_session *session, const struct fault *fault,
+                      const char *item)
+{
+    return cures(session, fault, item,
+                 (struct mend_input){fault->harness.subject.code, .offline = true}, false);
+}
+
+static bool suits_every_shader(const char *item)
+{
+    return !names_ids(item) && pass_registry[cli_find_pass(item)]->class != PASS_ALTERING;
+}
+
+static void try_item(struct cure_search *search, const char *item)
+{
+    if (search->found || strings_has(search->tried, item) || os_interrupted() ||
+        (search->session->is_hunt && !suits_every_shader(item)))
+        return;
+    if (cures(search->session, search->fault, item, search->input, true))
+        search->found = item;
+    strings_add(&search->arena, &search->tried, item);
 }
 
 static bool is_triggered_by(const char *item, ir_op op)
@@ -140,6 +161,11 @@ const char *audit_rule_file_path(struct arena *arena, const struct audit_session
     return cli_path(arena, session->folder, "fix.json");
 }
 
+static const char *command_of(const struct audit_session *session)
+{
+    return session->is_hunt ? "hunt" : "audit";
+}
+
 static bool share_rule(const struct audit_result *a, const struct audit_result *b)
 {
     return a->cure && b->cure && !strcmp(a->cure, b->cure) &&
@@ -158,13 +184,15 @@ static struct named_trial rule_from(struct arena *arena, const struct audit_sess
         if (share_rule(first, result))
             strings_add_once(arena, &rule.trial.shaders, hash_text(arena, result->hash));
     }
-    rule.why = cli_format(arena, "Found by shadermend audit in the shader %s%s: %s.", hash,
+    rule.why = cli_format(arena, "Found by shadermend %s in the shader %s%s: %s.",
+                          command_of(session), hash,
                           rule.trial.shaders.count > 1
                               ? cli_format(arena, " and %zu more", rule.trial.shaders.count - 1)
                               : "",
                           first->finding.why);
-    if (rule.trial.shaders.count > 1 && first->finding.verdict == VERDICT_DRIVER &&
-        pass_registry[cli_find_pass(first->cure)]->class <= PASS_PRECISE)
+    if (session->is_hunt ||
+        (rule.trial.shaders.count > 1 && first->finding.verdict == VERDICT_DRIVER &&
+         pass_registry[cli_find_pass(first->cure)]->class <= PASS_PRECISE))
         rule.trial.shaders = (struct strings){0};
     return rule;
 }
@@ -187,7 +215,8 @@ static const char *rule_file(struct arena *arena, const struct audit_session *se
         if (first != result || !result->cure)
             continue;
 
-        const char *id = cli_format(arena, "audit-%s", hash_text(arena, result->hash));
+        const char *id =
+            cli_format(arena, "%s-%s", command_of(session), hash_text(arena, result->hash));
         rules[ids.count] = rule_from(arena, session, result);
         rules[ids.count].id =
             strings_has(ids, id) ? cli_format(arena, "%s-%zu", id, ids.count + 1) : id;

@@ -35,7 +35,11 @@ const char *audit_name_of(struct arena *arena, const struct audit_result *result
 
 bool audit_options_read(const struct invocation *call, struct audit_options *options)
 {
-    *options = (struct audit_options){0};
+    *options = (struct audit_options){.folder = cli_flag(call, "output")};
+    if (options->folder && !*options->folder) {
+        cli_usage_error(call, "-o needs the name of a folder");
+        return false;
+    }
     return cli_number_flag(call, "device", 0, UINT16_MAX, &options->device) &&
            cli_number_flag(call, "seed", 0, UINT_MAX, &options->seed);
 }
@@ -86,7 +90,7 @@ static bool open_dumps_device(struct audit_session *session, const struct json *
 bool audit_session_open(struct audit_session *session, const struct invocation *call,
                         struct audit_options options, const struct audit_source *first)
 {
-    const char *line = audit_source_record(call->arena, first, (struct code){0});
+    const char *line = first ? audit_source_record(call->arena, first, (struct code){0}) : NULL;
     const struct json *record = line ? json_parse_text(call->arena, line) : NULL;
 
     *session = (struct audit_session){
@@ -111,6 +115,17 @@ bool audit_session_open(struct audit_session *session, const struct invocation *
     if (!planning_open(&session->planning, call, device))
         session->why_not_audited = "there is no plan for the device";
     return !session->why_not_audited;
+}
+
+bool audit_session_write_to(struct audit_session *session, const char *folder)
+{
+    os_error error = folder ? os_make_folder(folder) : 0;
+
+    session->folder = folder;
+    if (error)
+        session->why_not_audited = cli_format(session->call->arena, "cannot make the folder %s: %s",
+                                              folder, os_error_text(error));
+    return !error;
 }
 
 void audit_session_finish(struct audit_session *session)

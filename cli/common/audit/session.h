@@ -1,4 +1,4 @@
-/* From shaders' files to verdicts, cures and reports, for `audit` and `report`. */
+/* From shaders' files to verdicts, cures and reports, for `audit`, `hunt` and `report`. */
 #ifndef CLI_COMMON_AUDIT_SESSION_H
 #define CLI_COMMON_AUDIT_SESSION_H
 
@@ -15,6 +15,8 @@ struct audit_source {
     uint64_t hash;                 /* that it is named after, as in a dump; or 0 */
     const struct program *program; /* or NULL */
     const struct dump_specializations *specializations; /* of all shaders, or NULL */
+    struct code code;                                   /* if it has words, the file is not read */
+    const struct input *input;                          /* to try first, or NULL */
     struct audit_source *next;
 };
 
@@ -55,6 +57,7 @@ struct audit_session {
     struct report *reports;
     bool has_rule_file;
     bool is_quiet; /* about each verdict */
+    bool is_hunt;  /* no program has its shaders, so a cure is always sought, and for all shaders */
 
     struct audit_result *results, **end;
     bool has_failed; /* to read or write a file, which has been reported */
@@ -71,18 +74,22 @@ struct audit_session {
         "seed", "NUMBER", "choose other inputs (default 0)"                                        \
     }
 
-/* What those two flags say. */
+/* What those two flags say, and -o. */
 struct audit_options {
     unsigned device, seed;
+    const char *folder;
 };
 
 /* On false, wrong usage has been reported. */
 bool audit_options_read(const struct invocation *call, struct audit_options *options);
 
-/* Without --device it takes the device on which `first` was dumped, if this machine has it. On
- * false, why_not_audited is set. Call audit_session_close() either way. */
+/* Without --device it takes the device on which `first` was dumped, if there is such a source and
+ * this machine has it. On false, why_not_audited is set. Call audit_session_close() either way. */
 bool audit_session_open(struct audit_session *session, const struct invocation *call,
                         struct audit_options options, const struct audit_source *first);
+
+/* Makes the folder for cures and reports, unless it is NULL. On false, why_not_audited is set. */
+bool audit_session_write_to(struct audit_session *session, const char *folder);
 
 /* After the last shader: checks the cures together, and brings the reports up to date. */
 void audit_session_finish(struct audit_session *session);
@@ -100,7 +107,16 @@ void audit_say(const char *format, ...) PRINTF_LIKE(1, 2);
 /* Adds a result for each entry point, with its cure and report if there is a folder. */
 void audit_shader(struct audit_session *session, const struct audit_source *source);
 
+/* The module, or for WGSL its compilation, in `arena`. If it has no words, the cause has been
+ * reported. */
+struct code audit_read_module(struct audit_session *session, const struct audit_source *source,
+                              struct arena *arena);
+
 /* --- cure.c --- */
+
+/* Whether a pass, as an item of a rule, removes the fault from the input that has shown it. */
+bool audit_cure_holds(const struct audit_session *session, const struct fault *fault,
+                      const char *item);
 
 /* The least change that cures a fault, or NULL. `input` is what the plan has made its module from.
  */

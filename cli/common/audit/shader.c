@@ -134,6 +134,8 @@ static void conclude(struct shader_audit *audit, const char *entry_point, enum i
                   verdict_names[finding.verdict], finding.why);
     if (session->folder && finding.verdict >= VERDICT_PROGRAM)
         follow_up(audit, result, finding.fault, mended);
+    else if (session->is_hunt && finding.fault)
+        result->cure = audit_find_cure(session, result, finding.fault, mended->input);
     fault_free(finding.fault);
 }
 
@@ -195,7 +197,8 @@ static void audit_entry(struct shader_audit *audit, const struct mended *whole, 
         struct subject subject = {mended.code, name, stage,
                                   specialization_of(&audit->arena, sets.count && !has_overrides
                                                                        ? &sets.sets[i]
-                                                                       : &defaults)};
+                                                                       : &defaults),
+                                  .first_input = audit->source->input};
 
         if (mended.code.words)
             mended.finding = audit_subject(&session->auditor, subject, &audit->arena);
@@ -265,6 +268,9 @@ static bool read_source(struct shader_audit *audit)
     const char *path = audit->source->path;
     struct code code;
 
+    audit->input.code = audit->source->code;
+    if (audit->input.code.words)
+        return true;
     if (text_ends_with(path, ".wgsl"))
         return read_wgsl(audit);
     if (!cli_read_code(&audit->arena, path, &code))
@@ -283,25 +289,51 @@ static bool read_source(struct shader_audit *audit)
     return true;
 }
 
-void audit_shader(struct audit_session *session, const struct audit_source *source)
+/* On false an error has been reported. The caller frees the arena. */
+static bool open_shader(struct shader_audit *audit, struct audit_session *session,
+                        const struct audit_source *source)
 {
     const struct audit_device_facts *facts = audit_device_facts(session->auditor.device);
-    struct shader_audit audit = {session, source,
-                                 .input = {.target = &facts->target, .offline = true}};
 
+    *audit = (struct shader_audit){session, source,
+                                   .input = {.target = &facts->target, .offline = true}};
     if (source->program != session->program) {
         session->program = source->program;
         session->is_stopped = !planning_aim(&session->planning, session->call->settings,
                                             &facts->identity, source->program);
     }
-    if (!session->is_stopped && read_source(&audit)) {
-        struct mend_bytes bytes = mend_input_bytes(&audit.input);
-
-        audit.hash = hash_bytes(bytes.bytes, bytes.size);
-        audit_entries(&audit);
-    } else {
+    if (session->is_stopped || !read_source(audit)) {
         session->has_failed = true;
+        return false;
     }
+
+    struct mend_bytes bytes = mend_input_bytes(&audit->input);
+    audit->hash = hash_bytes(bytes.bytes, bytes.size);
+    return true;
+}
+
+void audit_shader(struct audit_session *session, const struct audit_source *source)
+{
+    struct shader_audit audit;
+
+    if (open_shader(&audit, session, source))
+        audit_entries(&audit);
     session->is_stopped |= os_interrupted();
     arena_free(&audit.arena);
+}
+
+struct code audit_read_module(struct audit_session *session, const struct audit_source *source,
+                              struct arena *arena)
+{
+    struct shader_audit audit;
+    struct mended mended =
+        open_shader(&audit, session, source) ? mend(&audit, audit.input) : (struct mended){0};
+    struct code code = mended.code.words ? mended.original : (struct code){0};
+
+    if (mended.finding.why)
+        audit_say("%s is left out: %s", source->path, mended.finding.why);
+    if (code.words)
+        code.words = memcpy(cli_allocate(arena, code.size, 1), code.words, code.size);
+    arena_free(&audit.arena);
+    return code;
 }

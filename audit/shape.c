@@ -1,0 +1,98 @@
+#include "audit/shape.h"
+
+#include "base/hash.h"
+#include "ir/builder/builder.h"
+#include "ir/operands.h"
+
+static void add(uint64_t *set, uint64_t first, uint64_t second)
+{
+    uint64_t bit = hash_mix(hash_mix(0, first), second) % SHAPE_BITS;
+
+    set[bit / 64] |= UINT64_C(1) << bit % 64;
+}
+
+/* Compilers do not tell signed types from unsigned ones. */
+static enum ir_scalar signless(enum ir_scalar scalar)
+{
+    return ir_is_integer(scalar) ? ir_integer(ir_width(scalar), false) : scalar;
+}
+
+static bool is_interface(SpvStorageClass storage)
+{
+    return storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate &&
+           storage != SpvStorageClassWorkgroup;
+}
+
+static bool says_nothing(const struct ir_builder *b, const struct ir_inst *inst)
+{
+    switch (inst->op) {
+    case IR_OP(Function):
+    case IR_OP(FunctionEnd):
+    case IR_OP(Label):
+    case IR_OP(Branch):
+    case IR_OP(Return):
+    case IR_OP(Variable):
+    case IR_OP(CompositeExtract):
+        return true;
+    case IR_OP(Load):
+    case IR_OP(Store):
+    case IR_OP(AccessChain):
+        return is_interface(ir_storage_of(b, inst->arguments[0]));
+    case IR_OP(Bitcast):
+        return signless(ir_scalar_of(b, inst->type)) ==
+               signless(ir_scalar_of(b, inst->arguments[0]));
+    default:
+        return false;
+    }
+}
+
+static void add_type(struct shape *shape, ir_op op, enum ir_scalar scalar)
+{
+    if (scalar) {
+        add(shape->types, 0, signless(scalar));
+        add(shape->types, op, signless(scalar));
+    }
+}
+
+struct shape shape_of(struct ir_module *module)
+{
+    struct ir_builder b = ir_builder_for(module);
+    struct shape shape = {0};
+
+    IR_FOR_EACH_IN(inst, module, IR_FUNCTIONS) {
+        if (says_nothing(&b, inst))
+            continue;
+        add(shape.ops, inst->op, 0);
+        add_type(&shape, inst->op, ir_scalar_of(&b, inst->type));
+        IR_FOR_EACH_ID(operand, module, inst)
+            add_type(&shape, inst->op, ir_scalar_of(&b, operand.id));
+    }
+    return shape;
+}
+
+static bool is_subset(const uint64_t *part, const uint64_t *whole)
+{
+    for (size_t i = 0; i < SHAPE_BITS / 64; i++) {
+        if (part[i] & ~whole[i])
+            return false;
+    }
+    return true;
+}
+
+bool shape_holds_ops(const struct shape *whole, const struct shape *part)
+{
+    return is_subset(part->ops, whole->ops);
+}
+
+bool shape_holds(const struct shape *whole, const struct shape *part)
+{
+    return shape_holds_ops(whole, part) && is_subset(part->types, whole->types);
+}
+
+void shape_intersect(struct shape *shape, const struct shape *other)
+{
+    for (size_t i = 0; i < SHAPE_BITS / 64; i++) {
+        shape->ops[i] &= other->ops[i];
+        shape->types[i] &= other->types[i];
+    }
+}
