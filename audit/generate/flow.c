@@ -40,6 +40,8 @@ static void leave(struct generator *g)
     } else if (flow->may_return) {
         const struct ir_inst *type = ir_def(b->module, ir_function_of(b->module, b->cursor)->type);
 
+        if (type->op == IR_OP(TypeVoid))
+            interface_output_checksum(g);
         ir_return(b, type->op == IR_OP(TypeVoid) ? 0 : pool_pick_to_store(g, type->result));
     }
 }

@@ -24,6 +24,7 @@ enum { OPERATION_LIMIT = 48, STATEMENT_LIMIT = 16, RECENT_CONSTANTS = 8, BUILT_I
  * come up often. This is swarm testing (Groce et al., ISSTA 2012). */
 struct features {
     uint32_t scalars;
+    uint32_t input_limit; /* beyond it, values are converted from those that there are */
     uint32_t vector_percent, constant_percent, uniform_percent;
     const struct signature *operations[OPERATION_LIMIT];
     uint32_t operation_count;
@@ -51,7 +52,8 @@ struct interface {
     uint32_t invocations; /* of a workgroup, triangle or quad */
     struct buffer buffers[BUFFER_KIND_COUNT];
     ir_id built_ins[BUILT_IN_LIMIT];
-    uint32_t input_count, specialization_count;
+    uint32_t input_count, location_count, specialization_count;
+    ir_id checksum;     /* a variable */
     ir_id_list outputs; /* the stage's, by location */
 };
 
@@ -158,11 +160,14 @@ struct value value_convert(struct generator *g, struct value value, ir_id type);
 
 /* --- interface.c --- */
 
-void interface_choose_stage(struct generator *g);
+void interface_begin(struct generator *g);
 
 /* A scalar, a vector, or a matrix of 32-bit floats. */
 struct value interface_input(struct generator *g, ir_id type);
 void interface_output(struct generator *g, struct value value);
+
+/* Wherever the entry point returns. */
+void interface_output_checksum(struct generator *g);
 
 /* A place in the output buffer: this invocation's own, or one for all. */
 ir_id interface_output_pointer(struct generator *g, ir_id type, bool is_own);

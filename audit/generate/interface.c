@@ -6,12 +6,23 @@
 /* Every device has this much. */
 enum { INPUT_LOCATIONS = 8, OUTPUT_LOCATIONS = 4, PUSH_CONSTANT_SIZE = 128 };
 
-void interface_choose_stage(struct generator *g)
+static ir_id add_location(struct generator *g, ir_id type)
+{
+    ir_id_list *outputs = &g->interface.outputs;
+    ir_id variable = ir_global_variable(g->b, SpvStorageClassOutput, type, 0);
+
+    ir_decorate(g->b->module, variable, SpvDecorationLocation, IR_LIST(outputs->count));
+    VECTOR_PUSH(g->b->job, outputs, variable);
+    return variable;
+}
+
+void interface_begin(struct generator *g)
 {
     static const uint32_t workgroup_sizes[] = {1, 3, 4, 4, 4, 8, 8, 8, 12, 13, 16};
     static const enum ir_stage stages[] = {IR_STAGE_COMPUTE, IR_STAGE_COMPUTE,  IR_STAGE_COMPUTE,
                                            IR_STAGE_COMPUTE, IR_STAGE_FRAGMENT, IR_STAGE_VERTEX};
     struct interface *interface = &g->interface;
+    ir_id word = ir_type(g->b, IR_U32, 1);
 
     /* Only a store brings a vertex shader's outputs back. */
     interface->stage = RANDOM_OF(g, stages);
@@ -19,6 +30,9 @@ void interface_choose_stage(struct generator *g)
         interface->stage = IR_STAGE_FRAGMENT;
     interface->invocations =
         interface->stage == IR_STAGE_COMPUTE ? RANDOM_OF(g, workgroup_sizes) : 4;
+    interface->checksum = ir_global_variable(g->b, SpvStorageClassPrivate, word, ir_u32(g->b, 0));
+    if (interface->stage != IR_STAGE_COMPUTE)
+        add_location(g, word);
 }
 
 /* --- Built-ins --- */
@@ -218,8 +232,8 @@ static struct value load_from_location(struct generator *g, ir_id type)
     bool is_interpolated =
         is_fragment && ir_is_float(ir_scalar_of(b, type)) && random_percent(g, 70);
 
-    ir_decorate(b->module, variable, SpvDecorationLocation, IR_LIST(g->interface.input_count));
-    g->interface.input_count++;
+    ir_decorate(b->module, variable, SpvDecorationLocation, IR_LIST(g->interface.location_count));
+    g->interface.location_count++;
     if (is_fragment && !is_interpolated)
         ir_decorate(b->module, variable, SpvDecorationFlat, IR_NONE);
     return load_input(g, variable, is_interpolated);
@@ -257,7 +271,7 @@ static struct value any_input(struct generator *g, ir_id type)
     if (has_32_bits && ir_components(g->b, type) == 1 && random_percent(g, 3))
         return specialization_constant(g, wide);
     if (has_32_bits && g->interface.stage != IR_STAGE_COMPUTE &&
-        g->interface.input_count < INPUT_LOCATIONS && random_percent(g, 70))
+        g->interface.location_count < INPUT_LOCATIONS && random_percent(g, 70))
         return load_from_location(g, wide);
     return load_from_buffer(g, type);
 }
@@ -266,6 +280,7 @@ struct value interface_input(struct generator *g, ir_id type)
 {
     if (!g->interface.stage)
         return (struct value){random_constant(g, type), 10};
+    g->interface.input_count++;
     if (!ir_scalar_of(g->b, type))
         return load_from_buffer(g, type);
     return value_convert(g, any_input(g, type), type);
@@ -278,36 +293,66 @@ ir_id interface_output_pointer(struct generator *g, ir_id type, bool is_own)
     return add_member(g, BUFFER_OUTPUT, type, is_own);
 }
 
-static ir_id add_location(struct generator *g, ir_id type)
+static void store_output(struct generator *g, struct value value)
 {
-    ir_id_list *outputs = &g->interface.outputs;
-    ir_id variable = ir_global_variable(g->b, SpvStorageClassOutput, type, 0);
+    struct ir_builder *b = g->b;
+    ir_id type = type_in_memory(g, ir_def(b->module, value.id)->type, random_percent(g, 50));
 
-    ir_decorate(g->b->module, variable, SpvDecorationLocation, IR_LIST(outputs->count));
-    VECTOR_PUSH(g->b->job, outputs, variable);
-    return variable;
+    value = value_convert(g, value, type);
+    if (g->interface.stage != IR_STAGE_COMPUTE && ir_width(ir_scalar_of(b, type)) == 32 &&
+        g->interface.outputs.count < OUTPUT_LOCATIONS)
+        ir_store(b, add_location(g, type), value.id);
+    else if (g->target->storing_stages & g->interface.stage)
+        ir_store(b, interface_output_pointer(g, type, true), value.id);
+}
+
+/* Compiling a store to a buffer takes a software driver as long as a dozen other instructions. */
+static void add_to_checksum(struct generator *g, struct value value)
+{
+    struct ir_builder *b = g->b;
+    ir_id sum = ir_load(b, g->interface.checksum);
+
+    for (uint32_t i = 0; i < ir_components(b, value.id); i++) {
+        struct value part = {ir_extract(b, value.id, i)};
+        ir_id words = ir_width(ir_scalar_of(b, part.id)) == 64
+                          ? ir_bitcast(b, IR_U32, part.id)
+                          : value_convert(g, part, ir_type(b, IR_U32, 1)).id;
+
+        for (uint32_t k = 0; k < ir_components(b, words); k++) {
+            ir_id word = ir_extract(b, words, k);
+
+            sum = ir_add(b, ir_with_bits(b, IR_OP(IMul), sum, 31), word);
+        }
+    }
+    ir_store(b, g->interface.checksum, sum);
 }
 
 void interface_output(struct generator *g, struct value value)
 {
     struct ir_builder *b = g->b;
-    ir_id type = ir_def(b->module, value.id)->type;
-    bool can_store = g->target->storing_stages & g->interface.stage;
+    enum ir_scalar scalar = ir_scalar_of(b, value.id);
+    uint32_t count = ir_element_count(b, value.id);
 
-    if (!ir_scalar_of(b, type)) {
-        for (uint32_t i = 0, count = ir_element_count(b, type); i < count; i++) {
-            if (random_below(g, count) < 2)
-                interface_output(g, value_stored(g, ir_extract(b, value.id, i)));
-        }
-        return;
+    if (!scalar) {
+        interface_output(g, value_stored(g, ir_extract(b, value.id, random_below(g, count))));
+    } else if (!ir_is_float(scalar) && !value.is_inexact && random_percent(g, 90)) {
+        add_to_checksum(g, value);
+    } else {
+        if (count && random_percent(g, 70))
+            value.id = ir_extract(b, value.id, random_below(g, count));
+        store_output(g, value);
     }
-    type = type_in_memory(g, type, random_percent(g, 50));
-    value = value_convert(g, value, type);
-    if (g->interface.stage != IR_STAGE_COMPUTE && ir_width(ir_scalar_of(b, type)) == 32 &&
-        g->interface.outputs.count < OUTPUT_LOCATIONS)
-        ir_store(b, add_location(g, type), value.id);
-    else if (can_store)
-        ir_store(b, interface_output_pointer(g, type, true), value.id);
+}
+
+void interface_output_checksum(struct generator *g)
+{
+    struct ir_builder *b = g->b;
+    ir_id sum = ir_load(b, g->interface.checksum);
+
+    if (g->interface.stage == IR_STAGE_COMPUTE)
+        store_output(g, (struct value){sum});
+    else
+        ir_store(b, g->interface.outputs.items[0], sum);
 }
 
 void interface_finish(struct generator *g, ir_id entry_function)

@@ -40,9 +40,9 @@ static struct value *find(struct generator *g, ir_id type, bool must_be_exact)
         struct value *value = &g->pool.items[i];
         uint32_t age = g->pool.count - 1 - i, weight = 1 + (age < 6 ? 32u >> age : 0);
         bool fits = type ? ir_def(g->b->module, value->id)->type == type
-                         : ir_scalar_of(g->b, value->id) && !value->is_used;
+                         : ir_scalar_of(g->b, value->id) != IR_OTHER;
 
-        weight *= value->is_used ? 1 : 4;
+        weight *= value->is_used ? 1 : 8;
         if (fits && !(must_be_exact && value->is_inexact) &&
             random_below(g, total += weight) < weight)
             found = value;
@@ -57,17 +57,15 @@ static bool wants_constant(struct generator *g)
 
 static struct value pick_computed(struct generator *g, ir_id type, bool must_be_exact)
 {
-    struct value *found = random_percent(g, 85) ? find(g, type, must_be_exact) : NULL;
+    bool wants_input = g->interface.input_count < g->features.input_limit && random_percent(g, 30);
+    struct value *found =
+        !wants_input && random_percent(g, 90) ? find(g, type, must_be_exact) : NULL;
 
-    if (!found && random_percent(g, g->interface.stage ? 50 : 100))
+    if (!found && !wants_input)
         found = find(g, 0, must_be_exact);
     if (found) {
-        struct value value = value_convert(g, *found, type);
-
         found->is_used = true;
-        if (!(must_be_exact && value.is_inexact))
-            return value;
-        pool_add(g, value);
+        return value_convert(g, *found, type);
     }
 
     struct value input = interface_input(g, type);

@@ -70,6 +70,7 @@ static void choose_features(struct generator *g)
             count--;
         }
     }
+    features->input_limit = 2 + random_below(g, 5);
     features->vector_percent = RANDOM_OF(g, vector_percents);
     features->constant_percent = RANDOM_OF(g, constant_percents);
     features->uniform_percent = RANDOM_OF(g, uniform_percents);
@@ -154,7 +155,7 @@ struct ir_module *generate_program(struct job *job, const struct generate_target
     ir_add_capability(module, SpvCapabilityShader);
     ir_append(module, IR_OP(MemoryModel), 0,
               IR_LIST(SpvAddressingModelLogical, SpvMemoryModelGLSL450));
-    interface_choose_stage(&g);
+    interface_begin(&g);
 
     /* Invocations either work together, or may end early. */
     bool is_uniform = g.interface.stage != IR_STAGE_VERTEX && random_percent(&g, 35);
@@ -174,6 +175,8 @@ struct ir_module *generate_program(struct job *job, const struct generate_target
     b.exact = random_percent(&g, 10);
     generate_statements(&g, 10 + random_below(&g, 30));
     scope_close(&g, (struct scope){0});
+    if (b.reachable)
+        interface_output_checksum(&g);
     ir_end_function(&b);
     interface_finish(&g, function);
     return module;
