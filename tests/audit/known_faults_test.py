@@ -81,7 +81,8 @@ class KnownFaults(support.TestCase):
         for source in sorted(support.SOURCE.glob("tests/faults/*.spvasm")):
             with self.subTest(source.stem):
                 module = self.folder / "a.spv"
-                support.run(assembler, "--target-env", "vulkan1.1", "-o", module, source)
+                version = re.findall("; Vulkan: +(.*)", source.read_text()) or ["1.1"]
+                support.run(assembler, "--target-env", f"vulkan{version[0]}", "-o", module, source)
                 (observed,) = re.findall("; Observed: .*", source.read_text())
                 (shader,) = audit(module)
                 self.assertEqual(shader["verdict"] == "driver", driver() in observed, shader)

@@ -18,7 +18,7 @@ static void begin_variable(const struct step *step, struct lane *lane)
 
 /* --- Access chains --- */
 
-/* Such a pointer is harmless until it is used. */
+/* In a buffer, such a pointer is harmless until it is used. */
 static void lead_nowhere(struct scalar *pointer)
 {
     if (pointer->region != REGION_OF_NULL)
@@ -83,6 +83,13 @@ static void step_over(const struct step *step, struct scalar *pointer, int64_t i
         advance(pointer, index, stride);
 }
 
+/* SPIR-V 3.3.8, OpAccessChain: an index that is out of bounds is undefined behaviour by itself. */
+static bool must_stay_in_bounds(SpvStorageClass storage)
+{
+    return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
+           storage == SpvStorageClassWorkgroup;
+}
+
 static void access_chain(const struct step *step, struct lane *lane)
 {
     struct scalar pointer = *lane_operand(lane, step, 0);
@@ -104,6 +111,9 @@ static void access_chain(const struct step *step, struct lane *lane)
             enter(lane->machine->run, &pointer, sign_extend(bits, step_width(step, i)));
         if (led_somewhere && index->source)
             pointer.source = index->source;
+        if (pointer.region == REGION_OF_NULL && led_somewhere &&
+            must_stay_in_bounds(step->operands[0].type->storage))
+            lane_abandon_beyond(lane, step, &pointer, "an index is out of bounds");
     }
     *lane_result(lane, step) = pointer;
 }
