@@ -140,6 +140,7 @@ static bool try_on_device(struct examination *exam)
 static void note_why_not_compared(struct examination *exam)
 {
     const struct search *search = &exam->fault->search;
+    const struct harness *harness = &exam->fault->harness;
 
     if (search->run->obstacle.what)
         exam->obstacle = search->run->obstacle;
@@ -149,7 +150,8 @@ static void note_why_not_compared(struct examination *exam)
          i++) {
         const struct cell *cell = search->run->cells.items[i];
 
-        if (cell->is_written && cell->value.origin)
+        if (cell->is_written && cell->value.origin &&
+            !harness_owns(harness, &harness->exe->steps.items[cell->value.origin]))
             exam->unknown_origin = cell->value.origin;
     }
 }
@@ -160,7 +162,7 @@ static void leave_undecided(struct examination *exam)
     const struct step *unknown = &harness->exe->steps.items[exam->unknown_origin];
     struct text why = {.arena = exam->arena};
 
-    if (exam->unknown_origin && !harness_owns(harness, unknown)) {
+    if (exam->unknown_origin) {
         text_format(&why, "no output is known, for lack of a result of ");
         describe_instruction(&why, harness->exe->module, unknown->inst);
     } else if (exam->obstacle.what) {

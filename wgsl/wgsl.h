@@ -9,6 +9,10 @@
 #include "ir/builder/target.h"
 #include "wgsl/diagnostics.h"
 
+/* A module needs an entry point, so a source without one gets this. It cannot clash, since no WGSL
+ * name starts with two underscores. */
+#define WGSL_NO_ENTRY_POINT "__no_entry_point"
+
 struct ir_builder;
 struct ir_inst;
 struct wgsl_module; /* wgsl/tree.h */

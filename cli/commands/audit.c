@@ -13,7 +13,8 @@ static void audit_all(struct audit_session *session, const struct audit_source *
     for (const struct audit_source *source = first; source && !session->is_stopped;
          source = source->next) {
         audit_shader(session, source);
-        if (++done < count && os_milliseconds() - last_said >= PROGRESS_MILLISECONDS) {
+        if (!session->is_stopped && ++done < count &&
+            os_milliseconds() - last_said >= PROGRESS_MILLISECONDS) {
             audit_say("%zu of %zu done", done, count);
             last_said = os_milliseconds();
         }

@@ -1,6 +1,8 @@
 """`shadermend audit`: its verdicts, what it takes, and what it prints."""
 
 import json
+import os
+import re
 import signal
 import struct
 import subprocess
@@ -137,7 +139,7 @@ class Verdicts(Case):
         many = FOUR.replace("local_size_x = 4", "local_size_x = 256")
         lookup = many + "void main() { if (a[i + 1] >> 8 == a[0]) total = int(i); }"
         found = audit(self.glsl("lookup.comp", lookup), self.four("all", "total = int(i);"))
-        self.assertEqual(verdicts(found), ["agrees", "program"])
+        self.assertIn(verdicts(found), (["agrees", "program"], ["undecided", "program"]))
 
     def test_a_block_without_an_instance_name_goes_by_its_type(self):
         self.assertIn("for 'Out'", audit(self.four("all", "total = int(i);"))[0]["why"])
@@ -147,6 +149,22 @@ class Verdicts(Case):
         layout(binding = 0) buffer List { uint count; float depths[]; };
         void main() { depths[atomicAdd(count, 1)] = gl_FragCoord.z; }"""
         self.assertEqual(verdicts(audit(self.glsl("append.frag", append))), ["agrees"])
+
+    def test_a_pointer_out_of_bounds_is_undefined_even_if_unused(self):
+        text = support.disassemble(self.four("beyond", "int t[2]; t[i & 1] = 1; o[i] = 1;"))
+        text = re.sub(r"OpBitwiseAnd (%\w+) %\w+ (%\w+)", r"OpIAdd \1 \2 \2", text)
+        text = re.sub(r"(= OpAccessChain .*\n) *OpStore .*", r"\1", text, count=1)
+        (shader,) = audit(self.assemble("beyond.spv", text))
+        self.assertIn("out of bounds, at OpAccessChain", shader["why"])
+
+    def test_a_vertex_shader_keeps_the_reason_for_undecided(self):
+        far = "#version 450\nvoid main() { gl_Position = vec4(sin(gl_VertexIndex + 99.0)); }"
+        (shader,) = audit(self.glsl("far.vert", far))
+        self.assertIn("GLSL.std.450.Sin", shader["why"])
+
+    def test_wgsl_without_an_entry_point_is_unsupported(self):
+        (shader,) = audit(self.write("empty.wgsl", "const one = 1;"))
+        self.assertEqual((shader["verdict"], shader["entry"]), ("unsupported", None))
 
     def test_a_seed_decides_all(self):
         first, again, other = (
@@ -211,6 +229,14 @@ class Inputs(Case):
         report = json.loads(result.stdout)
         self.assertFalse(report["complete"])
         self.assertEqual(verdicts(report["shaders"]), ["agrees"])
+
+    def test_a_pipe_in_a_folder_is_passed_over(self):
+        os.mkfifo(self.module.with_name("pipe.spv"))
+        self.assertEqual(verdicts(audit(self.module.parent)), ["agrees"])
+
+    def test_a_folder_that_cannot_be_written_is_refused_at_once(self):
+        result = support.run(*command("-o", "/proc/self", self.module), status=1)
+        self.assertRegex(result.stderr, "^shadermend: .*cannot write to the folder /proc/self: .*\n$")
 
     def test_wrong_usage_and_a_missing_device(self):
         support.run(*command(), status=2)

@@ -61,12 +61,10 @@ static void add_empty_entry_point(struct ir_module *ir, const char *name, enum w
     lower_declare_entry_point(ir, name, stage, (const uint32_t[]){1, 1, 1}, function, IR_NONE);
 }
 
-/* A module needs an entry point. This one's name cannot clash, since no WGSL name starts with
- * two underscores. */
 static void ensure_entry_point(struct ir_module *ir)
 {
     if (!ir->held[IR_OP(EntryPoint)])
-        add_empty_entry_point(ir, "__no_entry_point", WGSL_COMPUTE);
+        add_empty_entry_point(ir, WGSL_NO_ENTRY_POINT, WGSL_COMPUTE);
 }
 
 static bool discards(const struct wgsl_module *module)

@@ -210,7 +210,7 @@ static const char *rule_file(struct arena *arena, const struct audit_session *se
     for (const struct audit_result *result = session->results; result; result = result->next) {
         const struct audit_result *first = session->results;
 
-        while (first != result && !share_rule(first, result))
+        while (result->cure && first != result && !share_rule(first, result))
             first = first->next;
         if (first != result || !result->cure)
             continue;
@@ -237,8 +237,9 @@ void audit_write_rules(struct audit_session *session)
         if (!os_rename(path, aside))
             audit_say("The earlier %s is now %s.", path, aside);
     }
-    session->has_rule_file = true;
-    session->has_failed |= !trial_write_file(path, rule_file(&arena, session));
+    bool is_written = trial_write_file(path, rule_file(&arena, session));
+    session->has_rule_file |= is_written;
+    session->has_failed |= !is_written;
     arena_free(&arena);
 }
 

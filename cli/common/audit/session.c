@@ -119,12 +119,20 @@ bool audit_session_open(struct audit_session *session, const struct invocation *
 
 bool audit_session_write_to(struct audit_session *session, const char *folder)
 {
-    os_error error = folder ? os_make_folder(folder) : 0;
+    if (!folder)
+        return true;
 
+    /* The first finding may be minutes away. */
+    const char *trial = cli_path(session->call->arena, folder, ".writable");
+    os_error error = os_make_folder(folder);
+
+    error = error ? error : os_write_file(trial, "", 0);
+    error = error ? error : os_remove(trial);
     session->folder = folder;
     if (error)
-        session->why_not_audited = cli_format(session->call->arena, "cannot make the folder %s: %s",
-                                              folder, os_error_text(error));
+        session->why_not_audited =
+            cli_format(session->call->arena, "cannot write to the folder %s: %s", folder,
+                       os_error_text(error));
     return !error;
 }
 

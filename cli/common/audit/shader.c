@@ -239,7 +239,9 @@ static void audit_entries(struct shader_audit *audit)
     struct ir_raw raw = ir_raw_start(listed.words, listed.size);
     size_t count = 0;
 
-    for (struct ir_raw_entry entry; !audit->session->is_stopped && ir_raw_next_entry(&raw, &entry);
+    for (struct ir_raw_entry entry;
+         !audit->session->is_stopped && ir_raw_next_entry(&raw, &entry) &&
+         strcmp(entry.name, WGSL_NO_ENTRY_POINT) != 0;
          count++)
         audit_entry(audit, &whole, entry.name, entry.stage);
     if (!count && !audit_dumped_entries(audit, &whole))

@@ -104,8 +104,12 @@ static bool add_folder(struct audit_sources *sources, struct arena *arena, const
     size_t before = sources->count;
 
     for (size_t i = 0; !error && i < listing.count; i++) {
-        if (is_shader(listing.names[i]))
-            add_file(sources, arena, cli_path(arena, folder, "%s", listing.names[i]));
+        const char *name = listing.names[i];
+
+        /* Reading a pipe would block. */
+        if (is_shader(name) &&
+            os_path_kind(cli_path(&scratch, folder, "%s", name)) != OS_PATH_OTHER)
+            add_file(sources, arena, cli_path(arena, folder, "%s", name));
     }
     arena_free(&scratch);
     if (error)
