@@ -1,10 +1,7 @@
-/* Selections, loops and the ways out of them. */
+/* What selections and loops share, and the ways out of them. */
 #include "audit/generate/generator.h"
 
-enum { DEPTH_LIMIT = 4, TURN_LIMIT = 64, TRIP_LIMIT = 6, PHI_LIMIT = 3 };
-
-/* Returns the flow to go back to. */
-static struct flow enter(struct generator *g, bool stays_uniform)
+struct flow flow_enter(struct generator *g, bool stays_uniform)
 {
     struct flow outer = g->flow;
 
@@ -13,7 +10,7 @@ static struct flow enter(struct generator *g, bool stays_uniform)
     return outer;
 }
 
-static uint32_t body_size(struct generator *g)
+uint32_t flow_body_size(struct generator *g)
 {
     return random_below(g, g->flow.depth > 2 ? 3 : 6);
 }
@@ -46,13 +43,11 @@ static void leave(struct generator *g)
     }
 }
 
-/* A few statements in a scope of their own, and a value of each type for the phis below. */
-static void generate_arm(struct generator *g, struct ir_list types, ir_id *values,
-                         uint32_t exit_percent)
+void flow_arm(struct generator *g, struct ir_list types, ir_id *values, uint32_t exit_percent)
 {
     struct scope scope = scope_open(g);
 
-    generate_statements(g, body_size(g));
+    generate_statements(g, flow_body_size(g));
     for (size_t i = 0; i < types.count && g->b->reachable; i++)
         values[i] = pool_pick_to_store(g, types.words[i]);
     scope_close(g, scope);
@@ -62,278 +57,11 @@ static void generate_arm(struct generator *g, struct ir_list types, ir_id *value
     }
 }
 
-static uint32_t choose_phi_types(struct generator *g, ir_id types[PHI_LIMIT])
+uint32_t flow_choose_phi_types(struct generator *g, ir_id types[PHI_LIMIT])
 {
     uint32_t count = random_below(g, PHI_LIMIT + 1);
 
     for (uint32_t i = 0; i < count; i++)
         types[i] = random_type(g);
     return count;
-}
-
-/* --- Selections --- */
-
-bool generate_if(struct generator *g)
-{
-    struct ir_builder *b = g->b;
-    ir_id types[PHI_LIMIT], if_true[PHI_LIMIT] = {0}, if_false[PHI_LIMIT] = {0};
-
-    if (g->flow.depth == DEPTH_LIMIT)
-        return false;
-
-    uint32_t count = choose_phi_types(g, types);
-    bool has_else = random_percent(g, 60);
-    for (uint32_t i = 0; i < count && !has_else; i++)
-        if_false[i] = pool_pick_to_store(g, types[i]);
-
-    struct ir_if construct = ir_if(b, pool_pick_condition(g));
-    struct flow outer = enter(g, false);
-    generate_arm(g, ir_list(types, count), if_true, 10);
-    if (has_else) {
-        ir_else(b, &construct);
-        generate_arm(g, ir_list(types, count), if_false, 10);
-    }
-    ir_end_if(b, &construct);
-    g->flow = outer;
-    for (uint32_t i = 0; i < count && b->reachable; i++)
-        pool_add(g, value_stored(g, ir_if_phi(b, &construct, if_true[i], if_false[i])));
-    return true;
-}
-
-bool generate_exit(struct generator *g)
-{
-    if (g->flow.depth == DEPTH_LIMIT)
-        return false;
-
-    struct ir_if construct = ir_if(g->b, pool_pick_condition(g));
-    struct flow outer = enter(g, false);
-
-    generate_arm(g, IR_NONE, NULL, 100);
-    ir_end_if(g->b, &construct);
-    g->flow = outer;
-    return true;
-}
-
-/* Each case adds to a variable, and may fall into the next. */
-bool generate_switch(struct generator *g)
-{
-    struct ir_builder *b = g->b;
-    struct ir_construct construct;
-
-    if (g->flow.depth >= DEPTH_LIMIT - 1)
-        return false;
-
-    ir_id word = ir_type(b, IR_U32, 1), way = ir_variable(b, word, 0);
-    uint32_t count = 1 + random_below(g, 4), literal = random_below(g, 2);
-    bool has_default = random_percent(g, 60);
-
-    ir_store(b, way, ir_u32(b, 0));
-    ir_switch(b, &construct,
-              random_percent(g, 70) ? pool_pick_masked(g, word, 7) : pool_pick_exact(g, word).id);
-
-    struct flow outer = enter(g, false);
-    g->flow.may_break = true;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t literals[] = {literal, literal + 1};
-        uint32_t literal_count = 1 + random_percent(g, 30);
-        bool is_default = has_default && i + 1 == count;
-        bool falls_in = i && !is_default && b->reachable && random_percent(g, 30);
-        ir_id label;
-
-        ir_case(b, &construct, ir_list(literals, is_default ? 0 : literal_count), is_default);
-        label = ir_current_block(b);
-        if (falls_in)
-            ir_set_argument(b->module, ir_def(b->module, label)->previous, 0, label);
-        literal += literal_count + random_below(g, 2);
-        ir_store(b, way, ir_with_bits(b, IR_OP(IAdd), ir_load(b, way), 1u << i));
-        generate_arm(g, IR_NONE, NULL, 10);
-    }
-    ir_end_switch(b, &construct);
-    g->flow = outer;
-    if (b->reachable)
-        pool_add(g, (struct value){ir_load(b, way)});
-    return true;
-}
-
-/* --- Loops. Compilers count the trips of these, in order to unroll them. --- */
-
-enum { LESS = 1, EQUAL = 2, GREATER = 4, SIGNED = 8 };
-
-static const struct test {
-    ir_op op;
-    uint32_t holds_if;
-} tests[] = {
-    {IR_OP(ULessThan), LESS},
-    {IR_OP(ULessThanEqual), LESS | EQUAL},
-    {IR_OP(UGreaterThan), GREATER},
-    {IR_OP(UGreaterThanEqual), GREATER | EQUAL},
-    {IR_OP(SLessThan), SIGNED | LESS},
-    {IR_OP(SLessThanEqual), SIGNED | LESS | EQUAL},
-    {IR_OP(SGreaterThan), SIGNED | GREATER},
-    {IR_OP(SGreaterThanEqual), SIGNED | GREATER | EQUAL},
-    {IR_OP(IEqual), EQUAL},
-    {IR_OP(INotEqual), LESS | GREATER},
-};
-
-struct counter {
-    enum ir_scalar scalar;
-    uint64_t start, step, bound;
-    ir_op update;
-    const struct test *test;
-    bool is_tested_last;
-    uint32_t trips;
-};
-
-static uint64_t next_count(const struct counter *counter, uint64_t x)
-{
-    switch (counter->update) {
-    case IR_OP(IAdd):
-        return (x + counter->step) & ir_all_bits(counter->scalar);
-    case IR_OP(ISub):
-        return (x - counter->step) & ir_all_bits(counter->scalar);
-    case IR_OP(IMul):
-        return x * counter->step & ir_all_bits(counter->scalar);
-    case IR_OP(ShiftLeftLogical):
-        return x << counter->step & ir_all_bits(counter->scalar);
-    default:
-        return x >> counter->step;
-    }
-}
-
-static bool goes_on(const struct counter *counter, uint64_t x)
-{
-    uint32_t holds_if = counter->test->holds_if;
-    uint64_t sign = holds_if & SIGNED ? UINT64_C(1) << (ir_width(counter->scalar) - 1) : 0;
-
-    return holds_if & (x == counter->bound                    ? EQUAL
-                       : (x ^ sign) < (counter->bound ^ sign) ? LESS
-                                                              : GREATER);
-}
-
-static struct counter random_counter(struct generator *g, enum ir_scalar scalar)
-{
-    static const ir_op updates[] = {IR_OP(IAdd),
-                                    IR_OP(IAdd),
-                                    IR_OP(IAdd),
-                                    IR_OP(ISub),
-                                    IR_OP(IMul),
-                                    IR_OP(ShiftLeftLogical),
-                                    IR_OP(ShiftRightLogical)};
-    struct counter counter = {scalar, .update = RANDOM_OF(g, updates)};
-
-    counter.start = counter.bound = random_integer(g, scalar);
-    counter.step = counter.update < IR_OP(ShiftRightLogical) && random_percent(g, 40)
-                       ? random_integer(g, scalar)
-                       : 1 + random_below(g, 3);
-    counter.test = &RANDOM_OF(g, tests);
-    counter.is_tested_last = random_percent(g, 30);
-    for (uint32_t trips = random_below(g, TRIP_LIMIT); trips--;)
-        counter.bound = next_count(&counter, counter.bound);
-    counter.bound = (counter.bound + random_below(g, 3) - 1) & ir_all_bits(scalar);
-
-    for (uint64_t x = counter.start;
-         counter.trips <= TRIP_LIMIT &&
-         ((counter.is_tested_last && !counter.trips) || goes_on(&counter, x));
-         x = next_count(&counter, x))
-        counter.trips++;
-    return counter;
-}
-
-/* One that lets the loop end soon, and seldom at once. */
-static struct counter choose_counter(struct generator *g, bool has_constant_bound)
-{
-    enum ir_scalar scalar = random_scalar(g, SCALARS_INTEGER);
-    struct counter counter = {scalar ? scalar : IR_I32, 0, 1, 0, IR_OP(IAdd), tests, .trips = 3};
-
-    while (has_constant_bound) {
-        counter = random_counter(g, counter.scalar);
-        if (counter.trips <= TRIP_LIMIT && (counter.trips > 1 || random_percent(g, 10)))
-            break;
-    }
-    return counter;
-}
-
-/* Its second value and parent are filled in at the loop's end. */
-static const struct ir_inst *header_phi(struct ir_builder *b, const struct ir_construct *loop,
-                                        ir_id first)
-{
-    const struct ir_inst *header = ir_def(b->module, loop->header);
-    ir_id parent = header->previous->parent;
-
-    return ir_insert(b->module, ir_next(header), IR_OP(Phi), ir_def(b->module, first)->type, 0,
-                     IR_LIST(first, parent, first, parent));
-}
-
-static void close_phi(struct ir_builder *b, const struct ir_inst *phi, ir_id next)
-{
-    ir_set_argument(b->module, phi, 2, next);
-    ir_set_argument(b->module, phi, 3, ir_current_block(b));
-}
-
-/* The body, the start of the continuing part, and the phis' next values. Those can come from the
- * body only if nothing skips its end. */
-static void generate_loop_body(struct generator *g, struct ir_construct *loop, struct ir_list types,
-                               ir_id *next)
-{
-    struct scope scope = scope_open(g);
-
-    generate_statements(g, 1 + body_size(g));
-
-    bool is_from_body = g->b->reachable && !loop->continuing_reached;
-    if (!is_from_body) {
-        scope_close(g, scope);
-        ir_continuing(g->b, loop);
-    }
-    for (size_t i = 0; i < types.count; i++)
-        next[i] = pool_pick_to_store(g, types.words[i]);
-    scope_close(g, scope);
-    if (is_from_body)
-        ir_continuing(g->b, loop);
-}
-
-bool generate_loop(struct generator *g)
-{
-    struct ir_builder *b = g->b;
-    bool has_constant_bound = random_percent(g, 50);
-    struct counter counter = choose_counter(g, has_constant_bound);
-    ir_id types[PHI_LIMIT], values[PHI_LIMIT] = {0};
-    const struct ir_inst *phis[PHI_LIMIT] = {0};
-    struct ir_construct loop;
-
-    if (g->flow.depth >= DEPTH_LIMIT - 1 || g->flow.turns * counter.trips > TURN_LIMIT)
-        return false;
-
-    uint32_t count = choose_phi_types(g, types);
-    for (uint32_t i = 0; i < count; i++)
-        values[i] = pool_pick_to_store(g, types[i]);
-
-    ir_id type = ir_type(b, counter.scalar, 1);
-    ir_id bound = has_constant_bound ? ir_constant_like(b, type, counter.bound)
-                                     : pool_pick_masked(g, type, counter.trips);
-    struct flow outer = enter(g, has_constant_bound && random_percent(g, 50));
-    g->flow.may_break = g->flow.may_continue = !g->flow.is_uniform;
-    g->flow.turns *= MAX(counter.trips, 1);
-
-    ir_loop(b, &loop);
-    const struct ir_inst *index = header_phi(b, &loop, ir_constant_like(b, type, counter.start));
-    pool_add(g, (struct value){index->result});
-    for (uint32_t i = 0; i < count; i++) {
-        phis[i] = header_phi(b, &loop, values[i]);
-        pool_add(g, value_stored(g, phis[i]->result));
-    }
-    if (!counter.is_tested_last)
-        ir_break_unless(b, ir_binary(b, counter.test->op, index->result, bound));
-    generate_loop_body(g, &loop, ir_list(types, count), values);
-
-    ir_id next = ir_with_bits(b, counter.update, index->result, counter.step);
-    close_phi(b, index, next);
-    for (uint32_t i = 0; i < count; i++) {
-        close_phi(b, phis[i], values[i]);
-        g->pool.items[g->pool.count - 1 - i].is_used = false;
-    }
-    ir_end_loop(b, &loop,
-                counter.is_tested_last ? ir_not(b, ir_binary(b, counter.test->op, next, bound))
-                                       : 0);
-    g->flow = outer;
-    return true;
 }

@@ -177,6 +177,22 @@ ir_id interface_built_in(struct generator *g, SpvBuiltIn built_in);
 /* After the last function. */
 void interface_finish(struct generator *g, ir_id entry_function);
 
+/* --- flow.c --- */
+
+enum { DEPTH_LIMIT = 4, PHI_LIMIT = 3 };
+
+/* Into a construct. Returns the flow to go back to. */
+struct flow flow_enter(struct generator *g, bool stays_uniform);
+
+/* How many statements a construct gets. */
+uint32_t flow_body_size(struct generator *g);
+
+uint32_t flow_choose_phi_types(struct generator *g, ir_id types[PHI_LIMIT]);
+
+/* A few statements in a scope of their own, a value of each type for the phis below, and by chance
+ * a break, continue, return or discard. */
+void flow_arm(struct generator *g, struct ir_list types, ir_id *values, uint32_t exit_percent);
+
 /* --- Statements. Each returns false if it does not suit the program or the place. --- */
 
 /* operations.c */
@@ -195,11 +211,15 @@ bool generate_access(struct generator *g);
 bool generate_exchange(struct generator *g);
 bool generate_atomic(struct generator *g);
 
-/* flow.c */
+/* selections.c */
 bool generate_if(struct generator *g);
 bool generate_switch(struct generator *g);
-bool generate_loop(struct generator *g);
 bool generate_exit(struct generator *g);
+bool generate_else_ifs(struct generator *g);
+
+/* loops.c */
+bool generate_loop(struct generator *g);
+bool generate_long_loop(struct generator *g);
 
 /* program.c */
 bool generate_call(struct generator *g);

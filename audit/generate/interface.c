@@ -224,8 +224,26 @@ static struct value load_from_buffer(struct generator *g, ir_id type)
     return load_input(g, add_member(g, kind, type, is_own), false);
 }
 
+static struct value interpolate(struct generator *g, ir_id variable)
+{
+    static const ir_op ops[] = {IR_GLSL(InterpolateAtCentroid), IR_GLSL(InterpolateAtSample),
+                                IR_GLSL(InterpolateAtOffset)};
+    struct ir_builder *b = g->b;
+    ir_op op = RANDOM_OF(g, ops);
+    ir_id arguments[] = {variable, ir_u32(b, 0)};
+
+    if (op == IR_GLSL(InterpolateAtOffset))
+        arguments[1] =
+            random_constant_within(g, ir_type(b, IR_F32, 2), 0, (struct range){-0.5, 0.25});
+    ir_add_capability(b->module, SpvCapabilityInterpolationFunction);
+    return value_stored(g,
+                        ir_build(b, op, ir_pointee(b, variable),
+                                 ir_list(arguments, op == IR_GLSL(InterpolateAtCentroid) ? 1 : 2)));
+}
+
 static struct value load_from_location(struct generator *g, ir_id type)
 {
+    static const SpvDecoration qualifiers[] = {SpvDecorationNoPerspective, SpvDecorationCentroid};
     struct ir_builder *b = g->b;
     ir_id variable = ir_global_variable(b, SpvStorageClassInput, type, 0);
     bool is_fragment = g->interface.stage == IR_STAGE_FRAGMENT;
@@ -234,8 +252,16 @@ static struct value load_from_location(struct generator *g, ir_id type)
 
     ir_decorate(b->module, variable, SpvDecorationLocation, IR_LIST(g->interface.location_count));
     g->interface.location_count++;
+    if (is_fragment && ir_components(b, type) < 4 && random_percent(g, 30))
+        ir_decorate(b->module, variable, SpvDecorationComponent,
+                    IR_LIST(4 - ir_components(b, type)));
     if (is_fragment && !is_interpolated)
         ir_decorate(b->module, variable, SpvDecorationFlat, IR_NONE);
+    else if (is_fragment && random_percent(g, 40))
+        ir_decorate(b->module, variable, RANDOM_OF(g, qualifiers), IR_NONE);
+    if (is_interpolated && ir_target_has(&g->target->target, IR_FEATURE_SAMPLE_RATE_SHADING) &&
+        random_percent(g, 20))
+        return interpolate(g, variable);
     return load_input(g, variable, is_interpolated);
 }
 

@@ -207,6 +207,34 @@ static ir_id result_type(struct ir_builder *b, enum result_kind kind, ir_id type
     }
 }
 
+/* SPIR-V 3.3.7, OpSpecConstantOp. Drivers evaluate these by other code than a function's. */
+static bool may_be_specialized(const struct generator *g, const struct operands *operands)
+{
+    ir_op op = operands->signature->op;
+    bool is_listed = (ir_is_integer(ir_scalar_of(g->b, operands->type)) && op >= IR_OP(SNegate) &&
+                      op <= IR_OP(SMod)) ||
+                     (op >= IR_OP(LogicalEqual) && op <= IR_OP(SLessThanEqual)) ||
+                     (op >= IR_OP(ShiftRightLogical) && op <= IR_OP(Not)) ||
+                     op == IR_OP(QuantizeToF16);
+
+    for (uint32_t i = 0; is_listed && i < operands->count; i++)
+        is_listed = ir_def(g->b->module, operands->words[i])->section == IR_GLOBALS;
+    return is_listed;
+}
+
+static ir_id emit(struct generator *g, const struct operands *operands)
+{
+    struct ir_module *module = g->b->module;
+    ir_op op = operands->signature->op;
+    ir_id type = result_type(g->b, operands->signature->result, operands->type);
+    struct ir_list words = ir_list(operands->words, operands->count);
+
+    if (may_be_specialized(g, operands) && random_percent(g, 25))
+        return ir_append(module, IR_OP(SpecConstantOp), type, ir_join(module, IR_LIST(op), words))
+            ->result;
+    return ir_build(g->b, op, type, words);
+}
+
 static void build(struct generator *g, const struct signature *signature, ir_id type)
 {
     struct ir_builder *b = g->b;
@@ -217,8 +245,7 @@ static void build(struct generator *g, const struct signature *signature, ir_id 
     if (operands.cluster_size)
         add_word(&operands, ir_u32(b, operands.cluster_size));
 
-    struct value result = {ir_build(b, signature->op, result_type(b, signature->result, type),
-                                    ir_list(operands.words, operands.count)),
+    struct value result = {emit(g, &operands),
                            signature->degree * operands.magnitude + signature->growth,
                            operands.is_inexact || signature->flags & ROUNDS};
     if (ir_scalar_of(b, result.id)) {

@@ -21,6 +21,8 @@ static const struct statement {
     {generate_loop, 8, 40},
     {generate_exit, 8, 40},
     {generate_call, 6, 20},
+    {generate_else_ifs, 2, 10},
+    {generate_long_loop, 2, 4},
 };
 _Static_assert(COUNT_OF(statements) <= STATEMENT_LIMIT, "struct features has a weight for each");
 

@@ -32,27 +32,23 @@ struct symptoms {
     bool is_reduced;
 };
 
-static bool is_generic(const char *cure)
-{
-    return pass_registry[cli_find_pass(cure)]->parameter.takes;
-}
-
+/* All of a reduced module is needed for its fault, so a cure that removes it has met that fault. In
+ * a whole program it may have met something else. The instruction of a failure is only a guess. */
 static bool is_the_same(struct hunt *hunt, const struct known_fault *known,
                         const struct symptoms *symptoms)
 {
     const struct fault *fault = symptoms->fault;
     const char *cure = known->result->cure;
     bool has_instruction = known->result->finding.instruction == fault->instruction;
-    bool has_shape = shape_holds_ops(&symptoms->shape, &known->shape);
 
     if (known->is_failure != (fault->outcome == OUTCOME_FAILS))
         return false;
-    if (!symptoms->is_reduced && !(has_instruction && shape_holds(&symptoms->shape, &known->shape)))
-        return false;
-    if (!cure)
-        return has_instruction || has_shape;
-    return (has_instruction || has_shape || !is_generic(cure)) &&
-           audit_cure_holds(&hunt->session, fault, cure);
+    if (cure)
+        return (symptoms->is_reduced || has_instruction || known->is_failure) &&
+               audit_cure_holds(&hunt->session, fault, cure);
+    return symptoms->is_reduced
+               ? has_instruction || shape_holds_ops(&symptoms->shape, &known->shape)
+               : has_instruction && shape_holds(&symptoms->shape, &known->shape);
 }
 
 static bool is_known(struct hunt *hunt, const struct program_to_try *program,
