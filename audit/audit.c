@@ -61,7 +61,7 @@ struct examination {
     struct finding finding;
     struct suspicion suspicion;
 
-    bool has_agreed, has_compiled;
+    bool has_agreed, has_compiled, has_failed;
 
     /* Why an input has given nothing to compare. */
     struct obstacle obstacle;
@@ -119,6 +119,7 @@ static bool try_on_device(struct examination *exam)
     struct coverage *coverage = &exam->finding.coverage;
 
     exam->has_compiled = true;
+    exam->has_failed |= attempt.result.status != 0;
     coverage->inputs += !attempt.workload.only_compiles;
     if (outcome == OUTCOME_AGREES && search->outputs.comparable > coverage->compared_outputs) {
         coverage->compared_outputs = search->outputs.comparable;
@@ -248,6 +249,7 @@ static void examine(struct examination *exam)
         leave_undecided(exam);
     if (survey)
         compare_values(exam, survey);
+    exam->finding.is_accepted = exam->has_compiled && !exam->has_failed && !exam->finding.fault;
     exam->finding.is_stopped = exam->finding.verdict != VERDICT_DRIVER && os_interrupted();
 }
 

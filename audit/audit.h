@@ -45,7 +45,8 @@ struct finding {
     const char *cover;   /* the pass that covers up the program's mistake, or NULL */
     struct fault *fault; /* the driver's; see audit/fault.h */
 
-    bool is_stopped; /* by an interrupt or for lack of a device, before there was a verdict */
+    bool is_accepted; /* the device has made its pipeline, and has never failed on it */
+    bool is_stopped;  /* by an interrupt or for lack of a device, before there was a verdict */
 };
 
 /* False for a module that is known to be invalid, and `finding` then says why. */

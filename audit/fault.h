@@ -66,6 +66,7 @@ const char *fault_narrow(const struct fault *fault, const struct pass *pass, str
 struct reproduction {
     struct code reduced;
     const char *reproducer; /* reproduce.c; NULL if the fault has not shown again */
+    struct input input;     /* for that module; it lasts as long as the fault and the arena */
 };
 
 /* An interrupt ends the reduction early. `title` heads the reproducer; NULL asks for none. */

@@ -133,6 +133,36 @@ static const char *reproducer_of(struct reducing *reducing, const char *title, s
                : NULL;
 }
 
+struct freezing {
+    struct input input;
+    const struct run *run;
+};
+
+static void freeze_anew(struct job *job, void *data)
+{
+    struct freezing *freezing = data;
+
+    freezing->input.fixed_count = 0;
+    freezing->input = input_frozen(job, freezing->input, freezing->run);
+}
+
+/* With just the values that the last candidate has read. The original may have read far more. */
+static struct input input_of(struct reducing *reducing, struct arena *arena)
+{
+    struct attempt *attempt = &reducing->candidate.attempt;
+    struct freezing freezing = {reducing->fault->input, attempt->run};
+
+    if (!job_run(&attempt->job, freeze_anew, &freezing))
+        return reducing->fault->input;
+
+    size_t size = freezing.input.fixed_count * sizeof *freezing.input.fixed;
+    void *copy = arena_allocate(arena, size);
+    if (!copy)
+        return reducing->fault->input;
+    freezing.input.fixed = memcpy(copy, freezing.input.fixed, size);
+    return freezing.input;
+}
+
 struct reproduction fault_reduce(const struct fault *fault, const char *title, struct arena *arena)
 {
     struct reducing reducing = {fault, fault->harness.subject, .has_mistake = true};
@@ -150,7 +180,7 @@ struct reproduction fault_reduce(const struct fault *fault, const char *title, s
         test,           fault->result.status == DEVICE_HUNG ? HANG_TEST_LIMIT : TEST_LIMIT,
         value_of,       fault->step ? fault->step->inst->result : 0,
         &reducing};
-    struct reproduction reproduction = {subject->code};
+    struct reproduction reproduction = {subject->code, .input = fault->input};
 
     if (test(&reducing, subject->code) == REDUCE_YES) {
         reducing.has_mistake = outputs_of(reducing.candidate.attempt.run, 0).mistake;
@@ -158,8 +188,10 @@ struct reproduction fault_reduce(const struct fault *fault, const char *title, s
         /* After an interrupt the device runs nothing more, and this one has to do. */
         reproduction.reproducer = reproducer_of(&reducing, title, arena);
         reproduction.reduced = reduce(&reduction, arena);
-        if (title && !os_interrupted() && test(&reducing, reproduction.reduced) == REDUCE_YES)
+        if (title && !os_interrupted() && test(&reducing, reproduction.reduced) == REDUCE_YES) {
             reproduction.reproducer = reproducer_of(&reducing, title, arena);
+            reproduction.input = input_of(&reducing, arena);
+        }
     }
     free_candidate(&reducing.candidate);
     return reproduction;

@@ -1,6 +1,7 @@
-/* Each reproducer runs in a child, which is this program again, since some end their process. */
+/* A known fault runs in a child, which is this program again, since some end their process. */
 #include "base/os.h"
-#include "cli/commands/probe/findings.h"
+#include "cli/commands/probe/faults.h"
+#include "cli/commands/probe/stored.h"
 #include "cli/common/devices.h"
 #include "cli/common/layer_files.h"
 #include "cli/common/planning.h"
@@ -10,10 +11,15 @@
 
 struct probe {
     struct arena *arena;
-    const char *program, *output;
+    const char *program;
     unsigned device_index, timeout_seconds;
     const struct plan *plan;
     const char *error; /* why a child could not run its shader, or NULL */
+};
+
+struct child_result {
+    enum fault_result result;
+    const char *observed; /* NULL if it was not run */
 };
 
 static const char *last_line(struct arena *arena, struct os_file output)
@@ -57,7 +63,7 @@ static struct child_result read_ending(struct arena *arena, const struct os_endi
 }
 
 /* After one error it runs nothing more. */
-static struct child_result run_child(struct probe *probe, const struct fault *fault,
+static struct child_result run_child(struct probe *probe, const struct reproducer *fault,
                                      const struct os_assignment *environment)
 {
     const char *device = cli_format(probe->arena, "%u", probe->device_index);
@@ -87,73 +93,57 @@ static struct child_result run_child(struct probe *probe, const struct fault *fa
     return child;
 }
 
-static const struct rule *find_rule(const struct probe *probe, const char *cure)
+static struct probe_result examine(struct probe *probe, const struct reproducer *fault)
 {
-    int pass = cli_find_pass(cure);
-
-    for (uint32_t i = 0; i < probe->plan->rule_count; i++) {
-        const struct plan_rule *entry = &probe->plan->rules[i];
-        VECTOR_FOR_EACH(const struct pass_choice, choice, &entry->rule->passes) {
-            if (plan_rule_applies(entry) && (int)choice->index == pass)
-                return entry->rule;
-        }
-    }
-    return NULL;
-}
-
-static bool is_in_output(const struct probe *probe, const struct rule *rule)
-{
-    return rule && !rule->built_in && probe->output &&
-           os_file_identity(rule->place.file) == os_file_identity(probe->output);
-}
-
-static struct finding examine(struct probe *probe, const struct fault *fault)
-{
-    const struct os_assignment plain[] = {{"SHADERMEND_DISABLE", "1"}, {0}};
-    const struct os_assignment with_cure[] = {
+    const struct os_assignment without_layer[] = {{"SHADERMEND_DISABLE", "1"}, {0}};
+    const struct os_assignment cure_alone[] = {
         {"SHADERMEND_PASSES", fault->cure}, {"SHADERMEND_SKIP", RULES_BUILT_IN}, {0}};
-    struct finding finding = {fault, run_child(probe, fault, plain), .status = FINDING_UNTESTED};
+    struct child_result plain = run_child(probe, fault, without_layer), with_cure = {0};
+    struct probe_result result = {
+        .name = fault->name,
+        .summary = fault->summary,
+        .cure = fault->cure,
+        .is_permitted = fault->is_permitted,
+        .status = PROBE_UNTESTED,
+        .expected = fault_words_text(probe->arena, fault, fault->expected.items),
+        .observed = plain.observed,
+    };
 
-    if (finding.plain.result == FAULT_UNTESTED)
-        return finding;
+    if (plain.result == FAULT_UNTESTED)
+        return result;
     if (fault->cure)
-        finding.with_cure = run_child(probe, fault, with_cure);
-    if (finding.plain.result == FAULT_RIGHT)
-        finding.status = FINDING_ABSENT;
-    else if (fault->cure && finding.with_cure.result == FAULT_RIGHT)
-        finding.status = FINDING_CURED;
-    else
-        finding.status = FINDING_PRESENT;
-
-    if (finding.status == FINDING_CURED) {
-        bool is_covered = run_child(probe, fault, NULL).result == FAULT_RIGHT;
-
-        finding.rule = is_covered ? find_rule(probe, fault->cure) : NULL;
-        /* A second probe into the same file must not erase what the first has found. */
-        finding.needs_rule = !is_covered || is_in_output(probe, finding.rule);
+        with_cure = run_child(probe, fault, cure_alone);
+    result.observed_with_cure = with_cure.observed;
+    if (plain.result == FAULT_RIGHT) {
+        result.status = PROBE_ABSENT;
+        result.cure_harms = with_cure.result == FAULT_WRONG;
+    } else if (fault->cure && with_cure.result == FAULT_RIGHT) {
+        result.status = PROBE_CURED;
+        result.is_covered = run_child(probe, fault, NULL).result == FAULT_RIGHT;
+    } else {
+        result.status = PROBE_PRESENT;
     }
-    return finding;
+    return result;
 }
 
-static enum exit_status report(const struct invocation *call, const struct findings *findings)
+static enum exit_status report(const struct invocation *call, const struct probe_results *results)
 {
     struct text text = {.arena = call->arena}, rules = {.arena = call->arena};
-    const char *path = cli_flag(call, "output");
+    const char *path = results->output;
     enum exit_status status = EXIT_DONE;
     os_error error;
 
     if (cli_flag(call, "json"))
-        findings_append_json(&text, findings);
+        probe_results_append_json(&text, results);
     else
-        findings_append_table(&text, findings);
+        probe_results_append_table(&text, results);
     fputs(cli_string(&text), stdout);
 
-    for (size_t i = 0; i < findings->count; i++) {
-        const struct fault *fault = findings->items[i].fault;
-        if (finding_cure_harms(&findings->items[i]))
-            status = cli_error("%s breaks %s on this device", fault->cure, fault->name);
+    PROBE_FOR_EACH(result, results) {
+        if (result->cure_harms)
+            status = cli_error("%s breaks %s on this device", result->cure, result->name);
     }
-    findings_append_rules(&rules, findings);
+    probe_results_append_rules(&rules, results);
     const char *file = cli_string(&rules);
     if (path && (error = os_write_file(path, file, rules.length)))
         status = cli_error("cannot write %s: %s", path, os_error_text(error));
@@ -162,8 +152,9 @@ static enum exit_status report(const struct invocation *call, const struct findi
 
 static enum exit_status examine_all(const struct invocation *call, struct probe *probe)
 {
-    struct findings findings = {probe->plan,
-                                .count = call->operand_count ? call->operand_count : fault_count};
+    struct probe_results results = {probe->plan, cli_flag(call, "output")};
+    struct stored_probe stored = {call, probe->device_index, probe->timeout_seconds};
+    size_t count = call->operand_count ? call->operand_count : fault_count;
 
     os_set_variable("SHADERMEND_DISABLE", NULL);
     /* Keeps the children from replacing the record of the user's last run: they cannot create their
@@ -171,13 +162,25 @@ static enum exit_status examine_all(const struct invocation *call, struct probe 
     os_set_variable("XDG_STATE_HOME", probe->program);
     os_catch_interrupts();
 
-    findings.items = cli_allocate(call->arena, findings.count, sizeof *findings.items);
-    for (size_t i = 0; i < findings.count && !os_interrupted() && !probe->error; i++)
-        findings.items[i] =
-            examine(probe, call->operand_count ? fault_named(call->operands[i]) : &faults[i]);
+    for (size_t i = 0; i < count && !os_interrupted() && !probe->error; i++) {
+        const struct reproducer *fault =
+            call->operand_count ? fault_named(call->operands[i]) : &faults[i];
+
+        if (fault) {
+            probe_results_add(call->arena, &results, examine(probe, fault));
+        } else {
+            stored_probe_folder(&stored, call->operands[i], &results);
+            probe->error = stored.error;
+        }
+    }
+    stored_probe_close(&stored);
     if (os_interrupted())
         return cli_error("interrupted");
-    return probe->error ? cli_error("%s", probe->error) : report(call, &findings);
+    if (probe->error)
+        return cli_error("%s", probe->error);
+
+    enum exit_status status = report(call, &results);
+    return stored.has_failed ? EXIT_FAILED : status;
 }
 
 static enum exit_status probe_device(const struct invocation *call, struct probe *probe)
@@ -211,8 +214,8 @@ static enum exit_status reproduce(const struct invocation *call, unsigned device
 {
     const char *observed;
 
-    if (call->operand_count != 1)
-        return cli_usage_error(call, "--in-process takes one fault");
+    if (call->operand_count != 1 || !fault_named(call->operands[0]))
+        return cli_usage_error(call, "--in-process takes one fault, by its name");
     enum fault_result result =
         fault_reproduce(call->arena, fault_named(call->operands[0]), device_index, &observed);
     puts(observed);
@@ -223,21 +226,23 @@ static enum exit_status refuse_name(const struct invocation *call, const char *n
 {
     struct text known = {.arena = call->arena};
 
+    if (os_path_kind(name) != OS_PATH_MISSING)
+        return cli_usage_error(call, "%s is a file; name the folder that holds a fault.json", name);
     for (size_t i = 0; i < fault_count; i++)
         text_format(&known, "%s%s", i ? ", " : "", faults[i].name);
-    return cli_usage_error(call, "unknown fault '%s'; there are %s", name, cli_string(&known));
+    return cli_usage_error(call, "unknown fault '%s', and no folder has that name; there are %s",
+                           name, cli_string(&known));
 }
 
 static enum exit_status run_probe(struct invocation *call)
 {
-    struct probe probe = {call->arena, os_own_path(call->arena), cli_flag(call, "output"),
-                          .timeout_seconds = 30};
+    struct probe probe = {call->arena, os_own_path(call->arena), .timeout_seconds = 30};
 
     if (!cli_number_flag(call, "device", 0, 255, &probe.device_index) ||
         !cli_number_flag(call, "timeout", 1, 3600, &probe.timeout_seconds))
         return EXIT_USAGE;
     for (size_t i = 0; i < call->operand_count; i++) {
-        if (!fault_named(call->operands[i]))
+        if (!fault_named(call->operands[i]) && os_path_kind(call->operands[i]) != OS_PATH_FOLDER)
             return refuse_name(call, call->operands[i]);
     }
     return cli_flag(call, "in-process") ? reproduce(call, probe.device_index)
@@ -247,10 +252,11 @@ static enum exit_status run_probe(struct invocation *call)
 const struct command command_probe = {
     .name = "probe",
     .summary = "find which known faults a device has, and the rules that cure them",
-    .operands = "[FAULT...]",
+    .operands = "[FAULT|FOLDER...]",
     .details = "Runs a small compute shader for each fault, without and with its cure. A fault is\n"
                "absent, cured (the device has it and a pass removes it), present (nothing removes\n"
-               "it) or untested. Where the database misses a cure, a rule for it follows.",
+               "it) or untested. Where the database misses a cure, a rule for it follows.\n"
+               "A FOLDER that hunt, audit or report has written stands for the faults in it.",
     .example = "probe -o probed.json",
     .most_operands = OPERANDS_UNLIMITED,
     .shared_flags = FLAGS_DATABASE | FLAGS_CHOICE | FLAGS_LOG,

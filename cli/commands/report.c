@@ -101,14 +101,6 @@ static bool prepare_folder(const struct request *request)
     return true;
 }
 
-/* A vendor has none of our rules, and any rule, pass or replacement could hide the fault. */
-static void leave_driver_bare(struct settings *settings)
-{
-    for (enum setting_id id = 0; id < SETTING_COUNT; id++)
-        settings->values[id] = NULL;
-    settings->values[SETTING_ONLY] = "";
-}
-
 static void print_outcome(const struct request *request, const struct audit_session *session,
                           const struct report *report)
 {
@@ -133,7 +125,8 @@ static enum exit_status audit_into_folder(const struct request *request,
     audit_sources_find(call->arena, &request->path, 1, &source, &count);
     if (!count)
         return EXIT_FAILED;
-    leave_driver_bare(call->settings);
+    /* A vendor has none of our rules, and any rule, pass or replacement could hide the fault. */
+    audit_leave_driver_bare(call->settings);
     if (audit_session_open(&session, call, options, source) && !request->is_as_dumped)
         session.why_not_audited = cli_format(
             call->arena, "%s is gone, or has changed since it was dumped", request->path);

@@ -1,4 +1,4 @@
-"""What the tests of `shadermend audit` share."""
+"""What the tests of `shadermend audit` and `hunt` share."""
 
 import json
 from pathlib import Path
@@ -9,10 +9,10 @@ import support
 WITH_FAULT = support.SOURCE / "tests/planted/with-fault"
 
 
-def command(*arguments: object, fault: str | None = None) -> list[object]:
-    """An audit of the bare driver, or of one with a planted fault."""
+def command(*arguments: object, name: str = "audit", fault: str | None = None) -> list[object]:
+    """For the bare driver, or for one with a planted fault."""
     planted = [WITH_FAULT, fault] if fault else []
-    return [*planted, support.SHADERMEND, "audit", "--skip", "built-in", *arguments]
+    return [*planted, support.SHADERMEND, name, "--skip", "built-in", *arguments]
 
 
 def audit(*arguments: object, fault: str | None = None) -> list[dict[str, Any]]:
@@ -23,6 +23,12 @@ def audit(*arguments: object, fault: str | None = None) -> list[dict[str, Any]]:
     has_findings = any(shader["verdict"] in ("driver", "program") for shader in shaders)
     assert result.returncode == has_findings, f"status {result.returncode}\n{result.stderr}"
     return shaders
+
+
+def hunt(*arguments: object, fault: str | None = None) -> dict[str, Any]:
+    result = support.run(*command("--json", *arguments, name="hunt", fault=fault))
+    report: dict[str, Any] = json.loads(result.stdout)
+    return report
 
 
 def build_reproducer(found: Path, shader: dict[str, Any]) -> Path:

@@ -1,11 +1,12 @@
 #include "cli/commands/probe/faults.h"
 
+#include "audit/device/spirv_support.h"
 #include "base/float_bits.h"
 #include "base/os.h"
 #include "cli/common/layer_files.h"
 #include "cli/frame/command.h"
 #include "config/settings.h"
-#include "ir/grammar/spirv.h"
+#include "ir/raw.h"
 #include "vk/runner/runner.h"
 
 #include <inttypes.h>
@@ -17,14 +18,14 @@
         (const uint32_t[]){__VA_ARGS__}, COUNT_OF(((const uint32_t[]){__VA_ARGS__}))               \
     }
 
-const struct fault faults[] = {
+const struct reproducer faults[] = {
 #include "cli/commands/probe/faults.inc"
 };
 const size_t fault_count = COUNT_OF(faults);
 
 #define UNWRITTEN UINT32_C(0xdeadbeef)
 
-const struct fault *fault_named(const char *name)
+const struct reproducer *fault_named(const char *name)
 {
     for (size_t i = 0; i < fault_count; i++) {
         if (text_equal_ignoring_case(faults[i].name, name))
@@ -33,7 +34,8 @@ const struct fault *fault_named(const char *name)
     return NULL;
 }
 
-const char *fault_words_text(struct arena *arena, const struct fault *fault, const uint32_t *words)
+const char *fault_words_text(struct arena *arena, const struct reproducer *fault,
+                             const uint32_t *words)
 {
     struct text text = {.arena = arena};
 
@@ -49,47 +51,25 @@ const char *fault_words_text(struct arena *arena, const struct fault *fault, con
     return cli_string(&text);
 }
 
-static bool has_capability(const struct runner *runner, uint32_t capability)
+/* What the device lacks for the shader, or NULL. */
+static const char *lacking(const struct runner *runner, const struct reproducer *fault)
 {
-    const VkPhysicalDeviceFeatures *core = &runner->features.core.features;
-    const VkPhysicalDeviceVulkan12Features *v12 = &runner->features.v12;
+    struct spirv_support support = spirv_support_of(runner);
+    struct workload_code code = {fault->code.items,
+                                 (uint32_t)(fault->code.count * sizeof(uint32_t))};
 
-    switch (capability) {
-    case SpvCapabilityShader:
-        return runner->properties.apiVersion >= VK_API_VERSION_1_1;
-    case SpvCapabilityFloat16:
-        return v12->shaderFloat16 && v12->shaderSubgroupExtendedTypes;
-    case SpvCapabilityPhysicalStorageBufferAddresses:
-        return v12->bufferDeviceAddress;
-    case SpvCapabilityFloat64:
-        return core->shaderFloat64;
-    case SpvCapabilityInt16:
-        return core->shaderInt16;
-    case SpvCapabilityInt64:
-        return core->shaderInt64;
-    default:
-        /* The subgroup capabilities are in the order of VkSubgroupFeatureFlagBits. */
-        return capability >= SpvCapabilityGroupNonUniform &&
-               capability <= SpvCapabilityGroupNonUniformQuad &&
-               runner->properties11.subgroupSupportedOperations >>
-                       (capability - SpvCapabilityGroupNonUniform) &
-                   1;
-    }
+    if (runner_version(runner) < VK_API_VERSION_1_1)
+        return "Vulkan 1.1";
+
+    /* No capability stands for this feature. */
+    if (ir_raw_has_capability(code.words, code.size, SpvCapabilityFloat16) &&
+        ir_raw_has_capability(code.words, code.size, SpvCapabilityGroupNonUniform) &&
+        !runner->features.v12.shaderSubgroupExtendedTypes)
+        return "shaderSubgroupExtendedTypes";
+    return spirv_support_lacks(&support, code);
 }
 
-static bool can_run(const struct runner *runner, const struct fault *fault)
-{
-    enum { HEADER_WORDS = 5 };
-
-    for (const uint32_t *at = fault->code.items + HEADER_WORDS;
-         (at[0] & SpvOpCodeMask) == SpvOpCapability; at += 2) {
-        if (!has_capability(runner, at[1]))
-            return false;
-    }
-    return true;
-}
-
-static bool dispatch(struct arena *arena, struct runner *runner, const struct fault *fault,
+static bool dispatch(struct arena *arena, struct runner *runner, const struct reproducer *fault,
                      uint32_t *output)
 {
     size_t input_size = fault->input.count * sizeof(uint32_t);
@@ -126,17 +106,18 @@ static bool failed_on_shader(const struct runner *runner)
 }
 
 static enum fault_result run_on(struct arena *arena, struct runner *runner,
-                                const struct fault *fault, const char **observed)
+                                const struct reproducer *fault, const char **observed)
 {
     uint32_t *output = cli_allocate(arena, fault->expected.count, sizeof *output);
+    const char *lacked = lacking(runner, fault);
 
     if (lacks_layer(arena, runner)) {
         *observed =
             "the loader did not load the layer; 'shadermend run -- shadermend doctor' says why";
         return FAULT_ERROR;
     }
-    if (!can_run(runner, fault)) {
-        *observed = "the device lacks a feature";
+    if (lacked) {
+        *observed = cli_format(arena, "the device lacks %s", lacked);
         return FAULT_UNTESTED;
     }
     if (!dispatch(arena, runner, fault, output))
@@ -147,7 +128,7 @@ static enum fault_result run_on(struct arena *arena, struct runner *runner,
                : FAULT_RIGHT;
 }
 
-enum fault_result fault_reproduce(struct arena *arena, const struct fault *fault,
+enum fault_result fault_reproduce(struct arena *arena, const struct reproducer *fault,
                                   uint32_t device_index, const char **observed)
 {
     struct runner_options options = {.application = "shadermend", .device_index = device_index};

@@ -11,7 +11,7 @@ struct fault_words {
     size_t count;
 };
 
-struct fault {
+struct reproducer {
     const char *name, *summary;
     const char *cure;  /* as SHADERMEND_PASSES spells it, or NULL */
     bool is_permitted; /* by the specification, though other drivers differ */
@@ -19,14 +19,15 @@ struct fault {
     struct fault_words input, expected, code;
 };
 
-extern const struct fault faults[];
+extern const struct reproducer faults[];
 extern const size_t fault_count;
 
 /* NULL if there is none of this name. */
-const struct fault *fault_named(const char *name);
+const struct reproducer *fault_named(const char *name);
 
 /* As many words as the fault expects, in its format. */
-const char *fault_words_text(struct arena *arena, const struct fault *fault, const uint32_t *words);
+const char *fault_words_text(struct arena *arena, const struct reproducer *fault,
+                             const uint32_t *words);
 
 /* These are also the exit statuses of the process that runs a reproducer. A driver that gives up
  * calls exit(1) at times, so that is not among them. */
@@ -43,7 +44,7 @@ enum fault_result {
 
 /* Runs the reproducer in this process, which a faulty driver may end. `*observed` gets the output,
  * or the reason why there is none. */
-enum fault_result fault_reproduce(struct arena *arena, const struct fault *fault,
+enum fault_result fault_reproduce(struct arena *arena, const struct reproducer *fault,
                                   uint32_t device_index, const char **observed);
 
 #endif

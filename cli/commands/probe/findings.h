@@ -2,46 +2,50 @@
 #ifndef CLI_COMMANDS_PROBE_FINDINGS_H
 #define CLI_COMMANDS_PROBE_FINDINGS_H
 
-#include "cli/commands/probe/faults.h"
 #include "config/plan/plan.h"
 
-enum finding_status {
-    FINDING_ABSENT,
-    FINDING_CURED,   /* present without the layer, and gone with the cure */
-    FINDING_PRESENT, /* and no cure is known, or it does not help here */
-    FINDING_UNTESTED,
-    FINDING_STATUS_COUNT,
+enum probe_status {
+    PROBE_ABSENT,
+    PROBE_CURED,   /* present without the layer, and gone with the cure */
+    PROBE_PRESENT, /* and no cure is known, or it does not help here */
+    PROBE_UNTESTED,
+    PROBE_STATUS_COUNT,
 };
 
-struct child_result {
-    enum fault_result result;
-    const char *observed; /* NULL if it was not run */
-};
+/* For a built-in fault or a stored one. */
+struct probe_result {
+    const char *name, *summary;
+    const char *cure; /* as an item of a rule's passes, or NULL */
+    bool is_permitted;
 
-struct finding {
-    const struct fault *fault;
-    struct child_result plain, with_cure;
-    enum finding_status status;
+    enum probe_status status;
+    const char *expected, *observed, *observed_with_cure; /* each may be NULL */
+    bool cure_harms;       /* it goes wrong with the cure, and right without */
+    bool is_covered;       /* the user's rules and settings cure it */
+    bool suits_one_shader; /* the cure, so that no rule is given for it */
+
+    /* probe_results_add() sets these. */
     const struct rule *rule; /* the one that applies the cure to this device, or NULL */
     bool needs_rule;
+    struct probe_result *next;
 };
 
-struct findings {
+struct probe_results {
     const struct plan *plan;
-    struct finding *items;
-    size_t count;
+    const char *output; /* the rule file that is to be written, or NULL */
+    struct probe_result *first;
 };
 
-/* Whether a cure makes the reproducer go wrong on a device that gets it right. */
-static inline bool finding_cure_harms(const struct finding *finding)
-{
-    return finding->status == FINDING_ABSENT && finding->with_cure.result == FAULT_WRONG;
-}
+void probe_results_add(struct arena *arena, struct probe_results *results,
+                       struct probe_result result);
 
-void findings_append_table(struct text *text, const struct findings *findings);
-void findings_append_json(struct text *text, const struct findings *findings);
+void probe_results_append_table(struct text *text, const struct probe_results *results);
+void probe_results_append_json(struct text *text, const struct probe_results *results);
 
-/* A rule file for the findings that need a rule. It may hold no rule. */
-void findings_append_rules(struct text *text, const struct findings *findings);
+/* A rule file for the results that need a rule. It may hold no rule. */
+void probe_results_append_rules(struct text *text, const struct probe_results *results);
+
+#define PROBE_FOR_EACH(result, results)                                                            \
+    for (const struct probe_result *result = (results)->first; result; result = result->next)
 
 #endif

@@ -62,7 +62,7 @@ bool audit_cure_holds(const struct audit_session *session, const struct fault *f
                  (struct mend_input){fault->harness.subject.code, .offline = true}, false);
 }
 
-static bool suits_every_shader(const char *item)
+bool audit_cure_suits_every_shader(const char *item)
 {
     return !names_ids(item) && pass_registry[cli_find_pass(item)]->class != PASS_ALTERING;
 }
@@ -70,7 +70,7 @@ static bool suits_every_shader(const char *item)
 static void try_item(struct cure_search *search, const char *item)
 {
     if (search->found || strings_has(search->tried, item) || os_interrupted() ||
-        (search->session->is_hunt && !suits_every_shader(item)))
+        (search->session->is_hunt && !audit_cure_suits_every_shader(item)))
         return;
     if (cures(search->session, search->fault, item, search->input, true))
         search->found = item;

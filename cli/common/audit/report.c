@@ -3,11 +3,13 @@
 #include "audit/describe.h"
 #include "base/os.h"
 #include "cli/common/assembly.h"
+#include "cli/common/audit/stored_fault.h"
 #include "cli/common/devices.h"
 #include "cli/common/dump_index.h"
 #include "cli/common/run_identity.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 struct writer {
     struct audit_session *session;
@@ -54,12 +56,22 @@ static void write_module(struct writer *writer, const char *name, const char *de
                text_or_reason(arena, assembly, why));
 }
 
-/* "reduced.spv" for a shader's first fault, then "reduced-2.spv". */
-static const char *numbered(struct arena *arena, const char *stem, unsigned number,
-                            const char *extension)
+const char *report_file_name(struct arena *arena, const char *stem, unsigned number,
+                             const char *extension)
 {
     return number == 1 ? cli_format(arena, "%s.%s", stem, extension)
                        : cli_format(arena, "%s-%u.%s", stem, number, extension);
+}
+
+unsigned report_file_number(const char *name, const char *stem, const char *extension)
+{
+    struct arena arena = {0};
+    const char *dash = strchr(name, '-');
+    unsigned number = dash ? (unsigned)strtoul(dash + 1, NULL, 10) : 1;
+    bool is_same = !strcmp(name, report_file_name(&arena, stem, number, extension));
+
+    arena_free(&arena);
+    return is_same ? number : 0;
 }
 
 /* --- What needs no device --- */
@@ -95,9 +107,11 @@ static void remove_earlier_findings(struct writer *writer)
     remove_file(writer, "changes.diff");
     remove_file(writer, "mended.spv");
     remove_file(writer, "mended.spvasm");
-    for (unsigned i = 1; remove_file(writer, numbered(arena, "reduced", i, "spvasm")); i++) {
-        remove_file(writer, numbered(arena, "reduced", i, "spv"));
-        remove_file(writer, numbered(arena, "reproduce", i, "c"));
+    for (unsigned i = 1; remove_file(writer, report_file_name(arena, "reduced", i, "spvasm"));
+         i++) {
+        remove_file(writer, report_file_name(arena, "reduced", i, "spv"));
+        remove_file(writer, report_file_name(arena, "reproduce", i, "c"));
+        remove_file(writer, report_file_name(arena, "fault", i, "json"));
     }
 }
 
@@ -217,7 +231,7 @@ void report_add_fault(struct audit_session *session, struct report *report,
     struct arena *arena = &writer.arena;
     struct text details = {.arena = session->call->arena}, title = {.arena = arena};
     unsigned number = ++report->fault_count;
-    const char *reproducer = numbered(arena, "reproduce", number, "c");
+    const char *reproducer = report_file_name(arena, "reproduce", number, "c");
 
     describe_fault_in_full(&details, fault);
     text_format(&title, "A fault of a Vulkan driver, found by Shadermend %s.\n\n",
@@ -226,12 +240,25 @@ void report_add_fault(struct audit_session *session, struct report *report,
     text_format(&title, "%s", cli_string(&details));
 
     struct reproduction reproduction = fault_reduce(fault, cli_string(&title), arena);
-    write_module(&writer, numbered(arena, "reduced", number, "spv"),
+    struct stored_fault stored = {
+        .hash = result->hash,
+        .module = report_file_name(arena, "reduced", number, "spv"),
+        .subject = fault->harness.subject,
+        .is_failure = fault->outcome == OUTCOME_FAILS,
+        .why = result->finding.why,
+        .instruction = fault->instruction,
+        .cure = result->cure,
+    };
+
+    stored.subject.first_input = &reproduction.input;
+    write_module(&writer, stored.module,
                  os_interrupted() ? "a module that goes wrong; its reduction was interrupted"
                  : reproduction.reproducer
                      ? "the least module that still goes wrong, with the same ids"
                      : "the whole module, since the fault did not show again",
                  reproduction.reduced);
+    write_text(&writer, report_file_name(arena, "fault", number, "json"),
+               "that module's input, for 'shadermend probe'", stored_fault_text(arena, &stored));
     if (reproduction.reproducer) {
         write_text(&writer, reproducer, "exits with 1 on the fault, and with 0 on a sound driver",
                    reproduction.reproducer);

@@ -23,6 +23,13 @@ struct report {
     struct report *next;
 };
 
+/* "reduced.spv" for a shader's first fault, then "reduced-2.spv". */
+const char *report_file_name(struct arena *arena, const char *stem, unsigned number,
+                             const char *extension);
+
+/* The number in such a name; 0 for any other. */
+unsigned report_file_number(const char *name, const char *stem, const char *extension);
+
 /* Whether `folder` holds a report on this shader. */
 bool report_is_in(const char *folder, const struct report_modules *modules);
 
@@ -34,7 +41,7 @@ struct report *report_open(struct audit_session *session, const char *folder,
 /* NULL if the session has opened none for this shader. */
 struct report *report_find(const struct audit_session *session, uint64_t hash);
 
-/* Reduces the result's fault, and writes its reproducer. */
+/* Reduces the result's fault, and writes its reproducer and fault.json. */
 void report_add_fault(struct audit_session *session, struct report *report,
                       struct audit_result *result, const struct fault *fault);
 

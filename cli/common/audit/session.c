@@ -44,6 +44,13 @@ bool audit_options_read(const struct invocation *call, struct audit_options *opt
            cli_number_flag(call, "seed", 0, UINT_MAX, &options->seed);
 }
 
+void audit_leave_driver_bare(struct settings *settings)
+{
+    for (enum setting_id id = 0; id < SETTING_COUNT; id++)
+        settings->values[id] = NULL;
+    settings->values[SETTING_ONLY] = "";
+}
+
 /* The first device's driver may have crashed, and listing the devices would load it here. */
 static const char *why_not_opened(struct arena *arena, unsigned index, const struct failure *why)
 {

@@ -1,4 +1,4 @@
-/* From shaders' files to verdicts, cures and reports, for `audit`, `hunt` and `report`. */
+/* From shaders' files to verdicts, cures and reports, for `audit`, `hunt`, `probe` and `report`. */
 #ifndef CLI_COMMON_AUDIT_SESSION_H
 #define CLI_COMMON_AUDIT_SESSION_H
 
@@ -83,6 +83,9 @@ struct audit_options {
 /* On false, wrong usage has been reported. */
 bool audit_options_read(const struct invocation *call, struct audit_options *options);
 
+/* No rule, pass or replacement then applies. */
+void audit_leave_driver_bare(struct settings *settings);
+
 /* Without --device it takes the device on which `first` was dumped, if there is such a source and
  * this machine has it. On false, why_not_audited is set. Call audit_session_close() either way. */
 bool audit_session_open(struct audit_session *session, const struct invocation *call,
@@ -117,6 +120,9 @@ struct code audit_read_module(struct audit_session *session, const struct audit_
 /* Whether a pass, as an item of a rule, removes the fault from the input that has shown it. */
 bool audit_cure_holds(const struct audit_session *session, const struct fault *fault,
                       const char *item);
+
+/* Whether a rule may give it to all shaders: it names no id, and keeps their meaning. */
+bool audit_cure_suits_every_shader(const char *item);
 
 /* The least change that cures a fault, or NULL. `input` is what the plan has made its module from.
  */
