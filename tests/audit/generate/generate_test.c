@@ -32,11 +32,7 @@ static void complain(uint64_t seed, const char *what, const char *why)
 static bool is_valid(uint64_t seed, const char *what, struct code code)
 {
     struct arena arena = {0};
-    uint32_t version = ir_raw_version(code.words, code.size);
-    const char *environment = version == IR_VERSION(1, 0)   ? "vulkan1.0"
-                              : version == IR_VERSION(1, 3) ? "vulkan1.1"
-                                                            : "vulkan1.2";
-    const char *why = judge_validate(&arena, environment, "", code);
+    const char *why = judge_validate(&arena, programs_environment(code), "", code);
 
     if (why)
         complain(seed, what, why);

@@ -60,3 +60,18 @@ struct subject programs_vary(struct arena *arena, struct subject original, uint6
 {
     return run((struct making){arena, NULL, seed, original});
 }
+
+struct subject programs_of_seed(struct arena *arena, uint64_t seed)
+{
+    return programs_generate(arena, seed % 8 == 7 ? &programs_least_target : &programs_full_target,
+                             seed);
+}
+
+const char *programs_environment(struct code code)
+{
+    uint32_t version = ir_raw_version(code.words, code.size);
+
+    return version == IR_VERSION(1, 0)   ? "vulkan1.0"
+           : version == IR_VERSION(1, 3) ? "vulkan1.1"
+                                         : "vulkan1.2";
+}

@@ -17,4 +17,10 @@ struct subject programs_generate(struct arena *arena, const struct generate_targ
                                  uint64_t seed);
 struct subject programs_vary(struct arena *arena, struct subject original, uint64_t seed);
 
+/* The program of a seed for the full target, or for one seed in eight for the least. */
+struct subject programs_of_seed(struct arena *arena, uint64_t seed);
+
+/* The validator's environment for a program: the oldest Vulkan that takes its version. */
+const char *programs_environment(struct code code);
+
 #endif
