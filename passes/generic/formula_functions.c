@@ -121,15 +121,20 @@ static ir_id negative(const struct formula_subject *s, const ir_id *arguments)
     return ir_with_bits(s->b, IR_OP(SLessThan), is_float ? bits(s, arguments) : arguments[0], 0);
 }
 
-/* A float or a signed integer as a word. */
+/* A float or a signed integer as a word. A wider integer saturates. */
 static ir_id to_int(const struct formula_subject *s, const ir_id *arguments)
 {
-    enum ir_scalar from = ir_scalar_of(s->b, arguments[0]);
+    ir_id x = arguments[0];
+    enum ir_scalar from = ir_scalar_of(s->b, x);
 
     if (from == IR_U32)
-        return arguments[0];
+        return x;
+    if (from == IR_U64) {
+        x = ir_with_bits(s->b, IR_GLSL(SMax), x, (uint64_t)INT32_MIN);
+        x = ir_with_bits(s->b, IR_GLSL(SMin), x, INT32_MAX);
+    }
     return ir_build(s->b, ir_is_float(from) ? IR_OP(ConvertFToS) : IR_OP(SConvert),
-                    ir_type_like(s->b, IR_U32, arguments[0]), ir_list(arguments, 1));
+                    ir_type_like(s->b, IR_U32, x), IR_LIST(x));
 }
 
 /* A signed word as a 32-bit float. */
