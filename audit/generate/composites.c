@@ -57,6 +57,16 @@ bool generate_vector_move(struct generator *g)
     return true;
 }
 
+/* To another type of the same parts, and back. */
+static ir_id copy_logically(struct ir_builder *b, ir_id aggregate)
+{
+    const struct ir_inst *type = ir_type_of(b, aggregate);
+    ir_id twin = ir_append(b->module, type->op, 0, ir_arguments_from(type, 0))->result;
+
+    return ir_build(b, IR_OP(CopyLogical), type->result,
+                    IR_LIST(ir_build(b, IR_OP(CopyLogical), twin, IR_LIST(aggregate))));
+}
+
 bool generate_aggregate_move(struct generator *g)
 {
     struct ir_builder *b = g->b;
@@ -66,6 +76,9 @@ bool generate_aggregate_move(struct generator *g)
     if (ir_scalar_of(b, type))
         return false;
     arguments[1] = pool_pick_to_store(g, type);
+    if (b->module->version >= IR_VERSION(1, 4) &&
+        ir_def(b->module, type)->op != IR_OP(TypeMatrix) && random_percent(g, 15))
+        arguments[1] = copy_logically(b, arguments[1]);
     do {
         arguments[count] = random_below(g, ir_element_count(b, part));
         part = ir_element_type(b, part, arguments[count++]);

@@ -25,7 +25,7 @@ enum { OPERATION_LIMIT = 48, STATEMENT_LIMIT = 16, RECENT_CONSTANTS = 8, BUILT_I
 struct features {
     uint32_t scalars;
     uint32_t input_limit; /* beyond it, values are converted from those that there are */
-    uint32_t vector_percent, constant_percent, uniform_percent;
+    uint32_t vector_percent, constant_percent, uniform_percent, relaxed_percent;
     const struct signature *operations[OPERATION_LIMIT];
     uint32_t operation_count;
     uint32_t statement_weights[STATEMENT_LIMIT];

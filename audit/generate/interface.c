@@ -217,11 +217,20 @@ static struct value load_from_buffer(struct generator *g, ir_id type)
 
     type = type_in_memory(g, type, kind == BUFFER_STORAGE);
 
+    bool is_component = !ir_element_count(g->b, type) && random_percent(g, 15);
+    if (is_component)
+        type = ir_type(g->b, ir_scalar_of(g->b, type), 2 + random_below(g, 3));
+
     uint32_t size = size_of(g->b, type);
     if (kind == BUFFER_UNIFORM && !is_own && random_percent(g, 50) &&
         round_up(g->interface.buffers[BUFFER_PUSH].size, size) + size <= PUSH_CONSTANT_SIZE)
         kind = BUFFER_PUSH;
-    return load_input(g, add_member(g, kind, type, is_own), false);
+
+    ir_id pointer = add_member(g, kind, type, is_own);
+    if (is_component)
+        pointer = ir_access(g->b, pointer,
+                            IR_LIST(ir_u32(g->b, random_below(g, ir_components(g->b, type)))));
+    return load_input(g, pointer, false);
 }
 
 static struct value interpolate(struct generator *g, ir_id variable)

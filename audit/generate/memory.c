@@ -81,6 +81,22 @@ static void barrier(struct ir_builder *b)
                                    SpvMemorySemanticsWorkgroupMemoryMask)));
 }
 
+static void store_shared(struct generator *g, ir_id pointer, ir_id value)
+{
+    struct ir_builder *b = g->b;
+    enum ir_scalar scalar = ir_scalar_of(b, value);
+
+    if (ir_is_integer(scalar) && ir_width(scalar) == 32 && ir_components(b, value) == 1 &&
+        random_percent(g, 30)) {
+        ir_id scope = ir_u32(b, SpvScopeWorkgroup);
+
+        ir_build(b, IR_OP(AtomicStore), 0,
+                 IR_LIST(pointer, scope, ir_u32(b, SpvMemorySemanticsMaskNone), value));
+    } else {
+        ir_store(b, pointer, value);
+    }
+}
+
 /* Each invocation writes its own element and reads any. Afterwards it has its own to itself. */
 bool generate_exchange(struct generator *g)
 {
@@ -99,7 +115,7 @@ bool generate_exchange(struct generator *g)
     ir_id own =
         ir_access(b, variable, IR_LIST(interface_built_in(g, SpvBuiltInLocalInvocationIndex)));
 
-    ir_store(b, own, pool_pick_to_store(g, type));
+    store_shared(g, own, pool_pick_to_store(g, type));
     barrier(b);
 
     ir_id other = ir_access(b, variable, IR_LIST(pool_pick_index(g, invocations)));

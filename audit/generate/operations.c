@@ -51,6 +51,15 @@ static void add_in_range(struct generator *g, struct operands *operands, enum op
     add_value(operands, value);
 }
 
+/* Since SPIR-V 1.4, one condition may choose between whole vectors. */
+static struct value condition(struct generator *g, ir_id type)
+{
+    if (ir_components(g->b, type) == 1 ||
+        (g->b->module->version >= IR_VERSION(1, 4) && random_percent(g, 30)))
+        return (struct value){pool_pick_condition(g)};
+    return pool_pick(g, ir_type_like(g->b, IR_BOOL, type));
+}
+
 static ir_id natural(struct generator *g, ir_id type)
 {
     return pool_pick_masked(g, type, ir_all_bits(ir_scalar_of(g->b, type)) >> 1);
@@ -133,9 +142,7 @@ static void add_operand(struct generator *g, struct operands *operands, enum ope
         add_any(g, operands, ir_type(b, ir_scalar_of(b, type), 1));
         break;
     case CONDITION:
-        add_value(operands, ir_components(b, type) == 1
-                                ? (struct value){pool_pick_condition(g)}
-                                : pool_pick(g, ir_type_like(b, IR_BOOL, type)));
+        add_value(operands, condition(g, type));
         break;
     case NATURAL:
         add_word(operands, natural(g, type));
@@ -235,6 +242,15 @@ static ir_id emit(struct generator *g, const struct operands *operands)
     return ir_build(g->b, op, type, words);
 }
 
+/* It may then be computed in 16 bits. */
+static bool may_be_relaxed(const struct generator *g, const struct operands *operands,
+                           struct value result)
+{
+    return ir_scalar_of(g->b, operands->type) == IR_F32 &&
+           operands->signature->result == RESULT_SAME && operands->signature->flags & ROUNDS &&
+           MAX(operands->magnitude, result.magnitude) < greatest_magnitude(IR_F16);
+}
+
 static void build(struct generator *g, const struct signature *signature, ir_id type)
 {
     struct ir_builder *b = g->b;
@@ -249,6 +265,8 @@ static void build(struct generator *g, const struct signature *signature, ir_id 
                            signature->degree * operands.magnitude + signature->growth,
                            operands.is_inexact || signature->flags & ROUNDS};
     if (ir_scalar_of(b, result.id)) {
+        if (may_be_relaxed(g, &operands, result) && random_percent(g, g->features.relaxed_percent))
+            ir_decorate(b->module, result.id, SpvDecorationRelaxedPrecision, IR_NONE);
         pool_add(g, result);
         return;
     }

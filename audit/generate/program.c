@@ -76,6 +76,7 @@ static void choose_features(struct generator *g)
     features->vector_percent = RANDOM_OF(g, vector_percents);
     features->constant_percent = RANDOM_OF(g, constant_percents);
     features->uniform_percent = RANDOM_OF(g, uniform_percents);
+    features->relaxed_percent = random_percent(g, 10) ? 50 : 0;
     for (size_t i = 0; i < COUNT_OF(statements); i++)
         features->statement_weights[i] =
             random_percent(g, statements[i].percent) ? statements[i].weight : 0;

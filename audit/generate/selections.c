@@ -52,12 +52,14 @@ bool generate_switch(struct generator *g)
         return false;
 
     ir_id word = ir_type(b, IR_U32, 1), way = ir_variable(b, word, 0);
-    uint32_t count = 1 + random_below(g, 4), literal = random_below(g, 2);
+    uint32_t first = random_percent(g, 30) ? (uint32_t)random_integer(g, IR_U32) - 2 : 0;
+    uint32_t count = 1 + random_below(g, 4), literal = first + random_below(g, 2);
     bool has_default = random_percent(g, 60);
+    ir_id selector =
+        random_percent(g, 70) ? pool_pick_masked(g, word, 7) : pool_pick_exact(g, word).id;
 
     ir_store(b, way, ir_u32(b, 0));
-    ir_switch(b, &construct,
-              random_percent(g, 70) ? pool_pick_masked(g, word, 7) : pool_pick_exact(g, word).id);
+    ir_switch(b, &construct, first ? ir_with_bits(b, IR_OP(IAdd), selector, first) : selector);
 
     struct flow outer = flow_enter(g, false);
     g->flow.may_break = true;

@@ -58,6 +58,15 @@ static struct value bitcast(struct generator *g, const struct signature *signatu
                           1, value.is_inexact || ir_is_float(from)};
 }
 
+static struct value saturate(struct generator *g, const struct signature *signature, ir_id type)
+{
+    struct value value = pool_pick(g, type);
+    ir_id zero = ir_number_like(g->b, type, 0), one = ir_number_like(g->b, type, 1);
+
+    return (struct value){ir_ternary(g->b, signature->op, value.id, zero, one), 0,
+                          value.is_inexact};
+}
+
 #define COMPARES(name, scalars)                                                                    \
     {                                                                                              \
         IR_OP(name), 2, scalars, {ANY, ANY}, .result = RESULT_BOOLEANS                             \
@@ -96,7 +105,7 @@ const struct signature comparison_signatures[] = {
     }
 #define DERIVATIVE(name)                                                                           \
     {                                                                                              \
-        IR_OP(name), 4, SCALAR(F32), {ANY}, 1, 2, ROUNDS | NEEDS_UNIFORM_FLOW,                     \
+        IR_OP(name), 12, SCALAR(F32), {ANY}, 1, 2, ROUNDS | NEEDS_UNIFORM_FLOW,                    \
             .stages = IR_STAGE_FRAGMENT                                                            \
     }
 #define PACK(name, operand, count)                                                                 \
@@ -191,6 +200,7 @@ const struct signature arithmetic_signatures[] = {
     {IR_GLSL(NMin), 1, FLOATS, {ANY, ANY}, 1},
     {IR_GLSL(NMax), 1, FLOATS, {ANY, ANY}, 1},
     {IR_GLSL(FClamp), 4, FLOATS, {ANY, LOWER_EDGE, UPPER_EDGE}, 0, 7},
+    {IR_GLSL(FClamp), 3, FLOATS, .build = saturate},
     {IR_GLSL(NClamp), 1, FLOATS, {ANY, LOWER_EDGE, UPPER_EDGE}, 0, 7},
     {IR_GLSL(FMix), 3, FLOATS, {ANY, ANY, ANY}, 2, 2, ROUNDS},
     {IR_GLSL(Step), 2, FLOATS, {ANY, ANY}},

@@ -53,7 +53,7 @@ static struct value read_ballot(struct generator *g, const struct signature *sig
 
 #define ROW(name, feature, needs, ...)                                                             \
     {                                                                                              \
-        .op = IR_OP(GroupNonUniform##name), .weight = 2, __VA_ARGS__,                              \
+        .op = IR_OP(GroupNonUniform##name), .weight = 4, __VA_ARGS__,                              \
         .flags = NEEDS_UNIFORM_FLOW | (needs), .features = 1u << IR_FEATURE_SUBGROUP_##feature,    \
         .stages = IR_STAGE_COMPUTE                                                                 \
     }

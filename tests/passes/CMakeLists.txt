@@ -19,6 +19,12 @@ if(TARGET test_judge)
     shadermend_stack_test(passes/differential STACKS debian
                           COMMAND env GALLIVM_PERF=nopt $<TARGET_FILE:differential_test>)
 
+    file(GLOB sources CONFIGURE_DEPENDS generated/*.c)
+    add_executable(generated_test ${sources})
+    target_link_libraries(generated_test PRIVATE test_programs test_difference test_pass_check
+                                                 planted_faults)
+    shadermend_stack_test(passes/generated STACKS current COMMAND generated_test 4000)
+
     file(GLOB sources CONFIGURE_DEPENDS features/*.c)
     add_executable(features_test ${sources})
     target_link_libraries(features_test PRIVATE test_cases test_pass_check)

@@ -6,7 +6,7 @@ target_link_libraries(planted_driver PRIVATE planted_faults shadermend_vk ${CMAK
 target_compile_definitions(planted_driver PRIVATE _GNU_SOURCE)
 
 add_executable(plant tool.c witness.c)
-target_link_libraries(plant PRIVATE planted_faults shadermend_audit)
+target_link_libraries(plant PRIVATE planted_faults test_difference)
 
 shadermend_stack_test(planted/commands STACKS current COMMAND commands_test.py)
 

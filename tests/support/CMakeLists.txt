@@ -8,6 +8,9 @@ target_link_libraries(test_support PUBLIC shadermend_base)
 add_library(test_pass_list STATIC pass_list.c)
 target_link_libraries(test_pass_list PUBLIC test_support shadermend_passes)
 
+add_library(test_difference STATIC difference.c)
+target_link_libraries(test_difference PUBLIC test_support shadermend_audit)
+
 if(SHADERMEND_SPIRV_TOOLS)
     find_package(SPIRV-Tools-opt REQUIRED)
     add_library(test_judge STATIC judge.c)

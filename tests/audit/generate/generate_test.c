@@ -15,7 +15,7 @@
 
 /* The first inputs have colours, small numbers and edges. The reference cannot decide every
  * comparison of two floats that are close. */
-enum { INPUT_COUNT = 3, LEAST_DECIDED_PERCENT = 98, LEAST_COMPARED_PERCENT = 90 };
+enum { INPUT_COUNT = 3, LEAST_DECIDED_PERCENT = 98, LEAST_COMPARED_PERCENT = 98 };
 
 static struct {
     uint64_t runs, decided_runs, outputs, compared_outputs;
@@ -40,6 +40,19 @@ static bool is_valid(uint64_t seed, const char *what, struct code code)
     return !why;
 }
 
+/* An attachment has four, however few the program's output has. */
+static uint32_t undeclared_channels(const struct run *run)
+{
+    uint32_t count = 0;
+
+    for (uint32_t i = 0; run->status == RUN_COMPLETE && i < run->cells.count; i++) {
+        const struct cell *cell = run->cells.items[i];
+
+        count += cell->is_written && cell->value.cause == CAUSE_UNSPECIFIED && !cell->value.origin;
+    }
+    return count;
+}
+
 static void run(uint64_t seed, const struct harness *harness)
 {
     struct search search = {harness->exe, harness->first_own_id, programs_input_limits, seed};
@@ -61,7 +74,7 @@ static void run(uint64_t seed, const struct harness *harness)
             complain(seed, "undefined", run->obstacle.what);
         totals.runs++;
         totals.decided_runs += is_decided;
-        totals.outputs += outputs.count;
+        totals.outputs += outputs.count - undeclared_channels(run);
         totals.compared_outputs += outputs.comparable;
         job_free(&job);
     }
