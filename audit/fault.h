@@ -69,7 +69,9 @@ struct reproduction {
     struct input input;     /* for that module; it lasts as long as the fault and the arena */
 };
 
-/* An interrupt ends the reduction early. `title` heads the reproducer; NULL asks for none. */
-struct reproduction fault_reduce(const struct fault *fault, const char *title, struct arena *arena);
+/* The reduction ends early on an interrupt, or once os_milliseconds() has reached the deadline.
+ * `title` heads the reproducer; NULL asks for none. */
+struct reproduction fault_reduce(const struct fault *fault, uint64_t deadline, const char *title,
+                                 struct arena *arena);
 
 #endif

@@ -26,6 +26,7 @@ struct reducing {
     struct subject subject;
     struct candidate candidate;
     bool has_mistake; /* the original */
+    uint64_t deadline;
 };
 
 static void note_value(void *data, const struct step *step, const struct lane *lane)
@@ -84,6 +85,11 @@ static enum reduce_answer test(void *data, struct code code)
     return outcome == fault->outcome && candidate->attempt.result.status == fault->result.status
                ? REDUCE_YES
                : REDUCE_NO;
+}
+
+static enum reduce_answer test_in_time(void *data, struct code code)
+{
+    return os_milliseconds() < ((struct reducing *)data)->deadline ? test(data, code) : REDUCE_STOP;
 }
 
 static bool value_of(void *data, ir_id id, uint64_t bits[IR_COMPONENT_LIMIT])
@@ -163,9 +169,10 @@ static struct input input_of(struct reducing *reducing, struct arena *arena)
     return freezing.input;
 }
 
-struct reproduction fault_reduce(const struct fault *fault, const char *title, struct arena *arena)
+struct reproduction fault_reduce(const struct fault *fault, uint64_t deadline, const char *title,
+                                 struct arena *arena)
 {
-    struct reducing reducing = {fault, fault->harness.subject, .has_mistake = true};
+    struct reducing reducing = {fault, fault->harness.subject, .has_mistake = true, deadline};
     const struct subject *subject = &reducing.subject;
 
     /* The least module needs the stores that show the fault. */
@@ -177,7 +184,7 @@ struct reproduction fault_reduce(const struct fault *fault, const char *title, s
     struct reduction reduction = {
         subject->code,  subject->entry_point,
         subject->stage, fault->auditor->tools,
-        test,           fault->result.status == DEVICE_HUNG ? HANG_TEST_LIMIT : TEST_LIMIT,
+        test_in_time,   fault->result.status == DEVICE_HUNG ? HANG_TEST_LIMIT : TEST_LIMIT,
         value_of,       fault->step ? fault->step->inst->result : 0,
         &reducing};
     struct reproduction reproduction = {subject->code, .input = fault->input};

@@ -8,6 +8,9 @@
 
 enum { PROGRESS_MILLISECONDS = 5000, DEFAULT_SECONDS = 60 };
 
+/* Between these milliseconds, one reduction may take a tenth of the hunt's time. */
+enum { LEAST_REDUCTION = 3000, LONGEST_REDUCTION = 60000 };
+
 static void try_program(struct hunt *hunt, struct program_to_try *program)
 {
     struct audit_session *session = &hunt->session;
@@ -89,6 +92,8 @@ static enum exit_status run_hunt(struct invocation *call)
     session->auditor.experience = NULL;
     session->is_hunt = true;
     hunt.target = hunt_target_of(session->auditor.device);
+    hunt.reduction_milliseconds =
+        MIN(MAX(UINT64_C(100) * seconds, LEAST_REDUCTION), LONGEST_REDUCTION);
     audit_device_set_timeout(session->auditor.device, HUNT_TIMEOUT);
     audit_say("Hunting on %s.", audit_device_facts(session->auditor.device)->identity.name);
 

@@ -25,6 +25,7 @@ struct hunt {
     struct generate_target target;
     const struct audit_source **originals; /* to vary */
     size_t original_count;
+    uint64_t reduction_milliseconds; /* that one reduction may take */
 
     struct known_fault *faults;
     size_t fault_count;

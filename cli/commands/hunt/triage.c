@@ -143,7 +143,9 @@ void hunt_triage(struct hunt *hunt, const struct program_to_try *program, const 
 
     if (is_known(hunt, program, &(struct symptoms){fault, program->shape}) || !is_confirmed(fault))
         return;
-    subject.code = fault_reduce(fault, NULL, &job.arena).reduced;
+    subject.code =
+        fault_reduce(fault, os_milliseconds() + hunt->reduction_milliseconds, NULL, &job.arena)
+            .reduced;
     subject.first_input = &fault->input;
 
     struct measuring measuring = {subject.code};

@@ -239,7 +239,9 @@ void report_add_fault(struct audit_session *session, struct report *report,
     append_device(&title, session);
     text_format(&title, "%s", cli_string(&details));
 
-    struct reproduction reproduction = fault_reduce(fault, cli_string(&title), arena);
+    /* A hunt's shaders are reduced already. */
+    struct reproduction reproduction =
+        fault_reduce(fault, session->is_hunt ? 0 : UINT64_MAX, cli_string(&title), arena);
     struct stored_fault stored = {
         .hash = result->hash,
         .module = report_file_name(arena, "reduced", number, "spv"),
