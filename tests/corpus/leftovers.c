@@ -15,7 +15,7 @@ enum { BOUND_WORD = 3, HEADER_WORDS = 5 };
 
 struct fact {
     const uint32_t *type; /* the definition of this type, or of this value's type */
-    bool is_glsl, is_true, follows_true;
+    bool is_glsl, is_true, follows_true, is_unpacked;
 };
 
 static SpvOp op_of(const uint32_t *instruction)
@@ -67,12 +67,26 @@ static const char *glsl_leftover(struct fact *facts, const uint32_t *at)
     case GLSLstd450Distance:
         return op_of(facts[at[5]].type) == SpvOpTypeFloat ? "scalar-distance" : NULL;
     case GLSLstd450UnpackHalf2x16:
-        /* Only the first component is right, and the pass takes it at once. */
-        at += length_of(at);
-        return op_of(at) == SpvOpCompositeExtract && at[4] == 0 ? NULL : "scalarize-unpack-half";
+        facts[at[2]].is_unpacked = true;
+        return NULL;
     default:
         return NULL;
     }
+}
+
+/* Only the first of two unpacked halves is right. */
+static bool takes_both_halves(const struct fact *facts, uint32_t bound, const uint32_t *at)
+{
+    SpvOp op = op_of(at);
+    uint32_t first = op == SpvOpExtInst ? 5 : op == SpvOpStore ? 2 : op == SpvOpReturnValue ? 1 : 3;
+
+    if (op == SpvOpCompositeExtract)
+        return facts[at[3]].is_unpacked && at[4];
+    for (uint32_t i = first; op != SpvOpLine && i < length_of(at); i++) {
+        if (at[i] < bound && facts[at[i]].is_unpacked)
+            return true;
+    }
+    return false;
 }
 
 static const char *leftover(struct fact *facts, const uint32_t *at, uint32_t block)
@@ -132,7 +146,8 @@ const char *find_leftover(struct code code)
         if (op_of(at) == SpvOpLabel)
             block = at[1];
         learn(facts, at);
-        found = leftover(facts, at, block);
+        found = takes_both_halves(facts, bound, at) ? "scalarize-unpack-half"
+                                                    : leftover(facts, at, block);
     }
     free(facts);
     return found;

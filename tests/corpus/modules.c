@@ -1,10 +1,14 @@
 #include "tests/corpus/modules.h"
 
 #include "base/hash.h"
+#include "tests/audit/generate/programs.h"
 #include "tests/support/judge.h"
 #include "tests/support/support.h"
 
 #include <inttypes.h>
+#include <stdio.h>
+
+enum { GENERATED_COUNT = 400 };
 
 static struct code read_code(struct arena *arena, const char *path)
 {
@@ -41,10 +45,21 @@ static char *cut(char *text, char separator)
     return end + 1;
 }
 
-void corpus_load(struct corpus *corpus, const char *cache)
+static void generate_programs(struct corpus *corpus)
+{
+    printf("skipped: spirv is not in SHADERMEND_TEST_CORPUS; generated programs stand in for it\n");
+    for (; corpus->count < GENERATED_COUNT; corpus->count++) {
+        struct code code = programs_of_seed(&corpus->arena, corpus->count).code;
+
+        corpus->entries[corpus->count] =
+            (struct entry){test_format(&corpus->arena, "seed %u", corpus->count),
+                           programs_environment(code), "", code};
+    }
+}
+
+static void read_modules(struct corpus *corpus, const char *folder, const char *cache)
 {
     struct arena *arena = &corpus->arena;
-    const char *folder = test_corpus_path(arena, "spirv");
     char *index = test_read_file(arena, test_format(arena, "%s/index.tsv", folder)).bytes;
 
     if (os_make_folder(cache))
@@ -61,4 +76,15 @@ void corpus_load(struct corpus *corpus, const char *cache)
             strncmp(row, "spv/", 4) == 0 ? read_code(arena, path)
                                          : assemble_once(arena, cache, path, environment)};
     }
+}
+
+void corpus_load(struct corpus *corpus, const char *cache)
+{
+    const char *folder = test_corpus_find(&corpus->arena, "spirv");
+
+    corpus->is_generated = !folder;
+    if (folder)
+        read_modules(corpus, folder, cache);
+    else
+        generate_programs(corpus);
 }

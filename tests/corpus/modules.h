@@ -16,9 +16,11 @@ struct corpus {
     struct arena arena;
     struct entry entries[MODULE_LIMIT];
     unsigned count;
+    bool is_generated;
 };
 
-/* `cache` is a folder for the assembled text files. */
+/* `cache` is a folder for the assembled text files. Without the corpus, generated programs stand
+ * in. */
 void corpus_load(struct corpus *corpus, const char *cache);
 
 #endif

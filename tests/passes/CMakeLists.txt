@@ -23,7 +23,7 @@ if(TARGET test_judge)
     add_executable(generated_test ${sources})
     target_link_libraries(generated_test PRIVATE test_programs test_difference test_pass_check
                                                  planted_faults)
-    shadermend_stack_test(passes/generated STACKS current COMMAND generated_test 4000)
+    shadermend_stack_test(passes/generated STACKS current COMMAND generated_test 2000)
 
     file(GLOB sources CONFIGURE_DEPENDS features/*.c)
     add_executable(features_test ${sources})

@@ -17,13 +17,17 @@ struct pair {
     struct difference difference;
 };
 
-/* A harness's own variable has another id in each module. */
+static bool is_in_log(struct side side, const struct cell *cell)
+{
+    const struct resource *resource = side.run->regions[cell->region].resource;
+
+    return resource && resource->variable >= side.harness->first_own_id;
+}
+
+/* The log's variable has another id in each module. */
 static uint64_t place_of(struct side side, const struct cell *cell)
 {
-    const struct region *region = &side.run->regions[cell->region];
-    bool is_own = region->resource && region->resource->variable >= side.harness->first_own_id;
-
-    return hash_mix(is_own ? 1 : region->key, cell->offset);
+    return hash_mix(is_in_log(side, cell) ? 1 : side.run->regions[cell->region].key, cell->offset);
 }
 
 static bool holds_float(const struct cell *cell)
@@ -84,10 +88,14 @@ static void compare(struct job *job, void *data)
     struct map before = outputs_by_place(job, pair->original);
     struct map after = outputs_by_place(job, pair->variant);
 
+    /* A further output of a vertex shader moves the others in the log. */
+    bool has_moved = pair->variant.harness->output_log.entries.count >
+                     pair->original.harness->output_log.entries.count;
+
     VECTOR_FOR_EACH(struct cell *const, cell, &pair->original.run->cells) {
         const struct cell *other = map_get(&after, place_of(pair->original, *cell)).pointer;
 
-        if (!output_is_comparable(*cell))
+        if (!output_is_comparable(*cell) || (has_moved && is_in_log(pair->original, *cell)))
             continue;
         difference->known++;
         difference->compared += other && output_is_comparable(other);
@@ -95,7 +103,8 @@ static void compare(struct job *job, void *data)
             differ(job, difference, *cell, other);
     }
     VECTOR_FOR_EACH(struct cell *const, cell, &pair->variant.run->cells) {
-        if ((*cell)->is_written && !map_get(&before, place_of(pair->variant, *cell)).pointer)
+        if ((*cell)->is_written && !(has_moved && is_in_log(pair->variant, *cell)) &&
+            !map_get(&before, place_of(pair->variant, *cell)).pointer)
             differ(job, difference, NULL, *cell);
     }
 }

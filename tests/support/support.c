@@ -47,7 +47,7 @@ bool test_on_current_stack(void)
     return variable_is("SHADERMEND_TEST_STACK", "current");
 }
 
-const char *test_corpus_path(struct arena *arena, const char *name)
+const char *test_corpus_find(struct arena *arena, const char *name)
 {
     const char *corpus = os_variable("SHADERMEND_TEST_CORPUS");
     const char *path = corpus ? test_format(arena, "%s/%s", corpus, name) : NULL;
@@ -56,7 +56,16 @@ const char *test_corpus_path(struct arena *arena, const char *name)
         return path;
     if (variable_is("CI", "true"))
         test_fail("CI needs %s in SHADERMEND_TEST_CORPUS", name);
-    test_skip("%s is not in SHADERMEND_TEST_CORPUS", name);
+    return NULL;
+}
+
+const char *test_corpus_path(struct arena *arena, const char *name)
+{
+    const char *path = test_corpus_find(arena, name);
+
+    if (!path)
+        test_skip("%s is not in SHADERMEND_TEST_CORPUS", name);
+    return path;
 }
 
 struct os_file test_read_file(struct arena *arena, const char *path)

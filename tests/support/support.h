@@ -21,6 +21,9 @@ bool test_on_current_stack(void);
 /* The path of `name` among the unpacked corpora. Without it the test skips, or fails in CI. */
 const char *test_corpus_path(struct arena *arena, const char *name);
 
+/* The same, but it returns NULL in place of skipping. */
+const char *test_corpus_find(struct arena *arena, const char *name);
+
 /* Fails the test if the file cannot be read. */
 struct os_file test_read_file(struct arena *arena, const char *path);
 

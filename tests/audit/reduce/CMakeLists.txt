@@ -8,8 +8,8 @@ if(TARGET test_judge)
     target_link_libraries(reduce_test PRIVATE reduce_property ${CMOCKA_LIBRARY})
     shadermend_stack_test(audit/reduce STACKS current COMMAND reduce_test)
 
-    add_executable(reduce_corpus_test corpus_test.c ../../corpus/modules.c)
-    target_link_libraries(reduce_corpus_test PRIVATE reduce_property test_judge)
+    add_executable(reduce_corpus_test corpus_test.c)
+    target_link_libraries(reduce_corpus_test PRIVATE reduce_property test_corpus)
     shadermend_stack_test(audit/reduce_corpus STACKS current COMMAND reduce_corpus_test
                           ${PROJECT_BINARY_DIR}/tests/corpus/assembled spv/unity 16)
 endif()

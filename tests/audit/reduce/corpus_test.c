@@ -60,7 +60,8 @@ int main(int argc, char **argv)
         struct spirv_complaint why;
         struct job job = {0};
 
-        if (strncmp(entry->path, argv[2], strlen(argv[2])) != 0 || seen++ % stride)
+        if ((!corpus.is_generated && strncmp(entry->path, argv[2], strlen(argv[2])) != 0) ||
+            seen++ % stride)
             continue;
         job_run(&job, choose, &choice);
         job_free(&job);

@@ -7,6 +7,7 @@
 #include "tests/support/pass_check.h"
 #include "tests/support/support.h"
 
+#include "base/names.h"
 #include "ir/module.h"
 #include "passes/generic/generic.h"
 
@@ -19,6 +20,15 @@
 enum { WHOLE_SHARE = 16, PASS_SHARE = 64, INSTRUCTION_SHARE = 256 };
 
 enum { SHOWN_FAILURES = 3, LEAST_CAUGHT_PERCENT = 85 };
+
+/* Generated programs have no names, images, positions, denormals, invalid code or 16-bit stage
+ * inputs. Any other pass must change one, or its success here would mean nothing. */
+static const char *const untriggered[] = {
+    "strip-names",           "spec-composite-fix",      "f16-io",
+    "handle-args-inline",    "clamp-point-size",        "opaque-denormals",
+    "drop-identity-bitcast", "match-varying-precision", "invariant-position",
+    "force-nonuniform",      "strip-depth-direction",
+};
 
 struct tally {
     uint64_t changed, failed, known, compared;
@@ -170,7 +180,7 @@ static bool report_variants(const struct session *session)
         const struct variant *variant = &session->variants[i];
 
         add(&all, variant->tally);
-        if (variant->op && !getenv("ALL"))
+        if (variant->op)
             add(&expanded, variant->tally);
         else
             print_tally(variant->name, variant->tally);
@@ -178,6 +188,31 @@ static bool report_variants(const struct session *session)
     print_tally("expand, one instruction at a time", expanded);
     print_tally("all", all);
     return all.compared && !all.failed;
+}
+
+static bool is_excused(const struct pass *pass)
+{
+    return pass->class == PASS_ALTERING || !(pass->rewrite || pass->run) ||
+           names_find(NAMES(untriggered), pass->name) >= 0;
+}
+
+static bool report_idle_passes(const struct session *session)
+{
+    bool are_all_judged = true;
+
+    for (unsigned pass = 0; pass < pass_count; pass++) {
+        bool is_judged = is_excused(pass_registry[pass]);
+
+        for (size_t i = 1; i < session->variant_count; i++) {
+            const struct variant *variant = &session->variants[i];
+
+            is_judged |= pass_set_has(&variant->list.passes, pass) && variant->tally.compared;
+        }
+        if (!is_judged)
+            printf("FAIL %s changes no program\n", pass_registry[pass]->name);
+        are_all_judged &= is_judged;
+    }
+    return are_all_judged;
 }
 
 static bool report_faults(const struct session *session)
@@ -218,7 +253,7 @@ int main(int argc, char **argv)
 
     bool is_good = report_variants(&session);
     if (session.faults)
-        is_good &= report_faults(&session);
+        is_good &= report_idle_passes(&session) & report_faults(&session);
     free(session.faults);
     arena_free(&session.arena);
     return is_good ? EXIT_SUCCESS : EXIT_FAILURE;
