@@ -11,12 +11,16 @@ enum { SHAPE_BITS = 4096 };
 struct shape {
     uint64_t ops[SHAPE_BITS / 64];
     uint64_t types[SHAPE_BITS / 64]; /* each alone, and each with its op */
+    bool has_many_selections;        /* so that their number or depth may be what goes wrong */
 };
 
 struct shape shape_of(struct ir_module *module);
 
 bool shape_holds(const struct shape *whole, const struct shape *part);
 bool shape_holds_ops(const struct shape *whole, const struct shape *part);
+
+/* Whether compilers tend to treat the two in one piece of code, as they do all comparisons. */
+bool shape_ops_are_akin(ir_op a, ir_op b);
 
 /* Keeps what both have. */
 void shape_intersect(struct shape *shape, const struct shape *other);

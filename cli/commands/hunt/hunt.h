@@ -11,7 +11,7 @@ enum { HUNT_TIMEOUT = 2000 };
 
 /* One distinct fault. */
 struct known_fault {
-    const struct audit_result *result;
+    struct audit_result *result;
     bool is_failure;    /* a crash, a hang or a refusal, and not a wrong result */
     struct shape shape; /* what all its reduced modules have had */
 

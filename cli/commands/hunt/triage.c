@@ -30,32 +30,83 @@ struct symptoms {
     const struct fault *fault;
     struct shape shape;
     bool is_reduced;
+    const char *cure; /* once it has been sought and found */
 };
+
+/* Whether the symptoms are those of the known fault. */
+typedef bool likeness(struct hunt *hunt, struct known_fault *known,
+                      const struct symptoms *symptoms);
+
+static bool has_akin_instruction(const struct known_fault *known, const struct symptoms *symptoms)
+{
+    return shape_ops_are_akin(known->result->finding.instruction, symptoms->fault->instruction);
+}
 
 /* All of a reduced module is needed for its fault, so a cure that removes it has met that fault. In
  * a whole program it may have met something else. The instruction of a failure is only a guess. */
-static bool is_the_same(struct hunt *hunt, const struct known_fault *known,
-                        const struct symptoms *symptoms)
+static bool has_its_cure_or_shape(struct hunt *hunt, struct known_fault *known,
+                                  const struct symptoms *symptoms)
 {
-    const struct fault *fault = symptoms->fault;
     const char *cure = known->result->cure;
-    bool has_instruction = known->result->finding.instruction == fault->instruction;
+    bool is_akin = has_akin_instruction(known, symptoms);
 
-    if (known->is_failure != (fault->outcome == OUTCOME_FAILS))
-        return false;
     if (cure)
-        return (symptoms->is_reduced || has_instruction || known->is_failure) &&
-               audit_cure_holds(&hunt->session, fault, cure);
-    return symptoms->is_reduced
-               ? has_instruction || shape_holds_ops(&symptoms->shape, &known->shape)
-               : has_instruction && shape_holds(&symptoms->shape, &known->shape);
+        return (symptoms->is_reduced || is_akin || known->is_failure) &&
+               audit_cure_holds(&hunt->session, symptoms->fault, cure);
+    if (known->shape.has_many_selections)
+        return symptoms->shape.has_many_selections;
+    return symptoms->is_reduced ? is_akin || shape_holds_ops(&symptoms->shape, &known->shape)
+                                : is_akin && shape_holds(&symptoms->shape, &known->shape);
+}
+
+static bool is_generic(const char *cure)
+{
+    return cure && pass_takes_instructions(pass_registry[cli_find_pass(cure)]);
+}
+
+static bool is_cured_by(struct hunt *hunt, const struct known_fault *known, const char *cure)
+{
+    const struct audit_result *result = known->result;
+    struct subject subject = {result->source->code, result->entry_point, result->stage,
+                              .first_input = result->source->input};
+    struct arena scratch = {0};
+    struct fault *fault = audit_subject(&hunt->session.auditor, subject, &scratch).fault;
+    bool is_cured = fault && audit_cure_holds(&hunt->session, fault, cure);
+
+    fault_free(fault);
+    arena_free(&scratch);
+    return is_cured;
+}
+
+/* The first cure of a fault may have met only one of its forms. Where the new one removes the known
+ * form too, or both name akin instructions, the known fault gets a cure for both. Since `opaque`
+ * removes many faults, it never takes the place of a pass that was written for one. */
+static bool widens_its_cure(struct hunt *hunt, struct known_fault *known,
+                            const struct symptoms *symptoms)
+{
+    struct audit_session *session = &hunt->session;
+    const char *old = known->result->cure, *new = symptoms->cure;
+
+    if (is_generic(new) && old && !is_generic(old))
+        return false;
+    if (is_cured_by(hunt, known, new))
+        known->result->cure = cli_format(session->call->arena, "%s", new);
+    else if (is_generic(old) && cli_find_pass(old) == cli_find_pass(new) &&
+             has_akin_instruction(known, symptoms))
+        known->result->cure = cli_format(session->call->arena, "%s+%s", old, strchr(new, '=') + 1);
+    else
+        return false;
+    if (session->folder)
+        audit_write_rules(session);
+    return true;
 }
 
 static bool is_known(struct hunt *hunt, const struct program_to_try *program,
-                     const struct symptoms *symptoms)
+                     const struct symptoms *symptoms, likeness *is_alike)
 {
     for (struct known_fault *known = hunt->faults; known; known = known->next) {
-        if (!is_the_same(hunt, known, symptoms))
+        if (known->is_failure != (symptoms->fault->outcome == OUTCOME_FAILS) ||
+            !is_alike(hunt, known, symptoms))
             continue;
         known->tried += !shape_holds(&program->shape, &known->shape);
         known->shown++;
@@ -70,8 +121,9 @@ static bool is_known(struct hunt *hunt, const struct program_to_try *program,
 
 /* It lasts, since the rules are checked on it in the end. */
 static const struct audit_source *source_of(struct audit_session *session, uint64_t number,
-                                            const struct fault *fault)
+                                            const struct symptoms *symptoms)
 {
+    const struct fault *fault = symptoms->fault;
     struct arena *arena = session->call->arena;
     struct audit_source *source = cli_allocate(arena, 1, sizeof *source);
     struct input *input = cli_allocate(arena, 1, sizeof *input);
@@ -86,7 +138,7 @@ static const struct audit_source *source_of(struct audit_session *session, uint6
                                    hash_bytes(code.words, code.size))
                         : cli_format(arena, "program %" PRIu64, number),
         .code = {memcpy(cli_allocate(arena, code.size, 1), code.words, code.size), code.size},
-        .input = input};
+        .input = input, .cure = symptoms->cure ? cli_format(arena, "%s", symptoms->cure) : NULL};
     return source;
 }
 
@@ -96,7 +148,7 @@ static void add_fault(struct hunt *hunt, uint64_t number, const struct symptoms 
     struct audit_result **place = session->end;
     struct known_fault **end = &hunt->faults;
 
-    audit_shader(session, source_of(session, number, symptoms->fault));
+    audit_shader(session, source_of(session, number, symptoms));
     if (!*place || (*place)->finding.verdict != VERDICT_DRIVER) {
         *place = NULL;
         session->end = place;
@@ -136,12 +188,26 @@ static bool is_confirmed(const struct fault *fault)
     return !has_ended;
 }
 
+static void triage_reduced(struct hunt *hunt, const struct program_to_try *program,
+                           struct symptoms symptoms, struct arena *arena)
+{
+    const struct fault *fault = symptoms.fault;
+    struct mend_input input = {fault->harness.subject.code, .offline = true};
+
+    if (is_known(hunt, program, &symptoms, has_its_cure_or_shape) || !is_confirmed(fault))
+        return;
+    symptoms.cure = audit_find_cure(&hunt->session, fault, 0, input, arena);
+    if (!symptoms.cure || !is_known(hunt, program, &symptoms, widens_its_cure))
+        add_fault(hunt, program->number, &symptoms);
+}
+
 void hunt_triage(struct hunt *hunt, const struct program_to_try *program, const struct fault *fault)
 {
     struct subject subject = program->subject;
     struct job job = {0};
 
-    if (is_known(hunt, program, &(struct symptoms){fault, program->shape}) || !is_confirmed(fault))
+    if (is_known(hunt, program, &(struct symptoms){fault, program->shape}, has_its_cure_or_shape) ||
+        !is_confirmed(fault))
         return;
     subject.code =
         fault_reduce(fault, os_milliseconds() + hunt->reduction_milliseconds, NULL, &job.arena)
@@ -150,12 +216,9 @@ void hunt_triage(struct hunt *hunt, const struct program_to_try *program, const 
 
     struct measuring measuring = {subject.code};
     struct finding finding = audit_subject(&hunt->session.auditor, subject, &job.arena);
-    if (finding.fault && job_run(&job, measure, &measuring) && !os_interrupted()) {
-        struct symptoms symptoms = {finding.fault, measuring.shape, true};
-
-        if (!is_known(hunt, program, &symptoms) && is_confirmed(finding.fault))
-            add_fault(hunt, program->number, &symptoms);
-    }
+    if (finding.fault && job_run(&job, measure, &measuring) && !os_interrupted())
+        triage_reduced(hunt, program, (struct symptoms){finding.fault, measuring.shape, true},
+                       &job.arena);
     fault_free(finding.fault);
     job_free(&job);
 }

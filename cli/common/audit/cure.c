@@ -13,9 +13,9 @@
 enum { FEW_INSTRUCTIONS = 16 };
 
 struct cure_search {
-    struct audit_session *session;
-    const struct audit_result *result;
+    const struct audit_session *session;
     const struct fault *fault;
+    ir_id id;
     struct mend_input input;
     struct arena arena;
     struct strings tried;
@@ -114,7 +114,7 @@ static void try_generic_passes(struct cure_search *search)
     const struct pass *const passes[] = {&pass_opaque, &pass_expand};
     const struct fault *fault = search->fault;
     struct arena *arena = &search->arena;
-    ir_id id = search->result->finding.id;
+    ir_id id = search->id;
 
     for (size_t i = 0; id && count_of(fault->harness.exe, fault->instruction) > FEW_INSTRUCTIONS &&
                        i < COUNT_OF(passes);
@@ -133,10 +133,10 @@ static void try_generic_passes(struct cure_search *search)
     }
 }
 
-const char *audit_find_cure(struct audit_session *session, const struct audit_result *result,
-                            const struct fault *fault, struct mend_input input)
+const char *audit_find_cure(const struct audit_session *session, const struct fault *fault,
+                            ir_id id, struct mend_input input, struct arena *arena)
 {
-    struct cure_search search = {session, result, fault, input};
+    struct cure_search search = {session, fault, id, input};
 
     /* One fault of a driver mostly shows in several shaders. */
     for (const struct audit_result *earlier = session->results; earlier; earlier = earlier->next) {
@@ -149,7 +149,7 @@ const char *audit_find_cure(struct audit_session *session, const struct audit_re
         try_existing_passes(&search);
     try_generic_passes(&search);
 
-    const char *cure = search.found ? cli_format(session->call->arena, "%s", search.found) : NULL;
+    const char *cure = search.found ? cli_format(arena, "%s", search.found) : NULL;
     arena_free(&search.arena);
     return cure;
 }

@@ -17,6 +17,7 @@ struct audit_source {
     const struct dump_specializations *specializations; /* of all shaders, or NULL */
     struct code code;                                   /* if it has words, the file is not read */
     const struct input *input;                          /* to try first, or NULL */
+    const char *cure;                                   /* that a hunt has found, or NULL */
     struct audit_source *next;
 };
 
@@ -57,7 +58,7 @@ struct audit_session {
     struct report *reports;
     bool has_rule_file;
     bool is_quiet; /* about each verdict */
-    bool is_hunt;  /* no program has its shaders, so a cure is always sought, and for all shaders */
+    bool is_hunt;  /* no program has its shaders, so a cure has to suit all shaders */
 
     struct audit_result *results, **end;
     bool has_failed; /* to read or write a file, which has been reported */
@@ -124,10 +125,10 @@ bool audit_cure_holds(const struct audit_session *session, const struct fault *f
 /* Whether a rule may give it to all shaders: it names no id, and keeps their meaning. */
 bool audit_cure_suits_every_shader(const char *item);
 
-/* The least change that cures a fault, or NULL. `input` is what the plan has made its module from.
- */
-const char *audit_find_cure(struct audit_session *session, const struct audit_result *result,
-                            const struct fault *fault, struct mend_input input);
+/* The least change that cures a fault, in `arena`; or NULL. `input` is what the plan has made the
+ * fault's module from, and `id` is the result there that goes wrong, or 0. */
+const char *audit_find_cure(const struct audit_session *session, const struct fault *fault,
+                            ir_id id, struct mend_input input, struct arena *arena);
 
 const char *audit_rule_file_path(struct arena *arena, const struct audit_session *session);
 

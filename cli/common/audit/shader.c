@@ -107,10 +107,13 @@ static void follow_up(struct shader_audit *audit, struct audit_result *result,
 
     result->folder = report->folder;
     report_write_readme(session, report);
-    if (fault)
+    if (!fault) {
+        result->cure = result->finding.cover;
+    } else if (!session->is_hunt) {
         audit_say("Seeking a cure for %s, and reducing it.", audit_name_of(&audit->arena, result));
-    result->cure =
-        fault ? audit_find_cure(session, result, fault, mended->input) : result->finding.cover;
+        result->cure = audit_find_cure(session, fault, result->finding.id, mended->input,
+                                       session->call->arena);
+    }
     if (result->cure)
         audit_write_rules(session);
     if (fault)
@@ -129,13 +132,12 @@ static void conclude(struct shader_audit *audit, const char *entry_point, enum i
     result->finding.why = finding.why ? cli_format(session->call->arena, "%s", finding.why) : NULL;
     result->finding.id = finding.id < bound ? finding.id : 0;
     result->finding.fault = NULL;
+    result->cure = audit->source->cure;
     if (finding.verdict != VERDICT_AGREES && !session->is_quiet)
         audit_say("%s: %s: %s", audit_name_of(&audit->arena, result),
                   verdict_names[finding.verdict], finding.why);
     if (session->folder && finding.verdict >= VERDICT_PROGRAM)
         follow_up(audit, result, finding.fault, mended);
-    else if (session->is_hunt && finding.fault)
-        result->cure = audit_find_cure(session, result, finding.fault, mended->input);
     fault_free(finding.fault);
 }
 
