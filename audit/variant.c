@@ -13,19 +13,15 @@ struct application {
 static void apply(struct job *job, void *data)
 {
     struct application *application = data;
-    struct pass_value *values = JOB_NEW_ARRAY(job, struct pass_value, PASS_LIMIT);
-    struct pass_request request = {.values = values, .device = application->device};
-    struct pass_outcome *outcome = JOB_NEW(job, struct pass_outcome);
+    struct pass_value value;
     char why[256];
 
-    if (!pass_parse_value(pass_registry[application->index], application->value,
-                          &values[application->index], why, sizeof why))
+    if (!pass_parse_value(pass_registry[application->index], application->value, &value, why,
+                          sizeof why))
         return;
 
     struct ir_module *module = ir_lift(job, application->code.words, application->code.size);
-    pass_set_add(&request.passes, application->index);
-    pass_walk(module, &request, outcome);
-    if (!pass_set_is_empty(&outcome->changed)) {
+    if (pass_walk_alone(module, application->index, value, application->device)) {
         struct ir_words words = ir_emit(module);
 
         application->result = (struct code){words.words, words.count * sizeof *words.words};

@@ -7,6 +7,7 @@ PASS(spirv_opt)
 /* The others have less to index once the names are gone, and may take constants at their word. */
 PASS(strip_names)
 PASS(spec_composite_fix)
+PASS(spec_divide_unsigned)
 
 /* Whole-module passes that change functions, interfaces and storage. */
 PASS(f16_io)
@@ -15,6 +16,7 @@ PASS(handle_args_inline)
 PASS(matrix_args_by_pointer)
 PASS(zero_init_workgroup)
 PASS(kill_to_demote)
+PASS(demote_before_writes)
 PASS(write_point_size)
 PASS(clamp_point_size)
 PASS(clamp_frag_depth)
@@ -77,6 +79,7 @@ PASS(expand)
 PASS(widen_f16_math)
 PASS(widen_narrow_ints)
 PASS(scalarize_min_max_clamp)
+PASS(min_max_signedness)
 PASS(float_abs_bits)
 PASS(float_negate_bits)
 PASS(scalarize_quantize_f16)
@@ -92,6 +95,9 @@ PASS(no_contraction)
 
 /* It moves blocks about, and builds nothing that a rewrite needs to see. */
 PASS(wrap_switch)
+
+/* It sees the nulls that the others have made. */
+PASS(explicit_zeros)
 
 /* Passes that decorate, strip or set modes come last, so that they see the final code. */
 PASS(strip_relaxed_precision)

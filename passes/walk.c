@@ -264,3 +264,16 @@ void pass_walk(struct ir_module *module, const struct pass_request *request,
     run_together(walk, waiting, count);
     outcome->running = -1;
 }
+
+bool pass_walk_alone(struct ir_module *module, unsigned index, struct pass_value value,
+                     const struct pass_device *device)
+{
+    struct pass_value *values = JOB_NEW_ARRAY(module->job, struct pass_value, PASS_LIMIT);
+    struct pass_request request = {.values = values, .device = device};
+    struct pass_outcome *outcome = JOB_NEW(module->job, struct pass_outcome);
+
+    values[index] = value;
+    pass_set_add(&request.passes, index);
+    pass_walk(module, &request, outcome);
+    return !pass_set_is_empty(&outcome->changed);
+}

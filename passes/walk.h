@@ -55,6 +55,10 @@ struct pass_outcome {
 void pass_walk(struct ir_module *module, const struct pass_request *request,
                struct pass_outcome *outcome);
 
+/* A walk with one pass. It says whether that has changed anything. */
+bool pass_walk_alone(struct ir_module *module, unsigned index, struct pass_value value,
+                     const struct pass_device *device);
+
 struct ir_watch;
 
 /* Adds the passes' triggers to `watch`, for ir_scan(). */

@@ -76,16 +76,11 @@ struct cure *cures_list(struct arena *arena, enum cure_scope scope)
 struct ir_module *cure_apply(struct job *job, struct code shader, unsigned index,
                              struct pass_value value, bool *changes)
 {
-    struct pass_value *values = JOB_NEW_ARRAY(job, struct pass_value, PASS_LIMIT);
-    struct pass_request request = {.values = values, .device = &pass_offline_device};
-    struct pass_outcome *outcome = JOB_NEW(job, struct pass_outcome);
     struct ir_module *module = ir_lift(job, shader.words, shader.size);
+    bool has_changed = pass_walk_alone(module, index, value, &pass_offline_device);
 
-    values[index] = value;
-    pass_set_add(&request.passes, index);
-    pass_walk(module, &request, outcome);
     if (changes)
-        *changes = !pass_set_is_empty(&outcome->changed);
+        *changes = has_changed;
     return module;
 }
 
