@@ -3,6 +3,7 @@
 #include "audit/reference/operations/operation.h"
 #include "ir/analysis/calls.h"
 #include "ir/decorations.h"
+#include "passes/walk.h"
 
 static struct ir_entry find_entry(struct ir_module *module, const struct subject *subject)
 {
@@ -122,6 +123,11 @@ static void log_outputs(struct harness *harness, struct ir_module *module)
         log_vertex_outputs(&log);
     log_exposed_values(&log, subject);
     harness->output_log = log_end(&log);
+
+    /* The log's stores must not meet a fault that the shader's own cannot. */
+    if (subject->stage == IR_STAGE_FRAGMENT)
+        pass_walk_alone(module, (unsigned)pass_find("demote-before-writes"), (struct pass_value){0},
+                        &pass_offline_device);
 }
 
 /* --- Probes --- */
@@ -183,12 +189,13 @@ static void probe_branch(struct log_writer *log, const struct executable *exe,
     }
 }
 
-static ir_id load_by_copy(struct ir_builder *b, const struct ir_inst *load)
+static ir_id load_by_copy(struct ir_builder *b, const struct ir_inst *access)
 {
-    ir_id copy = ir_variable(b, load->type, 0);
+    ir_id copy = ir_variable(b, ir_pointee(b, access->arguments[0]), 0);
+    struct ir_list source =
+        access->result ? ir_arguments_from(access, 0) : ir_list(access->arguments, 1);
 
-    ir_build(b, IR_OP(CopyMemory), 0,
-             ir_join(b->module, IR_LIST(copy), ir_arguments_from(load, 0)));
+    ir_build(b, IR_OP(CopyMemory), 0, ir_join(b->module, IR_LIST(copy), source));
     return ir_load(b, copy);
 }
 
@@ -198,6 +205,7 @@ static void add_probes(struct harness *harness)
     struct ir_builder b = ir_builder_for(exe->module);
     struct log_writer log = log_begin(&b, exe->entry, executable_lane_count(exe));
 
+    log.avoids_select = harness->has_indirect_probes;
     for (uint32_t i = 0; i < harness->probe_count; i++) {
         const struct step *step = &exe->steps.items[harness->probes[i].step];
         const struct ir_inst *inst = step->inst;
@@ -209,9 +217,11 @@ static void add_probes(struct harness *harness)
         }
         ir_place_after(&b, inst);
 
-        ir_id value = harness->probes[i].by_copy ? load_by_copy(&b, inst)
-                      : inst->result             ? inst->result
-                                                 : ir_load(&b, inst->arguments[0]);
+        bool by_copy =
+            harness->probes[i].by_copy || (harness->has_indirect_probes && !inst->result);
+        ir_id value = by_copy        ? load_by_copy(&b, inst)
+                      : inst->result ? inst->result
+                                     : ir_load(&b, inst->arguments[0]);
         log_value(&log, value, log_next_turn(&log, like.turns), like);
     }
     harness->probe_log = log_end(&log);

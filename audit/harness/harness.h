@@ -14,11 +14,12 @@ struct probe {
     uint32_t turns; /* the times that are logged; later ones overwrite the last */
 };
 
-/* The caller sets the first four, and frees the job in the end. */
+/* The caller sets the first five, and frees the job in the end. */
 struct harness {
     struct subject subject;
     const struct probe *probes;
     uint32_t probe_count;
+    bool has_indirect_probes;   /* they use no OpSelect, and read a store back by OpCopyMemory */
     const struct harness *like; /* optional: it gets the bindings of this one */
 
     struct job job;

@@ -1,5 +1,6 @@
 #include "audit/harness/log.h"
 
+#include "ir/builder/flow.h"
 #include "ir/decorations.h"
 #include "passes/shared/built_ins.h"
 
@@ -56,16 +57,45 @@ static ir_id load_built_in(struct log_writer *log, SpvBuiltIn built_in, enum ir_
                                                            built_in, type)));
 }
 
+static ir_id define_branching_function(struct ir_module *module)
+{
+    struct ir_builder b = ir_builder_for(module);
+    ir_id word = ir_type(&b, IR_U32, 1), condition;
+    ir_id function = ir_function(&b, word, IR_LIST(ir_type(&b, IR_BOOL, 1)), &condition);
+    struct ir_if construct = ir_if(&b, condition);
+
+    ir_return(&b, ir_u32(&b, 1));
+    ir_end_if(&b, &construct);
+    ir_return(&b, ir_u32(&b, 0));
+    ir_end_function(&b);
+    return function;
+}
+
+static ir_id ones_and_zeros(struct log_writer *log, ir_id booleans)
+{
+    struct ir_builder *b = log->b;
+    uint32_t count = ir_components(b, booleans);
+    ir_id type = ir_type(b, IR_U32, count), words[IR_COMPONENT_LIMIT];
+
+    if (!log->avoids_select) {
+        ir_id one = ir_constant_like(b, type, 1), zero = ir_constant_like(b, type, 0);
+
+        return ir_select(b, booleans, one, zero);
+    }
+    if (!log->branching_function)
+        log->branching_function = define_branching_function(b->module);
+    for (uint32_t i = 0; i < count; i++)
+        words[i] = ir_call(b, log->branching_function, IR_LIST(ir_extract(b, booleans, i)));
+    return ir_vector(b, ir_list(words, count));
+}
+
 static ir_id pixel_index(struct log_writer *log, ir_id coordinate)
 {
     struct ir_builder *b = log->b;
 
     if (log->pixel_conversion != IR_OP(Select))
         return ir_build(b, log->pixel_conversion, ir_type(b, IR_U32, 1), IR_LIST(coordinate));
-
-    ir_id is_second = ir_with_number(b, IR_OP(FUnordGreaterThan), coordinate, 1);
-    ir_id second = ir_u32(b, 1), first = ir_u32(b, 0);
-    return ir_select(b, is_second, second, first);
+    return ones_and_zeros(log, ir_with_number(b, IR_OP(FUnordGreaterThan), coordinate, 1));
 }
 
 /* Records are in rows: a quad's, or a workgroup's. */
@@ -87,16 +117,13 @@ static void find_record(struct log_writer *log, ir_id *row, ir_id *column)
     }
 }
 
-static ir_id storable(struct ir_builder *b, ir_id value)
+static ir_id storable(struct log_writer *log, ir_id value)
 {
+    struct ir_builder *b = log->b;
     enum ir_scalar scalar = ir_scalar_of(b, value);
 
-    if (scalar == IR_BOOL) {
-        ir_id type = ir_type_like(b, IR_U32, value);
-        ir_id one = ir_constant_like(b, type, 1), zero = ir_constant_like(b, type, 0);
-
-        return ir_select(b, value, one, zero);
-    }
+    if (scalar == IR_BOOL)
+        return ones_and_zeros(log, value);
     if (ir_width(scalar) >= 32)
         return value;
     return ir_convert(b, ir_is_float(scalar) ? IR_F32 : ir_integer(32, ir_is_signed(scalar)),
@@ -109,7 +136,7 @@ static void log_numbers(struct log_writer *log, ir_id value, ir_id turn, struct 
     struct log_layout *layout = &log->layout;
     ir_id row, column;
 
-    value = storable(b, value);
+    value = storable(log, value);
     like.type = ir_def(b->module, value)->type;
     like.stride = IR_COMPONENT_LIMIT * ir_width(ir_scalar_of(b, value)) / 8;
     like.offset = (layout->record_size + like.stride - 1) / like.stride * like.stride;

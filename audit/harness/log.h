@@ -38,6 +38,9 @@ struct log_writer {
     uint32_t lane_count;
     struct log_layout layout;
     ir_op pixel_conversion;
+
+    bool avoids_select; /* the caller may set it, and booleans then become numbers by a branch */
+    ir_id branching_function;
 };
 
 /* It removes the other entry points, which could not run what the log adds to their functions. */

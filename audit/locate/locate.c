@@ -10,6 +10,7 @@ enum { ROUND_LIMIT = 12 };
 
 struct locating {
     struct fault *fault;
+    bool is_indirect;
     struct attempt attempt;
     struct dependences dependences;
     struct suspects suspects;
@@ -100,8 +101,9 @@ static bool follow_probes(struct locating *locating)
         if (locating->is_sure || !suspects->probes.count)
             return true;
 
-        struct probing probing = probing_run(locating->fault, suspects->probes.items,
-                                             suspects->probes.count, suspects->is_cleared);
+        struct probing probing =
+            probing_run(locating->fault, suspects->probes.items, suspects->probes.count,
+                        locating->is_indirect, suspects->is_cleared);
         if (probing.first.step)
             locating->found = probing.first;
         else if (!probing.has_run || !probing.outputs_differ || locating->found.step)
@@ -125,19 +127,41 @@ static const struct step *loop_around(const struct executable *exe, const struct
     return header;
 }
 
-/* The access chain behind a load, if its pointer leads astray whichever instruction reads it. */
-static const struct step *chain_to_blame(struct locating *locating, const struct step *load)
+/* Whether the step that was found is wrong in another kind of probe too. */
+static bool shows_again(struct locating *locating, bool by_copy, bool is_indirect)
 {
-    uint32_t number = load->inst->op == IR_OP(Load)
-                          ? dependences_step_of(&locating->dependences, load->literals[0])
-                          : 0;
-    struct probe probe = {load->number, .by_copy = true, .turns = locating->found.turn + 2};
+    struct probe probe = {locating->found.step, by_copy, locating->found.turn + 2};
 
-    if (!number || !ir_is_access_chain(step_at(locating, number)->inst))
-        return NULL;
-    return probing_run(locating->fault, &probe, 1, locating->suspects.is_cleared).first.step
-               ? step_at(locating, number)
-               : NULL;
+    return probing_run(locating->fault, &probe, 1, is_indirect, locating->suspects.is_cleared)
+        .first.step;
+}
+
+/* The access chain that has made a pointer, or the first call that has passed it; else NULL. */
+static const struct step *source_of_pointer(const struct locating *locating, ir_id pointer)
+{
+    const struct executable *exe = locating->fault->harness.exe;
+    const struct ir_inst *inst = ir_def(exe->module, pointer);
+    uint32_t chain = dependences_step_of(&locating->dependences, pointer);
+
+    if (ir_is_access_chain(inst))
+        return chain ? step_at(locating, chain) : NULL;
+    for (uint32_t i = 1; inst->op == IR_OP(FunctionParameter) && i < exe->steps.count; i++) {
+        const struct ir_inst *call = step_at(locating, i)->inst;
+
+        if (call->op == IR_OP(FunctionCall) && locating->dependences.of[i].turns &&
+            call->arguments[0] == ir_function_of(exe->module, inst)->result)
+            return step_at(locating, i);
+    }
+    return NULL;
+}
+
+/* The source of a load's pointer, if that leads astray whichever instruction reads it. */
+static const struct step *source_to_blame(struct locating *locating, const struct step *load)
+{
+    const struct step *source =
+        load->inst->op == IR_OP(Load) ? source_of_pointer(locating, load->literals[0]) : NULL;
+
+    return source && shows_again(locating, true, locating->is_indirect) ? source : NULL;
 }
 
 static void blame_sighting(struct locating *locating)
@@ -146,9 +170,9 @@ static void blame_sighting(struct locating *locating)
     const struct sighting *found = &locating->found;
     const struct step *step = step_at(locating, found->step);
     const struct step *loop = found->is_late ? loop_around(fault->harness.exe, step) : NULL;
-    const struct step *chain = loop ? NULL : chain_to_blame(locating, step);
+    const struct step *source = loop ? NULL : source_to_blame(locating, step);
 
-    fault->step = loop ? loop : chain ? chain : step;
+    fault->step = loop ? loop : source ? source : step;
     fault->instruction = loop ? IR_OP(LoopMerge) : fault->step->inst->op;
     fault->invocation = found->invocation;
     fault->turn = loop ? 0 : found->turn;
@@ -178,13 +202,29 @@ static bool locate_by_probes(struct locating *locating)
     return has_shown && fault->step && !locating->found.is_late;
 }
 
-void fault_locate(struct fault *fault)
+static bool may_be_probes_own(const struct locating *locating)
 {
-    struct locating locating = {fault};
-    bool is_located = fault->outcome == OUTCOME_DIFFERS && locate_by_probes(&locating);
+    return step_at(locating, locating->found.step)->inst->op == IR_OP(Store) ||
+           locating->fault->harness.exe->module->held[IR_OP(Select)];
+}
+
+/* Probes select and load themselves. If that is what goes wrong, they blame a step that is right.
+ */
+static bool locate_by_sound_probes(struct fault *fault, bool is_indirect)
+{
+    struct locating locating = {fault, is_indirect};
+    bool is_located = locate_by_probes(&locating);
+    bool is_doubtful = !is_indirect && locating.found.step && may_be_probes_own(&locating) &&
+                       !shows_again(&locating, false, true);
 
     attempt_free(&locating.attempt);
     job_free(&locating.job);
+    return (is_doubtful && locate_by_sound_probes(fault, true)) || is_located;
+}
+
+void fault_locate(struct fault *fault)
+{
+    bool is_located = fault->outcome == OUTCOME_DIFFERS && locate_by_sound_probes(fault, false);
 
     /* If no remedy does better, what the probes have seen last stands. */
     const struct step *step = is_located ? NULL : remedy_find_step(fault);

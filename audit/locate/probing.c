@@ -104,9 +104,9 @@ static void read_log(struct job *job, void *data)
 }
 
 struct probing probing_run(const struct fault *fault, const struct probe *probes, uint32_t count,
-                           bool *is_cleared)
+                           bool is_indirect, bool *is_cleared)
 {
-    struct harness harness = {fault->harness.subject, probes, count};
+    struct harness harness = {fault->harness.subject, probes, count, is_indirect};
     struct input input = fault->input;
     struct attempt attempt = {fault->auditor->device, &harness, &input};
     struct probing probing = {0};

@@ -21,6 +21,6 @@ struct probing {
 
 /* It clears all the steps but the first sighting's: they were right until then. */
 struct probing probing_run(const struct fault *fault, const struct probe *probes, uint32_t count,
-                           bool *is_cleared);
+                           bool is_indirect, bool *is_cleared);
 
 #endif

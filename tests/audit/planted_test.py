@@ -10,9 +10,10 @@ PLANT = support.BUILD / "tests/bin/plant"
 DECLARATIONS = """#version 450
 layout(binding = 0) uniform In { vec4 v, w; mat4 m; ivec4 n; };
 layout(binding = 1) uniform sampler2D plane;
+vec4 difference(vec4 x, vec4 y) { return x - y; }
 """
 RESULTS = {
-    "comp": "layout(binding = 2) buffer Out { vec4 r; };",
+    "comp": "layout(binding = 2) buffer Out { vec4 r; }; shared vec4 group[2];",
     "vert": "layout(location = 0) out vec4 r;",
     "frag": "layout(location = 0) out vec4 r;",
 }
@@ -25,10 +26,13 @@ FAULTS = [
     ("float-to-int-rounds", "vert", "r = vec4(ivec4(v * 3) + n);"),
     ("int-to-float-negative", "comp", "r = vec4(n) * v;"),
     ("switch-first-case", "frag", "r = v; switch (n.x) { case 37: r = w; case 5: r += 1; }"),
+    ("select-vector", "frag comp", "r = mix(v, w, lessThan(v, w + 1)) + m[0];"),
+    ("call-arguments", "comp", "r = difference(v, w);"),
     ("loop-last-turn", "comp vert", "r = v; for (int i = 0; i < (n.x & 3); i++) r += w;"),
     ("discard-dropped", "frag", "r = v; if (w.x < 0.5) discard; r += w;"),
     ("index-offset", "comp", "vec4 all[] = {v, w, -v, -w}; r = all[(n.x & 1) + 2];"),
     ("load-index", "vert", "r = m[n.x & 3];"),
+    ("workgroup-index", "comp", "group[0] = v; group[1] = w; r = group[n.x & 1];"),
     ("load-matrix-order", "vert", "r = m * v;"),
     ("load-component", "frag", "r = w * v.z;"),
     ("sample-level", "vert", "r = textureLod(plane, v.xy, w.x) + w;"),
