@@ -6,6 +6,43 @@
 
 enum { MANY_SELECTIONS = 48 };
 
+ir_op shape_family_of(ir_op op)
+{
+    static const ir_op families[][2] = {
+        {IR_OP(UDiv), IR_OP(SDiv)},
+        {IR_OP(UMod), IR_OP(SMod)},
+        {IR_OP(FRem), IR_OP(FMod)},
+        {IR_OP(IAddCarry), IR_OP(ISubBorrow)},
+        {IR_OP(UMulExtended), IR_OP(SMulExtended)},
+        {IR_OP(LogicalEqual), IR_OP(LogicalNot)},
+        {IR_OP(IEqual), IR_OP(SLessThanEqual)},
+        {IR_OP(FOrdEqual), IR_OP(FUnordGreaterThanEqual)},
+        {IR_OP(ShiftRightLogical), IR_OP(ShiftLeftLogical)},
+        {IR_OP(BitwiseOr), IR_OP(Not)},
+        {IR_OP(BitFieldInsert), IR_OP(BitFieldUExtract)},
+        {IR_OP(DPdx), IR_OP(FwidthCoarse)},
+        {IR_OP(AtomicExchange), IR_OP(AtomicXor)},
+        {IR_OP(GroupNonUniformBallot), IR_OP(GroupNonUniformBallotFindMSB)},
+        {IR_OP(GroupNonUniformShuffle), IR_OP(GroupNonUniformShuffleDown)},
+        {IR_OP(GroupNonUniformIAdd), IR_OP(GroupNonUniformLogicalXor)},
+        {IR_OP(GroupNonUniformQuadBroadcast), IR_OP(GroupNonUniformQuadSwap)},
+        {IR_OP(SDot), IR_OP(SUDotAccSat)},
+        {IR_GLSL(Round), IR_GLSL(Trunc)},
+        {IR_GLSL(Floor), IR_GLSL(Ceil)},
+        {IR_GLSL(FMin), IR_GLSL(SClamp)},
+        {IR_GLSL(PackSnorm4x8), IR_GLSL(PackUnorm2x16)},
+        {IR_GLSL(FindILsb), IR_GLSL(FindUMsb)},
+        {IR_GLSL(InterpolateAtCentroid), IR_GLSL(InterpolateAtOffset)},
+        {IR_GLSL(NMin), IR_GLSL(NClamp)},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        if (op >= families[i][0] && op <= families[i][1])
+            return families[i][0];
+    }
+    return op;
+}
+
 static void add(uint64_t *set, uint64_t first, uint64_t second)
 {
     uint64_t bit = hash_mix(hash_mix(0, first), second) % SHAPE_BITS;
@@ -66,10 +103,12 @@ struct shape shape_of(struct ir_module *module)
         selections += inst->op == IR_OP(SelectionMerge);
         if (says_nothing(&b, inst))
             continue;
-        add(shape.ops, inst->op, 0);
-        add_type(&shape, inst->op, ir_scalar_of(&b, inst->type));
+
+        ir_op family = shape_family_of(inst->op);
+        add(shape.ops, family, 0);
+        add_type(&shape, family, ir_scalar_of(&b, inst->type));
         IR_FOR_EACH_ID(operand, module, inst)
-            add_type(&shape, inst->op, ir_scalar_of(&b, operand.id));
+            add_type(&shape, family, ir_scalar_of(&b, operand.id));
     }
     shape.has_many_selections = selections >= MANY_SELECTIONS;
     return shape;
@@ -86,50 +125,15 @@ static bool is_subset(const uint64_t *part, const uint64_t *whole)
 
 bool shape_holds_ops(const struct shape *whole, const struct shape *part)
 {
-    return is_subset(part->ops, whole->ops);
+    static const struct shape empty;
+
+    return !is_subset(part->ops, empty.ops) && is_subset(part->ops, whole->ops);
 }
 
 bool shape_holds(const struct shape *whole, const struct shape *part)
 {
     return shape_holds_ops(whole, part) && is_subset(part->types, whole->types) &&
            whole->has_many_selections >= part->has_many_selections;
-}
-
-bool shape_ops_are_akin(ir_op a, ir_op b)
-{
-    static const ir_op families[][2] = {
-        {IR_OP(UDiv), IR_OP(SDiv)},
-        {IR_OP(UMod), IR_OP(SMod)},
-        {IR_OP(FRem), IR_OP(FMod)},
-        {IR_OP(IAddCarry), IR_OP(ISubBorrow)},
-        {IR_OP(UMulExtended), IR_OP(SMulExtended)},
-        {IR_OP(LogicalEqual), IR_OP(LogicalNot)},
-        {IR_OP(IEqual), IR_OP(SLessThanEqual)},
-        {IR_OP(FOrdEqual), IR_OP(FUnordGreaterThanEqual)},
-        {IR_OP(ShiftRightLogical), IR_OP(ShiftLeftLogical)},
-        {IR_OP(BitwiseOr), IR_OP(Not)},
-        {IR_OP(BitFieldInsert), IR_OP(BitFieldUExtract)},
-        {IR_OP(DPdx), IR_OP(FwidthCoarse)},
-        {IR_OP(AtomicExchange), IR_OP(AtomicXor)},
-        {IR_OP(GroupNonUniformBallot), IR_OP(GroupNonUniformBallotFindMSB)},
-        {IR_OP(GroupNonUniformShuffle), IR_OP(GroupNonUniformShuffleDown)},
-        {IR_OP(GroupNonUniformIAdd), IR_OP(GroupNonUniformLogicalXor)},
-        {IR_OP(GroupNonUniformQuadBroadcast), IR_OP(GroupNonUniformQuadSwap)},
-        {IR_OP(SDot), IR_OP(SUDotAccSat)},
-        {IR_GLSL(Round), IR_GLSL(Trunc)},
-        {IR_GLSL(Floor), IR_GLSL(Ceil)},
-        {IR_GLSL(FMin), IR_GLSL(SClamp)},
-        {IR_GLSL(PackSnorm4x8), IR_GLSL(PackUnorm2x16)},
-        {IR_GLSL(FindILsb), IR_GLSL(FindUMsb)},
-        {IR_GLSL(InterpolateAtCentroid), IR_GLSL(InterpolateAtOffset)},
-        {IR_GLSL(NMin), IR_GLSL(NClamp)},
-    };
-
-    for (size_t i = 0; i < COUNT_OF(families); i++) {
-        if (MIN(a, b) >= families[i][0] && MAX(a, b) <= families[i][1])
-            return true;
-    }
-    return a == b;
 }
 
 void shape_intersect(struct shape *shape, const struct shape *other)

@@ -14,13 +14,15 @@ struct shape {
     bool has_many_selections;        /* so that their number or depth may be what goes wrong */
 };
 
+/* The first of the instructions that compilers treat in one piece of code, as they do all
+ * comparisons. A shape does not tell them apart. */
+ir_op shape_family_of(ir_op op);
+
 struct shape shape_of(struct ir_module *module);
 
+/* False for the empty shape, which says nothing of a fault. */
 bool shape_holds(const struct shape *whole, const struct shape *part);
 bool shape_holds_ops(const struct shape *whole, const struct shape *part);
-
-/* Whether compilers tend to treat the two in one piece of code, as they do all comparisons. */
-bool shape_ops_are_akin(ir_op a, ir_op b);
 
 /* Keeps what both have. */
 void shape_intersect(struct shape *shape, const struct shape *other);

@@ -37,9 +37,10 @@ struct symptoms {
 typedef bool likeness(struct hunt *hunt, struct known_fault *known,
                       const struct symptoms *symptoms);
 
-static bool has_akin_instruction(const struct known_fault *known, const struct symptoms *symptoms)
+static bool is_of_its_family(const struct known_fault *known, const struct symptoms *symptoms)
 {
-    return shape_ops_are_akin(known->result->finding.instruction, symptoms->fault->instruction);
+    return shape_family_of(known->result->finding.instruction) ==
+           shape_family_of(symptoms->fault->instruction);
 }
 
 /* All of a reduced module is needed for its fault, so a cure that removes it has met that fault. In
@@ -48,15 +49,15 @@ static bool has_its_cure_or_shape(struct hunt *hunt, struct known_fault *known,
                                   const struct symptoms *symptoms)
 {
     const char *cure = known->result->cure;
-    bool is_akin = has_akin_instruction(known, symptoms);
+    bool has_family = is_of_its_family(known, symptoms);
 
     if (cure)
-        return (symptoms->is_reduced || is_akin || known->is_failure) &&
+        return (symptoms->is_reduced || has_family || known->is_failure) &&
                audit_cure_holds(&hunt->session, symptoms->fault, cure);
     if (known->shape.has_many_selections)
         return symptoms->shape.has_many_selections;
-    return symptoms->is_reduced ? is_akin || shape_holds_ops(&symptoms->shape, &known->shape)
-                                : is_akin && shape_holds(&symptoms->shape, &known->shape);
+    return symptoms->is_reduced ? has_family || shape_holds_ops(&symptoms->shape, &known->shape)
+                                : has_family && shape_holds(&symptoms->shape, &known->shape);
 }
 
 static bool is_generic(const char *cure)
@@ -79,8 +80,8 @@ static bool is_cured_by(struct hunt *hunt, const struct known_fault *known, cons
 }
 
 /* The first cure of a fault may have met only one of its forms. Where the new one removes the known
- * form too, or both name akin instructions, the known fault gets a cure for both. Since `opaque`
- * removes many faults, it never takes the place of a pass that was written for one. */
+ * form too, or both are for one family of instructions, the known fault gets a cure for both. Since
+ * `opaque` removes many faults, it never takes the place of a pass that was written for one. */
 static bool widens_its_cure(struct hunt *hunt, struct known_fault *known,
                             const struct symptoms *symptoms)
 {
@@ -92,7 +93,7 @@ static bool widens_its_cure(struct hunt *hunt, struct known_fault *known,
     if (is_cured_by(hunt, known, new))
         known->result->cure = cli_format(session->call->arena, "%s", new);
     else if (is_generic(old) && cli_find_pass(old) == cli_find_pass(new) &&
-             has_akin_instruction(known, symptoms))
+             is_of_its_family(known, symptoms))
         known->result->cure = cli_format(session->call->arena, "%s+%s", old, strchr(new, '=') + 1);
     else
         return false;
