@@ -1,4 +1,4 @@
-"""The files in format-1/ are as the first release read and wrote them, and are never edited."""
+"""The files in *format-1/ are as a release read and wrote them, and are never edited."""
 
 import json
 import unittest
@@ -53,6 +53,11 @@ class Stored(TestCase):
             mended = dump / f"{entry['hash']}.mended.spv"
             self.assertEqual((report / "mended.spv").read_bytes(), mended.read_bytes())
             self.assertEqual(json.loads((report / "identity.json").read_text()), entry)
+
+    def test_fault_of_lavapipe_22(self):
+        result = run(SHADERMEND, "probe", "--json", STORED.with_name("fault-format-1"))
+        (fault,) = json.loads(result.stdout)["faults"]
+        self.assertEqual((fault["status"], fault["rule"]), ("cured", "lavapipe-unpack-half"))
 
     def test_dump_as_replacement_folder(self):
         self.assertEqual(self.result_for_two(NEGATE, "--replace", STORED / "dump"), -2)
