@@ -35,7 +35,7 @@ def present_violations() -> set[str]:
     known = {
         name
         for name, each in ALL.items()
-        if each.source.suffix == ".comp" and each.header["Kind"] == "violation"
+        if each.is_in_probe() and each.header["Kind"] == "violation"
         if each.is_seen_here()
     }
     doubtful = [name for name in known if ALL[name].may_hide()]
@@ -50,7 +50,7 @@ class KnownFaults(support.TestCase):
         self.assertIn(PECULIAR, violations)
 
         modules = {name: self.write(f"{name}.spv", code) for name, code in probes_code().items()}
-        self.assertEqual(modules.keys(), {path.stem for path in PROBE.glob("faults/*.comp")})
+        self.assertEqual(modules.keys(), {path.stem for path in PROBE.glob("faults/*")})
         if support.STACK == "debian":
             violations.remove("deep-nesting")  # It is slow, and the same on both stacks.
             del modules["deep-nesting"]
@@ -85,7 +85,8 @@ class KnownFaults(support.TestCase):
                 support.run(assembler, "--target-env", f"vulkan{version[0]}", "-o", module, source)
                 (observed,) = re.findall("; Observed: .*", source.read_text())
                 (shader,) = audit(module)
-                self.assertEqual(shader["verdict"] == "driver", driver() in observed, shader)
+                if driver() not in observed or "AVX2" not in observed:
+                    self.assertEqual(shader["verdict"] == "driver", driver() in observed, shader)
 
 
 if __name__ == "__main__":

@@ -7,10 +7,10 @@ from reproducers import ALL, driver, output_of
 
 
 class Cures(support.TestCase):
-    def each(self, kind):
+    def each(self, by_default):
         for reproducer in ALL.values():
-            header = reproducer.header
-            if header["Kind"] == kind and header["Cure"] and reproducer.is_seen_here():
+            is_cured_here = reproducer.header["Cure"] and reproducer.is_seen_here()
+            if is_cured_here and reproducer.is_cured_by_default() == by_default:
                 yield reproducer
 
     def build_and_see_the_fault(self, reproducer):
@@ -20,13 +20,13 @@ class Cures(support.TestCase):
         return command
 
     def test_the_shipped_database_cures_each_violation(self):
-        for reproducer in self.each("violation"):
+        for reproducer in self.each(by_default=True):
             with self.subTest(reproducer.name):
                 command = self.build_and_see_the_fault(reproducer)
                 self.assertEqual(output_of(command, SHADERMEND="1"), reproducer.expected)
 
-    def test_the_named_pass_cures_each_permitted_difference(self):
-        for reproducer in self.each("permitted"):
+    def test_the_named_pass_cures_each_other_fault(self):
+        for reproducer in self.each(by_default=False):
             with self.subTest(reproducer.name):
                 command = self.build_and_see_the_fault(reproducer)
                 cure = reproducer.header["Cure"]

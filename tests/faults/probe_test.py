@@ -8,7 +8,7 @@ import unittest
 import support
 from reproducers import ALL, DRIVERS, driver, output_of
 
-COMPUTE = {name: each for name, each in ALL.items() if each.source.suffix == ".comp"}
+COMPUTE = {name: each for name, each in ALL.items() if each.is_in_probe()}
 # A violation that gives wrong values on this driver, whatever the processor.
 WRONG_VALUE = {
     "22.3.6": "unpack-half-constant",
@@ -38,7 +38,7 @@ class Probe(support.TestCase):
                 if not reproducer.is_seen_here() and driver() == "SwiftShader":
                     allowed.add("untested")  # It has only 32-bit numbers.
                 self.assertIn(found[name]["status"], allowed, found[name])
-                if found[name]["status"] == "cured" and found[name]["kind"] == "violation":
+                if found[name]["status"] == "cured" and reproducer.is_cured_by_default():
                     self.assertIsNotNone(found[name]["rule"])
         self.assertEqual(list(self.folder.iterdir()), [], "it replaces the last run's record")
 

@@ -40,6 +40,12 @@ class Reproducer:
     def is_seen_here(self) -> bool:
         return driver() in self.header["Observed"]
 
+    def is_in_probe(self) -> bool:
+        return self.source.parent != HERE
+
+    def is_cured_by_default(self) -> bool:
+        return self.header["Kind"] == "violation" and self.header.get("Rule") != "off"
+
     def may_hide(self) -> bool:
         """Whether the fault also depends on the processor or on the libraries in the process."""
         return "AVX2" in self.header["Observed"] or "libm" in self.header["Observed"]
@@ -50,7 +56,11 @@ class Reproducer:
         if "Vertex" in self.header:
             vertex, *flags = self.header["Vertex"].split()
             command += ["--vertex", support.compile_glsl(HERE / vertex, folder / "v.spv", *flags)]
-        module = support.compile_glsl(self.source, folder / f"{self.name}.spv")
+        module = folder / f"{self.name}.spv"
+        if self.source.suffix == ".spvasm":
+            support.run("spirv-as", "--target-env", "vulkan1.1", self.source, "-o", module)
+        else:
+            support.compile_glsl(self.source, module)
         return [*command, "--outputs", len(self.expected), module, *self.header["Input"].split()]
 
 
@@ -64,5 +74,5 @@ def output_of(command: list[object], **variables: str) -> list[int] | None:
     return [int(text, 16) for text in result.stdout.split()]
 
 
-SOURCES = [*support.SOURCE.glob("cli/commands/probe/faults/*.comp"), *HERE.glob("*.frag")]
+SOURCES = [*support.SOURCE.glob("cli/commands/probe/faults/*"), *HERE.glob("*.frag")]
 ALL = {source.stem: Reproducer(source) for source in sorted(SOURCES)}
