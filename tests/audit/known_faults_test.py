@@ -8,7 +8,7 @@ import unittest
 
 import support
 from auditing import audit, build_reproducer
-from faults.reproducers import ALL, driver, output_of
+from faults.reproducers import ALL, driver, output_of, read_header
 
 PROBE = support.SOURCE / "cli/commands/probe"
 
@@ -76,17 +76,20 @@ class KnownFaults(support.TestCase):
         if "SHADERMEND_TEST_CURRENT" in os.environ:
             support.run(support.SOURCE / "tests/support/on-stack", OTHER_STACK, reproducer)
 
-    def test_faults_that_glsl_cannot_express(self):
+    def test_faults_that_probe_lacks(self):
         assembler = support.spirv_tool("spirv-as")
         for source in sorted(support.SOURCE.glob("tests/faults/*.spvasm")):
             with self.subTest(source.stem):
-                module = self.folder / "a.spv"
-                version = re.findall("; Vulkan: +(.*)", source.read_text()) or ["1.1"]
-                support.run(assembler, "--target-env", f"vulkan{version[0]}", "-o", module, source)
-                (observed,) = re.findall("; Observed: .*", source.read_text())
+                module, header = self.folder / "a.spv", read_header(source)
+                environment = f"vulkan{header.get('Vulkan', '1.1')}"
+                support.run(assembler, "--target-env", environment, "-o", module, source)
                 (shader,) = audit(module)
-                if driver() not in observed or "AVX2" not in observed:
-                    self.assertEqual(shader["verdict"] == "driver", driver() in observed, shader)
+                is_seen_here = driver() in header["Observed"]
+                if not (is_seen_here and "AVX2" in header["Observed"]):
+                    self.assertEqual(shader["verdict"] == "driver", is_seen_here, shader)
+                if is_seen_here and "Cure" in header:
+                    (cured,) = audit("--passes", header["Cure"], module)
+                    self.assertNotEqual(cured["verdict"], "driver", cured)
 
 
 if __name__ == "__main__":
