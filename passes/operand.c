@@ -59,3 +59,8 @@ ir_id pass_copy_value(struct ir_builder *b, const struct ir_inst *copy, ir_id va
     ir_store(b, local, value);
     return pass_set_operand(b, copy, SOURCE, local);
 }
+
+ir_id pass_specialized(struct ir_builder *b, ir_id type, struct ir_list operation)
+{
+    return ir_insert(b->module, b->cursor, IR_OP(SpecConstantOp), type, 0, operation)->result;
+}

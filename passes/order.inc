@@ -7,7 +7,6 @@ PASS(spirv_opt)
 /* The others have less to index once the names are gone, and may take constants at their word. */
 PASS(strip_names)
 PASS(spec_composite_fix)
-PASS(spec_divide_unsigned)
 
 /* Whole-module passes that change functions, interfaces and storage. */
 PASS(f16_io)
@@ -83,6 +82,7 @@ PASS(min_max_signedness)
 PASS(float_abs_bits)
 PASS(float_negate_bits)
 PASS(scalarize_quantize_f16)
+PASS(spec_divide_unsigned)
 PASS(unsigned_compare_zero)
 PASS(splat_select_condition)
 PASS(drop_identity_bitcast)

@@ -58,6 +58,9 @@ ir_id pass_copy_value(struct ir_builder *b, const struct ir_inst *copy, ir_id va
 ir_id pass_repeat(struct ir_builder *b, const struct ir_inst *inst, ir_id type, uint32_t index,
                   ir_id value);
 
+/* An OpSpecConstantOp above the cursor. `operation` begins with its opcode. */
+ir_id pass_specialized(struct ir_builder *b, ir_id type, struct ir_list operation);
+
 /* A vector instruction, done one component at a time. Scalar operands serve every component.
  * Returns PASS_KEEP for any other instruction. All its arguments must be ids. */
 ir_id pass_scalarize(struct pass_context *pass, const struct ir_inst *inst);

@@ -2,11 +2,6 @@
  * https://crbug.com/tint/1741 */
 #include "passes/pass.h"
 
-static ir_id add_specialized(struct ir_builder *b, ir_id type, struct ir_list operation)
-{
-    return ir_insert(b->module, b->cursor, IR_OP(SpecConstantOp), type, 0, operation)->result;
-}
-
 static ir_id rewrite_specialized(struct ir_builder *b, const struct ir_inst *constant)
 {
     uint32_t count = ir_components(b, constant->type);
@@ -16,9 +11,9 @@ static ir_id rewrite_specialized(struct ir_builder *b, const struct ir_inst *con
         return PASS_KEEP;
     for (uint32_t i = 0; i < count; i++) {
         ir_id type = ir_element_type(b, constant->type, i);
-        ir_id component = add_specialized(
+        ir_id component = pass_specialized(
             b, type, IR_LIST(SpvOpCompositeExtract, ir_argument(b, constant, 1), i));
-        components[i] = add_specialized(b, type, IR_LIST(SpvOpQuantizeToF16, component));
+        components[i] = pass_specialized(b, type, IR_LIST(SpvOpQuantizeToF16, component));
     }
     ir_set_operation(b->module, constant, IR_OP(SpecConstantComposite), ir_list(components, count));
     return PASS_EDITED;

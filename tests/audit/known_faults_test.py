@@ -8,7 +8,7 @@ import unittest
 
 import support
 from auditing import audit, build_reproducer
-from faults.reproducers import ALL, driver, output_of, read_header
+from faults.reproducers import ALL, compile_file, driver, output_of, read_header
 
 PROBE = support.SOURCE / "cli/commands/probe"
 
@@ -77,15 +77,12 @@ class KnownFaults(support.TestCase):
             support.run(support.SOURCE / "tests/support/on-stack", OTHER_STACK, reproducer)
 
     def test_faults_that_probe_lacks(self):
-        assembler = support.spirv_tool("spirv-as")
         for source in sorted(support.SOURCE.glob("tests/faults/*.spvasm")):
             with self.subTest(source.stem):
-                module, header = self.folder / "a.spv", read_header(source)
-                environment = f"vulkan{header.get('Vulkan', '1.1')}"
-                support.run(assembler, "--target-env", environment, "-o", module, source)
+                module, header = compile_file(source, self.folder / "a.spv"), read_header(source)
                 (shader,) = audit(module)
                 is_seen_here = driver() in header["Observed"]
-                if not (is_seen_here and "AVX2" in header["Observed"]):
+                if not (is_seen_here and "processor" in header["Observed"]):
                     self.assertEqual(shader["verdict"] == "driver", is_seen_here, shader)
                 if is_seen_here and "Cure" in header:
                     (cured,) = audit("--passes", header["Cure"], module)

@@ -36,6 +36,7 @@ ON = (
     ("scalarize-min-max-clamp", "vendor=qualcomm", TURNIP),
     ("unsigned-compare-zero", f"{SAMSUNG},version=24.3", f"{SAMSUNG},version=25.0"),
     ("broadcast-first-shuffle", OLD_LAVAPIPE, NEW_LAVAPIPE),
+    ("splat-select-condition", NEW_LAVAPIPE, SWIFTSHADER),
     ("count-subgroups", OLD_LAVAPIPE, NEW_LAVAPIPE),
     ("split-wide-bitcast", OLD_LAVAPIPE, NEW_LAVAPIPE),
     ("signed-remainder", OLD_LAVAPIPE, NEW_LAVAPIPE),

@@ -7,7 +7,7 @@ from pathlib import Path
 import support
 
 sys.path.append(str(support.SOURCE / "cli/commands/probe"))
-from generate_faults import read_header, word  # noqa: E402
+from generate_faults import compile_file, read_header, word  # noqa: E402
 
 HERE = Path(__file__).resolve().parent
 
@@ -56,11 +56,7 @@ class Reproducer:
         if "Vertex" in self.header:
             vertex, *flags = self.header["Vertex"].split()
             command += ["--vertex", support.compile_glsl(HERE / vertex, folder / "v.spv", *flags)]
-        module = folder / f"{self.name}.spv"
-        if self.source.suffix == ".spvasm":
-            support.run("spirv-as", "--target-env", "vulkan1.1", self.source, "-o", module)
-        else:
-            support.compile_glsl(self.source, module)
+        module = compile_file(self.source, folder / f"{self.name}.spv")
         return [*command, "--outputs", len(self.expected), module, *self.header["Input"].split()]
 
 

@@ -60,6 +60,9 @@ static const char *lacking(const struct runner *runner, const struct reproducer 
 
     if (runner_version(runner) < VK_API_VERSION_1_1)
         return "Vulkan 1.1";
+    if (runner_version(runner) < VK_API_VERSION_1_2 &&
+        ir_raw_version(code.words, code.size) > IR_VERSION(1, 3))
+        return "Vulkan 1.2";
 
     /* No capability stands for this feature. */
     if (ir_raw_has_capability(code.words, code.size, SpvCapabilityFloat16) &&

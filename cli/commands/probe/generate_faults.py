@@ -5,6 +5,7 @@ A reproducer is GLSL, or SPIR-V assembly where GLSL cannot express it. It starts
 description, whose first sentence names the fault, and these.
 
     Kind:      violation (of the specification) or permitted
+    Vulkan:    the version that it needs, if that is not 1.1
     Input:     the words at set 0, binding 0; a number with a point is a float
     Expected:  the words at binding 1, after one workgroup
     Observed:  what which drivers give instead
@@ -22,7 +23,7 @@ from itertools import takewhile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-COMPILERS = {".comp": ["glslangValidator", "--quiet", "-g0"], ".spvasm": ["spirv-as"]}
+GLSLANG = ["glslangValidator", "--quiet", "-g0"]
 
 
 def read_header(source: Path) -> dict[str, str]:
@@ -41,11 +42,16 @@ def word(text: str) -> int:
     return int(text, 0) & 0xFFFFFFFF
 
 
+def compile_file(source: Path, output: Path) -> Path:
+    target = "--target-env", f"vulkan{read_header(source).get('Vulkan', '1.1')}"
+    compiler = ["spirv-as"] if source.suffix == ".spvasm" else GLSLANG
+    subprocess.run([*compiler, *target, source, "-o", output], check=True)
+    return output
+
+
 def compile_words(source: Path) -> list[int]:
     with tempfile.TemporaryDirectory() as folder:
-        output = Path(folder, "module.spv")
-        command = COMPILERS[source.suffix]
-        subprocess.run([*command, "--target-env", "vulkan1.1", source, "-o", output], check=True)
+        output = compile_file(source, Path(folder, "module.spv"))
         return [word for (word,) in struct.iter_unpack("<I", output.read_bytes())]
 
 
