@@ -96,12 +96,14 @@ static void accuse(struct examination *exam, const struct attempt *attempt)
             "the shader is large, and may only be slow to compile: ", attempt->result.why);
         return;
     }
+    audit_device_set_haste(exam->auditor->device, attempt->result.status == DEVICE_HUNG);
     fault->outcome = attempt->outcome;
     fault->result = attempt->result;
     if (attempt->failed)
         fault->output = symptom_of(attempt, attempt->failed);
     fault->input = search_freeze(&fault->search, *attempt->input, attempt->run);
-    fault_locate(fault);
+    if (fault->outcome != OUTCOME_FAILS || !exam->auditor->skips_locating_failures)
+        fault_locate(fault);
 
     describe_fault(&why, fault);
     exam->finding =
@@ -286,6 +288,7 @@ struct finding audit_subject(const struct auditor *auditor, struct subject subje
     if (!exam.fault)
         return (struct finding){VERDICT_UNDECIDED, "out of memory"};
     *exam.fault = (struct fault){auditor, {subject, .job.arena.cap = INPUT_RUN_MEMORY_LIMIT}};
+    audit_device_set_haste(auditor->device, false);
 
     const struct failure *failure = &exam.fault->harness.job.failure;
     const char *lacking = audit_device_lacks(auditor->device, workload_code_of(subject.code));

@@ -14,6 +14,7 @@ struct auditor {
     uint64_t seed;
     /* Of this device; see audit/expose/survey.h. With NULL, only outputs are compared. */
     struct experience *experience;
+    bool skips_locating_failures; /* which takes a crash or a hang for each step */
 };
 
 /* The gravest last. */

@@ -9,6 +9,7 @@ enum { MANY_SELECTIONS = 48 };
 ir_op shape_family_of(ir_op op)
 {
     static const ir_op families[][2] = {
+        {IR_OP(VectorExtractDynamic), IR_OP(VectorInsertDynamic)},
         {IR_OP(UDiv), IR_OP(SDiv)},
         {IR_OP(UMod), IR_OP(SMod)},
         {IR_OP(FRem), IR_OP(FMod)},

@@ -13,7 +13,7 @@ enum { START_MILLISECONDS = 60000, EXIT_MILLISECONDS = 10000 };
 struct audit_device {
     const char *const *arguments;
     uint32_t index;
-    unsigned timeout;
+    unsigned timeout, usual_timeout;
     struct device_greeting greeting;
 
     struct os_channel channel;
@@ -115,7 +115,7 @@ struct audit_device *audit_device_open(const char *const *arguments, uint32_t in
         failure_set(why, FAILURE_MEMORY, "out of memory");
         return NULL;
     }
-    *device = (struct audit_device){arguments, index, AUDIT_DEVICE_TIMEOUT};
+    *device = (struct audit_device){arguments, index, AUDIT_DEVICE_TIMEOUT, AUDIT_DEVICE_TIMEOUT};
     struct device_result result = start_child(device);
     if (!result.status)
         return device;
@@ -133,7 +133,12 @@ void audit_device_close(struct audit_device *device)
 
 void audit_device_set_timeout(struct audit_device *device, unsigned milliseconds)
 {
-    device->timeout = milliseconds;
+    device->timeout = device->usual_timeout = milliseconds;
+}
+
+void audit_device_set_haste(struct audit_device *device, bool is_hasty)
+{
+    device->timeout = is_hasty ? MIN(device->usual_timeout, 3000) : device->usual_timeout;
 }
 
 const struct audit_device_facts *audit_device_facts(const struct audit_device *device)

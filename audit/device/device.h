@@ -36,6 +36,10 @@ enum { AUDIT_DEVICE_TIMEOUT = 20000 };
  * the child spends waiting for a processor hardly counts. */
 void audit_device_set_timeout(struct audit_device *device, unsigned milliseconds);
 
+/* To be set once a hang is established: locating, curing and reducing it meet it dozens of times,
+ * and then wait for 3 seconds at most. Setting the timeout ends that too. */
+void audit_device_set_haste(struct audit_device *device, bool is_hasty);
+
 const struct audit_device_facts *audit_device_facts(const struct audit_device *device);
 
 /* The name of a capability or extension of the module that the child's device has not enabled, or

@@ -14,8 +14,11 @@ enum { LEAST_REDUCTION = 3000, LONGEST_REDUCTION = 60000 };
 static void try_program(struct hunt *hunt, struct program_to_try *program)
 {
     struct audit_session *session = &hunt->session;
-    struct finding finding =
-        audit_subject(&session->auditor, program->subject, &program->job.arena);
+    struct auditor auditor = session->auditor;
+
+    auditor.skips_locating_failures = true;
+
+    struct finding finding = audit_subject(&auditor, program->subject, &program->job.arena);
 
     if (finding.is_stopped) {
         if (!os_interrupted())

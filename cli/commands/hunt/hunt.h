@@ -13,7 +13,7 @@ enum { HUNT_TIMEOUT = 2000 };
 struct known_fault {
     struct audit_result *result;
     bool is_failure;    /* a crash, a hang or a refusal, and not a wrong result */
-    struct shape shape; /* what all its reduced modules have had */
+    struct shape shape; /* what all the modules that showed it have had */
 
     /* Of the programs with that shape: those that were tried, and those that showed it. */
     uint64_t tried, shown;

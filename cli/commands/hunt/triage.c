@@ -44,20 +44,21 @@ static bool is_of_its_family(const struct known_fault *known, const struct sympt
 }
 
 /* All of a reduced module is needed for its fault, so a cure that removes it has met that fault. In
- * a whole program it may have met something else. The instruction of a failure is only a guess. */
+ * a whole program it may have met something else. There a failure has no instruction yet. */
 static bool has_its_cure_or_shape(struct hunt *hunt, struct known_fault *known,
                                   const struct symptoms *symptoms)
 {
     const char *cure = known->result->cure;
     bool has_family = is_of_its_family(known, symptoms);
+    bool may_be_it = has_family || known->is_failure;
 
     if (cure)
-        return (symptoms->is_reduced || has_family || known->is_failure) &&
+        return (symptoms->is_reduced || may_be_it) &&
                audit_cure_holds(&hunt->session, symptoms->fault, cure);
     if (known->shape.has_many_selections)
         return symptoms->shape.has_many_selections;
     return symptoms->is_reduced ? has_family || shape_holds_ops(&symptoms->shape, &known->shape)
-                                : has_family && shape_holds(&symptoms->shape, &known->shape);
+                                : may_be_it && shape_holds(&symptoms->shape, &known->shape);
 }
 
 static bool is_generic(const char *cure)
@@ -111,8 +112,7 @@ static bool is_known(struct hunt *hunt, const struct program_to_try *program,
             continue;
         known->tried += !shape_holds(&program->shape, &known->shape);
         known->shown++;
-        if (symptoms->is_reduced)
-            shape_intersect(&known->shape, &symptoms->shape);
+        shape_intersect(&known->shape, &symptoms->shape);
         return true;
     }
     return false;
