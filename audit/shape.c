@@ -13,7 +13,6 @@ ir_op shape_family_of(ir_op op)
         {IR_OP(UDiv), IR_OP(SDiv)},
         {IR_OP(UMod), IR_OP(SMod)},
         {IR_OP(FRem), IR_OP(FMod)},
-        {IR_OP(IAddCarry), IR_OP(ISubBorrow)},
         {IR_OP(UMulExtended), IR_OP(SMulExtended)},
         {IR_OP(LogicalEqual), IR_OP(LogicalNot)},
         {IR_OP(IEqual), IR_OP(SLessThanEqual)},
@@ -37,6 +36,9 @@ ir_op shape_family_of(ir_op op)
         {IR_GLSL(NMin), IR_GLSL(NClamp)},
     };
 
+    /* Compilers turn these into one another, as they do x + x and x * 2. */
+    if (op == IR_OP(ISub) || op == IR_OP(IMul) || op == IR_OP(IAddCarry) || op == IR_OP(ISubBorrow))
+        return IR_OP(IAdd);
     for (size_t i = 0; i < COUNT_OF(families); i++) {
         if (op >= families[i][0] && op <= families[i][1])
             return families[i][0];

@@ -66,6 +66,16 @@ static bool is_generic(const char *cure)
     return cure && pass_takes_instructions(pass_registry[cli_find_pass(cure)]);
 }
 
+/* One for another instruction may cure a wrong value by chance. */
+static bool has_own_pass(const struct known_fault *known)
+{
+    const struct audit_result *result = known->result;
+
+    return result->cure && !is_generic(result->cure) &&
+           (!result->finding.id ||
+            audit_cure_is_written_for(result->cure, result->finding.instruction));
+}
+
 static bool is_cured_by(struct hunt *hunt, const struct known_fault *known, const char *cure)
 {
     const struct audit_result *result = known->result;
@@ -89,7 +99,7 @@ static bool widens_its_cure(struct hunt *hunt, struct known_fault *known,
     struct audit_session *session = &hunt->session;
     const char *old = known->result->cure, *new = symptoms->cure;
 
-    if (is_generic(new) && old && !is_generic(old))
+    if (is_generic(new) && has_own_pass(known))
         return false;
     if (is_cured_by(hunt, known, new))
         known->result->cure = cli_format(session->call->arena, "%s", new);

@@ -77,7 +77,7 @@ static void try_item(struct cure_search *search, const char *item)
     strings_add(&search->arena, &search->tried, item);
 }
 
-static bool is_triggered_by(const char *item, ir_op op)
+bool audit_cure_is_written_for(const char *item, ir_op op)
 {
     const struct pass *pass = pass_registry[cli_find_pass(item)];
 
@@ -93,7 +93,7 @@ static void try_existing_passes(struct cure_search *search)
     struct strings items = cures_for(&search->arena, search->fault->harness.subject.code);
 
     for (size_t i = 0; i < items.count; i++) {
-        if (is_triggered_by(items.items[i], search->fault->instruction))
+        if (audit_cure_is_written_for(items.items[i], search->fault->instruction))
             try_item(search, items.items[i]);
     }
     for (size_t i = 0; i < items.count; i++)

@@ -125,6 +125,9 @@ bool audit_cure_holds(const struct audit_session *session, const struct fault *f
 /* Whether a rule may give it to all shaders: it names no id, and keeps their meaning. */
 bool audit_cure_suits_every_shader(const char *item);
 
+/* Whether the instruction is among the pass's triggers. */
+bool audit_cure_is_written_for(const char *item, ir_op op);
+
 /* The least change that cures a fault, in `arena`; or NULL. `input` is what the plan has made the
  * fault's module from, and `id` is the result there that goes wrong, or 0. */
 const char *audit_find_cure(const struct audit_session *session, const struct fault *fault,
