@@ -84,7 +84,6 @@ OFF = (
     ("lavapipe-all-equal-nan", "all-equal-ordered", NEW_LAVAPIPE, NVIDIA),
     ("lavapipe-scalar-length", "scalar-length", NEW_LAVAPIPE, NVIDIA),
     ("lavapipe-trunc-f64", "trunc-f64-floor", OLD_LAVAPIPE, NVIDIA),
-    ("lavapipe-abs", "int-builtins-expand", OLD_LAVAPIPE, NVIDIA),
     ("nvidia-unroll", "loop-dont-unroll", NVIDIA, NVK),
     ("lavapipe-atan2", "atan2-signed-zero", OLD_LAVAPIPE, NVIDIA),
     ("lavapipe-unroll", "loop-dont-unroll", OLD_LAVAPIPE, NVIDIA),

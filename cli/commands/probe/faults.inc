@@ -2,7 +2,7 @@
 {
     .name = "abs-lowest",
     .summary = "The absolute value of the lowest integer wraps around, but what is computed from it counts as not negative.",
-    .cure = "int-builtins-expand",
+    .cure = "opaque=GLSL.std.450.SAbs",
     .is_permitted = false,
     .gives_floats = false,
     .input = WORDS(2147483648),

@@ -4,7 +4,7 @@
 // Input:    0x80000000
 // Expected: 1
 // Observed: -1 (lavapipe 22.3.6)
-// Cure:     int-builtins-expand
+// Cure:     opaque=GLSL.std.450.SAbs
 // Rule:     off
 #version 450
 layout(local_size_x = 1) in;
