@@ -7,11 +7,11 @@
 
 /* Those that remove much for one test come first. */
 static const struct reduce_step *const steps[] = {
-    &reduce_entry_points, &reduce_debug,        &reduce_dead_code,  &reduce_after_culprit,
-    &reduce_effects,      &reduce_to_known,     &reduce_constructs, &reduce_loops,
-    &reduce_arms,         &reduce_blocks,       &reduce_calls,      &reduce_to_stored,
-    &reduce_after_value,  &reduce_to_number,    &reduce_to_input,   &reduce_to_operand,
-    &reduce_local_stores, &reduce_declarations,
+    &reduce_entry_points, &reduce_debug,     &reduce_dead_code,    &reduce_after_culprit,
+    &reduce_effects,      &reduce_to_known,  &reduce_constructs,   &reduce_loops,
+    &reduce_arms,         &reduce_blocks,    &reduce_calls,        &reduce_to_stored,
+    &reduce_after_value,  &reduce_to_number, &reduce_to_input,     &reduce_to_operand,
+    &reduce_local_stores, &reduce_members,   &reduce_declarations,
 };
 
 struct candidate {

@@ -29,8 +29,8 @@ struct reduction {
 };
 
 /* The smallest module that was found, in `arena`; at worst the given one. It is the last that was
- * answered with REDUCE_YES. What remains keeps its ids, and the buffers that remain keep their
- * layout. */
+ * answered with REDUCE_YES. What remains keeps its ids, and the members of buffers that remain keep
+ * their offsets. */
 struct code reduce(const struct reduction *reduction, struct arena *arena);
 
 #endif

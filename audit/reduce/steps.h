@@ -32,7 +32,8 @@ struct reduce_step {
 };
 
 /* declarations.c */
-extern const struct reduce_step reduce_entry_points, reduce_debug, reduce_declarations;
+extern const struct reduce_step reduce_entry_points, reduce_debug, reduce_declarations,
+    reduce_members;
 
 /* sweep.c */
 extern const struct reduce_step reduce_dead_code;
