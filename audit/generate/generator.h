@@ -196,7 +196,7 @@ void flow_arm(struct generator *g, struct ir_list types, ir_id *values, uint32_t
 /* --- Statements. Each returns false if it does not suit the program or the place. --- */
 
 /* operations.c */
-void choose_operations(struct generator *g);
+void choose_operations(struct generator *g, uint32_t count);
 bool generate_operation(struct generator *g);
 bool generate_comparison(struct generator *g);
 

@@ -71,6 +71,8 @@ static ir_id divisor(struct generator *g, const struct operands *operands, bool 
     enum ir_scalar scalar = ir_scalar_of(b, operands->type);
     uint64_t bits = random_integer(g, scalar) & ir_all_bits(scalar) >> is_natural;
 
+    if (random_percent(g, 25))
+        bits = 2u << random_below(g, 5);
     if (bits && bits != ir_all_bits(scalar) && random_percent(g, 60))
         return ir_constant_like(b, operands->type, bits);
     return ir_safe_divisor(b, operands->signature->op == IR_OP(SDiv), operands->words[0],
@@ -335,14 +337,13 @@ static const struct signature *draw(struct generator *g, const struct signature 
     return chosen;
 }
 
-void choose_operations(struct generator *g)
+void choose_operations(struct generator *g, uint32_t count)
 {
     static const struct signature *const tables[] = {comparison_signatures, arithmetic_signatures,
                                                      subgroup_signatures};
-    static const uint32_t counts[] = {3, 4, 5, 6, 8, 12, 20, OPERATION_LIMIT};
     struct features *features = &g->features;
 
-    features->operation_count = RANDOM_OF(g, counts);
+    features->operation_count = count;
     for (uint32_t i = 0; i < features->operation_count; i++)
         features->operations[i] = draw(g, tables, COUNT_OF(tables));
 }

@@ -59,11 +59,15 @@ static void choose_features(struct generator *g)
                                              IR_I16, IR_U64, IR_I64, IR_F16, IR_F16, IR_F64};
     static const uint32_t vector_percents[] = {0, 0, 0, 20, 70};
     static const uint32_t constant_percents[] = {10, 25, 25, 40, 70};
+    static const uint32_t operation_counts[] = {3, 4, 5, 6, 8, 12, 20, OPERATION_LIMIT};
     static const uint32_t uniform_percents[] = {0, 20, 50, 100};
     struct features *features = &g->features;
 
-    features->scalars = SCALAR(BOOL);
-    for (uint32_t count = 1 + random_below(g, 3); count;) {
+    /* Games' shaders are mostly arithmetic on vectors of floats. */
+    bool is_like_a_game = random_percent(g, 20);
+
+    features->scalars = SCALAR(BOOL) | (is_like_a_game ? SCALAR(F32) : 0);
+    for (uint32_t count = is_like_a_game ? 0 : 1 + random_below(g, 3); count;) {
         enum ir_scalar scalar = RANDOM_OF(g, scalars);
 
         if (g->target->scalars >> scalar & 1) {
@@ -73,14 +77,14 @@ static void choose_features(struct generator *g)
         }
     }
     features->input_limit = 2 + random_below(g, 5);
-    features->vector_percent = RANDOM_OF(g, vector_percents);
+    features->vector_percent = is_like_a_game ? 70 : RANDOM_OF(g, vector_percents);
     features->constant_percent = RANDOM_OF(g, constant_percents);
     features->uniform_percent = RANDOM_OF(g, uniform_percents);
     features->relaxed_percent = random_percent(g, 10) ? 50 : 0;
     for (size_t i = 0; i < COUNT_OF(statements); i++)
         features->statement_weights[i] =
             random_percent(g, statements[i].percent) ? statements[i].weight : 0;
-    choose_operations(g);
+    choose_operations(g, is_like_a_game ? OPERATION_LIMIT : RANDOM_OF(g, operation_counts));
     if (has_statement(g, generate_aggregate_move) || has_statement(g, generate_access))
         choose_aggregate_types(g);
 }

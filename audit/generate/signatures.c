@@ -67,6 +67,21 @@ static struct value saturate(struct generator *g, const struct signature *signat
                           value.is_inexact};
 }
 
+/* Compilers fuse the two. */
+static struct value add_to_product(struct generator *g, const struct signature *signature,
+                                   ir_id type)
+{
+    struct ir_builder *b = g->b;
+    int room = (greatest_magnitude(ir_scalar_of(b, type)) - 1) / 2;
+    struct value x = pool_pick_up_to(g, type, room), y = pool_pick_up_to(g, type, room);
+    struct value z = pool_pick_up_to(g, type, room);
+    ir_id sum = ir_binary(b, signature->op, ir_multiply(b, x.id, y.id), z.id);
+
+    return (struct value){sum, MAX(x.magnitude + y.magnitude, z.magnitude) + 1,
+                          signature->flags & ROUNDS || x.is_inexact || y.is_inexact ||
+                              z.is_inexact};
+}
+
 #define COMPARES(name, scalars)                                                                    \
     {                                                                                              \
         IR_OP(name), 2, scalars, {ANY, ANY}, .result = RESULT_BOOLEANS                             \
@@ -132,12 +147,13 @@ const struct signature arithmetic_signatures[] = {
     {IR_OP(All), 1, BOOLEANS, {ANY}, .flags = ON_VECTORS, RESULT_BOOLEAN},
 
     {IR_OP(IAdd), 8, INTEGERS, {ANY, ANY}},
+    {IR_OP(IAdd), 3, INTEGERS, .build = add_to_product},
     {IR_OP(ISub), 6, INTEGERS, {ANY, ANY}},
     {IR_OP(IMul), 6, INTEGERS, {ANY, ANY}},
     {IR_OP(SNegate), 6, INTEGERS, {ANY}},
     {IR_OP(UDiv), 3, UNSIGNED, {ANY, DIVISOR}},
     {IR_OP(UMod), 3, UNSIGNED, {ANY, DIVISOR}},
-    {IR_OP(SDiv), 3, INTEGERS, {ANY, DIVISOR}},
+    {IR_OP(SDiv), 5, INTEGERS, {ANY, DIVISOR}},
     {IR_OP(SRem), 1, INTEGERS, {NATURAL, NATURAL_DIVISOR}},
     {IR_OP(SMod), 1, INTEGERS, {NATURAL, NATURAL_DIVISOR}},
     {IR_OP(BitwiseAnd), 6, INTEGERS, {ANY, ANY}},
@@ -176,6 +192,8 @@ const struct signature arithmetic_signatures[] = {
     DOT_PRODUCT(SUDotAccSat, WORDS, ANY, ANY, ANY, PACKED_FORMAT),
 
     {IR_OP(FAdd), 8, FLOATS, {ANY, ANY}, 1, 1, ROUNDS},
+    {IR_OP(FAdd), 6, FLOATS, .flags = ROUNDS, .build = add_to_product},
+    {IR_OP(FSub), 2, FLOATS, .flags = ROUNDS, .build = add_to_product},
     {IR_OP(FSub), 6, FLOATS, {ANY, ANY}, 1, 1, ROUNDS},
     {IR_OP(FMul), 8, FLOATS, {ANY, ANY}, 2, 0, ROUNDS},
     {IR_OP(FDiv), 4, FLOATS, {ANY, NOT_ZERO}, 1, 4, ROUNDS},
@@ -233,7 +251,7 @@ const struct signature arithmetic_signatures[] = {
     {IR_GLSL(Acosh), 1, UP_TO_32_BITS, {AT_LEAST_ONE}, 0, 3, ROUNDS},
     {IR_GLSL(Atanh), 1, UP_TO_32_BITS, {BELOW_ONE}, 0, 1, ROUNDS},
 
-    {IR_OP(Dot), 3, FLOATS, {ANY, ANY}, 2, 2, ROUNDS | ON_VECTORS, RESULT_SCALAR},
+    {IR_OP(Dot), 6, FLOATS, {ANY, ANY}, 2, 2, ROUNDS | ON_VECTORS, RESULT_SCALAR},
     {IR_GLSL(Length), 1, FLOATS, {ANY}, 2, 2, ROUNDS, RESULT_SCALAR},
     {IR_GLSL(Distance), 1, FLOATS, {ANY, ANY}, 2, 4, ROUNDS, RESULT_SCALAR},
     {IR_GLSL(Normalize), 1, FLOATS, {UPPER_EDGE}, 0, 1, ROUNDS},

@@ -29,7 +29,7 @@ static void vary(struct generator *g, const struct ir_inst *inst)
     g->pool.count = 0;
     g->features = (struct features){1u << ir_scalar_of(b, inst->type) | SCALAR(BOOL) | SCALAR(I32),
                                     ir_components(b, inst->type) > 1 ? 80 : 0, 30};
-    choose_operations(g);
+    choose_operations(g, OPERATION_LIMIT);
     if (ir_is_float_arithmetic(b, inst)) {
         IR_FOR_EACH_ID(operand, b->module, inst) {
             if (ir_def(b->module, operand.id)->type == inst->type)
