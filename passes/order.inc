@@ -37,6 +37,7 @@ PASS(count_subgroups)
 PASS(collapse_subgroup_min_max)
 PASS(widen_f16_subgroup)
 PASS(all_equal_ordered)
+PASS(scalarize_all_equal)
 PASS(subgroup_broadcast_f16)
 PASS(broadcast_first_shuffle)
 

@@ -1,6 +1,6 @@
 /* SwiftShader forgets at the end of a loop's turn that an invocation was demoted in it, and lets
- * the helper write to memory. So a variable remembers: lavapipe 22 crashes on the instructions that
- * ask whether an invocation has become a helper. */
+ * the helper write to memory. A private variable keeps that knowledge. The shader cannot ask for
+ * it, because lavapipe 22 crashes on the question. */
 #include "ir/analysis/calls.h"
 #include "ir/analysis/pointers.h"
 #include "ir/analysis/reach.h"
@@ -10,7 +10,9 @@
 
 static bool writes_shared_memory(const struct ir_builder *b, const struct ir_inst *inst)
 {
-    bool is_atomic = inst->op >= IR_OP(AtomicStore) && inst->op <= IR_OP(AtomicXor);
+    bool is_atomic = (inst->op >= IR_OP(AtomicStore) && inst->op <= IR_OP(AtomicXor)) ||
+                     inst->op == IR_OP(AtomicFAddEXT) || inst->op == IR_OP(AtomicFMinEXT) ||
+                     inst->op == IR_OP(AtomicFMaxEXT);
     SpvStorageClass storage = ir_storage_of(b, ir_written_pointer(inst));
 
     return is_atomic || inst->op == IR_OP(ImageWrite) || storage == SpvStorageClassUniform ||
@@ -29,7 +31,7 @@ static bool demote_again(struct pass_context *pass)
         if (inst->op == IR_OP(DemoteToHelperInvocation))
             VECTOR_PUSH(b->job, &demotes, inst);
         else if (writes_shared_memory(b, inst) &&
-                 ir_reach_of(b->module, inst).stages == IR_STAGE_FRAGMENT)
+                 ir_reach_of(b->module, inst).stages & IR_STAGE_FRAGMENT)
             VECTOR_PUSH(b->job, &writes, inst);
     }
     if (!has_loop || !demotes.count || !writes.count)
@@ -46,6 +48,10 @@ static bool demote_again(struct pass_context *pass)
         ir_store(b, is_demoted, ir_bool(b, true));
     }
     VECTOR_FOR_EACH(const struct ir_inst *const, write, &writes) {
+        if (ir_reach_of(b->module, *write).stages != IR_STAGE_FRAGMENT) {
+            pass_refuse(pass, "another stage shares the function");
+            continue;
+        }
         ir_place_before(b, *write);
 
         struct ir_if construct = ir_if(b, ir_load(b, is_demoted));

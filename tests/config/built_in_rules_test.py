@@ -50,6 +50,7 @@ ON = (
     ("atan2-signed-zero", SWIFTSHADER, NEW_LAVAPIPE),
     ("interpolate-whole-location", SWIFTSHADER, NEW_LAVAPIPE),
     ("demote-before-writes", SWIFTSHADER, NEW_LAVAPIPE),
+    ("scalarize-all-equal", SWIFTSHADER, NEW_LAVAPIPE),
     ("explicit-zeros", SWIFTSHADER, NEW_LAVAPIPE),
     ("min-max-signedness", SWIFTSHADER, NEW_LAVAPIPE),
     ("spec-divide-unsigned", SWIFTSHADER, NEW_LAVAPIPE),
@@ -87,8 +88,7 @@ OFF = (
     ("nvidia-unroll", "loop-dont-unroll", NVIDIA, NVK),
     ("lavapipe-atan2", "atan2-signed-zero", OLD_LAVAPIPE, NVIDIA),
     ("lavapipe-unroll", "loop-dont-unroll", OLD_LAVAPIPE, NVIDIA),
-    ("nvidia-boolean-phis", "opaque", NVIDIA, NVK),
-    ("swiftshader-precise-phi", "opaque", SWIFTSHADER, NVIDIA),
+    ("swiftshader-precise-phi", "opaque", SWIFTSHADER, NVK),
     ("nvidia-float-remainder", "reduce-float-remainder", NVIDIA, NVK),
     ("nvidia-unsigned-to-float", "unsigned-to-float", "vendor=nvidia,version=575.64", NVIDIA),
     ("swiftshader-pack-half", "pack-half-infinity", SWIFTSHADER, NVIDIA),
@@ -132,6 +132,12 @@ class BuiltInRules(TestCase):
                 self.assertNotIn(name, explain(driver=gets)["passes"])
                 self.assertIn(name, explain(*switch, driver=gets)["passes"])
                 self.assertNotIn(name, explain(*switch, driver=other)["passes"])
+
+    def test_so_do_those_that_add_instructions_to_a_pass_that_is_on(self):
+        for rule, driver in ("lavapipe-abs", OLD_LAVAPIPE), ("nvidia-boolean-phis", NVIDIA):
+            switch = "--database", self.rules({"id": rule, "enabled": True})
+            self.assertNotIn(rule, explain(driver=driver)["rules"])
+            self.assertIn(rule, explain(*switch, driver=driver)["rules"])
 
     def test_the_cube_array_cure_is_for_32_bit_programs(self):
         switch = self.rules({"id": "qualcomm-depth-compare-cube-array", "enabled": True})
