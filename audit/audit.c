@@ -11,6 +11,9 @@
 /* In instructions and scalars of values. */
 enum { SLOW_TO_COMPILE = 12000 };
 
+/* In milliseconds. Locating, curing and reducing a hang meet it dozens of times. */
+enum { HANG_VARIANT_TIMEOUT = 3000 };
+
 const char *const verdict_names[VERDICT_COUNT] = {
     [VERDICT_AGREES] = "agrees",       [VERDICT_UNSUPPORTED] = "unsupported",
     [VERDICT_UNDECIDED] = "undecided", [VERDICT_PROGRAM] = "program",
@@ -96,7 +99,9 @@ static void accuse(struct examination *exam, const struct attempt *attempt)
             "the shader is large, and may only be slow to compile: ", attempt->result.why);
         return;
     }
-    audit_device_set_haste(exam->auditor->device, attempt->result.status == DEVICE_HUNG);
+    audit_device_hurry(exam->auditor->device, attempt->result.status == DEVICE_HUNG
+                                                  ? HANG_VARIANT_TIMEOUT
+                                                  : exam->auditor->variant_timeout);
     fault->outcome = attempt->outcome;
     fault->result = attempt->result;
     if (attempt->failed)
@@ -288,7 +293,7 @@ struct finding audit_subject(const struct auditor *auditor, struct subject subje
     if (!exam.fault)
         return (struct finding){VERDICT_UNDECIDED, "out of memory"};
     *exam.fault = (struct fault){auditor, {subject, .job.arena.cap = INPUT_RUN_MEMORY_LIMIT}};
-    audit_device_set_haste(auditor->device, false);
+    audit_device_hurry(auditor->device, 0);
 
     const struct failure *failure = &exam.fault->harness.job.failure;
     const char *lacking = audit_device_lacks(auditor->device, workload_code_of(subject.code));

@@ -15,6 +15,9 @@ struct auditor {
     /* Of this device; see audit/expose/survey.h. With NULL, only outputs are compared. */
     struct experience *experience;
     bool skips_locating_failures; /* which takes a crash or a hang for each step */
+
+    /* Optional: the milliseconds after which a variant of a module with a fault is given up. */
+    unsigned variant_timeout;
 };
 
 /* The gravest last. */

@@ -37,6 +37,11 @@ struct fault {
     struct symptom result_of_step;
 };
 
+static inline bool fault_hangs(const struct fault *fault)
+{
+    return fault->result.status == DEVICE_HUNG;
+}
+
 struct symptom symptom_of(const struct attempt *attempt, const struct comparison *comparison);
 
 /* Whether the device lets the subject's stage store to buffers and images. */

@@ -181,12 +181,11 @@ struct reproduction fault_reduce(const struct fault *fault, uint64_t deadline, c
         reducing.subject.exposed_count = 0;
     }
 
-    struct reduction reduction = {
-        subject->code,  subject->entry_point,
-        subject->stage, fault->auditor->tools,
-        test_in_time,   fault->result.status == DEVICE_HUNG ? HANG_TEST_LIMIT : TEST_LIMIT,
-        value_of,       fault->step ? fault->step->inst->result : 0,
-        &reducing};
+    struct reduction reduction = {subject->code,  subject->entry_point,
+                                  subject->stage, fault->auditor->tools,
+                                  test_in_time,   fault_hangs(fault) ? HANG_TEST_LIMIT : TEST_LIMIT,
+                                  value_of,       fault->step ? fault->step->inst->result : 0,
+                                  &reducing};
     struct reproduction reproduction = {subject->code, .input = fault->input};
 
     if (test(&reducing, subject->code) == REDUCE_YES) {

@@ -136,9 +136,9 @@ void audit_device_set_timeout(struct audit_device *device, unsigned milliseconds
     device->timeout = device->usual_timeout = milliseconds;
 }
 
-void audit_device_set_haste(struct audit_device *device, bool is_hasty)
+void audit_device_hurry(struct audit_device *device, unsigned milliseconds)
 {
-    device->timeout = is_hasty ? MIN(device->usual_timeout, 3000) : device->usual_timeout;
+    device->timeout = MIN(device->usual_timeout, milliseconds ? milliseconds : UINT32_MAX);
 }
 
 const struct audit_device_facts *audit_device_facts(const struct audit_device *device)

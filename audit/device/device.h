@@ -36,9 +36,8 @@ enum { AUDIT_DEVICE_TIMEOUT = 20000 };
  * the child spends waiting for a processor hardly counts. */
 void audit_device_set_timeout(struct audit_device *device, unsigned milliseconds);
 
-/* To be set once a hang is established: locating, curing and reducing it meet it dozens of times,
- * and then wait for 3 seconds at most. Setting the timeout ends that too. */
-void audit_device_set_haste(struct audit_device *device, bool is_hasty);
+/* Shortens the timeout to this, until it is given 0 or the timeout is set again. */
+void audit_device_hurry(struct audit_device *device, unsigned milliseconds);
 
 const struct audit_device_facts *audit_device_facts(const struct audit_device *device);
 

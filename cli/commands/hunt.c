@@ -11,7 +11,24 @@ enum { PROGRESS_MILLISECONDS = 5000, DEFAULT_SECONDS = 60 };
 /* Between these milliseconds, one reduction may take a tenth of the hunt's time. */
 enum { LEAST_REDUCTION = 3000, LONGEST_REDUCTION = 60000 };
 
-static void try_program(struct hunt *hunt, struct program_to_try *program)
+/* A new hang is slow to examine, and often comes of a wrong result that another program will show
+ * plainly. So it waits for this many of them. */
+enum { HANG_DELAY = 200 };
+
+static void follow_up(struct hunt *hunt, const struct program_to_try *program,
+                      const struct fault *fault, bool may_wait)
+{
+    if (hunt_recognizes(hunt, program, &(struct symptoms){fault, program->shape}))
+        return;
+    if (!fault_hangs(fault) || !may_wait) {
+        hunt_triage(hunt, program, fault);
+    } else if (!hunt->hung_turn) {
+        hunt->hung_number = program->number;
+        hunt->hung_turn = hunt->programs + HANG_DELAY;
+    }
+}
+
+static void try_program(struct hunt *hunt, struct program_to_try *program, bool is_first_try)
 {
     struct audit_session *session = &hunt->session;
     struct auditor auditor = session->auditor;
@@ -19,22 +36,48 @@ static void try_program(struct hunt *hunt, struct program_to_try *program)
     auditor.skips_locating_failures = true;
 
     struct finding finding = audit_subject(&auditor, program->subject, &program->job.arena);
-
     if (finding.is_stopped) {
         if (!os_interrupted())
             cli_error("%s", finding.why);
         session->is_stopped = true;
         return;
     }
-    hunt->programs++;
-    hunt->compared += finding.verdict == VERDICT_AGREES || finding.verdict == VERDICT_DRIVER;
+    if (is_first_try) {
+        hunt->programs++;
+        hunt->compared += finding.verdict == VERDICT_AGREES || finding.verdict == VERDICT_DRIVER;
+    }
     if (finding.fault) {
         uint64_t start = os_milliseconds();
 
-        hunt_triage(hunt, program, finding.fault);
+        follow_up(hunt, program, finding.fault, is_first_try);
         hunt->triage_milliseconds += os_milliseconds() - start;
     }
     fault_free(finding.fault);
+}
+
+static void try_new_program(struct hunt *hunt, uint64_t number)
+{
+    struct program_to_try program;
+
+    hunt_make_program(hunt, number, &program);
+
+    bool is_made = program.subject.code.words;
+    if (is_made && hunt_steers_around(hunt, &program))
+        hunt->skipped++;
+    else if (is_made)
+        try_program(hunt, &program, true);
+    job_free(&program.job);
+}
+
+static void try_hung_program(struct hunt *hunt)
+{
+    struct program_to_try program;
+
+    hunt->hung_turn = 0;
+    hunt_make_program(hunt, hunt->hung_number, &program);
+    if (program.subject.code.words)
+        try_program(hunt, &program, false);
+    job_free(&program.job);
 }
 
 static void hunt_until(struct hunt *hunt, uint64_t end, uint64_t program_limit)
@@ -42,15 +85,12 @@ static void hunt_until(struct hunt *hunt, uint64_t end, uint64_t program_limit)
     struct audit_session *session = &hunt->session;
     uint64_t last_said = os_milliseconds();
 
-    while (!session->is_stopped && os_milliseconds() < end && hunt->programs < program_limit) {
-        struct program_to_try program;
-
-        hunt_make_program(hunt, &program);
-        if (!program.subject.code.words || hunt_steers_around(hunt, &program))
-            hunt->skipped++;
-        else
-            try_program(hunt, &program);
-        job_free(&program.job);
+    for (uint64_t number = 0;
+         !session->is_stopped && os_milliseconds() < end && hunt->programs < program_limit;
+         number++) {
+        try_new_program(hunt, number);
+        if (hunt->hung_turn && hunt->programs == hunt->hung_turn)
+            try_hung_program(hunt);
         session->is_stopped |= os_interrupted();
         if (os_milliseconds() - last_said >= PROGRESS_MILLISECONDS) {
             audit_say("%" PRIu64 " programs tried, %zu fault%s found", hunt->programs,
@@ -58,6 +98,9 @@ static void hunt_until(struct hunt *hunt, uint64_t end, uint64_t program_limit)
             last_said = os_milliseconds();
         }
     }
+    if (hunt->hung_turn && !session->is_stopped)
+        try_hung_program(hunt);
+    session->is_stopped |= os_interrupted();
 }
 
 static bool find_originals(struct hunt *hunt, const struct invocation *call)
@@ -93,6 +136,7 @@ static enum exit_status run_hunt(struct invocation *call)
 
     /* Every value of a generated program reaches an output. */
     session->auditor.experience = NULL;
+    session->auditor.variant_timeout = HUNT_TIMEOUT / 3;
     session->is_hunt = true;
     hunt.target = hunt_target_of(session->auditor.device);
     hunt.reduction_milliseconds =

@@ -74,14 +74,14 @@ static struct code read_original(struct hunt *hunt, uint64_t seed, struct arena 
     return code;
 }
 
-void hunt_make_program(struct hunt *hunt, struct program_to_try *program)
+void hunt_make_program(struct hunt *hunt, uint64_t number, struct program_to_try *program)
 {
     struct audit_session *session = &hunt->session;
     struct arena *arena = &program->job.arena;
     struct code *code = &program->subject.code;
     struct making making = {hunt, program};
 
-    *program = (struct program_to_try){.number = hunt->next_number++};
+    *program = (struct program_to_try){.number = number};
     making.seed = hash_mix(hash_mix(UINT64_MAX, session->auditor.seed), program->number);
     if (hunt->original_count && program->number % 2)
         making.original = read_original(hunt, making.seed, arena);

@@ -205,6 +205,27 @@ struct report *report_open(struct audit_session *session, const char *folder,
     return report;
 }
 
+void report_discard(struct audit_session *session, uint64_t hash)
+{
+    struct report **place = &session->reports;
+
+    while (*place && (*place)->hash != hash)
+        place = &(*place)->next;
+    if (!*place)
+        return;
+
+    struct writer writer = {session, (*place)->folder};
+    struct os_listing listing = {0};
+
+    if (!os_list_folder(&writer.arena, writer.folder, &listing)) {
+        for (size_t i = 0; i < listing.count; i++)
+            remove_file(&writer, listing.names[i]);
+        os_remove(writer.folder);
+    }
+    arena_free(&writer.arena);
+    *place = (*place)->next;
+}
+
 struct report *report_find(const struct audit_session *session, uint64_t hash)
 {
     struct report *report = session->reports;
@@ -256,7 +277,7 @@ void report_add_fault(struct audit_session *session, struct report *report,
     write_module(&writer, stored.module,
                  os_interrupted() ? "a module that goes wrong; its reduction was interrupted"
                  : reproduction.reproducer
-                     ? "the least module that still goes wrong, with the same ids"
+                     ? "the least module found that still goes wrong, with the same ids"
                      : "the whole module, since the fault did not show again",
                  reproduction.reduced);
     write_text(&writer, report_file_name(arena, "fault", number, "json"),

@@ -41,6 +41,9 @@ struct report *report_open(struct audit_session *session, const char *folder,
 /* NULL if the session has opened none for this shader. */
 struct report *report_find(const struct audit_session *session, uint64_t hash);
 
+/* Removes its folder, if the session has opened one. */
+void report_discard(struct audit_session *session, uint64_t hash);
+
 /* Reduces the result's fault, and writes its reproducer and fault.json. */
 void report_add_fault(struct audit_session *session, struct report *report,
                       struct audit_result *result, const struct fault *fault);

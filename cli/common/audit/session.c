@@ -143,6 +143,18 @@ bool audit_session_write_to(struct audit_session *session, const char *folder)
     return !error;
 }
 
+void audit_session_discard(struct audit_session *session, const struct audit_result *result)
+{
+    struct audit_result **place = &session->results;
+
+    while (*place != result)
+        place = &(*place)->next;
+    *place = result->next;
+    if (!*place)
+        session->end = place;
+    report_discard(session, result->hash);
+}
+
 void audit_session_finish(struct audit_session *session)
 {
     if (session->has_rule_file && !session->is_stopped)

@@ -95,6 +95,9 @@ bool audit_session_open(struct audit_session *session, const struct invocation *
 /* Makes the folder for cures and reports, unless it is NULL. On false, why_not_audited is set. */
 bool audit_session_write_to(struct audit_session *session, const char *folder);
 
+/* Takes a result back, with the folder of its report. */
+void audit_session_discard(struct audit_session *session, const struct audit_result *result);
+
 /* After the last shader: checks the cures together, and brings the reports up to date. */
 void audit_session_finish(struct audit_session *session);
 
