@@ -236,7 +236,8 @@ class Inputs(Case):
 
     def test_a_folder_that_cannot_be_written_is_refused_at_once(self):
         result = support.run(*command("-o", "/proc/self", self.module), status=1)
-        self.assertRegex(result.stderr, "^shadermend: .*cannot write to the folder /proc/self: .*\n$")
+        message = "^shadermend: .*cannot write to the folder /proc/self: .*\n$"
+        self.assertRegex(result.stderr, message)
 
     def test_wrong_usage_and_a_missing_device(self):
         support.run(*command(), status=2)
