@@ -13,7 +13,7 @@ from faults.reproducers import ALL, compile_file, driver, output_of, read_header
 PROBE = support.SOURCE / "cli/commands/probe"
 
 # No pass cures these, and they are slow to reduce.
-ONLY_FOUND = {"deep-nesting", "loop-limit", "untaken-address-load"}
+ONLY_FOUND = {"deep-nesting", "load-after-break", "loop-limit", "untaken-address-load"}
 
 # A violation that gives wrong values on one stack, whatever the processor, and not on the other.
 PECULIAR = {"debian": "unpack-half-constant", "current": "findmsb-from-float"}[support.STACK]
