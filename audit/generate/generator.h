@@ -28,6 +28,7 @@ struct features {
     uint32_t vector_percent, constant_percent, uniform_percent, relaxed_percent;
     const struct signature *operations[OPERATION_LIMIT];
     uint32_t operation_count;
+    bool favours_no_operation; /* so that their weights do not count */
     uint32_t statement_weights[STATEMENT_LIMIT];
 };
 

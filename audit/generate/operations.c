@@ -330,7 +330,9 @@ static const struct signature *draw(struct generator *g, const struct signature 
 
     for (size_t i = 0; i < count; i++) {
         for (const struct signature *row = tables[i]; row->op; row++) {
-            if (is_offered(g, row) && random_below(g, total += row->weight) < row->weight)
+            uint32_t weight = g->features.favours_no_operation ? 1 : row->weight;
+
+            if (is_offered(g, row) && random_below(g, total += weight) < weight)
                 chosen = row;
         }
     }

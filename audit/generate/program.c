@@ -89,6 +89,27 @@ static void choose_features(struct generator *g)
         choose_aggregate_types(g);
 }
 
+/* A compiler has a folding rule of its own for each instruction, however rare. Programs that try
+ * many of them on constants are also quick to compile. */
+static void choose_features_for_folding(struct generator *g)
+{
+    struct features *features = &g->features;
+
+    *features = (struct features){.scalars = SCALAR(BOOL) | SCALARS_32,
+                                  .input_limit = 1,
+                                  .vector_percent = 20,
+                                  .constant_percent = 85,
+                                  .statement_weights = {1},
+                                  .favours_no_operation = true};
+    for (enum ir_scalar scalar = IR_U8; scalar <= IR_F64; scalar++) {
+        if (g->target->scalars >> scalar & 1 && random_percent(g, 20)) {
+            features->scalars |= 1u << scalar;
+            ir_add_capability(g->b->module, generate_capability_of(scalar));
+        }
+    }
+    choose_operations(g, OPERATION_LIMIT);
+}
+
 /* --- Functions --- */
 
 bool generate_call(struct generator *g)
@@ -169,8 +190,13 @@ struct ir_module *generate_program(struct job *job, const struct generate_target
     struct flow flow = {is_uniform, .may_return = !is_uniform,
                         .may_kill = !is_uniform && g.interface.stage == IR_STAGE_FRAGMENT,
                         .turns = 1};
+    bool is_for_folding = !is_uniform && hash_mix(seed, 0) % 5 == 0;
+
     g.flow = flow;
-    choose_features(&g);
+    if (is_for_folding)
+        choose_features_for_folding(&g);
+    else
+        choose_features(&g);
     if (has_statement(&g, generate_access))
         declare_private_variables(&g);
     for (uint32_t count = has_statement(&g, generate_call) ? 1 + random_below(&g, 2) : 0; count--;)
@@ -180,7 +206,7 @@ struct ir_module *generate_program(struct job *job, const struct generate_target
     g.flow = flow;
     g.id_limit = module->bound + 400;
     b.exact = random_percent(&g, 10);
-    generate_statements(&g, 10 + random_below(&g, 30));
+    generate_statements(&g, (is_for_folding ? 30 : 10) + random_below(&g, 30));
     scope_close(&g, (struct scope){0});
     if (b.reachable)
         interface_output_checksum(&g);
