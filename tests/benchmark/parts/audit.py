@@ -42,18 +42,24 @@ def usage(files: list[Path]) -> dict[str, int]:
     return figures
 
 
+def memory_rows(files: list[Path], count: int) -> Iterator[Row]:
+    """Both sides have the same shaders, since the hungriest one sets the peak."""
+    own_peak, child_peak = Rounds(), Rounds()
+
+    for _ in range(count):
+        repeated, once = usage(files * 4), usage(files)
+        own_peak.add(repeated["audit_peak_bytes"], once["audit_peak_bytes"])
+        child_peak.add(repeated["device_peak_bytes"], once["device_peak_bytes"])
+    for process, rounds in ("the audit", own_peak), ("the driver's process", child_peak):
+        work = f"peak memory of {process}, {len(files)} modules four times over"
+        yield Row(work, "the same once", rounds, times(1.1), BYTES)
+
+
 def measure(bench: Bench) -> Iterator[Row]:
-    files = modules(bench.folder)
-    largest = set(sorted(files, key=lambda file: -file.stat().st_size)[: len(files) // 4])
-    quarter = [file for file in files if file in largest]
-    time, own_peak, child_peak = Rounds(), Rounds(), Rounds()
+    files, time = modules(bench.folder), Rounds()
 
     for _ in range(bench.rounds):
-        whole, part = usage(files), usage(quarter)
-        time.add(whole["audit_milliseconds"] / 1e3, whole["compile_milliseconds"] / 1e3)
-        own_peak.add(whole["audit_peak_bytes"], part["audit_peak_bytes"])
-        child_peak.add(whole["device_peak_bytes"], part["device_peak_bytes"])
-
+        figures = usage(files)
+        time.add(figures["audit_milliseconds"] / 1e3, figures["compile_milliseconds"] / 1e3)
     yield Row(f"own time, {len(files)} modules", "the driver, compiling them", time, times(1))
-    for process, rounds in ("the audit", own_peak), ("the driver's process", child_peak):
-        yield Row(f"peak memory of {process}", "the largest quarter", rounds, times(1.1), BYTES)
+    yield from memory_rows(files[::16], bench.rounds)
