@@ -5,7 +5,10 @@ function(shadermend_reproducer_sources output)
     add_custom_command(OUTPUT ${output} DEPENDS ${script} ${paths} VERBATIM
                        COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DSOURCES=${ARGN}"
                                -DOUTPUT=${output} -P ${script})
-    target_sources(shadermend_audit PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${output})
+
+    # As a source of the library, it would wait until all that the library links has been built.
+    add_custom_target(join_${output} DEPENDS ${output})
+    add_dependencies(shadermend_audit join_${output})
 endfunction()
 
 shadermend_reproducer_sources(reproducer_head.inc audit/device/workload.h)
