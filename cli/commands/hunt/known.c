@@ -26,10 +26,6 @@ bool hunt_steers_around(struct hunt *hunt, const struct program_to_try *program)
 
 /* --- Whether a fault is known --- */
 
-/* Whether the symptoms are those of the known fault. */
-typedef bool likeness(struct hunt *hunt, struct known_fault *known,
-                      const struct symptoms *symptoms);
-
 static bool is_of_its_family(const struct known_fault *known, const struct symptoms *symptoms)
 {
     return shape_family_of(known->result->finding.instruction) ==
@@ -136,11 +132,13 @@ static bool is_of_its_kind(const struct known_fault *known, const struct fault *
            (known->result->cure && (known->is_hang || fault_hangs(fault)));
 }
 
-static bool is_known(struct hunt *hunt, const struct program_to_try *program,
-                     const struct symptoms *symptoms, likeness *is_alike)
+bool hunt_recognizes(struct hunt *hunt, const struct program_to_try *program,
+                     const struct symptoms *symptoms)
 {
     for (struct known_fault *known = hunt->faults; known; known = known->next) {
-        if (!is_of_its_kind(known, symptoms->fault) || !is_alike(hunt, known, symptoms))
+        if (!is_of_its_kind(known, symptoms->fault) ||
+            !(symptoms->cure ? widens_its_cure(hunt, known, symptoms)
+                             : has_its_cure_or_shape(hunt, known, symptoms)))
             continue;
         known->tried += !shape_holds(&program->shape, &known->shape);
         known->shown++;
@@ -148,11 +146,4 @@ static bool is_known(struct hunt *hunt, const struct program_to_try *program,
         return true;
     }
     return false;
-}
-
-bool hunt_recognizes(struct hunt *hunt, const struct program_to_try *program,
-                     const struct symptoms *symptoms)
-{
-    return is_known(hunt, program, symptoms,
-                    symptoms->cure ? widens_its_cure : has_its_cure_or_shape);
 }
