@@ -76,6 +76,9 @@ enum os_path_kind os_path_kind(const char *path);
 /* Equal for two paths to one file, and 0 if there is no file. */
 uint64_t os_file_identity(const char *path);
 
+/* Changes when the file is written or replaced, and is 0 if there is no file. */
+uint64_t os_file_stamp(const char *path);
+
 /* Makes a folder and its missing parents. */
 os_error os_make_folder(const char *path);
 

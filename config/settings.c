@@ -23,9 +23,13 @@ const struct setting setting_table[SETTING_COUNT] = {
     [SETTING_DUMP] = {"SHADERMEND_DUMP", "--dump", "FOLDER",
                       "save each shader, as received and as mended", 0, true},
     [SETTING_REPLACE] = {"SHADERMEND_REPLACE", "--replace", "FOLDER",
-                         "replace shaders by HASH.spv, HASH.spvasm or HASH.wgsl", 0, true},
+                         "replace shaders by HASH.spv, .spvasm, .wgsl or .glsl", 0, true},
     [SETTING_VALIDATE] = {"SHADERMEND_VALIDATE", "--validate", NULL,
                           "check each result with SPIRV-Tools"},
+    [SETTING_LIVE] = {"SHADERMEND_LIVE", "--live", NULL,
+                      "follow changes to rules and replacements while the program runs"},
+    [SETTING_WATCH] = {"SHADERMEND_WATCH", "--watch", "WHAT",
+                       "nan: log the first instruction that makes a NaN or an infinity"},
     [SETTING_LOG] = {"SHADERMEND_LOG", "--log", "LEVEL",
                      "off, error, warn (the default), info or debug"},
     [SETTING_LOG_FILE] = {"SHADERMEND_LOG_FILE", "--log-file", "FILE",
@@ -71,6 +75,7 @@ static const char *keep_value(struct job *job, const struct change *change)
 
 static void apply(struct job *job, void *data)
 {
+    static const char *const watched[] = {"off", "nan"};
     const struct change *change = data;
     struct settings *settings = change->settings;
     const char *kept = keep_value(job, change);
@@ -79,6 +84,10 @@ static void apply(struct job *job, void *data)
         check_passes(job, (void *)change->value);
     else if (change->id == SETTING_VALIDATE)
         settings->validate = is_on(job, change->value);
+    else if (change->id == SETTING_LIVE)
+        settings->live = is_on(job, change->value);
+    else if (change->id == SETTING_WATCH)
+        settings->watches_nan = names_require(job, NAMES(watched), "value", change->value);
     else if (change->id == SETTING_LOG)
         settings->log.level = names_require(job, NAMES(log_level_names), "level", change->value);
     else if (change->id == SETTING_LOG_FILE)

@@ -16,6 +16,8 @@ enum setting_id {
     SETTING_DUMP,
     SETTING_REPLACE,
     SETTING_VALIDATE,
+    SETTING_LIVE,
+    SETTING_WATCH,
     SETTING_LOG,
     SETTING_LOG_FILE,
     SETTING_COUNT,
@@ -35,7 +37,7 @@ extern const struct setting setting_table[SETTING_COUNT];
 /* The strings belong to `arena`. Everything that is made from settings points into them. */
 struct settings {
     const char *values[SETTING_COUNT]; /* as a variable spells them; NULL where unset */
-    bool validate;
+    bool validate, live, watches_nan;
     struct log log;
 
     uint32_t given; /* bit i: settings_set() has been called for setting i */

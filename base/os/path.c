@@ -35,6 +35,17 @@ uint64_t os_file_identity(const char *path)
     return stat(path, &status) ? 0 : hash_mix(hash_mix(1, status.st_dev), status.st_ino);
 }
 
+uint64_t os_file_stamp(const char *path)
+{
+    struct stat status;
+
+    if (stat(path, &status))
+        return 0;
+    const int64_t facts[] = {(int64_t)status.st_ino, status.st_size,        status.st_ctim.tv_sec,
+                             status.st_ctim.tv_nsec, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+    return hash_bytes(facts, sizeof facts);
+}
+
 os_error os_make_folder(const char *path)
 {
     char prefix[PATH_MAX];

@@ -22,6 +22,6 @@ const struct command command_run = {
     .least_operands = 1,
     .most_operands = OPERANDS_UNLIMITED,
     .takes_command = true,
-    .shared_flags = FLAGS_PLAN | FLAGS_DEBUGGING | FLAGS_LOG,
+    .shared_flags = FLAGS_PLAN | FLAGS_DEBUGGING | FLAGS_RUNNING | FLAGS_LOG,
     .run = run,
 };

@@ -32,6 +32,7 @@ enum shared_flags {
     FLAGS_IDENTITY = 1 << 2,  /* --as-driver, --as-app */
     FLAGS_DEBUGGING = 1 << 3, /* --dump, --replace, --validate */
     FLAGS_LOG = 1 << 4,       /* --log, --log-file */
+    FLAGS_RUNNING = 1 << 5,   /* --live, --watch */
 
     FLAGS_PLAN = FLAGS_DATABASE | FLAGS_CHOICE | FLAGS_IDENTITY,
 };

@@ -13,7 +13,8 @@ static const enum shared_flags setting_groups[SETTING_COUNT] = {
     [SETTING_AS_DRIVER] = FLAGS_IDENTITY, [SETTING_AS_APP] = FLAGS_IDENTITY,
     [SETTING_DUMP] = FLAGS_DEBUGGING,     [SETTING_REPLACE] = FLAGS_DEBUGGING,
     [SETTING_VALIDATE] = FLAGS_DEBUGGING, [SETTING_LOG] = FLAGS_LOG,
-    [SETTING_LOG_FILE] = FLAGS_LOG,
+    [SETTING_LOG_FILE] = FLAGS_LOG,       [SETTING_LIVE] = FLAGS_RUNNING,
+    [SETTING_WATCH] = FLAGS_RUNNING,
 };
 
 static const struct flag help_flag = {"help", NULL, "show this text", 'h'};

@@ -243,6 +243,7 @@ static void index_action(struct plan *plan, struct action *action)
 
 struct planner {
     struct plan *plan;
+    const struct plan *first; /* or NULL */
     const char *replacement_folder;
     struct os_listing replacements;
 };
@@ -260,8 +261,15 @@ static void add_settings(struct plan *plan, const struct planner *planner)
     if (planner->replacements.count && !action->replacement_count)
         PLAN_WARN(
             plan,
-            "no file in %s is named HASH.spv, HASH.spvasm or HASH.wgsl, so nothing is replaced",
+            "no file in %s is named HASH.spv, .spvasm, .wgsl or .glsl, so nothing is replaced",
             planner->replacement_folder);
+}
+
+static void keep_device_actions(struct plan *plan, const struct plan *first)
+{
+    plan->emulated = first->emulated;
+    plan->hidden = first->hidden;
+    plan->hidden_extensions = first->hidden_extensions;
 }
 
 static void make(struct job *job, void *data)
@@ -273,6 +281,8 @@ static void make(struct job *job, void *data)
     plan_judge_rules(plan);
     add_rules(plan);
     add_settings(plan, planner);
+    if (planner->first)
+        keep_device_actions(plan, planner->first);
     add_emulation_passes(plan);
     VECTOR_FOR_EACH(struct action *, action, &plan->actions->all) {
         index_action(plan, *action);
@@ -357,11 +367,12 @@ static void log_plan(const struct plan *plan)
     }
 }
 
-struct plan *plan_make(const struct database *database, const struct settings *settings,
-                       const struct device *device, const struct program *program)
+static struct plan *make_after(const struct plan *first, const struct database *database,
+                               const struct settings *settings, const struct device *device,
+                               const struct program *program)
 {
     struct plan *plan = calloc(1, sizeof *plan);
-    struct planner planner = {plan};
+    struct planner planner = {plan, first};
 
     if (plan) {
         plan->settings = settings;
@@ -378,6 +389,18 @@ struct plan *plan_make(const struct database *database, const struct settings *s
     plan_take_fingerprint(plan);
     log_plan(plan);
     return plan;
+}
+
+struct plan *plan_make(const struct database *database, const struct settings *settings,
+                       const struct device *device, const struct program *program)
+{
+    return make_after(NULL, database, settings, device, program);
+}
+
+struct plan *plan_make_next(const struct database *database, const struct plan *first,
+                            const struct device *device)
+{
+    return make_after(first, database, first->settings, device, &first->program);
 }
 
 void plan_free(struct plan *plan)

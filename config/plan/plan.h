@@ -87,6 +87,12 @@ struct plan {
  * plan. Returns NULL, and logs it, when memory has run out. */
 struct plan *plan_make(const struct database *database, const struct settings *settings,
                        const struct device *device, const struct program *program);
+
+/* The plan of other rules for a program that has started under `first`. It hides and emulates what
+ * that one does, since the program has made its device by then. */
+struct plan *plan_make_next(const struct database *database, const struct plan *first,
+                            const struct device *device);
+
 void plan_free(struct plan *plan);
 
 /* The reason for the status, as a phrase: "driver is mesa_llvmpipe, not mesa_radv". */

@@ -127,6 +127,10 @@ static void read_rule(struct job *job, void *data)
 
     loading->rule = JOB_NEW(job, struct rule);
     loading->is_switch = !reader_rule(&loading->reader, loading->value, loading->rule);
+    VECTOR_FOR_EACH(const struct polyfill, polyfill, &loading->rule->polyfills) {
+        if (polyfill->file)
+            VECTOR_PUSH(job, &loading->database->polyfill_files, polyfill->file);
+    }
 }
 
 static void note_features(struct database *database, const struct match *match)

@@ -18,6 +18,7 @@ struct problem {
 struct database {
     VECTOR(const struct rule *) rules; /* a rule that replaces another takes its position */
     string_list files;                 /* all that were opened, or should have been */
+    string_list polyfill_files;        /* likewise */
     VECTOR(struct problem) problems;   /* each has cost a rule or a file */
     VECTOR(struct problem) warnings;   /* likely mistakes, in rules that still apply */
     uint32_t unnamed_problem_count;    /* those that came before the files of SETTING_DATABASE */
@@ -32,6 +33,16 @@ struct database {
 /* The built-in rules, the folders of the search order, then SETTING_DATABASE. Each problem is also
  * a warning in the log. */
 bool database_load(struct database *database, const struct settings *settings);
+
+/* The files and folders that database_load() would now read, in its order. */
+struct database_sources {
+    const char **paths;
+    size_t count;
+    size_t unnamed_count; /* the first are those of the search order, which no setting names */
+};
+
+bool database_find_sources(struct arena *arena, const struct settings *settings,
+                           struct database_sources *sources);
 
 /* The built-in rules, or another table of generate_rule_table.c. The database must be empty. */
 bool database_add_built_in(struct database *database);

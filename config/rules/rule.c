@@ -146,6 +146,7 @@ bool replacement_format_of(const char *path, enum replacement_format *format)
         [REPLACEMENT_SPIRV] = ".spv",
         [REPLACEMENT_ASSEMBLY] = ".spvasm",
         [REPLACEMENT_WGSL] = ".wgsl",
+        [REPLACEMENT_GLSL] = ".glsl",
     };
 
     for (unsigned i = 0; i < COUNT_OF(endings); i++) {

@@ -48,7 +48,12 @@ struct skip {
 };
 
 /* In rising order of precedence, where a folder holds several files for one shader. */
-enum replacement_format { REPLACEMENT_SPIRV, REPLACEMENT_ASSEMBLY, REPLACEMENT_WGSL };
+enum replacement_format {
+    REPLACEMENT_SPIRV,
+    REPLACEMENT_ASSEMBLY,
+    REPLACEMENT_WGSL,
+    REPLACEMENT_GLSL
+};
 
 struct replacement {
     uint64_t hash;

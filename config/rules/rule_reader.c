@@ -107,7 +107,8 @@ static void read_replace(struct reader *r, const struct json *object, struct rul
         replacement.path = reader_path(r, member);
         replacement.line = member->line;
         if (!replacement_format_of(replacement.path, &replacement.format))
-            reader_fail(r, member, "the replacement \"%.80s\" must end in .spv, .spvasm or .wgsl",
+            reader_fail(r, member,
+                        "the replacement \"%.80s\" must end in .spv, .spvasm, .wgsl or .glsl",
                         member->text);
         VECTOR_PUSH(r->job, &rule->replacements, replacement);
     }

@@ -18,49 +18,67 @@ static const char *own_data_folder(struct arena *arena)
     return path_join(arena, path_folder(arena, os_own_path(arena)), "../share");
 }
 
-static bool add_search_order(struct database *database, struct arena *scratch)
+/* A folder may be in the search order twice, as for an installation under /usr. It is read at its
+ * last position. */
+static void add_folder(struct database_sources *sources, const char *folder)
 {
-    struct os_listing parents;
-
-    if (os_configuration_folders(scratch, &parents))
-        return false;
-    const char **folders = arena_allocate(scratch, (parents.count + 1) * sizeof *folders);
     size_t count = 0;
 
-    for (size_t i = 0; folders && i <= parents.count; i++) {
-        const char *parent = i ? parents.names[i - 1] : own_data_folder(scratch);
-        const char *folder = path_join(scratch, parent, RULES_FOLDER);
-
-        if (folder && os_path_kind(folder) == OS_PATH_FOLDER &&
-            (folder = os_real_path(scratch, folder)))
-            folders[count++] = folder;
+    for (size_t i = 0; i < sources->count; i++) {
+        if (strcmp(sources->paths[i], folder) != 0)
+            sources->paths[count++] = sources->paths[i];
     }
-    for (size_t i = 0; i < count; i++) {
-        /* A folder may be in the search order twice, as for an installation under /usr. It is read
-         * at its last position. */
-        bool comes_again = false;
-
-        for (size_t later = i + 1; later < count; later++)
-            comes_again |= strcmp(folders[i], folders[later]) == 0;
-        if (!comes_again && !database_add_path(database, folders[i]))
-            return false;
-    }
-    return folders != NULL;
+    sources->paths[count] = folder;
+    sources->count = count + 1;
 }
 
-static bool add_listed_paths(struct database *database, struct arena *scratch, const char *list)
+static void add_search_order(struct arena *arena, struct os_listing parents,
+                             struct database_sources *sources)
+{
+    for (size_t i = 0; i <= parents.count; i++) {
+        const char *parent = i ? parents.names[i - 1] : own_data_folder(arena);
+        const char *folder = path_join(arena, parent, RULES_FOLDER);
+
+        if (folder && os_path_kind(folder) == OS_PATH_FOLDER &&
+            (folder = os_real_path(arena, folder)))
+            add_folder(sources, folder);
+    }
+    sources->unnamed_count = sources->count;
+}
+
+static bool add_listed_paths(struct arena *arena, const char *list,
+                             struct database_sources *sources)
 {
     static const char separator[] = {OS_PATH_LIST_SEPARATOR, '\0'};
 
     for (size_t length; list && *list; list += length + (list[length] != '\0')) {
-        struct text path = {.arena = scratch};
+        struct text path = {.arena = arena};
 
         length = strcspn(list, separator);
         text_append(&path, list, length);
-        if (path.failed || (length && !database_add_path(database, path.bytes)))
+        if (path.failed)
             return false;
+        if (length)
+            sources->paths[sources->count++] = path.bytes;
     }
     return true;
+}
+
+bool database_find_sources(struct arena *arena, const struct settings *settings,
+                           struct database_sources *sources)
+{
+    const char *list = settings->values[SETTING_DATABASE];
+    struct os_listing parents;
+
+    *sources = (struct database_sources){0};
+    if (os_configuration_folders(arena, &parents))
+        return false;
+    size_t most = 1 + parents.count + (list ? strlen(list) : 0);
+    sources->paths = arena_allocate(arena, most * sizeof *sources->paths);
+    if (!sources->paths)
+        return false;
+    add_search_order(arena, parents, sources);
+    return add_listed_paths(arena, list, sources);
 }
 
 static void log_problems(const struct problem *problems, uint32_t count, const struct log *log)
@@ -77,10 +95,15 @@ static void log_problems(const struct problem *problems, uint32_t count, const s
 bool database_load(struct database *database, const struct settings *settings)
 {
     struct arena scratch = {0};
-    bool done = database_add_built_in(database) && add_search_order(database, &scratch);
+    struct database_sources sources;
+    bool done =
+        database_add_built_in(database) && database_find_sources(&scratch, settings, &sources);
 
-    database->unnamed_problem_count = database->problems.count;
-    done = done && add_listed_paths(database, &scratch, settings->values[SETTING_DATABASE]);
+    for (size_t i = 0; done && i < sources.count; i++) {
+        done = database_add_path(database, sources.paths[i]);
+        if (i < sources.unnamed_count)
+            database->unnamed_problem_count = database->problems.count;
+    }
     arena_free(&scratch);
     log_problems(database->problems.items, database->problems.count, &settings->log);
     log_problems(database->warnings.items, database->warnings.count, &settings->log);
