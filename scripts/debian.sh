@@ -36,13 +36,14 @@ unpack_source() {
     rm -r debian
 }
 
-# fetch_from_debian FOLDER ARCHITECTURE|source PACKAGE...: unpacks packages of Debian 12 into FOLDER,
-# unless it exists. apt gets lists of its own, so the machine's stay as they are. Several may run at
-# once: each works in a folder of its own, and the first to finish gives FOLDER.
+# fetch_from_debian FOLDER SUITE ARCHITECTURE|source PACKAGE...: unpacks packages of a suite, such as
+# bookworm, into FOLDER, unless it exists. apt gets lists of its own, so the machine's stay as they
+# are. Several may run at once: each works in a folder of its own, and the first to finish gives
+# FOLDER.
 fetch_from_debian() (
     set -e
-    local folder=$1 architecture=$2 work mirror package
-    shift 2
+    local folder=$1 suite=$2 architecture=$3 work mirror package
+    shift 3
     [ ! -d "$folder" ] || exit 0
     mirror=$(debian_mirror)
     mkdir -p "$(dirname "$folder")"
@@ -55,18 +56,18 @@ fetch_from_debian() (
         -o Acquire::Languages=none
     )
 
-    say "Fetching $* ($architecture) from Debian"
+    say "Fetching $* ($architecture) from Debian $suite"
     mkdir -p "$work/lists/partial" "$work/unpacked"
     cd "$work"
     if [ "$architecture" = source ]; then
-        echo "deb-src $mirror bookworm main" >sources.list
+        echo "deb-src $mirror $suite main" >sources.list
         "${apt[@]}" update
         "${apt[@]}" source --download-only "$@"
         for package in "$@"; do
             unpack_source "$package" "unpacked/$package"
         done
     else
-        echo "deb [arch=$architecture] $mirror bookworm main" >sources.list
+        echo "deb [arch=$architecture] $mirror $suite main" >sources.list
         apt+=(-o APT::Architecture="$architecture")
         "${apt[@]}" update
         "${apt[@]}" download "$@"
