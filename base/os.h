@@ -48,9 +48,9 @@ os_error os_write_file(const char *path, const void *bytes, size_t size);
  * reader may see it half written. */
 os_error os_create_file(const char *path, const void *bytes, size_t size);
 
-/* Puts a new file in place of any old one, and maps it. What os_count() adds there reaches the
+/* The same, and maps it. What os_count() adds there reaches the
  * file even if the process then crashes. */
-os_error os_write_mapped_file(const char *path, const void *bytes, size_t size, void **mapping);
+os_error os_create_mapped_file(const char *path, const void *bytes, size_t size, void **mapping);
 void os_unmap(void *mapping, size_t size);
 
 /* Adds 1, atomically. In a mapped file a plain store would kill the process once the file has been
@@ -65,6 +65,10 @@ void os_write_standard_error(const void *bytes, size_t size);
 
 /* Gives a file another name in the same file system, replacing what has that name. */
 os_error os_rename(const char *from, const char *to);
+
+/* Makes a symbolic link in place of any file of this name. `target` starts from the link's folder.
+ */
+os_error os_replace_link(const char *path, const char *target);
 
 /* Removes a file or an empty folder. */
 os_error os_remove(const char *path);

@@ -1,16 +1,39 @@
-#include "base/os.h"
 #include "logging/record.h"
 #include "logging/writers.h"
 
 void logger_start_record(struct logger *logger)
 {
     if (!atomic_exchange(&logger->record_started, true))
-        logger->record = record_start(logger->plan, &logger->record_size);
+        logger->record = record_start(logger->plan);
+}
+
+void logger_continue_record(struct logger *logger, const struct logger *earlier)
+{
+    struct record *record = earlier->record;
+
+    if (!record)
+        return;
+    record_continue(record, logger->plan);
+    logger->record_started = true;
+    logger->record = record;
+}
+
+void logger_count_stale_command_buffer(struct logger *logger)
+{
+    if (logger->record)
+        record_count_stale_command_buffer(logger->record, logger->plan);
+}
+
+void logger_count_fixed_pipeline(struct logger *logger)
+{
+    if (logger->record)
+        record_count(logger->record, RECORD_FIXED_PIPELINES);
 }
 
 void logger_close(struct logger *logger)
 {
-    record_end(logger->record, logger->record_size);
+    if (logger->record)
+        record_end(logger->record);
     job_free(&logger->specializations.job);
 }
 
@@ -39,9 +62,9 @@ static void count(const struct plan *plan, struct record *record, const struct m
     struct selection done = {.compiler = result->compiler};
 
     if (result->status == MEND_CHANGED)
-        os_count(&record->changed);
+        record_count(record, RECORD_CHANGED);
     if (result->incomplete)
-        os_count(&record->given_up);
+        record_count(record, RECORD_GIVEN_UP);
     MEND_FOR_EACH_EVENT(event, result) {
         if (event->kind == MEND_REPLACED)
             done.replacement = event->replacement;
@@ -50,11 +73,13 @@ static void count(const struct plan *plan, struct record *record, const struct m
         else if (event->kind == MEND_POLYFILL_APPLIED)
             done.polyfills[done.polyfill_count++] = event->polyfill;
     }
-    plan_count_hits(plan, &result->shader, &done, record->hits);
+    record_count_hits(record, plan, &result->shader, &done);
 }
 
 void log_input(struct logged_shader *shader)
 {
+    if (shader->logger->record)
+        record_count(shader->logger->record, RECORD_SEEN);
     if (shader->logger->plan->dump_folder)
         dump_original(shader);
 }

@@ -1,5 +1,5 @@
 /* What the layer and the command line write about each shader: the log, the dump folder, and the
- * counts in the record of the last run. */
+ * counts in the record of the run. */
 #ifndef LOGGING_LOGGER_H
 #define LOGGING_LOGGER_H
 
@@ -18,13 +18,24 @@ struct logger {
 
     atomic_bool record_started;
     _Atomic(struct record *) record;
-    size_t record_size;
 
     struct known_specializations specializations;
 };
 
-/* Makes this the run that `shadermend doctor --last` tells of. A second call does nothing. */
+/* Makes this a run that `shadermend doctor --last` tells of. A second call does nothing. */
 void logger_start_record(struct logger *logger);
+
+/* For live mode: the same run under a new plan, which counts as a reload. The totals go on, also
+ * with what `earlier` still counts, and the hits start anew. The run ends when the last of its
+ * loggers is closed. If `earlier` has started no record, this does nothing. */
+void logger_continue_record(struct logger *logger, const struct logger *earlier);
+
+/* Once for each command buffer that was recorded before this plan, and is still submitted. */
+void logger_count_stale_command_buffer(struct logger *logger);
+
+/* Once in the run for each pipeline or shader object that live mode cannot rebuild. */
+void logger_count_fixed_pipeline(struct logger *logger);
+
 void logger_close(struct logger *logger);
 
 /* Says what the shaders go without if the companion is wanted and missing. */
@@ -41,10 +52,12 @@ struct logged_shader {
     bool dump_failed;
 };
 
-/* Before mend_shader(), so that the dump has the original even if the process then dies. */
+/* Before mend_shader(), so that the dump has the original even if the process then dies. It counts
+ * the shader as seen. */
 void log_input(struct logged_shader *shader);
 
-/* After it. Where there is nothing to write, neither allocates, locks or hashes. */
+/* After it. Where there is nothing to write, neither allocates or hashes, and only live mode locks.
+ */
 void log_result(struct logged_shader *shader, const struct mend_result *result);
 
 #endif

@@ -1,12 +1,27 @@
 #include "logging/record.h"
 
-#include "base/os.h"
-#include "base/path.h"
 #include "config/plan/plan.h"
 #include "logging/identity.h"
+#include "logging/record_folder.h"
 
-#include <inttypes.h>
+#include <stdlib.h>
 #include <time.h>
+
+struct record {
+    bool is_live;
+    struct os_lock lock; /* in live mode, where a reload changes the next three members */
+    const struct plan *plan;
+    struct record_head *head; /* mapped */
+    size_t size;
+
+    atomic_uint users;
+    uint64_t started;
+    atomic_uint
+        totals[RECORD_TOTAL_COUNT]; /* for the next file, since the mapping cannot be read */
+    char path[];
+};
+
+/* --- The file --- */
 
 static uint32_t count_shader_actions(const struct rule *rule)
 {
@@ -70,67 +85,147 @@ static void put_variables(struct json_writer *json, const struct settings *setti
     json_close(json);
 }
 
-static void compose(struct text *file, const struct plan *plan)
+static void put_description(struct text *file, const struct plan *plan)
 {
-    const struct record head = {.rule_count = plan->rule_count};
+    const struct settings *settings = plan->settings;
     struct json_writer json = {file->arena};
 
-    text_append(file, (const char *)&head, sizeof head);
-    for (uint32_t i = 0; i < plan->rule_count; i++)
-        text_append(file, (const char *)&head.changed, sizeof head.hits[0]);
-
     json_open_object(&json, NULL);
-    json_put_number(&json, "started", (uint64_t)time(NULL));
+    json_put_bool(&json, "live", settings->live);
+    json_put_bool(&json, "sees_shaders",
+                  plan->sees_shaders || settings->live || settings->watches_nan);
     identity_put_json(&json, plan);
-    put_variables(&json, plan->settings);
+    put_variables(&json, settings);
     put_files(&json, plan->database);
     put_rules(&json, plan);
     json_finish(&json, JSON_ONE_LINE, file);
-    if (!file->failed) {
-        struct record *record = (struct record *)file->bytes;
-        memcpy(record->magic, RECORD_MAGIC, sizeof record->magic);
-        record->size = (uint32_t)file->length;
-    }
 }
 
-static os_error publish(const char *path, const struct text *file, void **mapping)
+/* With all counts at 0. Returns the head of `file`, or NULL if memory has run out. */
+static struct record_head *compose(struct text *file, const struct plan *plan, uint64_t started)
 {
-    os_error error = os_write_mapped_file(path, file->bytes, file->length, mapping);
+    static const char zeros[sizeof(struct record_head)];
 
-    if (error != OS_MISSING)
-        return error;
-    const char *folder = path_folder(file->arena, path);
-    error = folder ? os_make_folder(folder) : OS_NO_MEMORY;
-    return error ? error : os_write_mapped_file(path, file->bytes, file->length, mapping);
+    text_append(file, zeros, offsetof(struct record_head, hits));
+    for (uint32_t i = 0; i < plan->rule_count; i++)
+        text_append(file, zeros, sizeof(atomic_uint));
+    put_description(file, plan);
+    if (file->failed)
+        return NULL;
+
+    struct record_head *head = (struct record_head *)file->bytes;
+    memcpy(head->magic, RECORD_MAGIC, sizeof head->magic);
+    head->size = (uint32_t)file->length;
+    head->rule_count = plan->rule_count;
+    head->started = started;
+    return head;
 }
 
-struct record *record_start(const struct plan *plan, size_t *size)
+/* --- The run --- */
+
+static void lock(struct record *record)
+{
+    if (record->is_live)
+        os_lock_acquire(&record->lock);
+}
+
+static void unlock(struct record *record)
+{
+    if (record->is_live)
+        os_lock_release(&record->lock);
+}
+
+static struct record *start_in(struct arena *arena, const char *folder, const struct plan *plan)
+{
+    struct text file = {.arena = arena};
+    uint64_t now = (uint64_t)time(NULL);
+    const char *path;
+    void *mapping;
+    os_error error = compose(&file, plan, now) ? record_folder_add(folder, &file, &path, &mapping)
+                                               : OS_NO_MEMORY;
+
+    if (error) {
+        log_write(&plan->settings->log, LOG_DEBUG, "this run leaves no record in %s: %s", folder,
+                  os_error_text(error));
+        return NULL;
+    }
+    struct record *record = malloc(sizeof *record + strlen(path) + 1);
+    if (!record) {
+        os_unmap(mapping, file.length);
+        return NULL;
+    }
+    *record = (struct record){plan->settings->live, .plan = plan, .head = mapping,
+                              .size = file.length,  .users = 1,   .started = now};
+    memcpy(record->path, path, strlen(path) + 1);
+    return record;
+}
+
+struct record *record_start(const struct plan *plan)
+{
+    struct arena arena = {0};
+    const char *folder = os_user_folder(&arena, OS_USER_STATE);
+    struct record *record = folder ? start_in(&arena, folder, plan) : NULL;
+
+    arena_free(&arena);
+    return record;
+}
+
+/* If no new file can be written, the totals go on in the old one. */
+void record_continue(struct record *record, const struct plan *plan)
 {
     struct arena arena = {0};
     struct text file = {.arena = &arena};
-    const char *path = path_join(&arena, os_user_folder(&arena, OS_USER_STATE), RECORD_PATH);
-    void *mapping = NULL;
+    struct record_head *head = compose(&file, plan, record->started);
+    void *mapping;
 
-    compose(&file, plan);
-    os_error error = path && !file.failed ? publish(path, &file, &mapping) : 0;
-    if (error)
-        log_write(&plan->settings->log, LOG_DEBUG, "this run leaves no record in %s: %s", path,
-                  os_error_text(error));
-    *size = file.length;
+    record->users++;
+    lock(record);
+    record->totals[RECORD_RELOADS]++;
+    for (unsigned i = 0; head && i < RECORD_TOTAL_COUNT; i++)
+        head->totals[i] = record->totals[i];
+    if (head && !record_folder_replace(record->path, &file, &mapping)) {
+        os_unmap(record->head, record->size);
+        record->plan = plan;
+        record->head = mapping;
+        record->size = file.length;
+    } else {
+        record->plan = NULL;
+        os_count(&record->head->totals[RECORD_RELOADS]);
+    }
+    unlock(record);
     arena_free(&arena);
-    return mapping;
 }
 
-void record_end(struct record *record, size_t size)
+void record_end(struct record *record)
 {
-    if (record)
-        os_unmap(record, size);
+    if (--record->users)
+        return;
+    os_count(&record->head->ended);
+    os_unmap(record->head, record->size);
+    free(record);
 }
 
-const char *record_description(const struct record *record, size_t size)
+void record_count(struct record *record, enum record_total total)
 {
-    if (size < sizeof *record || memcmp(record->magic, RECORD_MAGIC, sizeof record->magic) != 0 ||
-        record->size != size || record->rule_count > (size - sizeof *record) / sizeof *record->hits)
-        return NULL;
-    return (const char *)(record->hits + record->rule_count);
+    lock(record);
+    record->totals[total]++;
+    os_count(&record->head->totals[total]);
+    unlock(record);
+}
+
+void record_count_stale_command_buffer(struct record *record, const struct plan *plan)
+{
+    lock(record);
+    if (record->plan == plan)
+        os_count(&record->head->stale_command_buffers);
+    unlock(record);
+}
+
+void record_count_hits(struct record *record, const struct plan *plan, const struct shader *shader,
+                       const struct selection *done)
+{
+    lock(record);
+    if (record->plan == plan)
+        plan_count_hits(plan, shader, done, record->head->hits);
+    unlock(record);
 }

@@ -1,32 +1,62 @@
-/* The record of the last run, for `shadermend doctor --last`: this structure, and behind its counts
- * a JSON text that describes the plan. The file is mapped, so a count outlives a crash and no
- * descriptor stays open. Only os_count() may touch the mapping. */
+/* The record of a run, for `shadermend doctor --last`. Its file is a head, and behind the head's
+ * counts a JSON text that describes the plan. The file is mapped, so a count outlives a crash and
+ * no descriptor stays open. */
 #ifndef LOGGING_RECORD_H
 #define LOGGING_RECORD_H
 
 #include <stdatomic.h>
-#include <stddef.h>
 #include <stdint.h>
 
-/* Under the user's state folder. */
-#define RECORD_PATH "shadermend/last-run"
-#define RECORD_MAGIC "shadermend run 1"
+#define RECORD_MAGIC "shadermend run 2"
 
-struct record {
+/* Over the whole run, under all its plans. */
+enum record_total {
+    RECORD_SEEN, /* modules, like the next two */
+    RECORD_CHANGED,
+    RECORD_GIVEN_UP,
+    RECORD_RELOADS,
+    RECORD_FIXED_PIPELINES,
+    RECORD_TOTAL_COUNT,
+};
+
+/* Programs of either width lay it out alike. Only os_count() may touch one that is mapped. */
+struct record_head {
     char magic[sizeof RECORD_MAGIC - 1];
     uint32_t size; /* of the whole file */
     uint32_t rule_count;
-    atomic_uint changed, given_up; /* modules */
-    atomic_uint hits[];            /* indexed like the plan's rules */
+    uint64_t started; /* as time() gives it */
+    atomic_uint ended;
+    atomic_uint totals[RECORD_TOTAL_COUNT];
+    atomic_uint stale_command_buffers; /* since the last reload */
+    atomic_uint hits[];                /* indexed like the plan's rules */
 };
 
+/* The JSON text of a head that record_folder_read() has given. */
+static inline const char *record_description(const struct record_head *head)
+{
+    return (const char *)(head->hits + head->rule_count);
+}
+
+/* A record that is being written. Any number of threads may share it. */
+struct record;
 struct plan;
+struct selection;
+struct shader;
 
-/* Replaces the last run's record. NULL if it cannot, which is no error: a home may be read-only. */
-struct record *record_start(const struct plan *plan, size_t *size);
-void record_end(struct record *record, size_t size);
+/* NULL if there can be no record, which is no error: a home may be read-only. */
+struct record *record_start(const struct plan *plan);
 
-/* The JSON text, if these bytes, which a NUL follows, are a whole record; otherwise NULL. */
-const char *record_description(const struct record *record, size_t size);
+/* Makes the record tell of this plan from now on. It needs a record_end() of its own. */
+void record_continue(struct record *record, const struct plan *plan);
+
+/* The last call marks the run as ended, and frees the record. */
+void record_end(struct record *record);
+
+/* None of these allocates, and they lock only in live mode. The last two count nothing for a plan
+ * that another has succeeded. */
+void record_count(struct record *record, enum record_total total);
+void record_count_stale_command_buffer(struct record *record, const struct plan *plan);
+void record_count_hits(struct record *record, const struct plan *plan, const struct shader *shader,
+                       const struct selection *done);
 
 #endif

@@ -247,11 +247,8 @@ os_error os_create_file(const char *path, const void *bytes, size_t size)
     return open_and_write(path, O_EXCL, bytes, size, NULL);
 }
 
-os_error os_write_mapped_file(const char *path, const void *bytes, size_t size, void **mapping)
+os_error os_create_mapped_file(const char *path, const void *bytes, size_t size, void **mapping)
 {
-    /* An earlier process may still have the old file mapped, so it must not be truncated. Nor is it
-     * renamed over, which makes ext4 start writing to the disk there and then. */
-    unlink(path);
     *mapping = NULL;
 
     os_error error = open_and_write(path, O_EXCL, bytes, size, mapping);
@@ -280,6 +277,12 @@ void os_write_standard_error(const void *bytes, size_t size)
 os_error os_rename(const char *from, const char *to)
 {
     return rename(from, to) ? errno : 0;
+}
+
+os_error os_replace_link(const char *path, const char *target)
+{
+    unlink(path);
+    return symlink(target, path) ? errno : 0;
 }
 
 os_error os_remove(const char *path)

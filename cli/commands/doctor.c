@@ -125,7 +125,7 @@ const struct command command_doctor = {
     .details = "Each problem comes with what to type, and makes the exit status 1.",
     .example = "doctor --last",
     .shared_flags = FLAGS_DATABASE,
-    .flags = {{"last", NULL, "tell of the last program that ran under the layer"},
+    .flags = {{"last", NULL, "tell of the last programs that ran under the layer"},
               {"flatpak", "ID", "look inside this Flatpak application instead"}},
     .run = run_doctor,
 };

@@ -257,6 +257,8 @@ static void add_settings(struct plan *plan, const struct planner *planner)
     for (const char *item; (item = parse_next_item(&plan->job, &list, ','));)
         pass_choices_add(&plan->job, &choices, item);
     add_passes(plan, action, &choices, false);
+    if (planner->replacement_folder)
+        VECTOR_PUSH(&plan->job, &plan->replacement_folders, planner->replacement_folder);
     add_replacement_folder(plan, action, planner->replacement_folder, &planner->replacements);
     if (planner->replacements.count && !action->replacement_count)
         PLAN_WARN(
@@ -292,9 +294,6 @@ static void make(struct job *job, void *data)
     for (uint32_t i = 0; i < plan->rule_count; i++)
         plan->needs_hash |= plan_rule_applies(&plan->rules[i]) && plan->rules[i].selects;
     pass_watch_triggers(&plan->watch, &plan->passes);
-    plan->is_empty = pass_set_is_empty(&plan->passes) && !plan->polyfills.count &&
-                     !plan->replacements.count && !plan->has_compiler_options &&
-                     feature_set_is_empty(&plan->hidden) && !plan->hidden_extensions.count;
 }
 
 /* A rule's `dump` applies only in the layer, and not to files on the command line. */
@@ -305,7 +304,6 @@ static void choose_dump_folder(struct plan *plan, bool has_real_device)
         if (plan->rules[i].status == RULE_APPLIES && plan->rules[i].rule->dump)
             plan->dump_folder = rule_dump_folder(&plan->job.arena, plan->rules[i].rule->dump);
     }
-    plan->is_empty &= !plan->dump_folder;
 }
 
 /* Listed once, so that a shader without a replacement costs no call to the system. */
@@ -386,6 +384,11 @@ static struct plan *make_after(const struct plan *first, const struct database *
         return NULL;
     }
     choose_dump_folder(plan, device != NULL);
+    plan->sees_shaders = !pass_set_is_empty(&plan->passes) || plan->polyfills.count ||
+                         plan->replacements.count || plan->has_compiler_options ||
+                         plan->dump_folder;
+    plan->is_empty = !plan->sees_shaders && feature_set_is_empty(&plan->hidden) &&
+                     !plan->hidden_extensions.count;
     plan_take_fingerprint(plan);
     log_plan(plan);
     return plan;

@@ -52,6 +52,7 @@ struct plan {
     struct pass_set passes;
     VECTOR(const struct polyfill *) polyfills;
     VECTOR(const struct replacement *) replacements; /* of rules, then of SETTING_REPLACE */
+    string_list replacement_folders; /* those that were listed to find some, or should have been */
 
     struct pass_set skipped;     /* for every shader */
     struct pass_set unsupported; /* asked for, but the device lacks one of their features */
@@ -65,6 +66,8 @@ struct plan {
 
     bool has_compiler_options; /* for some shader in WGSL */
     bool needs_hash;           /* plan_select() may look at the shader's hash */
+
+    bool sees_shaders; /* it may change or dump some */
 
     /* No shader is changed or dumped, and the device looks as it is. */
     bool is_empty;

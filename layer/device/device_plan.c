@@ -16,9 +16,7 @@ bool device_plan_make(struct device_plan *device_plan, const struct instance *in
 
     companion_open(&device_plan->companion, plan);
     logger_check_companion(device_plan->logger, &device_plan->companion);
-    device_plan->sees_shaders = !pass_set_is_empty(&plan->passes) || plan->polyfills.count ||
-                                plan->replacements.count || plan->has_compiler_options ||
-                                plan->dump_folder;
+    device_plan->sees_shaders = plan->sees_shaders;
     device_plan->fingerprint = plan->fingerprint;
     if (device_plan->companion.is_wanted)
         digest_add(&device_plan->fingerprint,

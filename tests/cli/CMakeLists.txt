@@ -12,3 +12,6 @@ target_link_libraries(old_loader PRIVATE Vulkan::Headers)
 
 add_executable(mend_and_crash mend_and_crash.c)
 target_link_libraries(mend_and_crash PRIVATE shadermend_runner test_support)
+
+add_executable(reloading_run reloading_run.c)
+target_link_libraries(reloading_run PRIVATE shadermend_logging)

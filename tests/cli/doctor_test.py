@@ -1,6 +1,8 @@
 import json
 import os
+import re
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import support
@@ -172,6 +174,58 @@ class LastRun(shaders.TestCase):
         self.assertIn(f"rule hits of {rules}: 1 hit\n", text)
         self.assertRegex(text, r"rule other-game .* matched nothing: .*game\.exe")
         self.assertRegex(text, r"rule stale-hash .* matched nothing: .*changed no shader")
+
+    def play(self, application, **env):
+        command = shaders.run_command(self.module, "--application", application)
+        run(*command, env=self.env | env)
+
+    def start_helper(self, reloads=0):
+        live = {"SHADERMEND_LIVE": "1"}
+        run(support.BUILD / "tests/bin/reloading_run", reloads, env=self.env | live)
+
+    def records(self):
+        return sorted((self.record.parent / "runs").iterdir())
+
+    def test_helpers_do_not_push_the_game_out(self):
+        self.start_helper()
+        self.play("game", SHADERMEND_PASSES=shaders.NEGATE_PASS)
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(self.start_helper, [0] * 30))
+        self.start_helper()
+        text = self.last()
+        self.assertRegex(text, r"(: 0 shaders\n.*){6,}run_spirv \(game\): 1 shader\n")
+        self.assertRegex(text, r"Application +game")
+        self.assertEqual(text.count("Modules"), 1)
+        self.assertIn("1 seen, 1 changed", text)
+        self.assertLessEqual(len(self.records()), 12)
+        self.assertEqual(self.record.resolve(), self.records()[-1].resolve())
+
+    def test_runs_that_start_at_once_each_have_a_record(self):
+        with ThreadPoolExecutor(10) as pool:
+            list(pool.map(self.start_helper, range(1, 11)))
+        text = self.last()
+        for reloads in range(1, 11):
+            self.assertIn(f": {2 * reloads} shaders\n", text)
+
+    def test_tells_of_the_last_run_of_each_program_that_may_be_the_game(self):
+        self.play("launcher", SHADERMEND_SKIP="built-in")
+        self.play("game", SHADERMEND_PASSES=shaders.NEGATE_PASS)
+        self.play("game", SHADERMEND_PASSES="float-abs-bits")
+        self.play("next", SHADERMEND_SKIP="built-in")
+        text = self.last()
+        self.assertIn("(launcher): shaders not counted", text)
+        self.assertEqual(re.findall(r"Application +(.*)", text), ["game", "next"])
+        self.assertEqual(re.findall(r"Modules +([^,:]*)", text), ["1 seen", "not counted"])
+        self.assertIn("1 seen, 0 changed", text)
+
+    def test_a_reload_continues_the_record(self):
+        self.start_helper(50)
+        text = self.last()
+        self.assertEqual(len(self.records()), 1)
+        self.assertRegex(text, "Live mode +on; the plan was reloaded 50 times")
+        self.assertIn("100 seen", text)
+        self.assertIn("does not record 2 command buffers again", text)
+        self.assertRegex(text, "cannot rebuild 1 pipeline .*SHADERMEND_LOG=info")
 
     def test_counts_a_module_that_was_given_up(self):
         self.write(f"replace/{self.hash_of(self.module)}.spv", b"bad!")

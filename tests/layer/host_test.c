@@ -1,7 +1,7 @@
 /* The state of the process and thread that the layer finds itself in changes nothing that it sends
  * down, and is itself left as it was. */
 #include "base/hash.h"
-#include "logging/record.h"
+#include "logging/record_folder.h"
 #include "tests/layer/tour.h"
 
 #include <fcntl.h>
