@@ -1,5 +1,6 @@
 #include "config/identity/program.h"
 
+#include "base/glob.h"
 #include "base/os.h"
 #include "base/parse.h"
 #include "base/path.h"
@@ -8,15 +9,34 @@
 
 #include <limits.h>
 
-/* The process image of a Windows program is Wine's loader. Wine moves the program's path into the
- * first argument; until it has, and under its emulators, the path follows the loader's own. */
+static bool is_wine_loader(const char *name)
+{
+    static const char *const loaders[] = {
+        "wine",        "wine32",       "wine64",          "wine.bin",          "wine64.bin",
+        "wineloader*", "wine*-stable", "wine*-preloader", "wine*-development",
+    };
+
+    for (size_t i = 0; i < COUNT_OF(loaders); i++) {
+        if (glob_matches(loaders[i], name))
+            return true;
+    }
+    return false;
+}
+
+/* The process image of a Windows program is Wine's loader, or an emulator that runs it. Wine moves
+ * the program's path into the first argument, which is where Mesa's util/u_process.c looks. Until
+ * it has, the path follows the loader's own. */
 static const char *windows_program(const char *image, struct os_listing arguments)
 {
-    size_t count = text_after(image, "wine") ? arguments.count : MIN(arguments.count, 1);
+    const char *first = arguments.count ? arguments.names[0] : "";
 
-    for (size_t i = 0; i < count; i++) {
-        if (text_ends_with(arguments.names[i], ".exe"))
-            return path_windows_base_name(arguments.names[i]);
+    if (text_ends_with(first, ".exe") || glob_matches("?:\\*", first))
+        return path_windows_base_name(first);
+    for (size_t i = 0; is_wine_loader(image) && i < arguments.count; i++) {
+        const char *name = path_windows_base_name(arguments.names[i]);
+
+        if (*arguments.names[i] != '-' && !is_wine_loader(name))
+            return name;
     }
     return NULL;
 }

@@ -9,7 +9,7 @@ enum { PROGRAM_TEXT_SIZE = 256 };
 
 /* A plain value, which owns nothing. All zeros is a program of which nothing is known. */
 struct program {
-    char executable[PROGRAM_TEXT_SIZE]; /* without its folder; under Wine, the .exe */
+    char executable[PROGRAM_TEXT_SIZE]; /* without its folder; under Wine, the Windows program */
     char invoked_as[PROGRAM_TEXT_SIZE]; /* its other name, when it was started through a link */
     char application[PROGRAM_TEXT_SIZE], engine[PROGRAM_TEXT_SIZE];
     struct version application_version, engine_version;

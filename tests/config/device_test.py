@@ -76,6 +76,20 @@ class Process(TestCase):
             self.assertTrue(self.applies({"executable": "game.exe"}, "wine64-preloader", *words))
         self.assertFalse(self.applies({"executable": "wine*"}, "wine64-preloader", exe))
 
+    def test_under_wine_the_first_argument_counts_whatever_its_ending(self):
+        for image, program in [
+            ("wine64-preloader", r"Z:\games\game.bin"),
+            ("wine", "/games/game.bin"),
+            ("box64", r"C:\game.bin"),
+        ]:
+            command = image, program, "--engine", "launcher.exe"
+            self.assertTrue(self.applies({"executable": "game.bin"}, *command), image)
+            self.assertFalse(self.applies({"executable": ["*.exe", image]}, *command), image)
+
+    def test_a_native_program_may_be_named_like_wine(self):
+        command = "winery", "winery", "--engine", "a.exe"
+        self.assertTrue(self.applies({"executable": "winery"}, *command))
+
     def test_steam_and_the_applications_own_names(self):
         match = {"steam_app_id": 620, "engine": "vkd3d", "application": "Por*"}
         command = "game", "game", "--engine", "vkd3d", "--application", "Portal"
