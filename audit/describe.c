@@ -2,6 +2,7 @@
 
 #include "audit/reference/operations/operation.h"
 #include "base/float_bits.h"
+#include "ir/analysis/lines.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -18,18 +19,17 @@ static void append_string(struct text *text, const struct ir_inst *inst, uint32_
 void describe_instruction(struct text *text, const struct ir_module *module,
                           const struct ir_inst *inst)
 {
-    const struct ir_inst *line = inst;
+    struct ir_line line = {0};
 
     text_format(text, "%s", ir_op_name(inst->op));
     if (inst->result)
         text_format(text, " %%%u", inst->result);
-    while (line->op != IR_OP(Line) && line->op != IR_OP(NoLine) && line->op != IR_OP(Label) &&
-           line->op != IR_MARKER)
-        line = line->previous;
-    if (line->op == IR_OP(Line) && ir_def(module, line->arguments[0])->op == IR_OP(String)) {
+    IR_FOR_EACH(above, &module->markers[inst->section], inst)
+        line = ir_line_after(module, above, line);
+    if (line.file) {
         text_format(text, " (");
-        append_string(text, ir_def(module, line->arguments[0]), 0);
-        text_format(text, ":%u)", line->arguments[1]);
+        append_string(text, line.file, 0);
+        text_format(text, ":%u)", line.number);
     }
 }
 

@@ -59,6 +59,7 @@ static void log_event(struct logged_shader *shader, const struct mend_event *eve
 
     switch (event->kind) {
     case MEND_REPLACED:
+    case MEND_WATCHED:
         break;
     case MEND_PASS_APPLIED:
         if (event->count)
@@ -78,6 +79,10 @@ static void log_event(struct logged_shader *shader, const struct mend_event *eve
     case MEND_REPLACEMENT_FAILED:
         log_about(shader, LOG_WARN, "cannot replace it by %s: %s; the original is used",
                   event->replacement->path, event->reason);
+        break;
+    case MEND_WATCH_FAILED:
+        log_about(shader, LOG_WARN, "cannot watch it for NaNs: %s; the shader goes on unwatched",
+                  event->reason);
         break;
     case MEND_OPTIMISER_FAILED:
         log_about(shader, LOG_WARN, "%s failed: %s; the shader goes on without it", pass,
@@ -115,6 +120,8 @@ static void log_changes(struct logged_shader *shader, const struct mend_result *
 
         if (event->kind == MEND_REPLACED)
             text_format(&changes, "%sreplaced by %s", then, event->replacement->path);
+        if (event->kind == MEND_WATCHED)
+            text_format(&changes, "%swatched for NaNs", then);
         if (event->kind != MEND_PASS_APPLIED && event->kind != MEND_POLYFILL_APPLIED)
             continue;
         text_format(&changes, listed++ ? ", " : "%smended by ", then);

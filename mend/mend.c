@@ -70,6 +70,7 @@ static bool follow_plan(struct mend_state *state)
 {
     mend_select(state);
     replace_code(state);
+    watch_code(state);
     optimise_code(state);
     return apply_passes(state);
 }
@@ -84,18 +85,19 @@ static bool mend_wgsl(struct mend_state *state)
         return true;
 
     /* A replacement goes by the source's hash, which a scan of the words cannot tell. */
-    bool may_change = state->plan->replacements.count ||
+    bool may_change = state->plan->replacements.count || state->input->watch ||
                       plan_may_change(state->plan, result->code.words, result->code.size);
     return !may_change || follow_plan(state);
 }
 
 static struct mend_result take_steps(const struct plan *plan, const struct mend_input *input,
-                                     struct arena *arena, bool is_selected)
+                                     struct arena *arena, bool is_selected, bool is_second_try)
 {
     struct mend_state state = {
         .plan = plan,
         .input = input,
         .arena = arena,
+        .is_second_try = is_second_try,
         .result = {.code = input->code, .is_selected = is_selected},
         .next_event = &state.result.events,
         .original = input->code,
@@ -119,8 +121,8 @@ static struct mend_result take_steps(const struct plan *plan, const struct mend_
 struct mend_result mend_shader(const struct plan *plan, const struct mend_input *input,
                                struct arena *arena)
 {
-    bool is_selected =
-        input->wgsl.text || plan_may_change(plan, input->code.words, input->code.size);
+    bool is_selected = input->wgsl.text || input->watch ||
+                       plan_may_change(plan, input->code.words, input->code.size);
     fenv_t callers_mode;
 
     if (!is_selected && !input->offline)
@@ -129,7 +131,12 @@ struct mend_result mend_shader(const struct plan *plan, const struct mend_input 
     /* Games flush denormals, change the rounding and unmask traps. Constants must not notice. */
     fegetenv(&callers_mode);
     fesetenv(FE_DFL_ENV);
-    struct mend_result result = take_steps(plan, input, arena, is_selected);
+    struct mend_result result = take_steps(plan, input, arena, is_selected, false);
+    if (input->watch && result.incomplete) {
+        /* The watch must not cost a shader its cures. */
+        struct mend_result unwatched = take_steps(plan, input, arena, is_selected, true);
+        result = unwatched.incomplete ? result : unwatched;
+    }
     fesetenv(&callers_mode);
     return result;
 }

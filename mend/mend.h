@@ -9,6 +9,7 @@
 #include "wgsl/wgsl.h"
 
 struct spirv_tools;
+struct watch;
 
 struct mend_input {
     struct code code;
@@ -18,6 +19,8 @@ struct mend_input {
 
     /* For spirv-opt, validation and replacements; NULL if they are not to be had. */
     const struct spirv_tools *tools;
+
+    struct watch *watch; /* of mend/watch/watch.h; NULL unless NaNs are watched for */
 
     /* No driver is waiting. Even a module with nothing to mend is lifted and emitted, which finds
      * out if it is malformed. */
@@ -46,6 +49,7 @@ static inline struct mend_bytes mend_input_bytes(const struct mend_input *input)
 enum mend_event_kind {
     /* Changes that are in the result. */
     MEND_REPLACED,
+    MEND_WATCHED,
     MEND_PASS_APPLIED,
     MEND_POLYFILL_APPLIED,
 
@@ -55,6 +59,7 @@ enum mend_event_kind {
 
     /* The shader has gone on without this. */
     MEND_REPLACEMENT_FAILED,
+    MEND_WATCH_FAILED,
     MEND_OPTIMISER_FAILED,
     MEND_PASS_FAILED,
     MEND_POLYFILL_FAILED,

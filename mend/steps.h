@@ -11,6 +11,7 @@ struct mend_state {
     const struct mend_input *input;
     struct arena *arena; /* the caller's */
     struct selection selection;
+    bool is_second_try; /* the first, with the watch's code, has left something undone */
 
     struct mend_result result; /* so far */
     struct mend_event **next_event;
@@ -56,6 +57,7 @@ bool compile_wgsl(struct mend_state *state, struct compilation *compilation);
 
 bool compile_original(struct mend_state *state); /* only for WGSL */
 void replace_code(struct mend_state *state);
+void watch_code(struct mend_state *state);
 void optimise_code(struct mend_state *state);
 bool apply_passes(struct mend_state *state);
 bool validate_result(struct mend_state *state);

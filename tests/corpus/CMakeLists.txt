@@ -15,4 +15,9 @@ if(TARGET test_judge)
                                POLYFILL_RULES="${CMAKE_CURRENT_SOURCE_DIR}/polyfills.json")
     shadermend_stack_test(corpus/polyfills STACKS current
                           COMMAND corpus_polyfill_test ${CMAKE_CURRENT_BINARY_DIR}/assembled 3)
+
+    add_executable(corpus_watch_test watch_test.c)
+    target_link_libraries(corpus_watch_test PRIVATE test_corpus shadermend_mend)
+    shadermend_stack_test(corpus/watch STACKS current
+                          COMMAND corpus_watch_test ${CMAKE_CURRENT_BINARY_DIR}/assembled)
 endif()
