@@ -7,6 +7,9 @@
 /* XXH3-64, as `xxhsum -H3` prints it. Users' dumps and rules name shaders by it. */
 uint64_t hash_bytes(const void *bytes, size_t size);
 
+/* The hash by which Fossilize and Pyroveil name a shader module. */
+uint64_t hash_as_fossilize(const uint32_t *words, size_t size);
+
 /* A running 128-bit digest of a sequence of fields. All zeros is the empty sequence. */
 struct digest {
     uint8_t bytes[16];

@@ -17,6 +17,10 @@ void mend_select(struct mend_state *state)
         mend_hash(state);
     result->shader.words = result->code.words;
     result->shader.size = result->code.size;
+    if (state->is_changed) {
+        result->shader.replaced_words = state->original.words;
+        result->shader.replaced_size = state->original.size;
+    }
     plan_select(state->plan, &result->shader, &state->selection);
     state->lacks_memory |=
         !plan_join_instructions(state->plan, &result->shader, &state->selection, state->arena);

@@ -21,6 +21,7 @@ struct action {
     bool skips;                              /* passes or rules, for the shaders that it selects */
     uint32_t first_polyfill, polyfill_count; /* of plan->polyfills */
     uint32_t first_replacement, replacement_count; /* of plan->replacements */
+    enum replacement_key replacement_key;
     struct map replacements_by_hash;
     struct compiler_options compiler;
 };

@@ -39,7 +39,7 @@ static void add_replacement(struct digest *digest, const struct replacement *rep
     struct os_file file;
 
     add_number(digest, replacement->hash);
-    add_number(digest, replacement->format);
+    add_number(digest, (uint64_t)replacement->key << 32 | replacement->format);
     if (os_read_regular_file(&scratch, replacement->path, REPLACEMENT_SIZE_LIMIT, &file))
         file = (struct os_file){"", 0};
     digest_add(digest, file.bytes, file.size);

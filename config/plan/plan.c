@@ -94,6 +94,7 @@ static void add_replacement(struct plan *plan, struct action *action,
 
     if (!rival || rival->format < replacement->format)
         slot->pointer = (void *)replacement;
+    action->replacement_key = replacement->key;
     if (!action->replacement_count++)
         action->first_replacement = plan->replacements.count;
     VECTOR_PUSH(&plan->job, &plan->replacements, replacement);
@@ -230,6 +231,7 @@ static void index_action(struct plan *plan, struct action *action)
         for (uint32_t i = 0; i < hashes->count; i++)
             index_under(plan, hashes->alternatives[i].first, action);
     } else if (action->passes.count || action->polyfill_count || action->skips ||
+               action->replacement_key != REPLACE_BY_HASH ||
                compiler_options_any_given(&action->compiler)) {
         VECTOR_PUSH(&plan->job, &plan->actions->general, action);
     } else {

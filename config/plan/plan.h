@@ -109,6 +109,11 @@ struct shader {
      * but `shader` holds. */
     const uint32_t *words;
     size_t size; /* in bytes */
+
+    /* If `words` are a replacement's, those that it stands for; else NULL. The selectors that name
+     * a shader, `source` and `fossilize_hash`, go by these. */
+    const uint32_t *replaced_words;
+    size_t replaced_size;
 };
 
 /* What the plan holds for one shader. */

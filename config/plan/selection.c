@@ -4,34 +4,66 @@
 #include "config/plan/actions.h"
 #include "ir/analysis/contents.h"
 
-struct candidate {
-    const struct shader *shader;
-    bool is_gathered; /* not before a selector asks */
+/* Nothing is found out about it before a selector asks. */
+struct module {
+    const uint32_t *words;
+    size_t size;
+    uint64_t fossilize_hash;
+    bool is_gathered;
     struct ir_contents contents;
 };
 
-static const struct ir_contents *contents_of(struct candidate *candidate)
+static void start_module(struct module *module, const uint32_t *words, size_t size)
 {
-    if (!candidate->is_gathered)
-        ir_contents_gather(&candidate->contents, candidate->shader->words, candidate->shader->size);
-    candidate->is_gathered = true;
-    return &candidate->contents;
+    module->words = words;
+    module->size = size;
+    module->fossilize_hash = 0;
+    module->is_gathered = false;
+}
+
+static const struct ir_contents *contents_of(struct module *module)
+{
+    if (!module->is_gathered)
+        ir_contents_gather(&module->contents, module->words, module->size);
+    module->is_gathered = true;
+    return &module->contents;
+}
+
+static uint64_t fossilize_hash_of(struct module *module)
+{
+    if (!module->fossilize_hash)
+        module->fossilize_hash = hash_as_fossilize(module->words, module->size);
+    return module->fossilize_hash;
+}
+
+struct candidate {
+    uint64_t hash;
+    struct module current, replaced;
+};
+
+static struct module *original_of(struct candidate *candidate)
+{
+    return candidate->replaced.words ? &candidate->replaced : &candidate->current;
 }
 
 static bool accepts(enum match_key key, const struct alternative *alternative,
                     struct candidate *candidate)
 {
+    struct module *current = &candidate->current, *original = original_of(candidate);
+
     switch (key) {
     case MATCH_SHADER:
-        return alternative_has_number(alternative, candidate->shader->hash);
+        return alternative_has_number(alternative, candidate->hash);
     case MATCH_STAGE:
-        return contents_of(candidate)->stages & alternative->first;
+        return contents_of(current)->stages & alternative->first;
     case MATCH_CAPABILITY:
-        return ir_contents_has_capability(contents_of(candidate), (uint32_t)alternative->first);
+        return ir_contents_has_capability(contents_of(current), (uint32_t)alternative->first);
     case MATCH_INSTRUCTION:
-        return ir_contents_has_op(contents_of(candidate), (ir_op)alternative->first);
+        return ir_contents_has_op(contents_of(current), (ir_op)alternative->first);
+    case MATCH_FOSSILIZE_HASH:
+        return original->words && alternative_has_number(alternative, fossilize_hash_of(original));
     default:
-        return ir_contents_has_string(contents_of(candidate), alternative->text);
+        return ir_contents_has_string(contents_of(original), alternative->text);
     }
 }
 
@@ -81,8 +113,9 @@ static void start(struct taken *taken, const struct plan *plan, const struct sha
 
     taken->general = plan->actions->general;
     taken->particular = particular ? *particular : (action_list){0};
-    taken->candidate.shader = shader;
-    taken->candidate.is_gathered = false;
+    taken->candidate.hash = shader->hash;
+    start_module(&taken->candidate.current, shader->words, shader->size);
+    start_module(&taken->candidate.replaced, shader->replaced_words, shader->replaced_size);
 }
 
 static const struct action *next(struct taken *taken)
@@ -102,7 +135,7 @@ static const struct action *next(struct taken *taken)
     return NULL;
 }
 
-static const struct replacement *replacement_for(const struct action *action, uint64_t hash)
+static const struct replacement *replacement_under(const struct action *action, uint64_t hash)
 {
     return map_get(&action->replacements_by_hash, hash).pointer;
 }
@@ -123,7 +156,8 @@ static void add_passes(struct selection *selection, const pass_choices *choices)
 static void add_action(struct selection *selection, const struct plan *plan,
                        const struct action *action, uint64_t hash)
 {
-    const struct replacement *replacement = replacement_for(action, hash);
+    const struct replacement *replacement =
+        replacement_under(action, action->replacement_key == REPLACE_BY_HASH ? hash : 0);
 
     add_passes(selection, &action->passes);
     for (uint32_t i = 0; i < action->polyfill_count; i++)
@@ -198,10 +232,11 @@ bool plan_may_change(const struct plan *plan, const uint32_t *words, size_t size
     return selection.replacement != NULL;
 }
 
-static bool is_behind(const struct action *action, uint64_t hash, const struct selection *done)
+static bool is_behind(const struct action *action, const struct selection *done)
 {
     bool is =
-        action->skips || (done->replacement && done->replacement == replacement_for(action, hash));
+        action->skips || (done->replacement &&
+                          done->replacement == replacement_under(action, done->replacement->hash));
 
     VECTOR_FOR_EACH(const struct pass_choice, choice, &action->passes)
         is |= pass_set_has(&done->passes, choice->index);
@@ -235,7 +270,7 @@ void plan_count_hits(const struct plan *plan, const struct shader *shader,
     for (const struct action *action; (action = next(&taken));) {
         if (!action->rule || (emulated && !feature_set_is_empty(&action->rule->emulate)))
             continue;
-        if (is_behind(action, shader->hash, done))
+        if (is_behind(action, done))
             os_count(&hits[action->rule->index]);
     }
 }

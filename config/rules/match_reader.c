@@ -28,6 +28,7 @@ const char *const match_key_names[MATCH_KEY_COUNT] = {
     [MATCH_CAPABILITY] = "capability",
     [MATCH_INSTRUCTION] = "instruction",
     [MATCH_SOURCE] = "source",
+    [MATCH_FOSSILIZE_HASH] = "fossilize_hash",
     [MATCH_EXCEPT] = "except",
 };
 
@@ -207,6 +208,7 @@ static struct alternative read_alternative(struct reader *r, enum match_key key,
     case MATCH_LIMITS:
         return read_numbers(r, value, read_number);
     case MATCH_SHADER:
+    case MATCH_FOSSILIZE_HASH:
         return read_numbers(r, value, read_hash);
     default: {
         uint64_t number = read_named(r, key, value);

@@ -55,7 +55,14 @@ enum replacement_format {
     REPLACEMENT_GLSL
 };
 
+/* Which shaders a replacement is for. The replacements of one rule all go by the same. */
+enum replacement_key {
+    REPLACE_BY_HASH,
+    REPLACE_BY_SELECTORS, /* all that its rule selects; `hash` is 0 */
+};
+
 struct replacement {
+    enum replacement_key key;
     uint64_t hash;
     const char *path;
     enum replacement_format format;

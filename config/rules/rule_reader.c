@@ -6,9 +6,18 @@
 #include "config/rules/match.h"
 #include "config/rules/reader.h"
 
-static bool names_shaders(const struct match *match)
+static bool has_key(const struct match *match, enum match_key key)
 {
-    return match->selector_count && match_selectors(match)->key == MATCH_SHADER;
+    for (uint32_t i = 0; i < match->count; i++) {
+        if (match->conditions[i].key == key)
+            return true;
+    }
+    return false;
+}
+
+static bool has_hashes(const struct match *match)
+{
+    return has_key(match, MATCH_SHADER) || has_key(match, MATCH_FOSSILIZE_HASH);
 }
 
 static void read_passes(struct reader *r, const struct json *value, struct rule *rule)
@@ -20,7 +29,7 @@ static void read_passes(struct reader *r, const struct json *value, struct rule 
         const struct pass_choice *choice = &rule->passes.items[first];
         const struct pass *pass = pass_registry[choice->index];
 
-        if (pass_takes_instructions(pass) && choice->value.number && !names_shaders(rule->match))
+        if (pass_takes_instructions(pass) && choice->value.number && !has_hashes(rule->match))
             reader_fail(r, item,
                         "%s is given a result id, which means another instruction in each shader; "
                         "add \"shader\" to the rule's match, or name the instruction",
@@ -90,12 +99,22 @@ static void read_hide(struct reader *r, const struct json *value, struct rule *r
     }
 }
 
-static void read_replace(struct reader *r, const struct json *object, struct rule *rule)
+static void read_replacement(struct reader *r, const struct json *value,
+                             struct replacement replacement, struct rule *rule)
+{
+    replacement.path = reader_path(r, value);
+    replacement.line = value->line;
+    if (!replacement_format_of(replacement.path, &replacement.format))
+        reader_fail(r, value, "the replacement \"%.80s\" must end in .spv, .spvasm, .wgsl or .glsl",
+                    value->text);
+    VECTOR_PUSH(r->job, &rule->replacements, replacement);
+}
+
+static void read_replacements_by_hash(struct reader *r, const struct json *object,
+                                      struct rule *rule)
 {
     struct map lines = {0};
 
-    if (object->kind != JSON_OBJECT)
-        reader_fail_kind(r, object, "an object from hashes to files");
     for (const struct json *member = object->first; member; member = member->next) {
         struct replacement replacement = {.hash = reader_hash(r, member, member->key)};
         uintptr_t *line = &map_at(r->job, &lines, replacement.hash)->number;
@@ -104,14 +123,23 @@ static void read_replace(struct reader *r, const struct json *object, struct rul
             reader_fail(r, member, "duplicate key \"%s\"; the first is on line %u", member->key,
                         (unsigned)*line);
         *line = member->line;
-        replacement.path = reader_path(r, member);
-        replacement.line = member->line;
-        if (!replacement_format_of(replacement.path, &replacement.format))
-            reader_fail(r, member,
-                        "the replacement \"%.80s\" must end in .spv, .spvasm, .wgsl or .glsl",
-                        member->text);
-        VECTOR_PUSH(r->job, &rule->replacements, replacement);
+        read_replacement(r, member, replacement, rule);
     }
+}
+
+static void read_replace(struct reader *r, const struct json *value, struct rule *rule)
+{
+    if (value->kind == JSON_OBJECT)
+        read_replacements_by_hash(r, value, rule);
+    else if (value->kind != JSON_STRING)
+        reader_fail_kind(r, value, "a file, or an object from hashes to files");
+    else if (has_key(rule->match, MATCH_SOURCE) || has_hashes(rule->match))
+        read_replacement(r, value, (struct replacement){REPLACE_BY_SELECTORS}, rule);
+    else
+        reader_fail(
+            r, value,
+            "this one file would replace unrelated shaders; name the shader by \"source\" or "
+            "\"shader\" in the rule's match, or write {\"HASH\": \"FILE\"}");
 }
 
 static uint32_t read_polyfill_types(struct reader *r, const struct json *value)

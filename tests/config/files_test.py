@@ -129,7 +129,7 @@ class Files(TestCase):
             (with_action('"hide": "VK_EXT_descriptor_*"'), 11, "give each in full"),
             (changed('"vendor": "amd"', '"driver": "nvidia"'), 7, 'mean "nvidia_proprietary"?'),
             (with_action('"emulate": "shaderInt16"'), 11, "storageInputOutput16"),
-            (with_action('"replace": {"0123456789abcdef": "a.glsl"}'), 11, "must end in"),
+            (with_action('"replace": {"0123456789abcdef": "a.hlsl"}'), 11, "must end in"),
             (with_action('"polyfills": [{"instruction": "Tanh", "wgsl": ""}]'), 11, "instruction"),
             (
                 with_action('"polyfills": [{"instruction": "OpFNegate", "wgsl_file": "no.wgsl"}]'),

@@ -37,6 +37,7 @@ MATCH = {
     "capability": "Float16",
     "instruction": "OpFNegate",
     "source": "*.dxil",
+    "fossilize_hash": [HASH, {"below": HASH}],
     "except": {"engine": "DXVK"},
 }
 
@@ -49,6 +50,7 @@ SAMPLES = [
     {"id": "a", "emulate": ["storageInputOutput16"]},
     {"id": "a", "hide": ["VK_EXT_mesh_shader", "shaderInt16"]},
     {"id": "a", "replace": {HASH: "a.spv"}},
+    {"id": "a", "match": {"source": "a.dxil"}, "replace": "a.glsl"},
     {"id": "a", "polyfills": [{"instruction": "OpFNegate", "types": ["f32"], "wgsl": POLYFILL}]},
     {"id": "a", "polyfills": [{"instruction": "OpFNegate", "wgsl_file": "a.wgsl"}]},
     {"id": "a", "wgsl": {"flip_y": True}},

@@ -40,6 +40,33 @@ class Replace(shaders.TestCase):
         rule = {"id": "mine", "replace": {self.hash.upper(): "fixes/triple.spvasm"}}
         self.assertEqual(self.run_layer("--database", self.rules("game/mine.json", rule)), (6, []))
 
+    def test_by_source_it_outlives_a_change_of_the_hash(self):
+        self.write("game/fix.wgsl", shaders.wgsl("-(x * 5)"))
+        rule = {"id": "mine", "match": {"source": "*water*"}, "replace": "fix.wgsl"}
+        rules = self.rules("game/mine.json", rule | {"passes": shaders.NEGATE_PASS})
+        flags = "--database", rules
+        self.assertEqual(self.run_layer(*flags), (-2, []))
+        for expression in "x + 1.0", "x + 2.0":
+            self.module = self.glsl("water.comp", shaders.compute(expression), "-g")
+            self.assertEqual(self.run_layer(*flags), (-10, []))
+        self.rewrite(*flags)
+        self.assertNotIn("OpFNegate", support.disassemble(self.out))
+
+        home = {"XDG_STATE_HOME": str(self.folder)}
+        run(SHADERMEND, "run", *flags, "--", *shaders.run_command(self.module), env=home)
+        self.assertIn("mine.json: 1 hit", run(SHADERMEND, "doctor", "--last", env=home).stdout)
+
+        before = run(SHADERMEND, "explain", "--json", *flags).stdout
+        self.write("game/fix.wgsl", shaders.wgsl("y"))
+        self.assertNotEqual(run(SHADERMEND, "explain", "--json", *flags).stdout, before)
+        self.assertIn("fix.wgsl:4:", run(SHADERMEND, "check", rules, status=1).stderr)
+
+    def test_one_file_needs_a_selector_that_names_its_shader(self):
+        for match in {}, {"stage": "compute"}, {"except": {"source": "a"}}:
+            rules = self.rules("mine.json", {"id": "mine", "match": match, "replace": "a.spv"})
+            errors = run(SHADERMEND, "check", rules, status=1).stderr
+            self.assertRegex(errors, r'mine.json:\d+: .*unrelated shaders.*"source"')
+
     def test_wgsl_from_a_folder_and_from_a_rule(self):
         self.offer("wgsl", "\ufeff" + shaders.wgsl("-(x * k)", "override k = 4.0;"))
         self.assertEqual(self.run_layer(*self.flags), (-8, []))
