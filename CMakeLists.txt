@@ -6,6 +6,7 @@ option(SHADERMEND_WERROR "Treat warnings as errors" OFF)
 option(SHADERMEND_TESTS "Build the tests, where cmocka is installed" ON)
 option(SHADERMEND_COMMAND "Build the command, which needs the Vulkan loader" ON)
 option(SHADERMEND_SPIRV_TOOLS "Build the SPIRV-Tools companion, which needs C++" ON)
+option(SHADERMEND_GLSL "Build the GLSL companion too, where SPIRV-Cross and glslang are installed" ON)
 # Not CMAKE_INSTALL_LIBDIR, which may be two deep: the layer looks for rules in ../share.
 set(SHADERMEND_LIBRARY_FOLDER lib CACHE STRING "The layer's folder in the prefix, such as lib32")
 

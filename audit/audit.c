@@ -3,8 +3,8 @@
 #include "audit/describe.h"
 #include "audit/expose/expose.h"
 #include "audit/mistake.h"
-#include "audit/validity.h"
 #include "base/os.h"
+#include "mend/validity.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "audit/fault.h"
 
-#include "audit/validity.h"
+#include "mend/validity.h"
 
 #include <stdlib.h>
 

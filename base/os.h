@@ -238,7 +238,11 @@ os_error os_send(struct os_channel channel, const void *bytes, size_t size,
 os_error os_receive(struct os_channel channel, void *bytes, size_t size,
                     unsigned timeout_milliseconds);
 
-/* --- Locks --- */
+/* --- Threads and locks --- */
+
+/* Calls `work` on a new thread and waits for it. That thread has a very large stack, the C locale
+ * and the default floating-point mode, whatever the application has set. */
+os_error os_call_in_thread(void (*work)(void *data), void *data);
 
 /* Room for the system's own lock. All zeros is a lock that nobody holds. */
 struct os_lock {

@@ -57,6 +57,12 @@ void ir_add_mark(struct ir_module *module, const char *name)
     add_text(module, IR_OP(SourceExtension), job_format(module->job, MARK_PREFIX "%s", name));
 }
 
+bool ir_is_mark(const struct ir_module *module, const struct ir_inst *inst)
+{
+    return inst->op == IR_OP(SourceExtension) &&
+           !strncmp(ir_string(module, inst, 0), MARK_PREFIX, strlen(MARK_PREFIX));
+}
+
 struct ir_entry ir_entry_after(const struct ir_module *module, const struct ir_inst *inst)
 {
     IR_FOR_EACH(entry, inst, &module->markers[IR_ENTRY_POINTS + 1]) {

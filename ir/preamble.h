@@ -18,6 +18,7 @@ void ir_add_extension(struct ir_module *module, const char *name, uint32_t core_
  * not be made twice. */
 bool ir_has_mark(const struct ir_module *module, const char *name);
 void ir_add_mark(struct ir_module *module, const char *name);
+bool ir_is_mark(const struct ir_module *module, const struct ir_inst *inst);
 
 struct ir_entry {
     const struct ir_inst *inst; /* NULL past the last */

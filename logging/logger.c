@@ -39,12 +39,14 @@ void logger_close(struct logger *logger)
 
 void logger_check_companion(const struct logger *logger, const struct companion *companion)
 {
-    if (companion->is_wanted && !companion->tools)
-        log_write(&logger->plan->settings->log, companion->needed_by ? LOG_WARN : LOG_INFO,
-                  "the SPIRV-Tools companion is missing (%s); shaders go on without %s",
-                  companion->failure.message,
-                  companion->needed_by ? companion->needed_by
-                                       : "their replacements being validated");
+    for (unsigned i = 0; i < COMPANION_COUNT; i++) {
+        const struct companion_library *library = &companion->libraries[i];
+
+        if (library->failure.kind)
+            log_write(&logger->plan->settings->log, library->is_needed ? LOG_WARN : LOG_INFO,
+                      "the %s companion is missing (%s); shaders go on without %s",
+                      companion_files[i].title, library->failure.message, library->wanted_for);
+    }
 }
 
 uint64_t logged_hash(struct logged_shader *shader)

@@ -1,23 +1,36 @@
-set(companion shadermend-spirv-tools)
-set(SHADERMEND_COMPANION ${CMAKE_SHARED_MODULE_PREFIX}${companion}${CMAKE_SHARED_MODULE_SUFFIX}
-    CACHE INTERNAL "")
-
 shadermend_folder(mend shadermend_config shadermend_wgsl)
-target_compile_definitions(shadermend_mend PRIVATE SHADERMEND_COMPANION="${SHADERMEND_COMPANION}")
+set_property(SOURCE companion.c PROPERTY COMPILE_OPTIONS
+    "-DSHADERMEND_COMPANION(name)=\"${CMAKE_SHARED_MODULE_PREFIX}shadermend-\" name \"${CMAKE_SHARED_MODULE_SUFFIX}\"")
+
+# companion(NAME FILE LIBRARY...): NAME.cpp as the static library shadermend_NAME, and as the shared
+# one libshadermend-FILE.so. The target shadermend_companion builds all of the second kind.
+add_custom_target(shadermend_companion)
+function(companion name file)
+    add_library(shadermend_${name} STATIC ${name}.cpp)
+    target_compile_features(shadermend_${name} PRIVATE cxx_std_17)
+    string(TOUPPER ${name} macro)
+    target_compile_definitions(shadermend_${name} INTERFACE SHADERMEND_${macro})
+    target_link_libraries(shadermend_${name} PUBLIC shadermend_base PRIVATE ${ARGN})
+
+    # The application may have such libraries of its own, so ours are hidden from it. They keep
+    # tables that they never free, and so must not be unloaded.
+    add_library(shadermend-${file} MODULE ${name}.cpp)
+    target_compile_features(shadermend-${file} PRIVATE cxx_std_17)
+    target_link_libraries(shadermend-${file} PRIVATE shadermend_base ${ARGN})
+    target_link_options(shadermend-${file} PRIVATE LINKER:-z,nodelete,--no-undefined
+                        LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/companion.map)
+    add_dependencies(shadermend_companion shadermend-${file})
+    install(TARGETS shadermend-${file} DESTINATION ${SHADERMEND_LIBRARY_FOLDER} COMPONENT layer)
+endfunction()
 
 if(SHADERMEND_SPIRV_TOOLS)
     find_package(SPIRV-Tools-opt REQUIRED)
+    companion(spirv_tools spirv-tools SPIRV-Tools-opt)
+endif()
 
-    add_library(shadermend_spirv_tools STATIC spirv_tools.cpp)
-    target_compile_features(shadermend_spirv_tools PRIVATE cxx_std_17)
-    target_compile_definitions(shadermend_spirv_tools INTERFACE SHADERMEND_SPIRV_TOOLS)
-    target_link_libraries(shadermend_spirv_tools PUBLIC shadermend_base PRIVATE SPIRV-Tools-opt)
-
-    # The application may have a SPIRV-Tools of its own, so ours is hidden from it.
-    add_library(shadermend_companion MODULE spirv_tools.cpp)
-    target_compile_features(shadermend_companion PRIVATE cxx_std_17)
-    target_link_libraries(shadermend_companion PRIVATE shadermend_base SPIRV-Tools-opt)
-    target_link_options(shadermend_companion PRIVATE
-                        LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/spirv_tools.map)
-    set_target_properties(shadermend_companion PROPERTIES OUTPUT_NAME ${companion})
+if(SHADERMEND_SPIRV_TOOLS AND SHADERMEND_GLSL)
+    include(glsl_libraries.cmake)
+endif()
+if(TARGET glsl_libraries)
+    companion(glsl_tools glsl glsl_libraries)
 endif()

@@ -1,6 +1,7 @@
 #include "mend/assembly.h"
 
 #include "ir/module.h"
+#include "mend/text_file.h"
 
 /* Assembly has no version but for the comment that spirv-dis puts at its top. */
 static uint32_t version_of_assembly(const char *text, uint32_t fallback)
@@ -20,19 +21,15 @@ static uint32_t version_of_assembly(const char *text, uint32_t fallback)
 bool assembly_read(const struct spirv_tools *tools, struct arena *arena, struct os_file file,
                    uint32_t version, struct code *code, struct failure *why)
 {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    const char *text = file.bytes;
     struct spirv_complaint complaint;
 
     if (!tools)
         return failure_set(why, FAILURE_UNSUPPORTED,
                            "assembly needs the SPIRV-Tools companion, which is missing");
-    if (memchr(text, '\0', file.size))
-        return failure_set(why, FAILURE_MALFORMED,
-                           "it is binary or UTF-16; save assembly as UTF-8");
-    if (!strncmp(text, byte_order_mark, strlen(byte_order_mark)))
-        text += strlen(byte_order_mark);
 
+    const char *text = text_file_contents(file, "assembly", why);
+    if (!text)
+        return false;
     return tools->assemble(arena, text, strlen(text), version_of_assembly(text, version), code,
                            &complaint) ||
            failure_set(why, FAILURE_MALFORMED, "line %u, column %u: %s", complaint.line,

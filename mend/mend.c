@@ -72,6 +72,7 @@ static bool follow_plan(struct mend_state *state)
     replace_code(state);
     watch_code(state);
     optimise_code(state);
+    round_trip_code(state);
     return apply_passes(state);
 }
 

@@ -8,6 +8,7 @@
 #include "mend/code.h"
 #include "wgsl/wgsl.h"
 
+struct glsl_tools;
 struct spirv_tools;
 struct watch;
 
@@ -17,8 +18,9 @@ struct mend_input {
     /* If it has text, this is the shader, and there is no `code`. The path may be NULL. */
     struct wgsl_source wgsl;
 
-    /* For spirv-opt, validation and replacements; NULL if they are not to be had. */
+    /* The companions; each is NULL if it is not to be had. */
     const struct spirv_tools *tools;
+    const struct glsl_tools *glsl;
 
     struct watch *watch; /* of mend/watch/watch.h; NULL unless NaNs are watched for */
 

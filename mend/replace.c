@@ -35,10 +35,18 @@ static bool read_wgsl(struct mend_state *state, struct os_file file, struct comp
     return compile_wgsl(state, candidate);
 }
 
+static bool read_glsl(struct mend_state *state, struct os_file file, struct compilation *candidate)
+{
+    struct glsl_work work = mend_glsl_work(state, &state->failure);
+
+    return glsl_read(&work, file, &candidate->code);
+}
+
 static reader *const readers[] = {
     [REPLACEMENT_SPIRV] = read_spirv,
     [REPLACEMENT_ASSEMBLY] = read_assembly,
     [REPLACEMENT_WGSL] = read_wgsl,
+    [REPLACEMENT_GLSL] = read_glsl,
 };
 
 /* A validator that the original does not satisfy is no judge of its replacement. */

@@ -1,9 +1,7 @@
+#include "mend/complaint.hpp"
+
 extern "C" {
-#include "base/text.h"
 #include "ir/raw.h"
-#pragma GCC visibility push(default)
-#include "mend/spirv_tools.h"
-#pragma GCC visibility pop
 }
 
 #include <spirv-tools/optimizer.hpp>
@@ -11,7 +9,6 @@ extern "C" {
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
-#include <exception>
 #include <sstream>
 
 namespace
@@ -19,22 +16,6 @@ namespace
 
 /* It takes every version of SPIR-V, and the validator holds a module to the version it declares. */
 constexpr spv_target_env environment = SPV_ENV_VULKAN_1_3;
-
-using Words = std::vector<uint32_t>;
-
-void complain(spirv_complaint *why, const char *message)
-{
-    size_t length = 0;
-
-    if (*why->message)
-        return;
-    for (const char *c = message; *c && length + 1 < sizeof why->message; c++) {
-        bool blank = *c == ' ' || *c == '\n';
-        if (!blank || (c[1] && c[1] != ' ' && c[1] != '\n'))
-            why->message[length++] = blank ? ' ' : *c;
-    }
-    why->message[length] = '\0';
-}
 
 spvtools::MessageConsumer listener(spirv_complaint *why, bool has_lines = false)
 {
@@ -48,36 +29,6 @@ spvtools::MessageConsumer listener(spirv_complaint *why, bool has_lines = false)
         }
         complain(why, message);
     };
-}
-
-/* No exception may reach the callers, which are C. */
-template <typename Work> bool attempt(spirv_complaint *why, Work work)
-{
-    *why = {};
-    try {
-        if (work())
-            return true;
-        complain(why, "SPIRV-Tools gave no reason");
-    } catch (const std::exception &exception) {
-        complain(why, exception.what());
-    }
-    return false;
-}
-
-const char *keep(arena *memory, const void *bytes, size_t size)
-{
-    text copy = {memory};
-
-    text_append(&copy, static_cast<const char *>(bytes), size);
-    if (copy.failed)
-        throw std::bad_alloc();
-    return copy.bytes;
-}
-
-code keep(arena *memory, const Words &words)
-{
-    size_t size = words.size() * sizeof(uint32_t);
-    return {reinterpret_cast<const uint32_t *>(keep(memory, words.data(), size)), size};
 }
 
 bool parses(code module, spirv_complaint *why)

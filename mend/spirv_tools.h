@@ -8,9 +8,9 @@
 
 #include <stdbool.h>
 
-/* The first thing that SPIRV-Tools complained of, on one line. */
+/* The first thing that a library complained of, on one line. */
 struct spirv_complaint {
-    unsigned line, column; /* in assembly, from 1; otherwise 0 */
+    unsigned line, column; /* in text, from 1; otherwise 0 */
     char message[512];
 };
 

@@ -2,8 +2,8 @@
 #ifndef MEND_STEPS_H
 #define MEND_STEPS_H
 
+#include "mend/glsl/glsl.h"
 #include "mend/mend.h"
-#include "mend/spirv_tools.h"
 
 /* One shader on its way through the steps. */
 struct mend_state {
@@ -36,6 +36,13 @@ static inline struct pass_choice mend_pass_choice(const struct mend_state *state
     return (struct pass_choice){index, state->selection.values[index]};
 }
 
+/* For work in GLSL on the code as it now is. */
+static inline struct glsl_work mend_glsl_work(struct mend_state *state, struct failure *why)
+{
+    return (struct glsl_work){state->input->glsl, state->input->tools, state->arena, why,
+                              state->result.code};
+}
+
 /* Copies the event and its reason. */
 void mend_add_event(struct mend_state *state, struct mend_event event);
 
@@ -59,6 +66,7 @@ bool compile_original(struct mend_state *state); /* only for WGSL */
 void replace_code(struct mend_state *state);
 void watch_code(struct mend_state *state);
 void optimise_code(struct mend_state *state);
+void round_trip_code(struct mend_state *state);
 bool apply_passes(struct mend_state *state);
 bool validate_result(struct mend_state *state);
 

@@ -1,4 +1,4 @@
-/* The steps that SPIRV-Tools takes. */
+/* The steps that the companions take. */
 #include "mend/steps.h"
 
 void optimise_code(struct mend_state *state)
@@ -21,6 +21,27 @@ void optimise_code(struct mend_state *state)
     } else if (!code_equal(optimised, result->code)) {
         mend_add_event(state, (struct mend_event){MEND_PASS_APPLIED, pass});
         result->code = optimised;
+        state->is_changed = true;
+    }
+}
+
+/* A module that cannot make the trip is no failure of the plan: the pass is defined to leave it. */
+void round_trip_code(struct mend_state *state)
+{
+    struct mend_result *result = &state->result;
+    struct failure why;
+    struct glsl_work work = mend_glsl_work(state, &why);
+
+    if (!pass_set_has(&state->selection.passes, PASS_INDEX_GLSL_ROUNDTRIP))
+        return;
+    struct pass_choice pass = mend_pass_choice(state, PASS_INDEX_GLSL_ROUNDTRIP);
+    pass_set_remove(&state->selection.passes, pass.index);
+    if (!work.glsl) {
+        result->incomplete = true;
+    } else if (!glsl_round_trip(&work, &result->code)) {
+        mend_add_event(state, (struct mend_event){MEND_PASS_FAILED, pass, .reason = why.message});
+    } else if (!code_equal(result->code, work.original)) {
+        mend_add_event(state, (struct mend_event){MEND_PASS_APPLIED, pass});
         state->is_changed = true;
     }
 }

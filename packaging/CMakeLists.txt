@@ -13,9 +13,6 @@ endif()
 option(SHADERMEND_EXPLICIT_MANIFEST "Install the explicit manifest, for an old loader" ${needs_explicit_manifest})
 
 install(TARGETS VkLayer_shadermend DESTINATION ${SHADERMEND_LIBRARY_FOLDER} COMPONENT layer)
-if(SHADERMEND_SPIRV_TOOLS)
-    install(TARGETS shadermend_companion DESTINATION ${SHADERMEND_LIBRARY_FOLDER} COMPONENT layer)
-endif()
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/vulkan/implicit_layer.d
                   $<$<BOOL:${SHADERMEND_EXPLICIT_MANIFEST}>:${PROJECT_BINARY_DIR}/share/vulkan/explicit_layer.d>
         DESTINATION share/vulkan COMPONENT layer)

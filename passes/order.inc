@@ -1,8 +1,9 @@
 /* Every pass, in the one order in which passes run. What a pass builds is offered only to those below
  * it. Passes with `rewrite` that stand together share a walk, so keep each kind in its own groups. */
 
-/* Not part of the walk. It comes first, because it would fold some cures away. */
+/* Not part of the walk. They come first, because they would fold some cures away. */
 PASS(spirv_opt)
+PASS(glsl_roundtrip)
 
 /* The others have less to index once the names are gone, and may take constants at their word. */
 PASS(strip_names)

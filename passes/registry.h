@@ -90,8 +90,8 @@ struct pass {
 
 enum { PASS_LIMIT = 128 };
 
-/* It is no part of the walk, and passes/order.inc lists it first. */
-enum { PASS_INDEX_SPIRV_OPT = 0 };
+/* These are no part of the walk, and passes/order.inc lists them first. */
+enum { PASS_INDEX_SPIRV_OPT, PASS_INDEX_GLSL_ROUNDTRIP };
 
 extern const struct pass *const pass_registry[];
 extern const unsigned pass_count;

@@ -8,8 +8,8 @@ cores=$(nproc)
 
 # By their names in Debian 12. These configure and build everything, and run the demonstration.
 build_packages=(
-    cmake g++ gcc glslang-tools libc6-dev libcmocka-dev libvulkan-dev libxxhash-dev
-    mesa-vulkan-drivers ninja-build patch python3 spirv-headers spirv-tools
+    cmake g++ gcc glslang-dev glslang-tools libc6-dev libcmocka-dev libspirv-cross-c-shared-dev
+    libvulkan-dev libxxhash-dev mesa-vulkan-drivers ninja-build patch python3 spirv-headers spirv-tools
 )
 
 # What the tests run besides.

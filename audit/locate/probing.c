@@ -1,6 +1,6 @@
 #include "audit/locate/probing.h"
 
-#include "audit/validity.h"
+#include "mend/validity.h"
 
 struct reading {
     const struct attempt *attempt;

@@ -5,6 +5,7 @@
 #include "config/rules/database.h"
 #include "ir/module.h"
 #include "mend/assembly.h"
+#include "mend/glsl/glsl.h"
 
 #include <stdio.h>
 
@@ -21,6 +22,19 @@ static bool assemble(struct job *job, struct code *code)
                          &job->failure);
 }
 
+static bool compiles(struct job *job, struct code code)
+{
+    struct glsl_work work = {cli_glsl_tools(), .arena = &job->arena, .why = &job->failure};
+    return glsl_check(&work, (struct os_file){(char *)code.words, code.size});
+}
+
+static bool is_well_formed(struct job *job, struct code code, enum replacement_format format)
+{
+    if (format == REPLACEMENT_GLSL)
+        return compiles(job, code);
+    return (format == REPLACEMENT_SPIRV || assemble(job, &code)) && job_run(job, lift, &code);
+}
+
 /* Checks the file alone. Whether it fits the shader that it replaces can only be checked in the
  * layer. */
 static bool check_shader(const char *path, enum replacement_format format)
@@ -30,9 +44,7 @@ static bool check_shader(const char *path, enum replacement_format format)
 
     struct job job = {0};
     struct code code;
-    bool good = cli_read_code(&job.arena, path, &code) &&
-                (format == REPLACEMENT_SPIRV || assemble(&job, &code)) &&
-                job_run(&job, lift, &code);
+    bool good = cli_read_code(&job.arena, path, &code) && is_well_formed(&job, code, format);
 
     if (job.failure.kind != FAILURE_NONE)
         cli_error("%s: %s", path, job.failure.message);

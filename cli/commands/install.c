@@ -4,6 +4,7 @@
 #include "cli/common/flatpak.h"
 #include "cli/common/installation.h"
 #include "cli/common/layer_files.h"
+#include "mend/companion.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -46,11 +47,14 @@ static bool copy_libraries(const struct installation *place, const char *prefix,
     const char *name = path_base_name(library);
     const char *within = cli_checked(path_folder(arena, library));
     const char *to = cli_path(arena, place->implicit_folder, INSTALLATION_LIBRARIES "%s", within);
-    const char *companion = cli_path(arena, prefix, "%s/" SHADERMEND_COMPANION, within);
 
-    if (os_path_kind(companion) == OS_PATH_FILE &&
-        !copy_into(arena, to, SHADERMEND_COMPANION, companion))
-        return false;
+    for (unsigned i = 0; i < COMPANION_COUNT; i++) {
+        const char *companion = companion_files[i].name;
+        const char *from = cli_path(arena, prefix, "%s/%s", within, companion);
+
+        if (os_path_kind(from) == OS_PATH_FILE && !copy_into(arena, to, companion, from))
+            return false;
+    }
     return copy_into(arena, to, name, cli_path(arena, prefix, "%s", library));
 }
 

@@ -1,6 +1,7 @@
 #include "base/os.h"
 #include "cli/common/flatpak.h"
 #include "cli/common/installation.h"
+#include "mend/companion.h"
 
 #include <stdio.h>
 
@@ -37,8 +38,8 @@ static void remove_manifests(struct removal *removal, const char *folder)
 static void remove_libraries(struct removal *removal, const char *top)
 {
     /* Version 0.1.0 put a cJSON beside the layer in a Flatpak. */
-    static const char *const names[] = {SHADERMEND_LAYER_FILE, SHADERMEND_COMPANION,
-                                        "libcjson.so.1"};
+    const char *const names[] = {SHADERMEND_LAYER_FILE, companion_files[COMPANION_SPIRV_TOOLS].name,
+                                 companion_files[COMPANION_GLSL].name, "libcjson.so.1"};
     struct os_listing folders;
 
     os_list_folder(removal->arena, top, &folders);

@@ -1,7 +1,6 @@
 #include "cli/common/planning.h"
 
 #include "base/os.h"
-#include "mend/spirv_tools.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -18,6 +17,15 @@ const struct spirv_tools *cli_spirv_tools(void)
 {
 #ifdef SHADERMEND_SPIRV_TOOLS
     return &shadermend_spirv_tools;
+#else
+    return NULL;
+#endif
+}
+
+const struct glsl_tools *cli_glsl_tools(void)
+{
+#ifdef SHADERMEND_GLSL_TOOLS
+    return &shadermend_glsl_tools;
 #else
     return NULL;
 #endif
@@ -56,9 +64,7 @@ bool planning_open(struct planning *planning, const struct invocation *call,
     }
     if (!planning_aim(planning, call->settings, device, NULL))
         return false;
-    planning->companion.tools = cli_spirv_tools();
-    if (!planning->companion.tools)
-        companion_open(&planning->companion, planning->plan);
+    companion_link(&planning->companion, planning->plan, cli_spirv_tools(), cli_glsl_tools());
     logger_check_companion(&planning->logger, &planning->companion);
     return true;
 }
@@ -83,7 +89,6 @@ enum exit_status planning_close(struct planning *planning, enum exit_status stat
 {
     if (planning->plan && status != EXIT_USAGE && check_named_files(planning->plan) != EXIT_DONE)
         status = EXIT_FAILED;
-    companion_close(&planning->companion);
     plan_free(planning->plan);
     database_free(&planning->database);
     return status;
@@ -95,6 +100,7 @@ struct mend_result planning_mend(struct planning *planning, const char *path,
     struct logged_shader logged = {&planning->logger, &input, arena, path};
 
     input.tools = planning->companion.tools;
+    input.glsl = planning->companion.glsl;
     input.offline = true;
     log_input(&logged);
     struct mend_result result = mend_shader(planning->plan, &input, arena);

@@ -37,8 +37,9 @@ bool planning_mend_file(struct planning *planning, const char *path, struct aren
 /* The index in the registry of "name" or "name=value", or -1. */
 int cli_find_pass(const char *item);
 
-/* SPIRV-Tools, or NULL in a build without it. */
+/* The companions, each NULL in a build without it. */
 const struct spirv_tools *cli_spirv_tools(void);
+const struct glsl_tools *cli_glsl_tools(void);
 
 /* On false an error has been reported. */
 bool cli_read_code(struct arena *arena, const char *path, struct code *code);

@@ -157,8 +157,8 @@ struct trial_result trial_mend(const struct plan *plan, const struct trial *tria
     if (settings.values[SETTING_ONLY])
         settings.values[SETTING_ONLY] =
             cli_format(arena, "%s," TRIAL_ID, settings.values[SETTING_ONLY]);
-    if (!input.tools)
-        input.tools = cli_spirv_tools();
+    input.tools = cli_spirv_tools();
+    input.glsl = cli_glsl_tools();
     if (database_add_database(&database, plan->database) &&
         database_add_text(&database, TRIAL_ID, trial_file(arena, trial, TRIAL_ID, NULL)))
         tried = plan_make(&database, &settings, plan->has_device ? &plan->device : NULL,

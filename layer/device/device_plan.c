@@ -18,10 +18,7 @@ bool device_plan_make(struct device_plan *device_plan, const struct instance *in
     logger_check_companion(device_plan->logger, &device_plan->companion);
     device_plan->sees_shaders = plan->sees_shaders;
     device_plan->fingerprint = plan->fingerprint;
-    if (device_plan->companion.is_wanted)
-        digest_add(&device_plan->fingerprint,
-                   (bool[]){device_plan->companion.tools, instance->settings.validate},
-                   2 * sizeof(bool));
+    companion_add_to_fingerprint(&device_plan->companion, plan, &device_plan->fingerprint);
     return true;
 }
 

@@ -14,6 +14,7 @@ enum change create_call_mend_input(struct create_call *call, struct mend_input i
     struct logged_shader logged = {device_plan->logger, &input, &call->arena};
 
     input.tools = device_plan->companion.tools;
+    input.glsl = device_plan->companion.glsl;
     input.target = &call->device->target;
     if (!call->is_query)
         log_input(&logged);

@@ -12,5 +12,5 @@ add_executable(bisect_trial_test trial_test.c ${cli}/common/trial.c ${cli}/commo
                ${cli}/common/strings.c ${cli}/common/planning.c ${cli}/frame/command.c)
 shadermend_embed_glsl(bisect_trial_test trial.comp)
 target_link_libraries(bisect_trial_test PRIVATE shadermend_logging test_support ${CMOCKA_LIBRARY}
-                      $<TARGET_NAME_IF_EXISTS:shadermend_spirv_tools>)
+                      $<TARGET_NAME_IF_EXISTS:shadermend_spirv_tools> $<TARGET_NAME_IF_EXISTS:shadermend_glsl_tools>)
 add_test(NAME bisect/trial COMMAND bisect_trial_test)

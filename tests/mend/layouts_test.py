@@ -64,7 +64,8 @@ OpDecorate %constant LinkageAttributes "constant" Export
 
 def every_pass():
     passes = json.loads(run(SHADERMEND, "passes", "--json").stdout)
-    return ",".join(p["name"] for p in passes if "parameter" not in p or p["parameter"]["default"])
+    names = [p["name"] for p in passes if "parameter" not in p or p["parameter"]["default"]]
+    return ",".join(name for name in names if name != "glsl-roundtrip")
 
 
 class Layouts(support.TestCase):

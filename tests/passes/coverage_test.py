@@ -6,8 +6,8 @@ import unittest
 
 import support
 
-# It is no part of the walk, and tests/mend has its tests.
-WITHOUT_CASES = {"spirv-opt"}
+# They are no part of the walk, and tests/mend has their tests.
+WITHOUT_CASES = {"spirv-opt", "glsl-roundtrip"}
 
 
 class Coverage(unittest.TestCase):

@@ -69,14 +69,14 @@ static unsigned report(unsigned failures, const char *plan)
     return failures;
 }
 
-/* The pass with all its choices, its greatest number or some common instructions. NULL if it takes
- * a text. */
+/* The pass with all its choices, its greatest number or some common instructions. NULL if it is no
+ * part of the walk. */
 static const char *with_widest_value(const struct pass *pass)
 {
     const struct pass_parameter *parameter = &pass->parameter;
     const char *text = pass->name;
 
-    if (parameter->kind == PASS_PARAMETER_TEXT)
+    if (!pass->rewrite && !pass->run)
         return NULL;
     if (pass_takes_instructions(pass))
         return test_format(&arena, "%s=OpLoad+OpAccessChain+OpFMul+OpCompositeConstruct", text);

@@ -13,6 +13,8 @@ size_t pass_variants(struct arena *arena, const char *variants[PASS_VARIANT_LIMI
         const char *name = pass_registry[i]->name;
         const struct pass_parameter *parameter = &pass_registry[i]->parameter;
 
+        if (!pass_registry[i]->rewrite && !pass_registry[i]->run)
+            continue;
         if (count + 1 + pass_choice_count(parameter) > PASS_VARIANT_LIMIT)
             test_fail("the passes have too many choices");
         if (parameter->kind == PASS_PARAMETER_NONE || parameter->fallback)

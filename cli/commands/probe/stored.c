@@ -34,7 +34,7 @@ static bool plan_cures(const struct plan *plan, const struct fault *fault)
 {
     struct arena scratch = {0};
     struct mend_input input = {fault->harness.subject.code, .tools = cli_spirv_tools(),
-                               .offline = true};
+                               .glsl = cli_glsl_tools(), .offline = true};
     struct mend_result mended = mend_shader(plan, &input, &scratch);
     bool is_cured = !mended.why && !code_equal(mended.code, input.code) &&
                     fault_is_cured_by(fault, mended.code, false);

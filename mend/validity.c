@@ -1,4 +1,4 @@
-#include "audit/validity.h"
+#include "mend/validity.h"
 
 #include "base/macros.h"
 #include "ir/raw.h"

@@ -1,6 +1,6 @@
 /* Whether a module is valid, by a validator that may be older than it. */
-#ifndef AUDIT_VALIDITY_H
-#define AUDIT_VALIDITY_H
+#ifndef MEND_VALIDITY_H
+#define MEND_VALIDITY_H
 
 #include "mend/spirv_tools.h"
 

@@ -1,0 +1,34 @@
+/* The steps around SPIRV-Cross and glslang, which run in jobs. Other folders include glsl.h. */
+#ifndef MEND_GLSL_STEPS_H
+#define MEND_GLSL_STEPS_H
+
+#include "ir/builder/builder.h"
+#include "ir/preamble.h"
+
+/* An entry point, in its module. */
+struct glsl_shader {
+    struct ir_builder *b;
+    struct ir_entry entry;
+};
+
+/* Rewrites what SPIRV-Cross would get wrong into forms that it gets right. */
+void glsl_prepare(struct ir_builder *b);
+
+/* Gives what glslang has compiled all that GLSL could not say of the original. Returns a capability
+ * or an extension that glslang had asked for and that was taken away, or NULL: only a validator can
+ * tell whether the module does without. */
+const char *glsl_restore(struct glsl_shader original, struct glsl_shader compiled);
+
+/* Fails the job, naming the first difference, unless both have the same interface. */
+void glsl_compare(struct glsl_shader original, struct glsl_shader result);
+
+/* --- What several of them ask --- */
+
+/* Whether anything but a name, a decoration or an interface mentions the id. */
+bool glsl_is_used(struct ir_module *module, ir_id id);
+
+/* The Memory Operands of a load or a store, or 0. Those of an image's texels come as the same bits.
+ */
+uint32_t glsl_memory_access(const struct ir_inst *inst);
+
+#endif
