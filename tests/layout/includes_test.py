@@ -23,7 +23,8 @@ ROWS = [
 ROW_OF = {folder: number for number, row in enumerate(ROWS) for folder in row}
 
 # Headers from outside the tree enter the table at a folder, as if they were its own.
-HOME_OF = {"vulkan": "include", "shadermend": "include", "spirv": "ir", "spirv-tools": "mend"}
+HOME_OF = {"vulkan": "include", "shadermend": "include", "spirv": "ir"}
+HOME_OF |= dict.fromkeys(["spirv-tools", "spirv_cross", "glslang"], "mend")
 SYSTEM_FOLDER = "base/os/"
 NOT_THE_PRODUCT = ("tests", "docs", "build", ".")
 
@@ -56,7 +57,7 @@ def sources():
     for top in SOURCE.iterdir():
         if not top.name.startswith(NOT_THE_PRODUCT):
             files = [top, *top.rglob("*")]
-            yield from (file for file in files if file.suffix in (".c", ".h", ".cpp", ".inc"))
+            yield from (file for file in files if file.suffix in (".c", ".h", ".cpp", ".hpp", ".inc"))
 
 
 def includes():
