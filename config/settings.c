@@ -16,6 +16,8 @@ const struct setting setting_table[SETTING_COUNT] = {
     [SETTING_ONLY] = {"SHADERMEND_ONLY", "--only", "LIST", "the only rule ids that may apply", ','},
     [SETTING_DATABASE] = {"SHADERMEND_DATABASE", "--database", "PATH",
                           "a further rule file, or a folder of them", OS_PATH_LIST_SEPARATOR, true},
+    [SETTING_PYROVEIL] = {"PYROVEIL_CONFIG", NULL, "FILE", "a pyroveil.json, read as a rule file",
+                          0, true},
     [SETTING_AS_DRIVER] = {"SHADERMEND_AS_DRIVER", "--as-driver", "LIST",
                            "match as another driver: driver=mesa_radv,version=25.2.8"},
     [SETTING_AS_APP] = {NULL, "--as-app", "LIST",

@@ -11,6 +11,7 @@ enum setting_id {
     SETTING_SKIP,
     SETTING_ONLY,
     SETTING_DATABASE,
+    SETTING_PYROVEIL,
     SETTING_AS_DRIVER,
     SETTING_AS_APP,
     SETTING_DUMP,
@@ -25,7 +26,7 @@ enum setting_id {
 
 struct setting {
     const char *variable; /* NULL for one that only the command line has */
-    const char *flag;     /* with its dashes */
+    const char *flag;     /* with its dashes; NULL for one that is only a variable */
     const char *argument; /* for the help text; NULL for a switch */
     const char *summary;
     char separator; /* between the items of a list; 0 for a single value */

@@ -75,6 +75,16 @@ struct ir_entry ir_entry_after(const struct ir_module *module, const struct ir_i
     return (struct ir_entry){0};
 }
 
+void ir_entry_set(struct ir_module *module, const struct ir_entry *entry, const char *name,
+                  struct ir_list variables)
+{
+    const struct ir_inst *inst = entry->inst;
+    struct ir_list head =
+        ir_join(module, ir_list(inst->arguments, 2), ir_literal_string(module, name));
+
+    ir_set_operation(module, inst, inst->op, ir_join(module, head, variables));
+}
+
 uint32_t ir_stages(const struct ir_module *module)
 {
     uint32_t stages = 0;

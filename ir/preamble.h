@@ -34,6 +34,10 @@ struct ir_entry ir_entry_after(const struct ir_module *module, const struct ir_i
     for (struct ir_entry name = ir_entry_after(module, &(module)->markers[IR_ENTRY_POINTS]);       \
          name.inst; name = ir_entry_after(module, name.inst))
 
+/* Gives the entry point this name and this interface. `entry` is then out of date. */
+void ir_entry_set(struct ir_module *module, const struct ir_entry *entry, const char *name,
+                  struct ir_list variables);
+
 /* The stages of all entry points, as a mask of enum ir_stage. */
 uint32_t ir_stages(const struct ir_module *module);
 

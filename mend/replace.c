@@ -4,7 +4,7 @@
 
 #include "base/os.h"
 #include "base/path.h"
-#include "ir/raw.h"
+#include "ir/preamble.h"
 #include "mend/assembly.h"
 #include "mend/interface.h"
 
@@ -49,6 +49,41 @@ static reader *const readers[] = {
     [REPLACEMENT_GLSL] = read_glsl,
 };
 
+struct renaming {
+    struct code *code;
+    const char *name;
+    struct arena *arena;
+};
+
+static void rename_entry_point(struct job *job, void *data)
+{
+    const struct renaming *renaming = data;
+    struct ir_module *module = ir_lift(job, renaming->code->words, renaming->code->size);
+    struct ir_entry entry = ir_entry_after(module, &module->markers[IR_ENTRY_POINTS]);
+
+    if (!entry.inst || !strcmp(entry.name, renaming->name))
+        return;
+    ir_entry_set(module, &entry, renaming->name,
+                 ir_arguments_from(entry.inst, entry.first_variable));
+    struct ir_words renamed = ir_emit_into(module, renaming->arena);
+    *renaming->code = (struct code){renamed.words, renamed.count * sizeof *renamed.words};
+}
+
+/* In Pyroveil's cache every entry point is `main`, since it changes the pipeline's name instead. */
+static bool restore_entry_point(struct mend_state *state, struct code *cached)
+{
+    struct ir_raw raw = ir_raw_start(state->result.code.words, state->result.code.size);
+    struct ir_raw_entry original;
+    struct job job = {0};
+    bool done =
+        !ir_raw_next_entry(&raw, &original) ||
+        job_run(&job, rename_entry_point, &(struct renaming){cached, original.name, state->arena});
+
+    state->failure = job.failure;
+    job_free(&job);
+    return done;
+}
+
 /* A validator that the original does not satisfy is no judge of its replacement. */
 static bool passes_validation(struct mend_state *state, struct code code)
 {
@@ -79,6 +114,8 @@ static bool load(struct mend_state *state, const struct replacement *replacement
     if (is_the_shader_itself(state, file))
         return true;
     if (!readers[replacement->format](state, file, candidate))
+        return false;
+    if (replacement->key == REPLACE_ROUNDTRIP && !restore_entry_point(state, &candidate->code))
         return false;
     return code_equal(candidate->code, state->result.code) ||
            (interface_fits(state->result.code, candidate->code,

@@ -42,13 +42,14 @@ static void list_slots(struct reader *reader)
         *slot++ = (struct slot){command->flags[i], &reader->call->values[i]};
     for (size_t i = 0; i < SETTING_COUNT; i++) {
         const struct setting *setting = &setting_table[i];
-        struct flag flag = {setting->flag + strlen("--"), setting->argument, setting->summary};
 
         /* A subcommand that starts a program hands settings on through variables, so it lacks the
          * flags that have none. */
         if (command->shared_flags & setting_groups[i] &&
             (setting->variable || !command->takes_command))
-            *slot++ = (struct slot){flag, &reader->setting_values[i]};
+            *slot++ =
+                (struct slot){{setting->flag + strlen("--"), setting->argument, setting->summary},
+                              &reader->setting_values[i]};
     }
     *slot++ = (struct slot){help_flag, &reader->help};
     reader->slot_count = (size_t)(slot - reader->slots);

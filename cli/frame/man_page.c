@@ -81,8 +81,10 @@ static void print_command(const struct command *command)
 
 static void print_variable(const struct setting *setting)
 {
-    printf(".TP\n\\fB%s\\fR=%s (", setting->variable, setting->argument ? setting->argument : "1");
-    print_text(setting->flag, ")\n");
+    printf(".TP\n\\fB%s\\fR=%s", setting->variable, setting->argument ? setting->argument : "1");
+    fputs(setting->flag ? " (" : "\n", stdout);
+    if (setting->flag)
+        print_text(setting->flag, ")\n");
     print_text(setting->summary, "\n");
 }
 

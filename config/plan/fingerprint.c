@@ -22,6 +22,7 @@ static void add_selectors(struct digest *digest, const struct match *match)
         const struct condition *selector = &match_selectors(match)[i];
 
         add_number(digest, (uint64_t)selector->key << 32 | selector->count);
+        add_number(digest, selector->is_substring);
         for (uint32_t k = 0; k < selector->count; k++)
             add_text(digest, selector->alternatives[k].text);
     }

@@ -162,8 +162,11 @@ static void describe(const struct condition *condition, const struct plan *plan,
 void match_describe_selectors(const struct match *match, struct text *text)
 {
     for (uint32_t i = 0; i < match->selector_count; i++) {
-        text_format(text, "%s%s is ", i ? " and " : "", name_of(&match_selectors(match)[i]));
-        describe_alternatives(&match_selectors(match)[i], text);
+        const struct condition *selector = &match_selectors(match)[i];
+
+        text_format(text, "%s%s %s ", i ? " and " : "", name_of(selector),
+                    selector->is_substring ? "contains" : "is");
+        describe_alternatives(selector, text);
     }
 }
 

@@ -160,6 +160,8 @@ static struct action *add_rule(struct plan *plan, const struct plan_rule *entry)
     add_polyfills(plan, action);
     VECTOR_FOR_EACH(const struct replacement, replacement, &rule->replacements)
         add_replacement(plan, action, replacement);
+    if (rule->roundtrip_cache)
+        VECTOR_PUSH(&plan->job, &plan->replacement_folders, rule->roundtrip_cache);
     action->compiler = rule->compiler;
     if (!feature_set_is_empty(&rule->emulate))
         VECTOR_PUSH(&plan->job, &plan->actions->emulating, action);

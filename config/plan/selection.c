@@ -46,12 +46,12 @@ static struct module *original_of(struct candidate *candidate)
     return candidate->replaced.words ? &candidate->replaced : &candidate->current;
 }
 
-static bool accepts(enum match_key key, const struct alternative *alternative,
+static bool accepts(const struct condition *selector, const struct alternative *alternative,
                     struct candidate *candidate)
 {
     struct module *current = &candidate->current, *original = original_of(candidate);
 
-    switch (key) {
+    switch (selector->key) {
     case MATCH_SHADER:
         return alternative_has_number(alternative, candidate->hash);
     case MATCH_STAGE:
@@ -63,7 +63,9 @@ static bool accepts(enum match_key key, const struct alternative *alternative,
     case MATCH_FOSSILIZE_HASH:
         return original->words && alternative_has_number(alternative, fossilize_hash_of(original));
     default:
-        return ir_contents_has_string(contents_of(original), alternative->text);
+        return selector->is_substring
+                   ? ir_contents_has_substring(contents_of(original), alternative->text)
+                   : ir_contents_has_string(contents_of(original), alternative->text);
     }
 }
 
@@ -74,7 +76,7 @@ static bool selectors_hold(const struct match *match, struct candidate *candidat
         bool holds = false;
 
         for (uint32_t k = 0; !holds && k < selector->count; k++)
-            holds = accepts(selector->key, &selector->alternatives[k], candidate);
+            holds = accepts(selector, &selector->alternatives[k], candidate);
         if (!holds)
             return false;
     }
@@ -153,11 +155,46 @@ static void add_passes(struct selection *selection, const pass_choices *choices)
     }
 }
 
-static void add_action(struct selection *selection, const struct plan *plan,
-                       const struct action *action, uint64_t hash)
+/* Pyroveil names a file by its entry point if the code came with a pipeline or a shader object, but
+ * only for a module that has just one. So either name stands for the same round trip. */
+static const struct replacement *cached_roundtrip(const struct action *action,
+                                                  struct module *module)
 {
-    const struct replacement *replacement =
-        replacement_under(action, action->replacement_key == REPLACE_BY_HASH ? hash : 0);
+    uint64_t hash = fossilize_hash_of(module);
+    const struct replacement *plain = replacement_under(action, hash);
+    struct ir_raw raw = ir_raw_start(module->words, module->size);
+    struct ir_raw_entry entry;
+
+    if (plain || !ir_raw_next_entry(&raw, &entry))
+        return plain;
+    return replacement_under(action, replacement_key_of_entry(hash, entry.name, entry.stage));
+}
+
+static const struct replacement *replacement_for(const struct action *action,
+                                                 const struct selection *so_far,
+                                                 struct candidate *candidate)
+{
+    switch (action->replacement_key) {
+    case REPLACE_BY_HASH:
+        return replacement_under(action, candidate->hash);
+    case REPLACE_BY_SELECTORS:
+        return replacement_under(action, 0);
+    default:
+        return !so_far->replacement && pass_set_has(&so_far->passes, PASS_INDEX_GLSL_ROUNDTRIP)
+                   ? cached_roundtrip(action, original_of(candidate))
+                   : NULL;
+    }
+}
+
+static bool is_cached_roundtrip(const struct replacement *replacement)
+{
+    return replacement && replacement->key == REPLACE_ROUNDTRIP;
+}
+
+static void add_action(struct selection *selection, const struct plan *plan,
+                       const struct action *action, struct candidate *candidate)
+{
+    const struct replacement *replacement = replacement_for(action, selection, candidate);
 
     add_passes(selection, &action->passes);
     for (uint32_t i = 0; i < action->polyfill_count; i++)
@@ -181,8 +218,14 @@ void plan_select(const struct plan *plan, const struct shader *shader, struct se
     *selection = (struct selection){0};
     start(&taken, plan, shader);
     for (const struct action *action; (action = next(&taken));) {
-        add_action(selection, plan, action, shader->hash);
+        add_action(selection, plan, action, &taken.candidate);
         pass_set_add_all(&skipped, &action->skipped);
+    }
+    /* The cache stands in for the pass, so it is skipped with it. */
+    if (is_cached_roundtrip(selection->replacement)) {
+        if (pass_set_has(&skipped, PASS_INDEX_GLSL_ROUNDTRIP))
+            selection->replacement = NULL;
+        pass_set_add(&skipped, PASS_INDEX_GLSL_ROUNDTRIP);
     }
     pass_set_remove_all(&selection->passes, &skipped);
     add_passes(selection, &plan->actions->mandatory);
@@ -239,7 +282,9 @@ static bool is_behind(const struct action *action, const struct selection *done)
                           done->replacement == replacement_under(action, done->replacement->hash));
 
     VECTOR_FOR_EACH(const struct pass_choice, choice, &action->passes)
-        is |= pass_set_has(&done->passes, choice->index);
+        is |=
+            pass_set_has(&done->passes, choice->index) ||
+            (choice->index == PASS_INDEX_GLSL_ROUNDTRIP && is_cached_roundtrip(done->replacement));
     for (uint32_t i = 0; i < done->polyfill_count; i++)
         is |= done->polyfills[i]->rule_id == action->rule->id;
     for (unsigned i = 0; i < COMPILER_OPTION_COUNT; i++)

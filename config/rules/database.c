@@ -75,6 +75,11 @@ struct loading {
     struct rule *rule;
     bool is_switch;
     struct problem problem;
+
+    bool is_shared; /* every program reads it */
+    pyroveil_parts parts;
+    struct pyroveil_part part;
+    struct os_listing cache;
 };
 
 static void push_problem(struct job *job, void *data)
@@ -198,6 +203,70 @@ static bool add_rule(struct loading *loading, const struct json *object)
     return job_run(job, insert_rule, loading) || leave_out_after(loading, object, &job->failure);
 }
 
+/* --- A pyroveil.json --- */
+
+static void read_pyroveil_head(struct job *job, void *data)
+{
+    struct loading *loading = data;
+    struct reader *r = &loading->reader;
+
+    (void)job;
+    loading->parts = reader_pyroveil_head(r, loading->value);
+    if (loading->is_shared || !strcmp(path_base_name(r->folder), DATABASE_FOLDER_NAME))
+        reader_fail(r, json_member(loading->value, "type"),
+                    "a file of Pyroveil's names no program, so here it would take every program's "
+                    "shaders; move it out of " DATABASE_FOLDER_NAME
+                    ", and name it in the game's PYROVEIL_CONFIG");
+}
+
+static void read_pyroveil_rule(struct job *job, void *data)
+{
+    struct loading *loading = data;
+
+    loading->rule = JOB_NEW(job, struct rule);
+    reader_pyroveil_rule(&loading->reader, loading->part, loading->rule);
+}
+
+static void insert_pyroveil_rule(struct job *job, void *data)
+{
+    struct loading *loading = data;
+
+    for (size_t i = 0; i < loading->cache.count; i++)
+        reader_pyroveil_cached_file(&loading->reader, loading->cache.names[i], loading->rule);
+    declare_id(loading->database, loading->rule->id);
+    insert_rule(job, loading);
+}
+
+static bool add_pyroveil_rule(struct loading *loading, struct arena *scratch)
+{
+    const struct json *member = loading->part.member;
+    struct job *job = &loading->database->job;
+
+    if (!job_run(job, read_pyroveil_rule, loading))
+        return leave_out_after(loading, member, &job->failure);
+
+    const char *folder = loading->rule->roundtrip_cache;
+    loading->cache = (struct os_listing){0};
+    os_error error = folder ? os_list_folder(scratch, folder, &loading->cache) : 0;
+    if (error && error != OS_MISSING)
+        return leave_out_unreadable(loading, member, folder, error);
+    return job_run(job, insert_pyroveil_rule, loading);
+}
+
+static bool add_pyroveil(struct loading *loading, struct arena *scratch)
+{
+    struct job *job = &loading->database->job;
+
+    if (!job_run(job, read_pyroveil_head, loading))
+        return leave_out_after(loading, NULL, &job->failure);
+    VECTOR_FOR_EACH(const struct pyroveil_part, part, &loading->parts) {
+        loading->part = *part;
+        if (!add_pyroveil_rule(loading, scratch))
+            return false;
+    }
+    return true;
+}
+
 /* --- One file --- */
 
 static void read_head(struct job *job, void *data)
@@ -241,6 +310,8 @@ static bool add_text(struct loading *loading, struct job *scratch, char *bytes, 
     loading->value = json_parse(scratch, bytes, size, &loading->reader.line);
     if (!loading->value)
         return leave_out_after(loading, NULL, &scratch->failure);
+    if (reader_is_pyroveil(loading->value))
+        return add_pyroveil(loading, &scratch->arena);
     if (!job_run(job, read_head, loading))
         return leave_out_after(loading, NULL, &job->failure);
     for (const struct json *rule = loading->rules; rule; rule = rule->next) {
@@ -271,7 +342,7 @@ static const char *folder_of(struct arena *arena, const char *path)
     return folder ? os_real_path(arena, folder) : NULL;
 }
 
-static bool add_file(struct database *database, const char *path)
+static bool add_file(struct database *database, const char *path, bool is_shared)
 {
     struct job scratch = {0};
     struct loading loading;
@@ -279,6 +350,7 @@ static bool add_file(struct database *database, const char *path)
 
     if (!begin_file(&loading, database, path))
         return false;
+    loading.is_shared = is_shared;
     os_error error = os_read_file(&scratch.arena, path, FILE_SIZE_LIMIT, &file);
     loading.reader.folder = error ? NULL : folder_of(&scratch.arena, path);
 
@@ -345,7 +417,7 @@ bool database_add_database(struct database *database, const struct database *oth
 
 /* --- Folders --- */
 
-static bool add_folder(struct database *database, const char *path)
+static bool add_folder(struct database *database, const char *path, bool is_shared)
 {
     struct arena scratch = {0};
     struct os_listing listing;
@@ -360,7 +432,7 @@ static bool add_folder(struct database *database, const char *path)
         done = file != NULL;
         /* A pipe that nobody has asked for must not hang the application. */
         if (done && text_ends_with(file, ".json") && os_path_kind(file) != OS_PATH_OTHER)
-            done = add_file(database, file);
+            done = add_file(database, file, is_shared);
     }
     arena_free(&scratch);
     return done;
@@ -368,8 +440,13 @@ static bool add_folder(struct database *database, const char *path)
 
 bool database_add_path(struct database *database, const char *path)
 {
-    return os_path_kind(path) == OS_PATH_FOLDER ? add_folder(database, path)
-                                                : add_file(database, path);
+    return os_path_kind(path) == OS_PATH_FOLDER ? add_folder(database, path, false)
+                                                : add_file(database, path, false);
+}
+
+bool database_add_shared_folder(struct database *database, const char *path)
+{
+    return add_folder(database, path, true);
 }
 
 void database_free(struct database *database)

@@ -8,6 +8,7 @@
 #include "config/settings.h"
 
 #define DATABASE_BUILT_IN_NAME "(built in)"
+#define DATABASE_FOLDER_NAME "rules.d"
 
 struct problem {
     struct place place;
@@ -16,22 +17,23 @@ struct problem {
 
 /* All zeros is an empty database. */
 struct database {
-    VECTOR(const struct rule *) rules; /* a rule that replaces another takes its position */
-    string_list files;                 /* all that were opened, or should have been */
-    string_list polyfill_files;        /* likewise */
-    VECTOR(struct problem) problems;   /* each has cost a rule or a file */
-    VECTOR(struct problem) warnings;   /* likely mistakes, in rules that still apply */
-    uint32_t unnamed_problem_count;    /* those that came before the files of SETTING_DATABASE */
+    VECTOR(const struct rule *) rules;     /* a rule that replaces another takes its position */
+    string_list files;                     /* all that were opened, or should have been */
+    string_list polyfill_files;            /* likewise */
+    VECTOR(struct problem) problems;       /* each has cost a rule or a file */
+    VECTOR(struct problem) warnings;       /* likely mistakes, in rules that still apply */
+    uint32_t unnamed_problem_count;        /* those that came before the files that settings name */
     struct feature_set consulted_features; /* those that any rule's `missing_features` names */
 
+    uint32_t pyroveil_rule_count; /* which numbers their ids */
     struct map rules_by_id;
     struct job job;
 };
 
 /* These return false only when memory has run out; the database can then only be freed. */
 
-/* The built-in rules, the folders of the search order, then SETTING_DATABASE. Each problem is also
- * a warning in the log. */
+/* The built-in rules, the folders of the search order, SETTING_PYROVEIL, then SETTING_DATABASE.
+ * Each problem is also a warning in the log. */
 bool database_load(struct database *database, const struct settings *settings);
 
 /* The files and folders that database_load() would now read, in its order. */
@@ -54,8 +56,11 @@ bool database_add_database(struct database *database, const struct database *oth
 /* A rule file that is in memory. Its paths are relative to the working folder. */
 bool database_add_text(struct database *database, const char *name, const char *text);
 
-/* A rule file, or a folder's *.json in the order of their names. */
+/* A rule file or a pyroveil.json, or a folder's *.json in the order of their names. */
 bool database_add_path(struct database *database, const char *path);
+
+/* The same for a folder that every program reads, where a pyroveil.json is a problem. */
+bool database_add_shared_folder(struct database *database, const char *path);
 
 /* The rule with this id in any letter case, or NULL. */
 const struct rule *database_find(const struct database *database, const char *id);

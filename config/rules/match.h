@@ -71,6 +71,7 @@ static inline bool alternative_has_number(const struct alternative *alternative,
 struct condition {
     enum match_key key;
     enum device_limit limit; /* for MATCH_LIMITS */
+    bool is_substring;       /* for MATCH_SOURCE: a text is no glob but a part, in that very case */
     uint32_t count;
     struct alternative *alternatives;
 };

@@ -25,6 +25,20 @@ void reader_fail(struct reader *r, const struct json *value, const char *format,
              text_string(&message));
 }
 
+void reader_warn(struct reader *r, const struct json *value, const char *format, ...)
+{
+    struct text message = {.arena = &r->job->arena};
+    va_list arguments;
+
+    va_start(arguments, format);
+    text_vformat(&message, format, arguments);
+    va_end(arguments);
+    if (message.failed)
+        job_fail_memory(r->job);
+    VECTOR_PUSH(r->job, &r->database->warnings,
+                (struct problem){{r->file, value->line}, message.bytes});
+}
+
 void reader_fail_kind(struct reader *r, const struct json *value, const char *wanted)
 {
     static const char *const kinds[] = {

@@ -20,6 +20,10 @@ struct reader {
 _Noreturn void reader_fail(struct reader *r, const struct json *value, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
+/* A likely mistake, which costs no rule. */
+void reader_warn(struct reader *r, const struct json *value, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
 /* Fails with: "KEY" takes `wanted`, not what it has. */
 _Noreturn void reader_fail_kind(struct reader *r, const struct json *value, const char *wanted);
 
@@ -58,5 +62,25 @@ bool reader_rule(struct reader *r, const struct json *object, struct rule *rule)
 
 /* `object` may be NULL. */
 const struct match *reader_match(struct reader *r, const struct json *object);
+
+void reader_hide_extension(struct reader *r, const struct json *value, struct rule *rule);
+
+/* --- A pyroveil.json --- */
+
+bool reader_is_pyroveil(const struct json *root);
+
+/* A member that becomes a rule. */
+struct pyroveil_part {
+    const struct json *member;
+    void (*read)(struct reader *r, const struct json *value, struct rule *rule);
+};
+
+typedef VECTOR(struct pyroveil_part) pyroveil_parts;
+
+pyroveil_parts reader_pyroveil_head(struct reader *r, const struct json *root);
+
+/* A `roundtrip_cache` is not listed yet. Each name in it takes a call of the second. */
+void reader_pyroveil_rule(struct reader *r, struct pyroveil_part part, struct rule *rule);
+void reader_pyroveil_cached_file(struct reader *r, const char *name, struct rule *rule);
 
 #endif

@@ -140,6 +140,11 @@ void skip_add(struct job *job, struct skip *skip, const char *item)
         VECTOR_PUSH(job, &skip->rules, item);
 }
 
+uint64_t replacement_key_of_entry(uint64_t fossilize_hash, const char *entry_point, uint32_t stage)
+{
+    return hash_mix(hash_mix(fossilize_hash, hash_bytes(entry_point, strlen(entry_point))), stage);
+}
+
 bool replacement_format_of(const char *path, enum replacement_format *format)
 {
     static const char *const endings[] = {

@@ -59,7 +59,14 @@ enum replacement_format {
 enum replacement_key {
     REPLACE_BY_HASH,
     REPLACE_BY_SELECTORS, /* all that its rule selects; `hash` is 0 */
+
+    /* What `glsl-roundtrip` would make of the shader, from Pyroveil's cache. `hash` is Fossilize's,
+     * or what replacement_key_of_entry() makes of that. */
+    REPLACE_ROUNDTRIP,
 };
+
+/* `stage` is a VkShaderStageFlagBits, which enum ir_stage follows. */
+uint64_t replacement_key_of_entry(uint64_t fossilize_hash, const char *entry_point, uint32_t stage);
 
 struct replacement {
     enum replacement_key key;
@@ -104,7 +111,8 @@ static inline bool compiler_options_any_given(const struct compiler_options *opt
     return memchr(options->given, true, sizeof options->given) != NULL;
 }
 
-/* generate_rule_table.c writes each field of this structure and of those that it points to. */
+/* generate_rule_table.c writes each field of this structure and of those that it points to, but
+ * for those that name files or that only a pyroveil.json can set. */
 struct rule {
     const char *id;
     const char *why; /* NULL if the rule does not say */
@@ -122,6 +130,7 @@ struct rule {
     struct feature_set emulate, hide_features;
     string_list hide_extensions;
     VECTOR(struct replacement) replacements;
+    const char *roundtrip_cache; /* the folder that was listed for the replacements, or NULL */
     VECTOR(struct polyfill) polyfills;
     struct compiler_options compiler;
     const char *dump; /* a name for rule_dump_folder(), or NULL */

@@ -63,22 +63,26 @@ static void read_emulate(struct reader *r, const struct json *value, struct rule
     }
 }
 
-/* Only a warning, since a driver may have extensions that are newer than our table. */
-static void check_extension(struct reader *r, const char *name)
+void reader_hide_extension(struct reader *r, const struct json *value, struct rule *rule)
 {
     static const char *const extensions[] = {
 #include "config/identity/vulkan_extension_names.inc"
     };
+    const char *name = reader_string(r, value);
 
+    if (strpbrk(name, " ,*?"))
+        reader_fail(r, value, "\"%.80s\" is no extension: give each in full, as an item of its own",
+                    name);
+    VECTOR_PUSH(r->job, &rule->hide_extensions, name);
     if (names_find(NAMES(extensions), name) >= 0)
         return;
+
+    /* Only a warning, since a driver may have extensions that are newer than our table. */
     const char *nearest = names_nearest(NAMES(extensions), name);
-    const char *message = job_format(
-        r->job,
+    reader_warn(
+        r, value,
         "unknown device extension \"%.80s\", which is hidden only if a driver has that very name%s",
         name, nearest ? job_format(r->job, "; did you mean \"%s\"?", nearest) : "");
-
-    VECTOR_PUSH(r->job, &r->database->warnings, (struct problem){{r->file, r->line}, message});
 }
 
 static void read_hide(struct reader *r, const struct json *value, struct rule *rule)
@@ -86,16 +90,10 @@ static void read_hide(struct reader *r, const struct json *value, struct rule *r
     READER_FOR_EACH(r, item, value) {
         const char *name = reader_string(r, item);
 
-        if (!text_after(name, "VK_")) {
+        if (text_after(name, "VK_"))
+            reader_hide_extension(r, item, rule);
+        else
             feature_set_add(&rule->hide_features, vulkan_feature_require(r->job, name));
-            continue;
-        }
-        if (strpbrk(name, " ,*?"))
-            reader_fail(r, item,
-                        "\"%.80s\" is no extension: give each in full, as an item of its own",
-                        name);
-        check_extension(r, name);
-        VECTOR_PUSH(r->job, &rule->hide_extensions, name);
     }
 }
 

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "config/rules/database.h"
 
-#define RULES_FOLDER "shadermend/rules.d"
+#define RULES_FOLDER "shadermend/" DATABASE_FOLDER_NAME
 
 enum { LOGGED_PROBLEM_LIMIT = 20 };
 
@@ -73,11 +73,13 @@ bool database_find_sources(struct arena *arena, const struct settings *settings,
     *sources = (struct database_sources){0};
     if (os_configuration_folders(arena, &parents))
         return false;
-    size_t most = 1 + parents.count + (list ? strlen(list) : 0);
+    size_t most = 2 + parents.count + (list ? strlen(list) : 0);
     sources->paths = arena_allocate(arena, most * sizeof *sources->paths);
     if (!sources->paths)
         return false;
     add_search_order(arena, parents, sources);
+    if (settings->values[SETTING_PYROVEIL])
+        sources->paths[sources->count++] = settings->values[SETTING_PYROVEIL];
     return add_listed_paths(arena, list, sources);
 }
 
@@ -100,8 +102,11 @@ bool database_load(struct database *database, const struct settings *settings)
         database_add_built_in(database) && database_find_sources(&scratch, settings, &sources);
 
     for (size_t i = 0; done && i < sources.count; i++) {
-        done = database_add_path(database, sources.paths[i]);
-        if (i < sources.unnamed_count)
+        bool is_unnamed = i < sources.unnamed_count;
+
+        done = is_unnamed ? database_add_shared_folder(database, sources.paths[i])
+                          : database_add_path(database, sources.paths[i]);
+        if (is_unnamed)
             database->unnamed_problem_count = database->problems.count;
     }
     arena_free(&scratch);

@@ -76,3 +76,14 @@ bool ir_contents_has_string(const struct ir_contents *contents, const char *glob
     }
     return false;
 }
+
+bool ir_contents_has_substring(const struct ir_contents *contents, const char *part)
+{
+    struct ir_raw strings = contents->strings;
+
+    for (const char *string; (string = ir_contents_next_string(&strings));) {
+        if (strstr(string, part))
+            return true;
+    }
+    return false;
+}

@@ -19,6 +19,7 @@ void ir_contents_gather(struct ir_contents *contents, const uint32_t *words, siz
 bool ir_contents_has_capability(const struct ir_contents *contents, uint32_t capability);
 bool ir_contents_has_op(const struct ir_contents *contents, ir_op op);
 bool ir_contents_has_string(const struct ir_contents *contents, const char *glob);
+bool ir_contents_has_substring(const struct ir_contents *contents, const char *part);
 
 /* The text of the next OpString, or NULL. `strings` starts as a copy of contents->strings. */
 const char *ir_contents_next_string(struct ir_raw *strings);

@@ -45,10 +45,8 @@ static void restore_entry_point(struct glsl_shader original, struct glsl_shader 
         if (!ir_binding_of(module, variable, &binding) || glsl_is_used(module, variable))
             VECTOR_PUSH(module->job, &variables, variable);
     }
-    struct ir_list name = ir_literal_string(module, original.entry.name);
-    struct ir_list head = ir_join(module, ir_list(inst->arguments, 2), name);
-    ir_set_operation(module, inst, inst->op,
-                     ir_join(module, head, ir_list(variables.items, variables.count)));
+    ir_entry_set(module, &compiled->entry, original.entry.name,
+                 ir_list(variables.items, variables.count));
 }
 
 /* Selectors look at the strings, and passes at each other's marks. */
