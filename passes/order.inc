@@ -22,6 +22,8 @@ PASS(clamp_point_size)
 PASS(clamp_frag_depth)
 PASS(nan_output_zero)
 PASS(opaque_denormals)
+PASS(paint)
+PASS(blank)
 
 /* Rewrites of memory access, images and subgroup operations. */
 PASS(zero_init_locals)

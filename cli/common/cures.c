@@ -66,7 +66,7 @@ struct cure *cures_list(struct arena *arena, enum cure_scope scope)
         for (unsigned i = 0; i < pass_count; i++) {
             const struct pass *pass = pass_registry[i];
 
-            if (pass->class == kind && (pass->rewrite || pass->run))
+            if (pass->class == kind && !pass->is_diagnostic && (pass->rewrite || pass->run))
                 end = add_pass(arena, end, i, scope);
         }
     }

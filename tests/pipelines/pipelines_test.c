@@ -89,6 +89,8 @@ static const char *with_widest_value(const struct pass *pass)
 
 static bool concerns_pipelines(const struct pass *pass)
 {
+    if (pass->is_diagnostic)
+        return false;
     return pass->changes_interface || pass->stages & ~(uint32_t)IR_STAGE_COMPUTE ||
            pass->features[0] || pass->extension || pass->conditions || pass == &pass_opaque;
 }
@@ -160,7 +162,7 @@ static void all_passes_together(void **state)
     for (unsigned i = 0; i < pass_count; i++) {
         const char *choice = with_widest_value(pass_registry[i]);
 
-        if (choice)
+        if (choice && !pass_registry[i]->is_diagnostic)
             list = test_format(&arena, "%s,%s", list, choice);
     }
     set_variable("SHADERMEND_PASSES", list);
@@ -186,6 +188,41 @@ static void each_drivers_default_plan(void **state)
     assert_int_equal(failures, 0);
 }
 
+/* It has a kind of its own, so that a pipeline which the plan has missed is run, and fails. */
+static unsigned run_spoilt(const char *kind, struct spoiling spoiling)
+{
+    open_device(NULL, NULL);
+    unsigned failures = scenes_run_spoilt(kind, spoiling);
+    close_runner();
+    return failures;
+}
+
+static void paint_changes_only_the_colour(void **state)
+{
+    (void)state;
+    set_variable("SHADERMEND_PASSES", "paint");
+    assert_int_equal(run_spoilt("paint", (struct spoiling){.is_painted = true}), 0);
+}
+
+static void one_blank_stage_leaves_no_trace(void **state)
+{
+    unsigned failures = 0;
+
+    (void)state;
+    set_variable("SHADERMEND_PASSES", NULL);
+    /* Vulkan and the IR number these stages alike. */
+    for (uint32_t stage = IR_STAGE_VERTEX; stage <= IR_STAGE_COMPUTE; stage <<= 1) {
+        const char *name = ir_stage_name(stage);
+
+        use_rules(test_format(&arena,
+                              "{\"id\": \"hidden\", \"passes\": \"blank\", "
+                              "\"match\": {\"stage\": \"%s\"}}",
+                              name));
+        failures += run_spoilt(name, (struct spoiling){.blanked = stage});
+    }
+    assert_int_equal(failures, 0);
+}
+
 static void an_unrestricted_depth_is_not_clamped(void **state)
 {
     (void)state;
@@ -204,6 +241,8 @@ int main(int argc, char **argv)
         LAYER_TEST(each_pass_on_a_device_that_lacks_its_feature),
         LAYER_TEST(all_passes_together),
         LAYER_TEST(each_drivers_default_plan),
+        LAYER_TEST(paint_changes_only_the_colour),
+        LAYER_TEST(one_blank_stage_leaves_no_trace),
         LAYER_TEST(an_unrestricted_depth_is_not_clamped),
     };
 

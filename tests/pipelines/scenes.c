@@ -94,14 +94,18 @@ static bool are_near(const float *found, const float *expected, size_t count)
 }
 
 /* Of the two pixels, the second is discarded. */
-static bool draws(const struct scene *scene, struct runner_draw *draw, unsigned stage_count)
+static bool draws(const struct scene *scene, struct runner_draw *draw, unsigned stage_count,
+                  struct spoiling spoiling)
 {
     struct {
         uint32_t zero;
         float seven;
     } numbers = {0, 7};
     float colors[8] = {0}, depths[2] = {1, 1};
-    const float expected[8] = {(float)stage_count - 1, 2 * 7, 345, 0.5F * -6};
+    const float drawn[8] = {(float)stage_count - 1, 2 * 7, 345, 0.5F * -6};
+    const float magenta[8] = {1, 0, 1, 1}, nothing[8] = {0};
+    bool is_blank = scene->stages & spoiling.blanked;
+    const float *expected = is_blank ? nothing : spoiling.is_painted ? magenta : drawn;
     struct runner_image color = {VK_FORMAT_R32G32B32A32_SFLOAT, 2, 1, .texels = colors,
                                  .texel_size = 4 * sizeof(float)};
     struct runner_image depth = {VK_FORMAT_D32_SFLOAT, 2, 1, .texels = depths,
@@ -114,16 +118,16 @@ static bool draws(const struct scene *scene, struct runner_draw *draw, unsigned 
     whole.depth = &depth;
     whole.create = scene->form == LIBRARIES ? runner_create_from_libraries : NULL;
     return runner_draw(&runner, &whole) && are_near(colors, expected, COUNT_OF(colors)) &&
-           are_near(depths, (const float[]){0.25F, 1}, COUNT_OF(depths));
+           are_near(depths, (const float[]){is_blank ? 1 : 0.25F, 1}, COUNT_OF(depths));
 }
 
-static bool swaps(struct runner_shader shader)
+static bool swaps(struct runner_shader shader, bool is_blank)
 {
     uint32_t numbers[2] = {3, 4};
     struct runner_binding binding = {.bytes = numbers, .size = sizeof numbers};
 
     return runner_dispatch(&runner, &(struct runner_dispatch){shader, {&binding, 1}}) &&
-           numbers[0] == 4 && numbers[1] == 3;
+           numbers[is_blank] == 4 && numbers[!is_blank] == 3;
 }
 
 /* Of the scene, the kind of device and the modules that have come out of the layer. */
@@ -136,7 +140,7 @@ static uint64_t key_of(const struct scene *scene, const char *kind)
     return hash_bytes(parts, sizeof parts);
 }
 
-static bool passes(const struct scene *scene, const char *kind)
+static bool passes(const struct scene *scene, const char *kind, struct spoiling spoiling)
 {
     static uint64_t passed[1024];
     static unsigned passed_count;
@@ -152,8 +156,8 @@ static bool passes(const struct scene *scene, const char *kind)
         if (passed[i] == key)
             return true;
     }
-    bool is_right =
-        scene->stages == COMPUTE ? swaps(draw.shaders[0]) : draws(scene, &draw, stage_count);
+    bool is_right = scene->stages == COMPUTE ? swaps(draw.shaders[0], spoiling.blanked & COMPUTE)
+                                             : draws(scene, &draw, stage_count, spoiling);
     if (!is_right || runner.validation_messages)
         return false;
     if (passed_count < COUNT_OF(passed))
@@ -161,12 +165,12 @@ static bool passes(const struct scene *scene, const char *kind)
     return true;
 }
 
-unsigned scenes_run(const char *kind)
+unsigned scenes_run_spoilt(const char *kind, struct spoiling spoiling)
 {
     unsigned failures = 0;
 
     for (size_t i = 0; i < COUNT_OF(scenes); i++) {
-        if (is_possible(&scenes[i]) && !passes(&scenes[i], kind)) {
+        if (is_possible(&scenes[i]) && !passes(&scenes[i], kind, spoiling)) {
             print_error("fails: %s, on a device with %s\n", scenes[i].name, kind);
             failures++;
         }
@@ -174,4 +178,9 @@ unsigned scenes_run(const char *kind)
         runner.validation_messages = 0;
     }
     return failures;
+}
+
+unsigned scenes_run(const char *kind)
+{
+    return scenes_run_spoilt(kind, (struct spoiling){0});
 }

@@ -7,6 +7,8 @@
 #include "vk/runner/runner.h"
 
 #include "depth.frag.h"
+#include "dual.frag.h"
+#include "early.frag.h"
 #include "levels.tesc.h"
 #include "levels.tese.h"
 #include "plain.vert.h"
@@ -162,6 +164,59 @@ TEST(the_last_depth_is_clamped)
     expect_floats(depths, (const float[]){0.75f, 0}, 2);
 }
 
+/* The depth, the buffer's word and the texel after a draw. */
+static void expect_traces(struct runner_shader fragment, const float expected[3])
+{
+    float traces[3] = {1, 0, 0};
+    struct runner_image depth = {VK_FORMAT_D32_SFLOAT, 1, 1, .texels = &traces[0],
+                                 .texel_size = sizeof(float)};
+    struct runner_image image = {VK_FORMAT_R32_SFLOAT, 1, 1, .texels = &traces[2],
+                                 .texel_size = sizeof(float)};
+    const struct runner_binding bindings[] = {
+        {.binding = 0, .bytes = &traces[1], .size = sizeof(float)},
+        {.binding = 1, .type = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, .image = &image},
+    };
+    const struct runner_draw draw = {.shaders = {SHADER(plain_vert, VERTEX), fragment},
+                                     .resources = {bindings, COUNT_OF(bindings)},
+                                     .depth = &depth};
+
+    assert_true(runner_draw(&runner, &draw));
+    runner_release(&runner);
+    expect_floats(traces, expected, 3);
+}
+
+TEST(a_blank_shader_with_early_tests_leaves_no_trace)
+{
+    expect_traces(SHADER(early_frag, FRAGMENT), (const float[]){0, 2, 3});
+    expect_traces(mended("blank", SHADER(early_frag, FRAGMENT)), (const float[]){1, 0, 0});
+}
+
+static VkResult weigh_by_second_source(struct runner *r, VkGraphicsPipelineCreateInfo *info,
+                                       void *data, VkPipeline *pipeline)
+{
+    const VkPipelineColorBlendAttachmentState weighed = {
+        .blendEnable = VK_TRUE,
+        .srcColorBlendFactor = VK_BLEND_FACTOR_SRC1_COLOR,
+        .srcAlphaBlendFactor = VK_BLEND_FACTOR_SRC1_ALPHA,
+        .colorWriteMask = 0xF,
+    };
+    VkPipelineColorBlendStateCreateInfo blend = *info->pColorBlendState;
+
+    (void)data;
+    blend.pAttachments = &weighed;
+    info->pColorBlendState = &blend;
+    return vkCreateGraphicsPipelines(r->device, VK_NULL_HANDLE, 1, info, NULL, pipeline);
+}
+
+TEST(paint_keeps_the_blend_factor)
+{
+    const struct runner_draw draw = {
+        .shaders = {SHADER(plain_vert, VERTEX), mended("paint", SHADER(dual_frag, FRAGMENT))},
+        .create = weigh_by_second_source};
+
+    expect_colour(draw, (const float[]){0.5f, 0, 0.25f, 0.75f});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -172,6 +227,8 @@ int main(void)
         cmocka_unit_test(a_point_size_is_written),
         cmocka_unit_test(tessellation_levels_are_limited),
         cmocka_unit_test(the_last_depth_is_clamped),
+        cmocka_unit_test(a_blank_shader_with_early_tests_leaves_no_trace),
+        cmocka_unit_test(paint_keeps_the_blend_factor),
     };
 
     if (!runner_open(&runner, &(struct runner_options){0}))
