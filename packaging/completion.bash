@@ -13,6 +13,7 @@ _shadermend_value() {
         _shadermend_offer "safe $("$program" passes | cut -d ' ' -f 1)" "${current%"${current##*,}"}"
         ;;
     *:LEVEL) _shadermend_offer "off error warn info debug" ;;
+    *:LANGUAGE) _shadermend_offer "glsl spvasm" ;;
     *:ID) _shadermend_offer "$(command ls ~/.var/app 2>/dev/null | grep -x '[[:alnum:]._-]*')" ;;
     *:FOLDER) compopt -o dirnames 2>/dev/null ;;
     *:FILE | *:PATH | *:OUT) compopt -o default 2>/dev/null ;;
