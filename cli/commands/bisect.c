@@ -25,7 +25,7 @@ static enum exit_status dispatch(struct bisect *bisect, int verb)
     /* The layer reads a session's rule file before SHADERMEND_DATABASE, so a trial cannot skip the
      * rules of that variable. */
     if (verb >= 0)
-        settings.values[SETTING_DATABASE] = NULL;
+        settings.values[SETTING_DATABASE] = settings.values[SETTING_PYROVEIL] = NULL;
     if (!database_load(&bisect->database, &settings))
         return cli_error("out of memory");
     if (verb >= 0)

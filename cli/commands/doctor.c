@@ -121,7 +121,7 @@ static enum exit_status run_doctor(struct invocation *call)
 
 const struct command command_doctor = {
     .name = "doctor",
-    .summary = "say whether the layer loads here, and what the last run did",
+    .summary = "say whether the layer loads here, and what the last runs did",
     .details = "Each problem comes with what to type, and makes the exit status 1.",
     .example = "doctor --last",
     .shared_flags = FLAGS_DATABASE,

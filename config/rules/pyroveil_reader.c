@@ -235,8 +235,12 @@ static void add_entry(struct reader *r, const struct json *entry, pyroveil_parts
 
 bool reader_is_pyroveil(const struct json *root)
 {
-    return !json_member(root, "rules") &&
-           (json_member(root, "type") || json_member(root, "matches"));
+    const char *type = json_string(root, "type");
+
+    if (type && !strcmp(type, "pyroveil"))
+        return true;
+    /* One with a mistake in its type should still hear of that, and not of our keys. */
+    return json_member(root, "matches") && !json_member(root, "rules");
 }
 
 pyroveil_parts reader_pyroveil_head(struct reader *r, const struct json *root)

@@ -111,7 +111,8 @@ class Pyroveil(shaders.TestCase):
         name = f"{fossilize_hash(self.module):016x}.a.start.{COMPUTE_BIT}.spv"
         self.write(f"game/cache/{name}", self.triple)
         self.rewrite("--database", self.cached_config({"spirvExecutionModel": COMPUTE_MODEL}))
-        self.assertRegex(support.disassemble(self.out), r'(?s)OpEntryPoint \S+ \S+ "a.start".*OpFMul')
+        assembly = support.disassemble(self.out)
+        self.assertRegex(assembly, r'(?s)OpEntryPoint \S+ \S+ "a.start".*OpFMul')
 
     def test_our_own_rules_can_select_by_fossilize_s_hash(self):
         for value, expected in (self.hash, shaders.NEGATE_PASS), (self.hash ^ 1, ""):
