@@ -29,9 +29,15 @@ static void run_original(struct program *program)
         /* A variant may read a cell in another way, which would draw another value. */
         kept->input = search_freeze(search, search->input, search->run);
         kept->input.step_limit = SEARCH_RUN_STEP_LIMIT;
+        program->input_count++;
+    }
+
+    /* Only now, since a later input may have enlarged an image for all. */
+    for (unsigned i = 0; i < program->input_count; i++) {
+        struct program_input *kept = &program->inputs[i];
+
         kept->run = input_run(&kept->job, harness->exe, harness->first_own_id, &kept->input, 1,
                               (struct observer){0});
-        program->input_count++;
     }
 }
 
@@ -50,6 +56,9 @@ struct difference program_judge(struct program *program, struct code variant)
     }
     for (unsigned i = 0; !all.kind && i < program->input_count; i++) {
         const struct program_input *kept = &program->inputs[i];
+
+        if (kept->run->status != RUN_COMPLETE || kept->run->dropped_lanes)
+            continue;
         struct difference one = difference_on(&kept->input, &program->harness, kept->run, &harness);
 
         one.known += all.known;
