@@ -13,6 +13,7 @@ extern "C" {
 #include <spirv_cross/spirv_cross_c.h>
 #include <spirv_cross/spirv_glsl.hpp>
 
+#include <algorithm>
 #include <csetjmp>
 #include <cstdio>
 #include <cstring>
@@ -50,19 +51,102 @@ template <typename Work> bool attempt_despite_assertions(spirv_complaint *why, W
 
 /* --- SPIR-V to GLSL --- */
 
+/* Derivatives, whether explicit or for a level of detail, and subgroup operations. */
+bool involves_other_invocations(uint32_t op)
+{
+    return op == spv::OpImageSampleImplicitLod || op == spv::OpImageSampleDrefImplicitLod ||
+           op == spv::OpImageSampleProjImplicitLod || op == spv::OpImageSampleProjDrefImplicitLod ||
+           op == spv::OpImageQueryLod || (op >= spv::OpDPdx && op <= spv::OpFwidthCoarse) ||
+           (op >= spv::OpGroupNonUniformElect && op <= spv::OpGroupNonUniformQuadSwap) ||
+           (op >= spv::OpSubgroupBallotKHR && op <= spv::OpSubgroupReadInvocationKHR);
+}
+
 class Decompiler : public spirv_cross::CompilerGLSL
 {
   public:
     using CompilerGLSL::CompilerGLSL;
 
-  protected:
-    /* Adds two things that SPIRV-Cross leaves out. */
+    /* For an instruction that it does not know, SPIRV-Cross writes a comment and goes on, until it
+     * misses the result. */
+    std::string translate()
+    {
+        try {
+            compile();
+        } catch (const spirv_cross::CompilerError &) {
+            look_for_gaps();
+            throw;
+        }
+        look_for_gaps();
+        return buffer.str();
+    }
+
+  private:
+    void look_for_gaps()
+    {
+        std::string glsl = buffer.str();
+        size_t gap = glsl.find("// unimplemented");
+
+        if (gap != std::string::npos)
+            throw std::runtime_error(glsl.substr(gap + 3, glsl.find('\n', gap) - gap - 3));
+    }
+
+    bool declares(spv::Capability capability) const
+    {
+        const auto &all = get_declared_capabilities();
+        return std::find(all.begin(), all.end(), capability) != all.end();
+    }
+
+    void require_missing_extensions()
+    {
+        spv::ExecutionModel model = get_execution_model();
+        bool has_subgroups = false;
+
+        for (uint32_t i = spv::CapabilityGroupNonUniform; i <= spv::CapabilityGroupNonUniformQuad;
+             i++)
+            has_subgroups |= declares(static_cast<spv::Capability>(i));
+
+        bool may_pick_layer = model == spv::ExecutionModelVertex ||
+                              model == spv::ExecutionModelTessellationEvaluation;
+        const struct {
+            spv::Capability capability;
+            const char *name;
+            bool applies = true;
+        } extensions[] = {
+            {spv::CapabilityVulkanMemoryModel, "GL_KHR_memory_scope_semantics"},
+            {spv::CapabilityInt64Atomics, "GL_EXT_shader_atomic_int64"},
+            {spv::CapabilityImageQuery, "GL_EXT_samplerless_texture_functions"},
+            {spv::CapabilityStorageImageReadWithoutFormat, "GL_EXT_shader_image_load_formatted"},
+            {spv::CapabilityShaderLayer, "GL_ARB_shader_viewport_layer_array", may_pick_layer},
+            {spv::CapabilityShaderViewportIndex, "GL_ARB_shader_viewport_layer_array",
+             may_pick_layer},
+            {spv::CapabilityShaderViewportIndexLayerEXT, "GL_ARB_shader_viewport_layer_array",
+             may_pick_layer},
+            {spv::CapabilityFloat16, "GL_EXT_shader_subgroup_extended_types_float16",
+             has_subgroups},
+            {spv::CapabilityInt8, "GL_EXT_shader_subgroup_extended_types_int8", has_subgroups},
+            {spv::CapabilityInt16, "GL_EXT_shader_subgroup_extended_types_int16", has_subgroups},
+            {spv::CapabilityInt64, "GL_EXT_shader_subgroup_extended_types_int64", has_subgroups},
+        };
+
+        for (const auto &extension : extensions)
+            if (extension.applies && declares(extension.capability) &&
+                !has_extension(extension.name))
+                forced_extensions.push_back(extension.name);
+    }
+
+    /* An expression may end up behind `?:`, `&&` or `||`, which not every invocation evaluates. */
+    void emit_instruction(const spirv_cross::Instruction &instruction) override
+    {
+        if (involves_other_invocations(instruction.op))
+            forced_temporaries.insert(stream(instruction)[1]);
+        CompilerGLSL::emit_instruction(instruction);
+    }
+
     void emit_header() override
     {
         spirv_cross::SpecializationConstant size[3];
 
-        if (ir.memory_model == spv::MemoryModelVulkan)
-            require_extension_internal("GL_KHR_memory_scope_semantics");
+        require_missing_extensions();
         CompilerGLSL::emit_header();
         if (ir.memory_model == spv::MemoryModelVulkan)
             statement("#pragma use_vulkan_memory_model\n");
@@ -91,11 +175,7 @@ const char *decompile(arena *memory, code module, const char *entry_point, uint3
         decompiler.set_common_options(options);
         decompiler.set_entry_point(entry_point, static_cast<spv::ExecutionModel>(model));
 
-        /* For an instruction that it does not know, it writes a comment and goes on. */
-        std::string glsl = decompiler.compile();
-        size_t gap = glsl.find("// unimplemented");
-        if (gap != std::string::npos)
-            throw std::runtime_error(glsl.substr(gap + 3, glsl.find('\n', gap) - gap - 3));
+        std::string glsl = decompiler.translate();
         result = keep(memory, glsl.data(), glsl.size());
         return true;
     });

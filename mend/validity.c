@@ -10,6 +10,9 @@ static const struct {
     /* maintenance8 allows it. */
     {"VUID-StandaloneSpirv-Offset-04663"},
 
+    /* SPIRV-Tools 2025.1 takes the array of a mesh shader for a mistake. */
+    {"VUID-CullPrimitiveEXT-CullPrimitiveEXT-07036", IR_STAGE_MESH},
+
     /* Outputs for each patch have locations of their own. */
     {"conflicting output location", IR_STAGE_TESSELLATION_CONTROL},
     {"conflicting input location", IR_STAGE_TESSELLATION_EVALUATION},

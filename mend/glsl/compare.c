@@ -8,7 +8,6 @@
 #include "ir/analysis/pointers.h"
 #include "ir/analysis/resources.h"
 #include "ir/analysis/type_traits.h"
-#include "ir/analysis/uses.h"
 #include "ir/analysis/workgroup.h"
 
 #include <inttypes.h>
@@ -231,6 +230,12 @@ static void add_access(struct interface *in, const struct ir_inst *inst)
             (storage != SpvStorageClassWorkgroup || access & SpvMemoryAccessNonPrivatePointerMask));
 }
 
+static void add_atomic_comparison(struct interface *in, const struct ir_inst *inst)
+{
+    text_format(&in->detail, "%u", ir_scalar_of(in->b, inst->type));
+    add_fact(in, job_format(in->b->job, "the sign of an %s", ir_op_name(inst->op)), true);
+}
+
 /* --- Stage inputs and outputs --- */
 
 enum qualifier_use { FOR_ALL, FOR_FRAGMENT_INPUTS, FOR_OUTPUTS, FOR_CAPTURED_OUTPUTS };
@@ -317,20 +322,6 @@ static uint32_t add_locations(struct interface *in, const struct varying *v, ir_
     return location + 1 + (ir_width(scalar) * ir_components(b, type) > 128);
 }
 
-/* `level` is the index, in an access chain, that picks the member. */
-static bool is_member_used(const struct interface *in, const struct varying *v, uint32_t level)
-{
-    IR_FOR_EACH_USE(use, in->b->module, v->variable) {
-        const struct ir_inst *inst = use->inst;
-
-        if (!ir_only_describes(in->b->module, inst) &&
-            (!v->block || !ir_is_access_chain(inst) || inst->argument_count <= 1 + level ||
-             ir_picked_member(in->b, inst->arguments[1 + level]) == v->member))
-            return true;
-    }
-    return false;
-}
-
 /* An input that the original only loads may go, unless it turns on sample shading. */
 static void add_built_in(struct interface *in, const struct varying *v, ir_id type, bool is_used)
 {
@@ -375,7 +366,9 @@ static void add_varyings(struct interface *in, const struct ir_inst *variable)
 
         location = decoration_or(in, v.block, v.member, SpvDecorationLocation, location);
         if (varying_has(in, &v, SpvDecorationBuiltIn))
-            add_built_in(in, &v, part, is_member_used(in, &v, arrayed));
+            add_built_in(in, &v, part,
+                         v.block ? glsl_is_member_used(in->b, v.variable, arrayed, v.member)
+                                 : glsl_is_used(in->b->module, v.variable));
         else
             location = add_locations(in, &v, part, location, 0);
     }
@@ -457,8 +450,11 @@ static struct interface interface_of(struct glsl_shader shader, bool is_original
     }
     IR_FOR_EACH_IN(global, module, IR_GLOBALS)
         add_global(&in, global);
-    IR_FOR_EACH_IN(inst, module, IR_FUNCTIONS)
+    IR_FOR_EACH_IN(inst, module, IR_FUNCTIONS) {
         add_access(&in, inst);
+        if (glsl_is_atomic_comparison(inst))
+            add_atomic_comparison(&in, inst);
+    }
     return in;
 }
 

@@ -7,6 +7,8 @@
 #include "mend/validity.h"
 #include "passes/registry.h"
 
+#include <stdlib.h>
+
 /* For 1.6, glslang writes instructions that need features: LocalSizeId and OpTerminateInvocation.
  * What it writes for 1.5 is valid there too. */
 enum { HIGHEST_VERSION = IR_VERSION(1, 5) };
@@ -106,8 +108,7 @@ static void check_id(const struct ir_module *module, const struct ir_inst *inst,
 {
     if (ir_def(module, id) == &ir_opaque)
         ir_fail(module, inst, FAILURE_MALFORMED, "uses %%%u, which nothing defines", id);
-    if (inst->section == IR_GLOBALS && inst->op != IR_OP(ExtInst) &&
-        inst->op != IR_OP(ExtInstWithForwardRefsKHR) && ir_def(module, id)->section == IR_GLOBALS &&
+    if (inst->section == IR_GLOBALS && ir_def(module, id)->section == IR_GLOBALS &&
         !map_get(declared, id).number)
         ir_fail(module, inst, FAILURE_MALFORMED, "uses %%%u before its definition", id);
 }
@@ -134,12 +135,21 @@ static void check_ids(const struct ir_module *module)
     }
 }
 
+static void strip(struct job *job, void *data)
+{
+    struct trip *trip = data;
+    struct ir_module *module = lift(job, trip->work.original).module;
+
+    glsl_strip(module);
+    check_ids(module);
+    emit(trip, module);
+}
+
 static void prepare(struct job *job, void *data)
 {
     struct trip *trip = data;
-    struct ir_builder b = lift(job, trip->work.original);
+    struct ir_builder b = lift(job, trip->code);
 
-    check_ids(b.module);
     glsl_prepare(&b);
     emit(trip, b.module);
 }
@@ -149,14 +159,22 @@ static bool decompile(struct trip *trip)
     const struct glsl_work *work = &trip->work;
     struct spirv_complaint complaint;
 
-    if (!run_job(trip, prepare) || !find_entry_point(trip))
+    if (!run_job(trip, strip) || !find_entry_point(trip))
         return false;
-    if (judge(work->tools, work->original, &complaint) == SPIRV_INVALID)
+    if (judge(work->tools, trip->code, &complaint) == SPIRV_INVALID)
         return failure_set(work->why, FAILURE_MALFORMED, "it is not valid: %s", complaint.message);
+    if (!run_job(trip, prepare))
+        return false;
     trip->text =
         work->glsl->decompile(work->arena, trip->code, trip->entry.name, trip->model, &complaint);
-    return trip->text ||
-           failure_set(work->why, FAILURE_UNSUPPORTED, "SPIRV-Cross: %s", complaint.message);
+    if (trip->text)
+        return true;
+
+    const char *opcode = text_after(complaint.message, "unimplemented op ");
+    return opcode
+               ? failure_set(work->why, FAILURE_UNSUPPORTED, "SPIRV-Cross has no GLSL for %s",
+                             ir_op_name(ir_op_of_opcode((uint32_t)strtoul(opcode, NULL, 10))))
+               : failure_set(work->why, FAILURE_UNSUPPORTED, "SPIRV-Cross: %s", complaint.message);
 }
 
 /* --- From GLSL --- */

@@ -1,70 +1,194 @@
 #include "mend/glsl/steps.h"
 
+#include "base/hash.h"
+#include "ir/analysis/pointers.h"
 #include "ir/analysis/resources.h"
-#include "ir/analysis/type_traits.h"
-#include "ir/decorations.h"
+#include "ir/analysis/uses.h"
 
-/* --- Arithmetic --- */
+/* --- What is only in the way --- */
+
+static bool is_debug_information(const struct ir_module *module, const struct ir_inst *inst)
+{
+    if (inst->op != IR_OP(ExtInst) && inst->op != IR_OP(ExtInstWithForwardRefsKHR))
+        return false;
+
+    const struct ir_inst *set = ir_def(module, inst->arguments[0]);
+    const char *name = set->op == IR_OP(ExtInstImport) ? ir_string(module, set, 0) : "";
+    return strstr(name, "DebugInfo") ||
+           (ir_is_non_semantic(module, inst) && !strstr(name, "DebugPrintf"));
+}
+
+void glsl_strip(struct ir_module *module)
+{
+    IR_FOR_EACH(inst, &module->markers[IR_GLOBALS], &module->markers[IR_GRAPHS])
+        if (is_debug_information(module, inst))
+            ir_remove(module, inst);
+}
+
+/* The entry point becomes `main`, and two functions may differ only in types that GLSL lacks. */
+static void drop_clashing_names(struct ir_module *module)
+{
+    struct map taken = {0};
+
+    map_at(module->job, &taken, hash_bytes("main", strlen("main")))->number = true;
+    IR_FOR_EACH_IN(inst, module, IR_NAMES) {
+        if (inst->op != IR_OP(Name) || ir_def(module, inst->arguments[0])->op != IR_OP(Function))
+            continue;
+        const char *name = ir_string(module, inst, 1);
+
+        /* glslang's names go on with the parameters. */
+        if (map_at(module->job, &taken, hash_bytes(name, strcspn(name, "(")))->number++)
+            ir_remove(module, inst);
+    }
+}
+
+static bool is_variable_pointer(const struct ir_builder *b, const struct ir_inst *inst)
+{
+    SpvStorageClass storage = inst->type ? ir_storage_of(b, inst->type) : SpvStorageClassMax;
+
+    return (storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassWorkgroup) &&
+           inst->op != IR_OP(Variable) && inst->op != IR_OP(CopyObject) &&
+           !ir_is_access_chain(inst);
+}
+
+/* SPIRV-Cross turns the capability down, and some compilers always declare it. */
+static void drop_idle_variable_pointers(struct ir_builder *b)
+{
+    IR_FOR_EACH(inst, &b->module->markers[IR_GLOBALS], &b->module->markers[IR_GRAPHS])
+        if (is_variable_pointer(b, inst))
+            return;
+    ir_remove_capability(b->module, SpvCapabilityVariablePointers);
+    ir_remove_capability(b->module, SpvCapabilityVariablePointersStorageBuffer);
+}
+
+/* SPIRV-Cross would write `invariant gl_Position`, a name that a mesh shader lacks. It is restored
+ * with the other qualifiers of built-ins. */
+static void drop_mesh_invariance(struct ir_module *module)
+{
+    IR_FOR_EACH_IN(inst, module, IR_ANNOTATIONS) {
+        struct glsl_built_in built_in;
+
+        if (!glsl_built_in_of(inst, &built_in))
+            continue;
+        const struct ir_decoration *invariant = ir_find_member_decoration(
+            module, built_in.target, built_in.member, SpvDecorationInvariant);
+        if (invariant)
+            ir_remove(module, invariant->inst);
+    }
+}
+
+/* --- Single instructions. Each rewrite gives a new value, or 0 to keep the old. --- */
 
 /* GLSL's != is unordered and its == ordered, and SPIRV-Cross uses them for the other two as well.
  */
-static ir_id ordered_not_equal(struct ir_builder *b, ir_id x, ir_id y)
+static ir_id ordered_not_equal(struct ir_builder *b, const struct ir_inst *inst)
 {
+    ir_id x = inst->arguments[0], y = inst->arguments[1];
     ir_id less = ir_binary(b, IR_OP(FOrdLessThan), x, y);
+
     return ir_or(b, less, ir_binary(b, IR_OP(FOrdGreaterThan), x, y));
 }
 
-static ir_id unordered_equal(struct ir_builder *b, ir_id x, ir_id y)
+static ir_id unordered_equal(struct ir_builder *b, const struct ir_inst *inst)
 {
-    return ir_not(b, ordered_not_equal(b, x, y));
+    return ir_not(b, ordered_not_equal(b, inst));
 }
 
 /* SPIRV-Cross truncates the quotient by way of an int, which overflows. */
-static ir_id float_remainder(struct ir_builder *b, ir_id x, ir_id y)
+static ir_id float_remainder(struct ir_builder *b, const struct ir_inst *inst)
 {
+    ir_id x = inst->arguments[0], y = inst->arguments[1];
     ir_id quotient = ir_unary(b, IR_GLSL(Trunc), ir_binary(b, IR_OP(FDiv), x, y));
+
     return ir_subtract(b, x, ir_multiply(b, y, quotient));
+}
+
+static ir_id with_sign(struct ir_builder *b, ir_id integer, bool is_signed)
+{
+    return ir_bitcast(b, ir_integer(ir_width(ir_scalar_of(b, integer)), is_signed), integer);
+}
+
+/* glslang folds abs() and sign() of 8 and 16 bits wrongly. */
+static ir_id widen(struct ir_builder *b, const struct ir_inst *inst)
+{
+    if (ir_width(ir_scalar_of(b, inst->type)) >= 32)
+        return 0;
+
+    ir_id wide = ir_convert(b, IR_I32, with_sign(b, inst->arguments[0], true));
+    return ir_build(b, IR_OP(SConvert), inst->type, IR_LIST(ir_unary(b, inst->op, wide)));
+}
+
+/* In GLSL the operand's type decides how it is extended. */
+static ir_id extend_unsigned(struct ir_builder *b, const struct ir_inst *inst)
+{
+    ir_set_argument(b->module, inst, 0, with_sign(b, inst->arguments[0], false));
+    return 0;
+}
+
+/* An operand that GLSL has only as an int. */
+static ir_id second_as_int(struct ir_builder *b, const struct ir_inst *inst)
+{
+    ir_id operand = with_sign(b, inst->arguments[1], true);
+
+    if (ir_scalar_of(b, operand) == IR_I64) {
+        ir_id low = ir_number_like(b, operand, INT32_MIN);
+        operand =
+            ir_ternary(b, IR_GLSL(SClamp), operand, low, ir_number_like(b, operand, INT32_MAX));
+    }
+    ir_set_argument(b->module, inst, 1, ir_convert(b, IR_I32, operand));
+    return 0;
+}
+
+/* Translators that keep all values as integers cast there and back, which would bury the text. */
+static ir_id cancel_bitcasts(struct ir_builder *b, const struct ir_inst *inst)
+{
+    const struct ir_inst *inner = ir_def(b->module, inst->arguments[0]);
+
+    if (inner->op != IR_OP(Bitcast) || ir_def(b->module, inner->arguments[0])->type != inst->type ||
+        ir_is_decorated(b->module, inst->result))
+        return 0;
+    IR_FOR_EACH_USE(use, b->module, inst->result)
+        if (use->certain && use->inst->parent)
+            ir_set_argument(b->module, use->inst, use->index, inner->arguments[0]);
+    if (!glsl_is_used(b->module, inst->result))
+        ir_remove(b->module, inst);
+    if (!glsl_is_used(b->module, inner->result))
+        ir_remove(b->module, inner);
+    return 0;
 }
 
 static const struct {
     ir_op op;
-    ir_id (*build)(struct ir_builder *b, ir_id x, ir_id y);
+    ir_id (*build)(struct ir_builder *b, const struct ir_inst *inst);
 } rewrites[] = {
     {IR_OP(FOrdNotEqual), ordered_not_equal},
     {IR_OP(FUnordEqual), unordered_equal},
     {IR_OP(FRem), float_remainder},
+    {IR_GLSL(SAbs), widen},
+    {IR_GLSL(SSign), widen},
+    {IR_OP(UConvert), extend_unsigned},
+    {IR_GLSL(Ldexp), second_as_int},
+    {IR_GLSL(InterpolateAtSample), second_as_int},
+    {IR_OP(Bitcast), cancel_bitcasts},
 };
 
 static void rewrite(struct ir_builder *b, const struct ir_inst *inst)
 {
     for (size_t i = 0; i < COUNT_OF(rewrites); i++) {
-        if (inst->op != rewrites[i].op || !ir_is_float(ir_scalar_of(b, inst->arguments[0])))
+        if (inst->op != rewrites[i].op || ir_scalar_of(b, inst->type) == IR_OTHER)
             continue;
         ir_place_before(b, inst);
-        ir_id value = rewrites[i].build(b, inst->arguments[0], inst->arguments[1]);
-        ir_detach(b->module, inst);
-        ir_set_result(b->module, ir_def(b->module, value), inst->result);
+
+        ir_id value = rewrites[i].build(b, inst);
+        if (value) {
+            ir_detach(b->module, inst);
+            ir_set_result(b->module, ir_def(b->module, value), inst->result);
+        }
         return;
     }
 }
 
 /* --- The Vulkan memory model --- */
-
-uint32_t glsl_memory_access(const struct ir_inst *inst)
-{
-    bool is_texel = inst->op == IR_OP(ImageRead) || inst->op == IR_OP(ImageWrite);
-    uint32_t index = inst->op == IR_OP(Load) ? 1 : inst->op == IR_OP(ImageWrite) ? 3 : 2;
-
-    if ((!is_texel && inst->op != IR_OP(Load) && inst->op != IR_OP(Store)) ||
-        index >= inst->argument_count)
-        return 0;
-
-    uint32_t mask = inst->arguments[index];
-    if (!is_texel)
-        return mask;
-    return (mask & SpvImageOperandsNonPrivateTexelMask ? SpvMemoryAccessNonPrivatePointerMask : 0) |
-           (mask & SpvImageOperandsVolatileTexelMask ? SpvMemoryAccessVolatileMask : 0);
-}
 
 /* The accesses, joined over a module, to images and to buffers. */
 struct accesses {
@@ -130,4 +254,8 @@ void glsl_prepare(struct ir_builder *b)
         rewrite(b, inst);
     }
     qualify_memory(b, accesses);
+    drop_clashing_names(b->module);
+    drop_idle_variable_pointers(b);
+    if (ir_stages(b->module) == IR_STAGE_MESH)
+        drop_mesh_invariance(b->module);
 }

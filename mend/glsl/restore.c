@@ -1,19 +1,10 @@
 #include "mend/glsl/steps.h"
 
 #include "ir/analysis/calls.h"
-#include "ir/analysis/fast_math.h"
 #include "ir/analysis/pointers.h"
 #include "ir/analysis/resources.h"
 #include "ir/analysis/type_traits.h"
 #include "ir/analysis/uses.h"
-
-bool glsl_is_used(struct ir_module *module, ir_id id)
-{
-    IR_FOR_EACH_USE(use, module, id)
-        if (!ir_only_describes(module, use->inst))
-            return true;
-    return false;
-}
 
 /* The instruction in `module` with the same op and the same arguments from `first` on, or NULL. */
 static const struct ir_inst *find_like(const struct ir_module *module, const struct ir_inst *inst,
@@ -149,18 +140,6 @@ static void drop_default_mode(struct glsl_shader original, struct ir_module *com
             ir_remove(compiled, mode);
 }
 
-/* The liberties that no FPFastMathMode withholds. */
-static uint32_t common_fast_math(const struct ir_module *module)
-{
-    uint32_t flags = UINT32_MAX;
-
-    IR_FOR_EACH_IN(inst, module, IR_ANNOTATIONS)
-        if (inst->op == IR_OP(Decorate) && inst->argument_count > 2 &&
-            inst->arguments[1] == SpvDecorationFPFastMathMode)
-            flags &= inst->arguments[2];
-    return flags;
-}
-
 static void restore_fast_math_default(struct glsl_shader original, const struct ir_inst *mode,
                                       struct glsl_shader compiled)
 {
@@ -200,90 +179,7 @@ static void restore_modes(struct glsl_shader original, struct glsl_shader compil
     }
 }
 
-/* --- Single instructions. Which has become which is unknown, so what one of the original had goes
- * to all of its kind: that only takes liberties from the driver. --- */
-
-static void restore_fast_math(const struct ir_module *original, struct ir_builder *b)
-{
-    uint32_t flags = common_fast_math(original);
-
-    if (flags == UINT32_MAX)
-        return;
-    IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS) {
-        if (!inst->type || !ir_uses_floats(b, inst))
-            continue;
-        uint32_t kept = ir_fast_math_of(b, inst) & flags;
-
-        ir_undecorate(b->module, inst->result, SpvDecorationNoContraction);
-        ir_undecorate(b->module, inst->result, SpvDecorationFPFastMathMode);
-        ir_decorate(b->module, inst->result, SpvDecorationFPFastMathMode, IR_LIST(kept));
-    }
-}
-
-/* For each op, how many are decorated NoContraction. */
-static const uint32_t *count_precise(struct ir_module *module)
-{
-    uint32_t *counts = JOB_NEW_ARRAY(module->job, uint32_t, IR_OP_LIMIT);
-
-    IR_FOR_EACH_IN(inst, module, IR_FUNCTIONS)
-        if (inst->type && ir_find_decoration(module, inst->result, SpvDecorationNoContraction))
-            counts[inst->op]++;
-    return counts;
-}
-
-/* SPIRV-Cross writes `precise` only for these. */
-static bool stays_precise(ir_op op)
-{
-    return op == IR_OP(FAdd) || op == IR_OP(FSub) || op == IR_OP(FMul);
-}
-
-static void restore_no_contraction(struct ir_module *original, struct ir_builder *b)
-{
-    const uint32_t *had = count_precise(original), *has = count_precise(b->module);
-
-    IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS) {
-        if (had[inst->op] > (stays_precise(inst->op) ? has[inst->op] : 0) &&
-            ir_uses_floats(b, inst))
-            ir_forbid_contraction(b->module, inst->result);
-    }
-}
-
-/* The index of the Memory Semantics of an atomic instruction that both reads and writes, or 0.
- * SPIRV-Cross makes such of loads and stores too. */
-static uint32_t semantics_index(const struct ir_inst *inst)
-{
-    return (inst->op >= IR_OP(AtomicLoad) && inst->op <= IR_OP(AtomicXor)) ||
-                   inst->op == IR_OP(AtomicFAddEXT) || inst->op == IR_OP(AtomicFMinEXT) ||
-                   inst->op == IR_OP(AtomicFMaxEXT)
-               ? 2
-               : 0;
-}
-
-/* SPIRV-Cross makes every atomic instruction relaxed. */
-static void restore_atomic_order(const struct ir_builder *original, struct ir_builder *b)
-{
-    const uint32_t orders = SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask |
-                            SpvMemorySemanticsAcquireReleaseMask |
-                            SpvMemorySemanticsSequentiallyConsistentMask;
-    uint64_t joined = 0, semantics;
-
-    IR_FOR_EACH_IN(inst, original->module, IR_FUNCTIONS) {
-        if (semantics_index(inst) &&
-            ir_read_constant(original, inst->arguments[semantics_index(inst)], 0, &semantics) &&
-            semantics & orders)
-            joined |= semantics;
-    }
-    if (!joined)
-        return;
-    joined = (joined & ~orders) | SpvMemorySemanticsAcquireReleaseMask;
-    IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS) {
-        if (semantics_index(inst) && inst->op != IR_OP(AtomicLoad) &&
-            inst->op != IR_OP(AtomicStore))
-            ir_set_argument(b->module, inst, semantics_index(inst), ir_u32(b, (uint32_t)joined));
-    }
-}
-
-/* --- NonUniform --- */
+/* --- Arrays of descriptors --- */
 
 static bool leads_to_descriptor(const struct ir_builder *b, const struct ir_use *use)
 {
@@ -347,22 +243,122 @@ static void restore_non_uniform(struct ir_builder *original, struct ir_builder *
     }
 }
 
+/* glslang sizes an array by its greatest index if all are constants. */
+static void restore_runtime_arrays(struct ir_builder *original, struct ir_builder *b)
+{
+    struct map unsized = {0};
+
+    IR_FOR_EACH_IN(global, original->module, IR_GLOBALS) {
+        uint64_t key = array_key(original, global);
+
+        if (key && ir_def(original->module, ir_pointee(original, global->result))->op ==
+                       IR_OP(TypeRuntimeArray))
+            map_at(b->job, &unsized, key)->number = true;
+    }
+    IR_FOR_EACH_IN(global, b->module, IR_GLOBALS) {
+        if (!map_get(&unsized, array_key(b, global)).number)
+            continue;
+        ir_id element = ir_element_type(b, ir_pointee(b, global->result), 0);
+        ir_id array = ir_intern(b, IR_OP(TypeRuntimeArray), 0, IR_LIST(element));
+
+        ir_set_type(b->module, global, ir_pointer_type(b, global->arguments[0], array));
+    }
+}
+
 /* --- Built-ins --- */
 
 /* GLSL cannot qualify most of them. */
-static void restore_built_in_qualifiers(struct ir_module *original, struct ir_module *compiled)
+static void copy_qualifiers(struct ir_module *original, struct glsl_built_in from,
+                            struct ir_module *compiled, struct glsl_built_in to)
 {
     static const SpvDecoration kinds[] = {SpvDecorationVolatile, SpvDecorationCentroid,
-                                          SpvDecorationSample, SpvDecorationNoPerspective};
+                                          SpvDecorationSample, SpvDecorationNoPerspective,
+                                          SpvDecorationInvariant};
 
-    IR_FOR_EACH_IN(inst, compiled, IR_ANNOTATIONS) {
-        if (inst->op != IR_OP(Decorate) || inst->arguments[1] != SpvDecorationBuiltIn)
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (!ir_find_member_decoration(original, from.target, from.member, kinds[i]) ||
+            ir_find_member_decoration(compiled, to.target, to.member, kinds[i]))
             continue;
-        const struct ir_inst *same = find_like(original, inst, 1);
+        if (to.member == IR_WHOLE)
+            ir_decorate(compiled, to.target, kinds[i], IR_NONE);
+        else
+            ir_decorate_member(compiled, to.target, to.member, kinds[i], IR_NONE);
+    }
+}
 
-        for (size_t i = 0; same && i < COUNT_OF(kinds); i++) {
-            if (ir_find_decoration(original, same->arguments[0], kinds[i]))
-                ir_ensure_decoration(compiled, inst->arguments[0], kinds[i]);
+static void restore_built_in_qualifiers(struct ir_module *original, struct ir_module *compiled)
+{
+    struct glsl_built_in from, to;
+
+    IR_FOR_EACH_IN(old, original, IR_ANNOTATIONS) {
+        if (!glsl_built_in_of(old, &from))
+            continue;
+        IR_FOR_EACH_IN(new, compiled, IR_ANNOTATIONS)
+            if (glsl_built_in_of(new, &to) && to.kind == from.kind)
+                copy_qualifiers(original, from, compiled, to);
+    }
+}
+
+/* `places` has each member's new index, or IR_WHOLE for one that goes. */
+static void move_members(struct ir_builder *b, ir_id variable, ir_id block, const uint32_t *places)
+{
+    IR_FOR_EACH_DECORATION(decoration, b->module, block) {
+        if (decoration->member == IR_WHOLE)
+            continue;
+        if (places[decoration->member] == IR_WHOLE)
+            ir_remove(b->module, decoration->inst);
+        else
+            ir_set_argument(b->module, decoration->inst, 1, places[decoration->member]);
+    }
+    IR_FOR_EACH_USE(use, b->module, variable) {
+        if (ir_is_access_chain(use->inst) && use->inst->argument_count > 2) {
+            uint32_t place = places[ir_picked_member(b, use->inst->arguments[2])];
+            ir_set_argument(b->module, use->inst, 2, ir_u32(b, place));
+        }
+    }
+}
+
+/* A mesh shader's blocks come with every built-in that glslang knows, and those need capabilities
+ * even if nothing touches them. */
+static void trim_mesh_outputs(struct ir_builder *b)
+{
+    IR_FOR_EACH_IN(global, b->module, IR_GLOBALS) {
+        if (global->op != IR_OP(Variable) || global->arguments[0] != SpvStorageClassOutput)
+            continue;
+        const struct ir_inst *block = ir_type_under_arrays(b, ir_pointee(b, global->result));
+        uint32_t *places = JOB_NEW_ARRAY(b->job, uint32_t, block->argument_count + 1);
+        ir_id_list kept = {0};
+
+        if (!ir_find_member_decoration(b->module, block->result, 0, SpvDecorationBuiltIn))
+            continue;
+        for (uint32_t i = 0; i < block->argument_count; i++) {
+            bool stays = glsl_is_member_used(b, global->result, true, i) ||
+                         (!i && !glsl_is_used(b->module, global->result));
+
+            places[i] = stays ? kept.count : IR_WHOLE;
+            if (stays)
+                VECTOR_PUSH(b->job, &kept, block->arguments[i]);
+        }
+        move_members(b, global->result, block->result, places);
+        ir_set_operation(b->module, block, block->op, ir_list(kept.items, kept.count));
+    }
+}
+
+/* --- glslang's mistakes --- */
+
+/* It joins an image and a sampler before it evaluates the other arguments, which may branch. The
+ * two must be joined in the block that uses them. */
+static void join_in_each_block(struct ir_builder *b)
+{
+    IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS) {
+        if (inst->op != IR_OP(SampledImage))
+            continue;
+        IR_FOR_EACH_USE(use, b->module, inst->result) {
+            if (!use->certain || !use->inst->parent || use->inst->parent == inst->parent)
+                continue;
+            ir_place_before(b, use->inst);
+            ir_id copy = ir_build(b, inst->op, inst->type, ir_arguments_from(inst, 0));
+            ir_set_argument(b->module, use->inst, use->index, copy);
         }
     }
 }
@@ -373,13 +369,15 @@ const char *glsl_restore(struct glsl_shader original, struct glsl_shader compile
     const char *taken_away = restore_capabilities(from, to);
 
     to->version = from->version;
+    join_in_each_block(compiled.b);
+    if (original.entry.stage == IR_STAGE_MESH)
+        trim_mesh_outputs(compiled.b);
     restore_entry_point(original, &compiled);
     restore_sources(from, to);
     restore_modes(original, compiled);
-    restore_no_contraction(from, compiled.b);
-    restore_fast_math(from, compiled.b);
-    restore_atomic_order(original.b, compiled.b);
-    restore_non_uniform(original.b, compiled.b);
     restore_built_in_qualifiers(from, to);
+    restore_runtime_arrays(original.b, compiled.b);
+    restore_non_uniform(original.b, compiled.b);
+    glsl_restore_instructions(original.b, compiled.b);
     return taken_away;
 }
