@@ -138,6 +138,9 @@ const void *os_build_id(size_t *size);
 /* By a clock that never goes back, from some fixed moment. */
 uint64_t os_milliseconds(void);
 
+/* A signal may end it early. */
+void os_sleep(unsigned milliseconds);
+
 /* What this process has used so far, in all its threads. */
 struct os_usage {
     double processor_seconds;

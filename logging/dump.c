@@ -108,6 +108,18 @@ static void put_changes(struct json_writer *json, const struct mend_result *resu
     json_put_string(json, "replacement", replacement);
 }
 
+/* A live program may still add lines under an older plan. By these, bisect tells its steps apart.
+ */
+static void put_plan(struct json_writer *json, const struct plan *plan)
+{
+    const char *why = plan->dump_rule ? plan->dump_rule->why : NULL;
+
+    if (why)
+        json_put_format(json, "dump_rule", "%016" PRIx64, hash_bytes(why, strlen(why)));
+    if (plan->awaits_launch)
+        json_put_bool(json, "awaits_launch", true);
+}
+
 static os_error add_to_index(struct logged_shader *shader, const struct mend_result *result)
 {
     const char *path = path_join(shader->arena, dump_folder(shader), "index.jsonl");
@@ -125,6 +137,7 @@ static os_error add_to_index(struct logged_shader *shader, const struct mend_res
         json_put_string(&json, "why", result->why);
     put_entry_points(&json, result->code);
     put_changes(&json, result);
+    put_plan(&json, shader->logger->plan);
     identity_put_json(&json, shader->logger->plan);
     json_finish(&json, JSON_ONE_LINE, &line);
 

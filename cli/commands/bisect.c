@@ -1,11 +1,12 @@
 #include "cli/commands/bisect/bisect.h"
 
 #include "base/names.h"
+#include "base/parse.h"
+#include "cli/common/flatpak.h"
 
 static const char *const verbs[] = {
-    [BISECT_START] = "start",
-    [BISECT_GOOD] = "good",
-    [BISECT_BAD] = "bad",
+    [BISECT_START] = "start", [BISECT_GOOD] = "good", [BISECT_BAD] = "bad",
+    [BISECT_SKIP] = "skip",   [BISECT_UNDO] = "undo", [BISECT_STATUS] = "status",
     [BISECT_RESET] = "reset",
 };
 
@@ -18,38 +19,43 @@ static bool has_flags_for_command(const struct invocation *call)
            cli_flag(call, "timeout");
 }
 
-static enum exit_status dispatch(struct bisect *bisect, int verb)
+static enum exit_status run_verb(struct bisect *bisect)
 {
-    struct settings settings = *bisect->call->settings;
+    const struct invocation *call = bisect->call;
+    int verb = names_find(NAMES(verbs), call->operands[0]);
+    uint32_t number = 0;
 
-    /* The layer reads a session's rule file before SHADERMEND_DATABASE, so a trial cannot skip the
-     * rules of that variable. */
-    if (verb >= 0)
-        settings.values[SETTING_DATABASE] = settings.values[SETTING_PYROVEIL] = NULL;
-    if (!database_load(&bisect->database, &settings))
-        return cli_error("out of memory");
-    if (verb >= 0)
-        return bisect_session(bisect, verb);
-    if (database_find(&bisect->database, BISECT_STATE_ID))
-        return cli_error("another bisection is under way; 'shadermend bisect reset' ends it");
-    return bisect_command(bisect);
+    if (verb < 0)
+        return cli_usage_error(call,
+                               "'%s' is not start, good, bad, skip, undo, status or reset; a "
+                               "command follows --",
+                               call->operands[0]);
+    if (verb == BISECT_UNDO && call->operand_count == 2 &&
+        !(parse_number(call->operands[1], &number) && number))
+        return cli_usage_error(call, "'bisect undo' takes the number of a run, not '%s'",
+                               call->operands[1]);
+    if (call->operand_count > 1u + (verb == BISECT_UNDO) || has_flags_for_command(call))
+        return cli_usage_error(call,
+                               "'bisect %s' takes no such flags or operands: settings go into the "
+                               "program's own variables",
+                               verbs[verb]);
+    return bisect_session(bisect, verb, number);
 }
 
 static enum exit_status run_bisect(struct invocation *call)
 {
-    struct bisect bisect = {call, call->arena};
-    int verb = call->operands_before_dashes ? names_find(NAMES(verbs), call->operands[0]) : -1;
+    struct bisect bisect = {call, call->arena, .which = cli_flag(call, "which")};
 
-    if (verb >= 0 && (call->operand_count > 1 || has_flags_for_command(call)))
-        return cli_usage_error(call,
-                               "'bisect %s' takes no flags or operands: settings go into the "
-                               "program's own variables",
-                               verbs[verb]);
-    if (verb < 0 && call->operands_before_dashes)
-        return cli_usage_error(call, "'%s' is not start, good, bad or reset; a command follows --",
-                               call->operands[0]);
+    if (!flatpak_flag(call, &bisect.flatpak))
+        return EXIT_USAGE;
+    const char *folder = bisect.flatpak ? flatpak_folder(call->arena, bisect.flatpak) : NULL;
+    if (folder && os_path_kind(folder) != OS_PATH_FOLDER)
+        return cli_error("no Flatpak application has made the folder %s; start it once, and see "
+                         "'flatpak list --app' for its id",
+                         folder);
 
-    enum exit_status status = dispatch(&bisect, verb);
+    enum exit_status status =
+        call->operands_before_dashes ? run_verb(&bisect) : bisect_command(&bisect);
     database_free(&bisect.database);
     return status;
 }
@@ -57,22 +63,28 @@ static enum exit_status run_bisect(struct invocation *call)
 const struct command command_bisect = {
     .name = "bisect",
     .summary = "find the passes and shaders that make a program succeed, and print them as a rule",
-    .operands = "-- COMMAND... | start | good | bad | reset",
+    .operands = "-- COMMAND... | start | good | bad | skip | undo [RUN] | status | reset",
     .details =
         "A command succeeds if it exits with 0. Where one of our own rules or passes breaks\n"
         "it, the rule that is printed leaves that one out.\n"
-        "For a game that Steam launches: `start`, then `good` or `bad` after each launch.\n"
-        "`reset` ends it early.",
+        "For a game: `start`, then `good` if the fault is gone and `bad` if it is there. With\n"
+        "SHADERMEND_LIVE=1 each answer takes effect at once; otherwise launch it after each.\n"
+        "`skip` is for a step that you cannot judge, `undo` takes an answer back, `status`\n"
+        "lists the answers, and `reset` ends it early.\n"
+        "With --which, good means that the glitch is painted magenta or gone.",
     .example = "bisect --timeout 60 -- ./render-test > fix.json",
     .least_operands = 1,
     .most_operands = OPERANDS_UNLIMITED,
     .takes_command = true,
+    .has_verbs = true,
     .shared_flags = FLAGS_PLAN | FLAGS_LOG,
     .flags =
         {
+            {"which", NULL, "find the shader that draws a glitch, in place of a cure"},
             {"timeout", "SECONDS", "end a run that takes longer, and count it as failed"},
             {"repeat", "COUNT", "count a trial as good only after this many good runs"},
             {"ask", NULL, "ask after each run, whatever its exit status"},
+            {"flatpak", "ID", "use the folders of this Flatpak application"},
         },
     .run = run_bisect,
 };

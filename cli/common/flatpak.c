@@ -1,11 +1,9 @@
 #include "cli/common/flatpak.h"
 
-#include "base/os.h"
-
 #include <string.h>
 
 /* Rejects a path, and a short name such as "Steam" in place of the reverse-DNS id. */
-static bool is_application_id(const char *id)
+bool flatpak_is_id(const char *id)
 {
     static const char allowed[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.";
@@ -18,7 +16,7 @@ bool flatpak_flag(const struct invocation *call, const char **application)
     *application = cli_flag(call, "flatpak");
     if (!*application)
         return true;
-    if (!is_application_id(*application)) {
+    if (!flatpak_is_id(*application)) {
         cli_usage_error(call, "--flatpak takes an id such as " FLATPAK_STEAM ", not '%s'",
                         *application);
         return false;
@@ -41,4 +39,20 @@ const char *flatpak_data_folder(struct arena *arena, const char *application)
     /* Steam's Flatpak uses .local/share in place of the usual data. */
     return cli_path(arena, flatpak_folder(arena, application), "%s",
                     strcmp(application, FLATPAK_STEAM) ? "data" : ".local/share");
+}
+
+struct os_assignment *flatpak_variables(struct arena *arena, const char *application)
+{
+    const char *folder = flatpak_folder(arena, application);
+    const char *data = flatpak_data_folder(arena, application);
+    const struct os_assignment variables[] = {
+        {"XDG_CONFIG_HOME",
+         cli_path(arena, folder, "%s", strcmp(application, FLATPAK_STEAM) ? "config" : ".config")},
+        {"XDG_STATE_HOME", cli_path(arena, folder, ".local/state")},
+        {"XDG_DATA_HOME", data},
+        {"XDG_DATA_DIRS", cli_path(arena, folder, "none")}, /* the host's are out of its sight */
+        {0},
+    };
+
+    return memcpy(cli_allocate(arena, 1, sizeof variables), variables, sizeof variables);
 }

@@ -50,6 +50,7 @@ struct command {
 
     int least_operands, most_operands;
     bool takes_command; /* the first operand ends the flags, as `--` does */
+    bool has_verbs;     /* it does not after all: the program to run follows `--` */
 
     unsigned shared_flags;
     struct flag flags[COMMAND_FLAG_LIMIT];

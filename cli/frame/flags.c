@@ -120,7 +120,7 @@ static bool read_arguments(struct reader *reader)
             continue;
         }
         call->operands[call->operand_count++] = argument;
-        if (call->command->takes_command)
+        if (call->command->takes_command && !call->command->has_verbs)
             break;
     }
     call->operands_before_dashes = call->operand_count;

@@ -271,8 +271,27 @@ static void add_settings(struct plan *plan, const struct planner *planner)
             planner->replacement_folder);
 }
 
+static bool has_same_device_actions(const struct plan *plan, const struct plan *first)
+{
+    const string_list *ours = &plan->hidden_extensions, *theirs = &first->hidden_extensions;
+    bool is_same =
+        ours->count == theirs->count && !memcmp(&plan->hidden, &first->hidden, sizeof plan->hidden);
+
+    for (uint32_t i = 0; is_same && i < ours->count; i++)
+        is_same = !strcmp(ours->items[i], theirs->items[i]);
+    for (unsigned i = 0; is_same && i < EMULATION_COUNT; i++) {
+        const char *feature = emulations[i].feature;
+
+        is_same = feature_set_has_named(&plan->hidden, feature) ||
+                  feature_set_has_named(&plan->emulated, feature) ==
+                      feature_set_has_named(&first->emulated, feature);
+    }
+    return is_same;
+}
+
 static void keep_device_actions(struct plan *plan, const struct plan *first)
 {
+    plan->awaits_launch = !has_same_device_actions(plan, first);
     plan->emulated = first->emulated;
     plan->hidden = first->hidden;
     plan->hidden_extensions = first->hidden_extensions;
@@ -305,8 +324,10 @@ static void choose_dump_folder(struct plan *plan, bool has_real_device)
 {
     plan->dump_folder = plan->settings->values[SETTING_DUMP];
     for (uint32_t i = plan->rule_count; has_real_device && !plan->dump_folder && i-- > 0;) {
-        if (plan->rules[i].status == RULE_APPLIES && plan->rules[i].rule->dump)
-            plan->dump_folder = rule_dump_folder(&plan->job.arena, plan->rules[i].rule->dump);
+        if (plan->rules[i].status == RULE_APPLIES && plan->rules[i].rule->dump) {
+            plan->dump_rule = plan->rules[i].rule;
+            plan->dump_folder = rule_dump_folder(&plan->job.arena, plan->dump_rule->dump);
+        }
     }
 }
 

@@ -62,7 +62,11 @@ struct plan {
     struct feature_set emulated, hidden;
     string_list hidden_extensions;
 
-    const char *dump_folder; /* SETTING_DUMP, or else a rule's; NULL for none */
+    const char *dump_folder;      /* SETTING_DUMP, or else a rule's; NULL for none */
+    const struct rule *dump_rule; /* that rule, or NULL */
+
+    /* Its rules hide or emulate other things than those that the program has started under. */
+    bool awaits_launch;
 
     bool has_compiler_options; /* for some shader in WGSL */
     bool needs_hash;           /* plan_select() may look at the shader's hash */

@@ -1,11 +1,15 @@
 add_executable(bisect_game game.c)
 target_link_libraries(bisect_game PRIVATE shadermend_runner test_support)
+add_executable(bisect_scene scene.c)
+target_link_libraries(bisect_scene PRIVATE shadermend_runner test_support)
 
 # The real faults are those of Debian's lavapipe.
 shadermend_stack_test(bisect/faults STACKS debian COMMAND faults_test.py)
 shadermend_stack_test(bisect/planted STACKS debian COMMAND planted_test.py)
 shadermend_stack_test(bisect/search STACKS debian COMMAND search_test.py)
 shadermend_stack_test(bisect/session COMMAND session_test.py)
+shadermend_stack_test(bisect/answers STACKS debian COMMAND answers_test.py)
+shadermend_stack_test(bisect/which STACKS debian COMMAND which_test.py)
 
 set(cli ${PROJECT_SOURCE_DIR}/cli)
 add_executable(bisect_trial_test trial_test.c ${cli}/common/trial.c ${cli}/common/cures.c

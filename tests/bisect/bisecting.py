@@ -4,13 +4,19 @@ import json
 import os
 import re
 import struct
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import support
 
 GAME = support.BUILD / "tests/bin/bisect_game"
+SCENE = support.BUILD / "tests/bin/bisect_scene"
+WITH_FAULT = support.SOURCE / "tests/planted/with-fault"
 MARK = 0x12345678
+
+ABS, NEGATE = "float-abs-bits", "float-negate-bits"
+BOTH = "-abs(float(a[i] % mark))"
 
 SHADER = """#version 450
 #extension GL_KHR_shader_subgroup_ballot : enable
@@ -21,9 +27,31 @@ layout(binding = 1) writeonly buffer Out { float o[]; };
 void main() { uint i = gl_LocalInvocationIndex; o[i] = %s; }
 """
 
+VERTEX = """#version 450
+void main() { gl_Position = vec4(4 * vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) - 1, 0, 1); }
+"""
+
+FRAGMENT = """#version 450
+layout(binding = 0) uniform sampler2D row;
+layout(location = 0) out vec4 colour;
+void main() { int x = int(gl_FragCoord.x); %s; }
+"""
+
 
 def hash_of(path: Path) -> str:
     return support.run("xxhsum", "-H3", "--tag", path).stdout.split()[-1]
+
+
+def ran(name: str, shader: Path | None = None) -> str:
+    """A condition of the script: the pass has changed this shader, or any."""
+    start = f'"hash": "{hash_of(shader)}"' if shader else ""
+    return f"""grep -q '{start}.*"{name}"' "$SHADERMEND_DUMP/index.jsonl" """
+
+
+def game(shaders: list[Path], check: str, program: Sequence[object] = ()) -> tuple[object, ...]:
+    """`rewrite` stands in for a program, since it mends alike and needs no driver to start."""
+    program = program or (support.SHADERMEND, "rewrite", "-o", shaders[0].parent / "mended")
+    return "--", "sh", "-c", f'"$@"; {check}', "sh", *program, *shaders
 
 
 def bits(number: float) -> int:
@@ -59,6 +87,17 @@ class TestCase(support.TestCase):
             )
             for n in range(count)
         ]
+
+    def fragment(self, name: str, body: str) -> Path:
+        return self.glsl(f"{name}.frag", FRAGMENT % body, "-g")
+
+    def tile(self, column: int, grey: str = "0.2") -> Path:
+        return self.fragment(f"tile-{column}", f"if (x != {column}) discard; colour = vec4({grey})")
+
+    def stage(self) -> list[Path]:
+        """The shaders that all of bisect_scene's picture goes through."""
+        blit = self.fragment("blit", "colour = texelFetch(row, ivec2(x, 0), 0)")
+        return [self.glsl("whole.vert", VERTEX), blit]
 
     def bisect(self, *arguments: object, status: int = 0, **options: Any) -> support.Result:
         result = support.run(support.SHADERMEND, "bisect", *arguments, status=status, **options)

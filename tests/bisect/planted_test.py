@@ -3,9 +3,7 @@
 import unittest
 
 import support
-from bisecting import GAME, TestCase, bits, count_runs, hash_of, rule_of
-
-WITH_FAULT = support.SOURCE / "tests/planted/with-fault"
+from bisecting import GAME, WITH_FAULT, TestCase, bits, count_runs, hash_of, rule_of
 
 # In the first invocation, a[i] is 10.
 X = "float(a[i])"

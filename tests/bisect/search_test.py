@@ -7,22 +7,7 @@ import subprocess
 import unittest
 
 import support
-from bisecting import GAME, TestCase, count_runs, hash_of, rule_of
-
-ABS, NEGATE = "float-abs-bits", "float-negate-bits"
-BOTH = "-abs(float(a[i] % mark))"
-
-
-def ran(name, shader=None):
-    """A condition of the script: the pass has changed this shader, or any."""
-    start = f'"hash": "{hash_of(shader)}"' if shader else ""
-    return f"""grep -q '{start}.*"{name}"' "$SHADERMEND_DUMP/index.jsonl" """
-
-
-def game(shaders, check, program=None):
-    """`rewrite` stands in for a program, since it mends alike and needs no driver to start."""
-    program = program or (support.SHADERMEND, "rewrite", "-o", shaders[0].parent / "mended")
-    return "--", "sh", "-c", f'"$@"; {check}', "sh", *program, *shaders
+from bisecting import ABS, BOTH, GAME, NEGATE, TestCase, count_runs, game, hash_of, ran, rule_of
 
 
 class Search(TestCase):

@@ -2,7 +2,6 @@
 #include "base/json.h"
 #include "base/os.h"
 #include "cli/commands/bisect/bisect.h"
-#include "cli/common/dump_index.h"
 #include "mend/code.h"
 
 #include <inttypes.h>
@@ -59,10 +58,15 @@ static void merge_repeats(struct dumped_shaders *seen)
 
     qsort(seen->items, seen->count, sizeof *seen->items, by_hash);
     for (size_t i = 0; i < seen->count; i++) {
-        if (count && seen->items[count - 1].hash == seen->items[i].hash)
-            pass_set_add_all(&seen->items[count - 1].passes, &seen->items[i].passes);
-        else
+        struct dumped_shader *kept = count ? &seen->items[count - 1] : NULL;
+
+        if (!kept || kept->hash != seen->items[i].hash) {
             seen->items[count++] = seen->items[i];
+            continue;
+        }
+        pass_set_add_all(&kept->passes, &seen->items[i].passes);
+        if (seen->items[i].position < kept->position)
+            kept->position = seen->items[i].position;
     }
     seen->count = count;
 }
@@ -71,15 +75,34 @@ struct dumped_shaders dumped_shaders_of(const struct bisect *bisect, const struc
 {
     struct arena scratch = {0};
     struct dump_index index =
-        run ? dump_index_read(&scratch, runs_index_path(bisect, run)) : (struct dump_index){0};
+        run ? dump_index_read(&scratch, indexes_path(bisect, run)) : (struct dump_index){0};
     struct dumped_shaders seen = {cli_allocate(bisect->arena, index.count, sizeof *seen.items),
                                   index.count};
 
-    for (size_t i = 0; i < index.count; i++)
+    for (size_t i = 0; i < index.count; i++) {
         seen.items[i] = read_record(bisect->arena, index.records[i]);
+        seen.items[i].position = i;
+    }
     arena_free(&scratch);
     merge_repeats(&seen);
     return seen;
+}
+
+struct dumped_shaders dumped_shaders_of_all_runs(const struct bisect *bisect)
+{
+    struct dumped_shaders all = {0};
+
+    for (const struct run *run = bisect->runs; run && run->trial; run = run->next) {
+        struct dumped_shaders more = dumped_shaders_of(bisect, run);
+        struct dumped_shader *items =
+            cli_allocate(bisect->arena, all.count + more.count, sizeof *items);
+
+        for (size_t i = 0; i < all.count + more.count; i++)
+            items[i] = i < all.count ? all.items[i] : more.items[i - all.count];
+        all = (struct dumped_shaders){items, all.count + more.count};
+        merge_repeats(&all);
+    }
+    return all;
 }
 
 const struct dumped_shader *dumped_shaders_find(struct dumped_shaders dumped_shaders, uint64_t hash)

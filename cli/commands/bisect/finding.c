@@ -183,29 +183,63 @@ static void say_caveats(const struct bisect *bisect, const struct trial *least, 
                    setting_table[SETTING_ONLY].variable, id);
 }
 
-const char *bisect_conclude(struct bisect *bisect, const struct trial *least,
-                            struct dumped_shaders seen)
+/* --- The check --- */
+
+static bool is_bound(const struct trial *rule)
+{
+    return rule->keys.count || rule->shaders.count;
+}
+
+/* Whether a form of the finished rule cures, by an answer of its own. */
+static bool cures(struct bisect *bisect, const struct trial *rule, const struct trial *least)
+{
+    if (!is_bound(rule))
+        return false;
+    if (run_is(runs_insist(bisect, rule), ANSWER_GOOD))
+        return true;
+    /* It should do what `least` does, so one of the two answers is likely to be wrong. */
+    runs_insist(bisect, least);
+    return run_is(runs_insist(bisect, rule), ANSWER_GOOD);
+}
+
+static struct trial on_every_shader(struct arena *arena, struct trial least,
+                                    struct dumped_shaders seen)
+{
+    for (size_t i = 0; i < seen.count; i++)
+        strings_add(arena, &least.shaders, seen.items[i].hash_text);
+    return least;
+}
+
+void bisect_conclude(struct bisect *bisect, const struct trial *least, struct dumped_shaders seen)
 {
     struct arena *arena = bisect->arena;
     struct scope scope = scope_of(arena, least, seen);
+    /* A live program lists only the shaders that it binds, but a selector must spare the others. */
     struct match_keys selector =
-        least->shaders.count ? selector_for(bisect, least, seen) : (struct match_keys){0};
-    struct trial rule = scoped(least, &scope, selector);
+        least->shaders.count ? selector_for(bisect, least, dumped_shaders_of_all_runs(bisect))
+                             : (struct match_keys){0};
+    /* The most durable first. */
+    const struct trial forms[] = {
+        scoped(least, &scope, selector),
+        selector.count ? scoped(least, &scope, (struct match_keys){0}) : (struct trial){0},
+        least->shaders.count ? *least : on_every_shader(arena, *least, seen),
+    };
+    size_t form = 0;
 
-    /* The finished rule has another match than the trial, so it is run once before it is
-     * printed. */
-    if (!runs_succeed(bisect, &rule))
-        rule = scoped(least, &scope, (struct match_keys){0});
-    if (!runs_succeed(bisect, &rule)) {
-        bisect_say(bisect, "the rule fails when it names the driver and the program, so it does "
-                           "not; if the fault comes and goes, do not trust it");
-        rule = *least;
-    }
+    bisect_say(bisect, "two checks are left: the fault must be back, and the rule must cure it");
+    runs_insist(bisect, &(struct trial){0});
+    while (form < COUNT_OF(forms) && !cures(bisect, &forms[form], least))
+        form++;
+    if (form == COUNT_OF(forms))
+        bisect_fail(bisect,
+                    "the answers contradict each other: the program succeeds %s, but not once "
+                    "the rule has a match, so no rule is printed",
+                    trial_phrase(arena, least));
     if (bisect->stopped)
-        return NULL;
+        return;
 
     const char *id = id_for(arena, least, &scope), *why = why_for(bisect, least, scope.first);
     bisect_say(bisect, "done after %u runs. %s", bisect->last_run->number, why);
     say_caveats(bisect, least, id);
-    return trial_file(arena, &rule, id, why);
+    bisect->result.rule_file = trial_file(arena, &forms[form], id, why);
 }

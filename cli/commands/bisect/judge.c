@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "base/os.h"
 #include "cli/commands/bisect/bisect.h"
+#include "cli/common/flatpak.h"
 #include "cli/common/layer_files.h"
 
 #include <stdio.h>
@@ -15,6 +16,7 @@ struct judge {
     const char *rule_path;
     unsigned repeats;
     bool asks;
+    bool wants_undo; /* the person has stopped the search for that */
 };
 
 static const char *ending_phrase(struct arena *arena, const struct os_ending *ending)
@@ -25,12 +27,13 @@ static const char *ending_phrase(struct arena *arena, const struct os_ending *en
 }
 
 /* `*again` is set where the person wants another look. Only a run that `counts` is good or bad. */
-static enum answer ask_person(const struct bisect *bisect, bool counts, bool *again)
+static enum answer ask_person(const struct bisect *bisect, const struct run *run, bool counts,
+                              bool *again)
 {
-    static const struct {
+    static const struct reply {
         const char *word;
         enum answer answer;
-        bool again;
+        bool again, undoes;
     } replies[] = {
         {"good", ANSWER_GOOD},
         {"g", ANSWER_GOOD},
@@ -40,28 +43,40 @@ static enum answer ask_person(const struct bisect *bisect, bool counts, bool *ag
         {"b", ANSWER_BAD},
         {"no", ANSWER_BAD},
         {"n", ANSWER_BAD},
+        {"skip", ANSWER_SKIP},
+        {"s", ANSWER_SKIP},
+        {"undo", .undoes = true},
+        {"u", .undoes = true},
         {"again", .again = true},
         {"a", .again = true},
         {"quit"},
         {"q"},
     };
+    struct judge *judge = bisect->judge_data;
     char line[256], word[16];
 
+    bisect_say(bisect, "%s", run_question(run));
     for (;;) {
-        fputs("bisect: did it work? good, bad, again or quit: ", stderr);
+        fputs("bisect: did it work? good, bad, skip, undo, again or quit: ", stderr);
         if (!fgets(line, sizeof line, stdin) || os_interrupted()) {
             fputs("\n", stderr);
             return ANSWER_NONE;
         }
         int index =
             sscanf(line, "%15s", word) == 1 ? names_find(NAMES_OF(replies, word), word) : -1;
-        if (index < 0) {
-            bisect_say(bisect, "that is none of the four answers");
-        } else if (replies[index].answer != ANSWER_NONE && !counts) {
-            bisect_say(bisect, "no shader reached the layer in this run, so answer again or quit");
+        const struct reply *reply = index < 0 ? NULL : &replies[index];
+
+        if (!reply) {
+            bisect_say(bisect, "that is none of the six answers");
+        } else if ((reply->answer == ANSWER_GOOD || reply->answer == ANSWER_BAD) && !counts) {
+            bisect_say(bisect, "no shader reached the layer in this run, so answer again or quit, "
+                               "or skip it");
+        } else if (reply->undoes && run->number == 1) {
+            bisect_say(bisect, "there is no answer to take back");
         } else {
-            *again = replies[index].again;
-            return replies[index].answer;
+            *again = reply->again;
+            judge->wants_undo = reply->undoes;
+            return reply->answer;
         }
     }
 }
@@ -73,19 +88,18 @@ static enum answer ask_person(const struct bisect *bisect, bool counts, bool *ag
 static bool run_counts(const struct bisect *bisect, const struct trial *trial,
                        size_t shaders_before)
 {
-    size_t shaders = runs_count_shaders(bisect);
+    size_t shaders = indexes_count_fresh(bisect, NULL);
 
     return shaders > shaders_before || (!shaders && !trial->names.count) ||
            trial_skips_device_actions(trial, &bisect->database);
 }
 
-static enum answer run_once(struct bisect *bisect, const struct judge *judge,
-                            const struct trial *trial, unsigned number)
+static enum answer run_once(struct bisect *bisect, const struct judge *judge, const struct run *run)
 {
     enum answer answer = ANSWER_NONE;
 
     for (bool again = true; again;) {
-        size_t shaders_before = runs_count_shaders(bisect);
+        size_t shaders_before = indexes_count_fresh(bisect, NULL);
         struct os_ending ending;
         os_error error = os_run(bisect->arena, &judge->command, &ending);
 
@@ -93,45 +107,45 @@ static enum answer run_once(struct bisect *bisect, const struct judge *judge,
             cli_error("cannot run '%s': %s", judge->command.arguments[0], os_error_text(error));
             return ANSWER_NONE;
         }
-        bool counts = run_counts(bisect, trial, shaders_before);
+        bool counts = run_counts(bisect, run->trial, shaders_before);
         if (!counts && !judge->asks && !os_interrupted()) {
             cli_error("run %u ended (%s) before any shader reached the layer, though earlier runs "
                       "got that far; it is neither good nor bad",
-                      number, ending_phrase(bisect->arena, &ending));
+                      run->number, ending_phrase(bisect->arena, &ending));
             return ANSWER_NONE;
         }
         again = false;
         if (os_interrupted())
             answer = ANSWER_NONE;
         else if (judge->asks)
-            answer = ask_person(bisect, counts, &again);
+            answer = ask_person(bisect, run, counts, &again);
         else
             answer = ending.kind == OS_EXITED && !ending.code ? ANSWER_GOOD : ANSWER_BAD;
 
         if (answer != ANSWER_NONE)
-            bisect_say(bisect, "run %u is %s (%s)", number, answer == ANSWER_GOOD ? "good" : "bad",
+            bisect_say(bisect, "run %u is %s (%s)", run->number,
+                       answer == ANSWER_SKIP ? "skipped" : answer_names[answer],
                        ending_phrase(bisect->arena, &ending));
-        else if (!again)
+        else if (!again && !judge->wants_undo)
             cli_error("bisect was stopped; nothing of it is left active");
     }
     return answer;
 }
 
-static enum answer judge_trial(struct bisect *bisect, const struct trial *trial,
-                               const struct run *run)
+static enum answer judge_trial(struct bisect *bisect, const struct run *run)
 {
     const struct judge *judge = bisect->judge_data;
-    const char *file = trial_file(bisect->arena, trial, BISECT_TRIAL_ID, NULL);
+    const char *file = trial_file(bisect->arena, run->trial, BISECT_TRIAL_ID, NULL);
     enum answer answer = ANSWER_GOOD;
 
     if (!trial_write_file(judge->rule_path, file))
         return ANSWER_NONE;
-    bisect_say(bisect, "run %u: %s", run->number, trial_phrase(bisect->arena, trial));
+    bisect_say(bisect, "run %u: %s", run->number, trial_phrase(bisect->arena, run->trial));
 
     /* An intermittent fault is shown by one bad run, so only good runs are repeated. */
     for (unsigned i = 0; i < judge->repeats && answer == ANSWER_GOOD; i++)
-        answer = run_once(bisect, judge, trial, run->number);
-    return runs_keep_index(bisect, run) ? answer : ANSWER_NONE;
+        answer = run_once(bisect, judge, run);
+    return indexes_keep(bisect, NULL, run) ? answer : ANSWER_NONE;
 }
 
 static void append_to_setting(struct arena *arena, enum setting_id id, const char *item)
@@ -158,6 +172,17 @@ static bool read_timeout(const struct invocation *call, unsigned *milliseconds)
     return true;
 }
 
+/* A Flatpak application has a /tmp of its own. */
+static os_error make_folder(struct bisect *bisect)
+{
+    if (!bisect->flatpak)
+        return os_make_temporary_folder(bisect->arena, &bisect->folder);
+    bisect->folder = cli_path(bisect->arena, flatpak_folder(bisect->arena, bisect->flatpak),
+                              "shadermend-bisect");
+    bisect_remove_folder(bisect->arena, bisect->folder);
+    return os_make_folder(bisect->folder);
+}
+
 enum exit_status bisect_command(struct bisect *bisect)
 {
     const struct invocation *call = bisect->call;
@@ -175,8 +200,14 @@ enum exit_status bisect_command(struct bisect *bisect)
     if (!layer_enable(bisect->arena))
         return EXIT_FAILED;
 
+    judge.command.environment = folders_enter(bisect);
+    if (!database_load(&bisect->database, call->settings))
+        return cli_error("out of memory");
+    if (database_find(&bisect->database, BISECT_STATE_ID))
+        return cli_error("another bisection is under way; 'shadermend bisect reset' ends it");
+
     os_catch_interrupts();
-    os_error error = os_make_temporary_folder(bisect->arena, &bisect->folder);
+    os_error error = make_folder(bisect);
     if (error)
         return cli_error("cannot make a temporary folder: %s", os_error_text(error));
 
@@ -188,9 +219,11 @@ enum exit_status bisect_command(struct bisect *bisect)
 
     bisect->judge = judge_trial;
     bisect->judge_data = &judge;
-    const char *found = bisect_search(bisect);
-    runs_remove_folder(bisect);
-    if (found)
-        fputs(found, stdout);
-    return found ? EXIT_DONE : EXIT_FAILED;
+    for (bisect_search(bisect); judge.wants_undo; bisect_search(bisect)) {
+        judge.wants_undo = false;
+        runs_take_back(bisect, bisect->last_run->number - 1);
+    }
+    enum exit_status status = bisect_print_result(bisect);
+    bisect_remove_folder(bisect->arena, bisect->folder);
+    return status;
 }

@@ -91,6 +91,18 @@ static bool is_plain_name(const char *string)
     return *string && strlen(string) <= LONGEST_NAME;
 }
 
+const char *selector_source_name(struct shader shader)
+{
+    struct ir_contents contents;
+    const char *string;
+
+    ir_contents_gather(&contents, shader.words, shader.size);
+    do
+        string = ir_contents_next_string(&contents.strings);
+    while (string && !is_plain_name(string));
+    return string;
+}
+
 static void add_wanted(struct selection_search *search, struct shader shader)
 {
     struct wanted_shader *wanted = &search->wanted[search->wanted_count++];

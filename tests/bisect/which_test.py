@@ -1,0 +1,87 @@
+"""`bisect --which`, with a judge that tests only for the glitch: a pixel of one grey."""
+
+import os
+import re
+import unittest
+
+import support
+from bisecting import GAME, SCENE, TestCase, count_runs, hash_of
+
+GLITCH = "0.6"
+
+
+def while_glitch_shows(*shaders):
+    return "--", "sh", "-c", '! "$@" | grep -q 999999', "sh", SCENE, *shaders
+
+
+class Which(TestCase):
+    def setUp(self):
+        super().setUp()
+        # Lavapipe's compiler would take most of the time.
+        os.environ.update(MESA_SHADER_CACHE_DISABLE="false", GALLIVM_PERF="nopt")
+        self.vertex, self.blit = self.stage()
+
+    def test_one_of_many_behind_a_blit(self):
+        tiles = [self.tile(column, GLITCH if column == 5 else "0.2") for column in range(8)]
+        result = self.bisect("--which", *while_glitch_shows(self.vertex, self.blit, *tiles))
+        source = self.folder / "tile-5.frag"
+        self.assertEqual(result.stdout, f"{hash_of(tiles[5])} fragment {source}\n")
+        self.assertLessEqual(count_runs(result), 8)
+
+        shown, edit = re.findall(r"type: (.*)", result.stderr)
+        env = {"PATH": f"{support.SHADERMEND.parent}:/usr/bin:/bin"}
+        self.assertIn("discard", support.run("sh", "-c", shown, env=env).stdout)
+        support.run("sh", "-c", edit, env=env)
+        (copy,) = self.folder.glob("home/.config/shadermend/rules.d/*.glsl")
+        copy.write_text(re.sub(r"0\.6\d*", "1.0", copy.read_text()))
+        seen = support.run(SCENE, self.vertex, self.blit, *tiles, env={"SHADERMEND": "1"})
+        self.assertEqual((seen.stdout.split()[6], seen.stderr), ("ffffff", ""))
+
+    def test_a_glitch_of_the_blit_itself(self):
+        blit = self.fragment("grade", f"colour = x == 0 ? vec4({GLITCH}) : texture(row, vec2(0))")
+        result = self.bisect("--which", *while_glitch_shows(self.vertex, blit, self.tile(0)))
+        self.assertIn(hash_of(blit), result.stdout)
+        self.assertIn("or passes through", result.stderr)
+
+    def test_two_shaders_that_both_draw_it(self):
+        tiles = self.tile(0, GLITCH), self.tile(1), self.tile(2, GLITCH)
+        result = self.bisect("--which", *while_glitch_shows(self.vertex, self.blit, *tiles))
+        self.assertIn(hash_of(tiles[0]), result.stdout)
+        self.assertIn(f"also goes with the shader {hash_of(tiles[2])}", result.stderr)
+
+    def test_the_search_for_a_cure_goes_on_to_it(self):
+        tiles = self.tile(0), self.tile(1, GLITCH)
+        result = self.bisect(*while_glitch_shows(self.vertex, self.blit, *tiles), status=1)
+        self.assertIn(f"drawn by the shader {hash_of(tiles[1])} fragment", result.stderr)
+        self.assertIn("no pass makes the program succeed", result.stderr)
+
+    def test_a_compute_shader(self):
+        others, guilty = self.family(3, "float(a[i] % mark)"), self.shader("one", "1.0")
+        command = "sh", "-c", '! "$@"', "sh", GAME, *others, f"{guilty}=0x3f800000"
+        self.assertEqual(
+            self.bisect("--which", "--", *command).stdout, f"{hash_of(guilty)} compute\n"
+        )
+
+    def test_a_glitch_that_no_shader_draws(self):
+        command = "sh", "-c", '"$@"; false', "sh", SCENE, self.vertex, self.blit
+        self.assertIn("the glitch stays", self.bisect("--which", "--", *command, status=1).stderr)
+
+    def answer(self, *shaders):
+        picture = support.run(SCENE, *shaders, env={"SHADERMEND": "1"}).stdout
+        return self.bisect("bad" if "999999" in picture else "good")
+
+    def answer_to_the_end(self, *shaders):
+        return next(result for _ in range(20) if (result := self.answer(*shaders)).stdout).stdout
+
+    def test_a_session_offers_the_next(self):
+        tiles = self.tile(0), self.tile(1, GLITCH)
+        self.bisect("--which", "start")
+        self.bisect("reset")
+        self.bisect("start", "--which")
+        self.assertIn(hash_of(tiles[1]), self.answer_to_the_end(self.vertex, self.blit, *tiles))
+        self.bisect("skip")
+        self.assertIn(hash_of(self.blit), self.answer_to_the_end(self.vertex, self.blit, *tiles))
+
+
+if __name__ == "__main__":
+    unittest.main()
