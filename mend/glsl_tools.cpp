@@ -77,10 +77,24 @@ class Decompiler : public spirv_cross::CompilerGLSL
             throw;
         }
         look_for_gaps();
-        return buffer.str();
+        return without_buffer_samplers(buffer.str());
     }
 
   private:
+    /* It declares every texel buffer with a sampler, which SPIR-V 1.6 forbids. */
+    std::string without_buffer_samplers(std::string glsl)
+    {
+        using spirv_cross::SPIRType;
+        bool has_any = false;
+
+        ir.for_each_typed_id<SPIRType>([&](uint32_t, const SPIRType &type) {
+            has_any |= type.basetype == SPIRType::SampledImage && type.image.dim == spv::DimBuffer;
+        });
+        for (size_t at = 0; !has_any && (at = glsl.find("samplerBuffer", at)) != std::string::npos;)
+            glsl.replace(at, std::strlen("sampler"), "texture");
+        return glsl;
+    }
+
     void look_for_gaps()
     {
         std::string glsl = buffer.str();

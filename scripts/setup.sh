@@ -128,7 +128,7 @@ find_corpora() {
 # library. /usr/include itself would bring this machine's glibc with it.
 gather_headers() {
     mkdir -p "$1"
-    ln -sf /usr/include/{spirv,spirv-tools,xxhash.h} "$2"/include/{vk_video,vulkan} "$1/"
+    ln -sf /usr/include/{spirv,xxhash.h} "$2"/include/{vk_video,vulkan} "$1/"
 }
 
 # configure FOLDER [CMAKE_ARGUMENT...]. A folder that exists keeps its generator.

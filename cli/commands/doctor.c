@@ -5,6 +5,7 @@
 #include "cli/commands/bisect/bisect.h"
 #include "cli/common/flatpak.h"
 #include "cli/common/layer_files.h"
+#include "cli/common/planning.h"
 #include "config/rules/database.h"
 
 #include <stdio.h>
@@ -90,6 +91,18 @@ static void check_rules(struct doctor *doctor, const struct settings *settings)
     database_free(&database);
 }
 
+/* The layer's companions are built from the same libraries. */
+static void report_libraries(struct doctor *doctor)
+{
+    const struct spirv_tools *tools = cli_spirv_tools();
+    const struct glsl_tools *glsl = cli_glsl_tools();
+
+    doctor_report(doctor, tools && glsl ? SEVERITY_OK : SEVERITY_NOTE, "built with %s, %s",
+                  tools ? cli_format(doctor->arena, "SPIRV-Tools %s", tools->version())
+                        : "no SPIRV-Tools",
+                  glsl ? glsl->version() : "no glslang and no SPIRV-Cross");
+}
+
 static enum exit_status run_doctor(struct invocation *call)
 {
     struct doctor doctor = {.arena = call->arena};
@@ -110,6 +123,7 @@ static enum exit_status run_doctor(struct invocation *call)
     bool loads = !doctor.problems;
     doctor_check_launchers(&doctor);
     check_rules(&doctor, call->settings);
+    report_libraries(&doctor);
 
     if (!doctor.problems)
         puts("\nThe layer loads for this user.");

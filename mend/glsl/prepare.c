@@ -108,21 +108,29 @@ static ir_id with_sign(struct ir_builder *b, ir_id integer, bool is_signed)
     return ir_bitcast(b, ir_integer(ir_width(ir_scalar_of(b, integer)), is_signed), integer);
 }
 
-/* glslang folds abs() and sign() of 8 and 16 bits wrongly. */
+/* glslang folds abs(), sign() and % of narrow signed integers wrongly. */
 static ir_id widen(struct ir_builder *b, const struct ir_inst *inst)
 {
+    uint32_t wide[2], count = MIN(inst->argument_count, COUNT_OF(wide));
+
     if (ir_width(ir_scalar_of(b, inst->type)) >= 32)
         return 0;
+    for (uint32_t i = 0; i < count; i++)
+        wide[i] = ir_convert(b, IR_I32, with_sign(b, inst->arguments[i], true));
 
-    ir_id wide = ir_convert(b, IR_I32, with_sign(b, inst->arguments[0], true));
-    return ir_build(b, IR_OP(SConvert), inst->type, IR_LIST(ir_unary(b, inst->op, wide)));
+    ir_id type = ir_type_like(b, IR_I32, inst->type);
+    ir_id result = ir_build(b, inst->op, type, ir_list(wide, count));
+    return ir_build(b, IR_OP(SConvert), inst->type, IR_LIST(result));
 }
 
-/* In GLSL the operand's type decides how it is extended. */
-static ir_id extend_unsigned(struct ir_builder *b, const struct ir_inst *inst)
+/* The same mistake, where no conversion is allowed. */
+static void check_constant_operations(const struct ir_builder *b)
 {
-    ir_set_argument(b->module, inst, 0, with_sign(b, inst->arguments[0], false));
-    return 0;
+    IR_FOR_EACH_IN(inst, b->module, IR_GLOBALS)
+        if (inst->op == IR_OP(SpecConstantOp) && inst->arguments[0] == SpvOpSMod &&
+            ir_width(ir_scalar_of(b, inst->type)) == 16)
+            job_fail(b->job, FAILURE_UNSUPPORTED,
+                     "glslang gets a constant OpSMod of 16 bits wrong");
 }
 
 /* An operand that GLSL has only as an int. */
@@ -157,6 +165,32 @@ static ir_id cancel_bitcasts(struct ir_builder *b, const struct ir_inst *inst)
     return 0;
 }
 
+static ir_id cast_in_parts(struct ir_builder *b, enum ir_scalar to, ir_id value, uint32_t count)
+{
+    uint32_t parts[IR_COMPONENT_LIMIT], size = ir_components(b, value) / count;
+
+    for (uint32_t i = 0; i < count; i++)
+        parts[i] = ir_bitcast(b, to, ir_slice(b, value, i * size, size));
+    return ir_vector(b, ir_list(parts, count));
+}
+
+/* Of the casts that change the number of components, SPIRV-Cross knows only those between a vector
+ * and a scalar, and only for unsigned integers and the narrower floats. */
+static ir_id rewrite_bitcast(struct ir_builder *b, const struct ir_inst *inst)
+{
+    ir_id value = inst->arguments[0];
+    enum ir_scalar from = ir_scalar_of(b, value), to = ir_scalar_of(b, inst->type);
+
+    if (from == IR_OTHER || ir_width(from) == ir_width(to))
+        return cancel_bitcasts(b, inst);
+    if (ir_is_signed(from) || from == IR_F32)
+        value = with_sign(b, value, false);
+
+    enum ir_scalar via = ir_is_signed(to) || to == IR_F32 ? ir_integer(ir_width(to), false) : to;
+    uint32_t count = MIN(ir_components(b, value), ir_components(b, inst->type));
+    return ir_bitcast(b, to, cast_in_parts(b, via, value, count));
+}
+
 static const struct {
     ir_op op;
     ir_id (*build)(struct ir_builder *b, const struct ir_inst *inst);
@@ -166,10 +200,10 @@ static const struct {
     {IR_OP(FRem), float_remainder},
     {IR_GLSL(SAbs), widen},
     {IR_GLSL(SSign), widen},
-    {IR_OP(UConvert), extend_unsigned},
+    {IR_OP(SMod), widen},
     {IR_GLSL(Ldexp), second_as_int},
     {IR_GLSL(InterpolateAtSample), second_as_int},
-    {IR_OP(Bitcast), cancel_bitcasts},
+    {IR_OP(Bitcast), rewrite_bitcast},
 };
 
 static void rewrite(struct ir_builder *b, const struct ir_inst *inst)
@@ -249,6 +283,7 @@ void glsl_prepare(struct ir_builder *b)
 {
     struct accesses accesses = {0};
 
+    check_constant_operations(b);
     IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS) {
         note_access(b, inst, &accesses);
         rewrite(b, inst);

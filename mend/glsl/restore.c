@@ -73,6 +73,17 @@ static bool every_device_has(uint32_t capability)
     }
 }
 
+/* SPIR-V, "Capability": each kind of subgroup operation implicitly declares the basic kind. */
+static bool is_implied(const struct ir_module *module, uint32_t capability)
+{
+    for (uint32_t kind = SpvCapabilityGroupNonUniformVote; kind <= SpvCapabilityGroupNonUniformQuad;
+         kind++) {
+        if (capability == SpvCapabilityGroupNonUniform && ir_has_capability(module, kind))
+            return true;
+    }
+    return false;
+}
+
 /* Only those of the original are sure to be enabled. glslang often takes another of several that
  * would do, or adds one for a type that it only declares. */
 static const char *restore_capabilities(const struct ir_module *original,
@@ -85,7 +96,8 @@ static const char *restore_capabilities(const struct ir_module *original,
             bool is_capability = section == IR_CAPABILITIES;
 
             if (find_like(original, inst, 0) ||
-                (is_capability && every_device_has(inst->arguments[0])))
+                (is_capability && (every_device_has(inst->arguments[0]) ||
+                                   is_implied(original, inst->arguments[0]))))
                 continue;
             if (!taken_away)
                 taken_away = is_capability ? ir_capability_name(inst->arguments[0])

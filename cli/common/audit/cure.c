@@ -148,6 +148,7 @@ const char *audit_find_cure(const struct audit_session *session, const struct fa
     if (!search.found)
         try_existing_passes(&search);
     try_generic_passes(&search);
+    try_item(&search, pass_registry[PASS_INDEX_GLSL_ROUNDTRIP]->name);
 
     const char *cure = search.found ? cli_format(arena, "%s", search.found) : NULL;
     arena_free(&search.arena);
