@@ -9,11 +9,6 @@ from bisecting import ABS, BOTH, NEGATE, TestCase, count_runs, game, hash_of, ra
 
 
 class Answers(TestCase):
-    def wrong_at(self, run, check):
-        tally = self.write("tally", "")
-        is_it = f"[ $(wc -l < {tally}) = {run} ]"
-        return f"echo >> {tally}; if {check}; then ! {is_it}; else {is_it}; fi"
-
     def assert_cures(self, result, right, flags, command):
         """A wrong `bad` may lead to another cure of the same shader, but only to a true one."""
         self.assertEqual(rule_of(result)["match"], rule_of(right)["match"])

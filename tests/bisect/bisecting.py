@@ -99,6 +99,12 @@ class TestCase(support.TestCase):
         blit = self.fragment("blit", "colour = texelFetch(row, ivec2(x, 0), 0)")
         return [self.glsl("whole.vert", VERTEX), blit]
 
+    def wrong_at(self, run: int, check: str) -> str:
+        """A script that exits as `check` does, except in this run."""
+        tally = self.write("tally", "")
+        is_it = f"[ $(wc -l < {tally}) = {run} ]"
+        return f"echo >> {tally}; if {check}; then ! {is_it}; else {is_it}; fi"
+
     def bisect(self, *arguments: object, status: int = 0, **options: Any) -> support.Result:
         result = support.run(support.SHADERMEND, "bisect", *arguments, status=status, **options)
         self.assertEqual(list(self.temporary.iterdir()), [])

@@ -66,6 +66,27 @@ class Which(TestCase):
         command = "sh", "-c", '"$@"; false', "sh", SCENE, self.vertex, self.blit
         self.assertIn("the glitch stays", self.bisect("--which", "--", *command, status=1).stderr)
 
+    def test_a_flatpaks_command_gets_a_folder_that_it_can_see(self):
+        folder = self.folder / "home/.var/app/org.example.Game"
+        folder.mkdir(parents=True)
+        check = f'case $SHADERMEND_DUMP/$XDG_DATA_HOME in {folder}/*/) exec "$@";; esac'
+        tile = self.tile(0, GLITCH)
+        _, *command = while_glitch_shows(self.vertex, self.blit, tile)
+        flags = "--which", "--flatpak", folder.name, "--"
+        self.assertIn(hash_of(tile), self.bisect(*flags, "sh", "-c", check, "sh", *command).stdout)
+
+    def test_each_wrong_answer(self):
+        tiles = self.tile(0), self.tile(1, GLITCH), self.tile(2)
+        _, *command = while_glitch_shows(self.vertex, self.blit, *tiles)
+        for run in range(2, count_runs(self.bisect("--which", "--", *command)) + 1):
+            with self.subTest(run=run):
+                lying = "--which", "--", "sh", "-c", self.wrong_at(run, '"$@"'), "sh", *command
+                result = support.run(support.SHADERMEND, "bisect", *lying, status=None)
+                if result.returncode:
+                    self.assertRegex(result.stderr, f"contradict each other: .*run {run} ")
+                else:
+                    self.assertIn(hash_of(tiles[1]), result.stdout)
+
     def answer(self, *shaders):
         picture = support.run(SCENE, *shaders, env={"SHADERMEND": "1"}).stdout
         return self.bisect("bad" if "999999" in picture else "good")

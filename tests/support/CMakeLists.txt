@@ -59,8 +59,12 @@ function(shadermend_embed_glsl target)
     foreach(path ${ARGN})
         get_filename_component(shader ${path} NAME)
         string(MAKE_C_IDENTIFIER ${shader} name)
+        set(version)
+        if(shader MATCHES "\\.(task|mesh)$")
+            set(version --target-env spirv1.4)
+        endif()
         add_custom_command(OUTPUT ${shader}.h DEPENDS ${path}
-                           COMMAND ${GLSLANG} --quiet -V --vn ${name}
+                           COMMAND ${GLSLANG} --quiet -V ${version} --vn ${name}
                                    ${CMAKE_CURRENT_SOURCE_DIR}/${path} -o ${shader}.h)
         target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${shader}.h)
     endforeach()

@@ -6,11 +6,14 @@
 #include "tests/unit.h"
 #include "vk/runner/runner.h"
 
+#include "cover.mesh.h"
 #include "depth.frag.h"
 #include "dual.frag.h"
 #include "early.frag.h"
 #include "levels.tesc.h"
 #include "levels.tese.h"
+#include "mark.frag.h"
+#include "one.task.h"
 #include "plain.vert.h"
 #include "shadows.comp.h"
 #include "show.frag.h"
@@ -217,6 +220,59 @@ TEST(paint_keeps_the_blend_factor)
     expect_colour(draw, (const float[]){0.5f, 0, 0.25f, 0.75f});
 }
 
+/* Each stage that runs sets a word of its own. */
+static void expect_mesh_stages(struct runner *meshes, struct runner_shader task,
+                               struct runner_shader mesh, const float expected[3])
+{
+    float marks[3] = {0};
+    const struct runner_binding binding = {.bytes = marks, .size = sizeof marks};
+    const struct runner_draw draw = {{task, mesh, SHADER(mark_frag, FRAGMENT)}, {&binding, 1}};
+    PFN_vkCmdDrawMeshTasksEXT draw_tasks =
+        (PFN_vkCmdDrawMeshTasksEXT)vkGetDeviceProcAddr(meshes->device, "vkCmdDrawMeshTasksEXT");
+
+    runner_begin(meshes);
+    struct runner_pipeline pipeline = runner_create_graphics_pipeline(meshes, &draw);
+    const VkFramebufferCreateInfo empty = {VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+                                           .renderPass = pipeline.render_pass, .width = 1,
+                                           .height = 1, .layers = 1};
+    VkRenderPassBeginInfo begin = {VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                   .renderPass = pipeline.render_pass, .renderArea.extent = {1, 1}};
+
+    assert_true(
+        RUNNER_CALL(meshes, vkCreateFramebuffer, meshes->device, &empty, NULL, &begin.framebuffer));
+    runner_own(meshes, VK_OBJECT_TYPE_FRAMEBUFFER, (uint64_t)begin.framebuffer);
+    runner_bind(meshes, VK_PIPELINE_BIND_POINT_GRAPHICS, &draw.resources);
+    vkCmdBeginRenderPass(meshes->commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
+    vkCmdBindPipeline(meshes->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline.pipeline);
+    draw_tasks(meshes->commands, 1, 1, 1);
+    vkCmdEndRenderPass(meshes->commands);
+    assert_true(runner_finish(meshes));
+    runner_release(meshes);
+    expect_floats(marks, expected, 3);
+}
+
+TEST(blank_task_and_mesh_shaders_emit_nothing)
+{
+    static struct runner meshes;
+    VkPhysicalDeviceMeshShaderFeaturesEXT features = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT, .taskShader = VK_TRUE,
+        .meshShader = VK_TRUE};
+    const struct runner_shader task = {one_task, sizeof one_task,
+                                       .stage = VK_SHADER_STAGE_TASK_BIT_EXT};
+    const struct runner_shader mesh = {cover_mesh, sizeof cover_mesh,
+                                       .stage = VK_SHADER_STAGE_MESH_BIT_EXT};
+
+    if (!runner_has_extension(&runner, NULL, VK_EXT_MESH_SHADER_EXTENSION_NAME))
+        skip();
+    assert_true(runner_open(
+        &meshes, &(struct runner_options){.device_extensions = {VK_EXT_MESH_SHADER_EXTENSION_NAME},
+                                          .device_next = &features}));
+    expect_mesh_stages(&meshes, task, mesh, (const float[]){1, 1, 1});
+    expect_mesh_stages(&meshes, task, mended("blank", mesh), (const float[]){1, 0, 0});
+    expect_mesh_stages(&meshes, mended("blank", task), mesh, (const float[]){0, 0, 0});
+    runner_close(&meshes);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -229,6 +285,7 @@ int main(void)
         cmocka_unit_test(the_last_depth_is_clamped),
         cmocka_unit_test(a_blank_shader_with_early_tests_leaves_no_trace),
         cmocka_unit_test(paint_keeps_the_blend_factor),
+        cmocka_unit_test(blank_task_and_mesh_shaders_emit_nothing),
     };
 
     if (!runner_open(&runner, &(struct runner_options){0}))
