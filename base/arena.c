@@ -66,7 +66,8 @@ bool arena_expect(struct arena *arena, size_t size)
 static char *take(struct arena *arena, size_t size)
 {
     if (!arena->next || size > (size_t)(arena->end - arena->next)) {
-        size_t chunk_size = round_up(MIN(MAX(arena->reserved / 4, SMALLEST_CHUNK), LARGEST_CHUNK));
+        size_t smallest = arena->smallest_chunk ? arena->smallest_chunk : SMALLEST_CHUNK;
+        size_t chunk_size = round_up(MIN(MAX(arena->reserved / 4, smallest), LARGEST_CHUNK));
 
         /* A large piece gets a chunk of its own, so that the open chunk's room is not lost. */
         if (size > chunk_size / 2)

@@ -96,6 +96,10 @@ struct os_listing {
 
 os_error os_list_folder(struct arena *arena, const char *path, struct os_listing *listing);
 
+/* The path in a form that holds after a change of folder. It need not exist. NULL without memory.
+ */
+const char *os_absolute_path(struct arena *arena, const char *path);
+
 /* The absolute path without links, or NULL. */
 const char *os_real_path(struct arena *arena, const char *path);
 

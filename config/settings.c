@@ -38,6 +38,29 @@ const struct setting setting_table[SETTING_COUNT] = {
                           "append the log to this file, not to standard error", 0, true},
 };
 
+const char *setting_absolute_paths(struct arena *arena, const struct setting *setting,
+                                   const char *paths)
+{
+    const char separator[] = {setting->separator, '\0'};
+    struct text all = {.arena = arena};
+
+    for (;; paths++) {
+        struct text path = {.arena = arena};
+
+        text_append(&path, paths, strcspn(paths, separator));
+        const char *absolute = path.failed ? NULL : os_absolute_path(arena, text_string(&path));
+        if (!absolute)
+            return NULL;
+        paths += path.length;
+
+        /* The working folder's own name may hold the separator. */
+        text_format(&all, "%s%s", strpbrk(absolute, separator) ? text_string(&path) : absolute,
+                    *paths ? separator : "");
+        if (!*paths)
+            return all.failed ? NULL : text_string(&all);
+    }
+}
+
 /* One value on its way into the settings. The job's arena is for scratch. */
 struct change {
     struct settings *settings;
@@ -150,6 +173,18 @@ static const char *without_bad_passes(struct settings *settings, const char *lis
     return text_string(&good);
 }
 
+/* Live mode reads its files again, and the program may have changed its folder by then. */
+static void make_paths_absolute(struct settings *settings)
+{
+    for (unsigned id = 0; id < SETTING_COUNT; id++) {
+        const char *value = settings->values[id];
+
+        if (value && setting_table[id].is_path &&
+            (value = setting_absolute_paths(&settings->arena, &setting_table[id], value)))
+            settings->values[id] = value;
+    }
+}
+
 void settings_from_environment(struct settings *settings)
 {
     settings_init(settings);
@@ -165,6 +200,8 @@ void settings_from_environment(struct settings *settings)
         if (value && !change_setting((struct change){settings, id, value}, &why))
             log_write(&settings->log, LOG_WARN, "%s is ignored: %s", variable, why.message);
     }
+    if (settings->live)
+        make_paths_absolute(settings);
 }
 
 const char *settings_name(const struct settings *settings, enum setting_id id)

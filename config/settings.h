@@ -35,6 +35,10 @@ struct setting {
 
 extern const struct setting setting_table[SETTING_COUNT];
 
+/* A value that holds paths, in a form that holds after a change of folder. NULL without memory. */
+const char *setting_absolute_paths(struct arena *arena, const struct setting *setting,
+                                   const char *paths);
+
 /* The strings belong to `arena`. Everything that is made from settings points into them. */
 struct settings {
     const char *values[SETTING_COUNT]; /* as a variable spells them; NULL where unset */

@@ -79,4 +79,65 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShadersEXT(VkDevice handle, uint32_t c
 VKAPI_ATTR VkResult VKAPI_CALL hook_GetShaderBinaryDataEXT(VkDevice handle, VkShaderEXT shader,
                                                            size_t *size, void *data);
 
+/* device/queues.c */
+VKAPI_ATTR VkResult VKAPI_CALL hook_QueueSubmit(VkQueue queue, uint32_t count,
+                                                const VkSubmitInfo *submits, VkFence fence);
+VKAPI_ATTR VkResult VKAPI_CALL hook_QueueSubmit2(VkQueue queue, uint32_t count,
+                                                 const VkSubmitInfo2 *submits, VkFence fence);
+VKAPI_ATTR VkResult VKAPI_CALL hook_QueueSubmit2KHR(VkQueue queue, uint32_t count,
+                                                    const VkSubmitInfo2 *submits, VkFence fence);
+VKAPI_ATTR VkResult VKAPI_CALL hook_QueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info);
+
+/* live/command_buffers.c */
+VKAPI_ATTR VkResult VKAPI_CALL hook_AllocateCommandBuffers(VkDevice handle,
+                                                           const VkCommandBufferAllocateInfo *info,
+                                                           VkCommandBuffer *buffers);
+VKAPI_ATTR void VKAPI_CALL hook_FreeCommandBuffers(VkDevice handle, VkCommandPool pool,
+                                                   uint32_t count, const VkCommandBuffer *buffers);
+VKAPI_ATTR void VKAPI_CALL hook_DestroyCommandPool(VkDevice handle, VkCommandPool pool,
+                                                   const VkAllocationCallbacks *allocator);
+VKAPI_ATTR VkResult VKAPI_CALL hook_BeginCommandBuffer(VkCommandBuffer handle,
+                                                       const VkCommandBufferBeginInfo *info);
+VKAPI_ATTR void VKAPI_CALL hook_CmdExecuteCommands(VkCommandBuffer handle, uint32_t count,
+                                                   const VkCommandBuffer *secondaries);
+VKAPI_ATTR void VKAPI_CALL hook_CmdBindPipeline(VkCommandBuffer handle, VkPipelineBindPoint point,
+                                                VkPipeline pipeline);
+VKAPI_ATTR void VKAPI_CALL hook_CmdBindShadersEXT(VkCommandBuffer handle, uint32_t count,
+                                                  const VkShaderStageFlagBits *stages,
+                                                  const VkShaderEXT *shaders);
+
+/* live/originals.c */
+VKAPI_ATTR void VKAPI_CALL hook_DestroyPipeline(VkDevice handle, VkPipeline pipeline,
+                                                const VkAllocationCallbacks *allocator);
+VKAPI_ATTR void VKAPI_CALL hook_DestroyShaderEXT(VkDevice handle, VkShaderEXT shader,
+                                                 const VkAllocationCallbacks *allocator);
+
+/* live/retained.c */
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreatePipelineLayout(VkDevice handle,
+                                                         const VkPipelineLayoutCreateInfo *info,
+                                                         const VkAllocationCallbacks *allocator,
+                                                         VkPipelineLayout *layout);
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDescriptorSetLayout(
+    VkDevice handle, const VkDescriptorSetLayoutCreateInfo *info,
+    const VkAllocationCallbacks *allocator, VkDescriptorSetLayout *layout);
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRenderPass(VkDevice handle,
+                                                     const VkRenderPassCreateInfo *info,
+                                                     const VkAllocationCallbacks *allocator,
+                                                     VkRenderPass *pass);
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRenderPass2(VkDevice handle,
+                                                      const VkRenderPassCreateInfo2 *info,
+                                                      const VkAllocationCallbacks *allocator,
+                                                      VkRenderPass *pass);
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRenderPass2KHR(VkDevice handle,
+                                                         const VkRenderPassCreateInfo2 *info,
+                                                         const VkAllocationCallbacks *allocator,
+                                                         VkRenderPass *pass);
+VKAPI_ATTR void VKAPI_CALL hook_DestroyPipelineLayout(VkDevice handle, VkPipelineLayout layout,
+                                                      const VkAllocationCallbacks *allocator);
+VKAPI_ATTR void VKAPI_CALL hook_DestroyDescriptorSetLayout(VkDevice handle,
+                                                           VkDescriptorSetLayout layout,
+                                                           const VkAllocationCallbacks *allocator);
+VKAPI_ATTR void VKAPI_CALL hook_DestroyRenderPass(VkDevice handle, VkRenderPass pass,
+                                                  const VkAllocationCallbacks *allocator);
+
 #endif

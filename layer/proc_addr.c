@@ -4,55 +4,36 @@
 #include "layer/hooks.h"
 #include "vk/name_list.h"
 
-/* Where a hook applies. Each scope also has the hooks of those before it. */
-enum scope {
-    SCOPE_DEVICE,        /* any device */
-    SCOPE_SHADER_DEVICE, /* a device whose shaders the layer looks at */
-    SCOPE_MODULE_DEVICE, /* one that also keeps a table of its modules */
-    SCOPE_INSTANCE,
-};
-
 struct hook {
     const char *name;
     PFN_vkVoidFunction function;
-    enum scope scope;
+    enum hook_group group;
 };
 
 /* The conditional has the compiler compare the hook's type with Vulkan's. */
-#define ROW(name, scope)                                                                           \
-    {                                                                                              \
-        "vk" #name, (PFN_vkVoidFunction)(1 ? hook_##name : (PFN_vk##name)0), scope                 \
-    }
+#define FUNCTION(name, group)                                                                      \
+    {"vk" #name, (PFN_vkVoidFunction)(1 ? hook_##name : (PFN_vk##name)0), group},
 
+/* clang-format off */
 static const struct hook hooks[] = {
-    ROW(CreateComputePipelines, SCOPE_SHADER_DEVICE),
-    ROW(CreateDevice, SCOPE_INSTANCE),
-    ROW(CreateGraphicsPipelines, SCOPE_SHADER_DEVICE),
-    ROW(CreateInstance, SCOPE_INSTANCE),
-    ROW(CreatePipelineBinariesKHR, SCOPE_SHADER_DEVICE),
-    ROW(CreateRayTracingPipelinesKHR, SCOPE_SHADER_DEVICE),
-    ROW(CreateShaderModule, SCOPE_SHADER_DEVICE),
-    ROW(CreateShadersEXT, SCOPE_SHADER_DEVICE),
-    ROW(DestroyDevice, SCOPE_DEVICE),
-    ROW(DestroyInstance, SCOPE_INSTANCE),
-    ROW(DestroyShaderModule, SCOPE_MODULE_DEVICE),
-    ROW(EnumerateDeviceExtensionProperties, SCOPE_INSTANCE),
-    ROW(GetDeviceProcAddr, SCOPE_DEVICE),
-    ROW(GetInstanceProcAddr, SCOPE_INSTANCE),
-    ROW(GetPhysicalDeviceFeatures, SCOPE_INSTANCE),
-    ROW(GetPhysicalDeviceFeatures2, SCOPE_INSTANCE),
-    ROW(GetPhysicalDeviceFeatures2KHR, SCOPE_INSTANCE),
-    ROW(GetPhysicalDeviceProperties2, SCOPE_INSTANCE),
-    ROW(GetPhysicalDeviceProperties2KHR, SCOPE_INSTANCE),
-    ROW(GetPipelineKeyKHR, SCOPE_SHADER_DEVICE),
-    ROW(GetShaderBinaryDataEXT, SCOPE_SHADER_DEVICE),
-    ROW(GetShaderModuleCreateInfoIdentifierEXT, SCOPE_SHADER_DEVICE),
+    FUNCTION(CreateDevice, HOOKS_INSTANCE)
+    FUNCTION(CreateInstance, HOOKS_INSTANCE)
+    FUNCTION(DestroyInstance, HOOKS_INSTANCE)
+    FUNCTION(EnumerateDeviceExtensionProperties, HOOKS_INSTANCE)
+    FUNCTION(GetInstanceProcAddr, HOOKS_INSTANCE)
+    FUNCTION(GetPhysicalDeviceFeatures, HOOKS_INSTANCE)
+    FUNCTION(GetPhysicalDeviceFeatures2, HOOKS_INSTANCE)
+    FUNCTION(GetPhysicalDeviceFeatures2KHR, HOOKS_INSTANCE)
+    FUNCTION(GetPhysicalDeviceProperties2, HOOKS_INSTANCE)
+    FUNCTION(GetPhysicalDeviceProperties2KHR, HOOKS_INSTANCE)
+#include "layer/device/functions.inc"
 };
+/* clang-format on */
 
-static PFN_vkVoidFunction find_hook(const char *name, enum scope scope)
+static PFN_vkVoidFunction find_hook(const char *name, unsigned groups)
 {
     for (size_t i = 0; i < COUNT_OF(hooks); i++) {
-        if (hooks[i].scope <= scope && strcmp(hooks[i].name, name) == 0)
+        if (hooks[i].group & groups && strcmp(hooks[i].name, name) == 0)
             return hooks[i].function;
     }
     return NULL;
@@ -69,7 +50,8 @@ static bool needs_no_instance(const char *name)
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetInstanceProcAddr(VkInstance handle,
                                                                   const char *name)
 {
-    PFN_vkVoidFunction hook = find_hook(name, SCOPE_INSTANCE);
+    PFN_vkVoidFunction hook =
+        find_hook(name, HOOKS_INSTANCE | HOOKS_ALWAYS | HOOKS_SHADERS | HOOKS_MODULES);
 
     if (hook && needs_no_instance(name))
         return hook;
@@ -79,11 +61,11 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetInstanceProcAddr(VkInstance han
     return hook && next ? hook : next;
 }
 
-static enum scope scope_of(const struct logical_device *device)
+static unsigned groups_of(const struct logical_device *device)
 {
-    if (device->modules)
-        return SCOPE_MODULE_DEVICE;
-    return logical_device_sees_shaders(device) ? SCOPE_SHADER_DEVICE : SCOPE_DEVICE;
+    return HOOKS_ALWAYS | (logical_device_sees_shaders(device) ? HOOKS_SHADERS : 0) |
+           (device->modules ? HOOKS_SHADERS | HOOKS_MODULES : 0) |
+           (device->live ? HOOKS_LIVE | HOOKS_QUEUES : 0);
 }
 
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetDeviceProcAddr(VkDevice handle, const char *name)
@@ -93,7 +75,7 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetDeviceProcAddr(VkDevice handle,
     if (!device)
         return NULL;
 
-    PFN_vkVoidFunction hook = find_hook(name, scope_of(device));
+    PFN_vkVoidFunction hook = find_hook(name, groups_of(device));
     PFN_vkVoidFunction next = device->next.GetDeviceProcAddr(handle, name);
     return hook && next ? hook : next;
 }

@@ -41,13 +41,38 @@ static void log_diagnostics(struct logged_shader *shader,
     }
 }
 
+/* Live mode meets a broken file again with each pipeline and each plan, and warns only once of each
+ * state that the file is saved in. Two states that share a slot may be warned of again. */
+static bool is_news(const struct logger *logger, uint64_t state)
+{
+    static atomic_uint known[251];
+    unsigned mark = (unsigned)(state >> 32) | 1;
+
+    return !logger->plan->settings->live ||
+           atomic_exchange(&known[state % COUNT_OF(known)], mark) != mark;
+}
+
+static void log_failed_replacement(struct logged_shader *shader, const struct mend_event *event)
+{
+    const char *path = event->replacement->path;
+    uint64_t stamp = shader->logger->plan->settings->live ? os_file_stamp(path) : 0;
+
+    log_about(shader,
+              is_news(shader->logger, hash_mix(stamp, hash_bytes(path, strlen(path)))) ? LOG_WARN
+                                                                                       : LOG_INFO,
+              "cannot replace it by %s: %s; %s", path, event->reason,
+              stamp ? "the program keeps the shader that it has" : "the original is used");
+}
+
 static bool is_first_failure(struct logger *logger, const struct polyfill *polyfill)
 {
     uint32_t index = 0;
 
     while (logger->plan->polyfills.items[index] != polyfill)
         index++;
-    return logger->offline || !atomic_exchange(&logger->polyfill_failed[index], true);
+    return logger->offline ||
+           (!atomic_exchange(&logger->polyfill_failed[index], true) &&
+            is_news(logger, hash_bytes(polyfill->source, polyfill->source_size)));
 }
 
 static void log_event(struct logged_shader *shader, const struct mend_event *event)
@@ -77,8 +102,7 @@ static void log_event(struct logged_shader *shader, const struct mend_event *eve
                   places, event->reason);
         break;
     case MEND_REPLACEMENT_FAILED:
-        log_about(shader, LOG_WARN, "cannot replace it by %s: %s; the original is used",
-                  event->replacement->path, event->reason);
+        log_failed_replacement(shader, event);
         break;
     case MEND_WATCH_FAILED:
         log_about(shader, LOG_WARN, "cannot watch it for NaNs: %s; the shader goes on unwatched",

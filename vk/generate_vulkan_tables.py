@@ -26,6 +26,13 @@ EDITED = {
     "VkShaderModuleCreateInfo",
 }
 
+# Live mode keeps copies of these, with their chains.
+COPIED = re.compile(
+    r"Vk(ComputePipeline|GraphicsPipeline|PipelineShaderStage)CreateInfo|VkShaderCreateInfoEXT"
+    r"|VkPipeline(VertexInput|InputAssembly|Tessellation|Viewport|Rasterization|Multisample"
+    r"|DepthStencil|ColorBlend|Dynamic)StateCreateInfo"
+)
+
 # Each C type, as one with the same layout that needs no header.
 PLAIN_TYPES = {
     "char": "uint8_t",
@@ -55,6 +62,10 @@ ALSO_AUDITED = {"VK_KHR_maintenance4", "VK_KHR_zero_initialize_workgroup_memory"
 
 def for_vulkan(element: Element, key: str = "api") -> bool:
     return "vulkan" in element.get(key, "vulkan").split(",")
+
+
+def is_pointer(member: Element) -> bool:
+    return any("*" in (part.tail or "") for part in member)
 
 
 def clauses(extension: Element) -> list[set[str]]:
@@ -170,7 +181,7 @@ class Registry:
         declarations = []
         for letter, member in zip(itertools.count(ord("a")), members):
             text = "".join(member.itertext()).removesuffix(member.findtext("comment", ""))
-            kind = POINTER if "*" in text else self.plain_type(member.findtext("type", ""))
+            kind = POINTER if is_pointer(member) else self.plain_type(member.findtext("type", ""))
             bounds = "".join(f"[{self.values.get(n, n)}]" for n in re.findall(r"\[(\w+)\]", text))
             declarations.append(f"{kind} {chr(letter)}{bounds};")
         return " ".join(declarations)
@@ -213,10 +224,52 @@ class Registry:
         names = (
             name
             for name in self.types
-            if EDITED.intersection(self.extended(name))
+            if (EDITED.intersection(self.extended(name)) or self.is_copied(name))
             and (name in self.core or name in self.extensions)
         )
         return sorted(names, key=self.structure_type)
+
+    def is_copied(self, name: str) -> bool:
+        """The pipelines' own create-infos are left to the layer, which knows their rules."""
+        is_state = name not in EDITED and COPIED.fullmatch(name)
+        return bool(is_state) or any(map(COPIED.fullmatch, self.extended(name)))
+
+    def is_flat(self, name: str) -> bool:
+        """Whether a copy of its bytes refers to nothing else."""
+        name = self.resolve(name)
+        members = self.members(name)
+        return self.types[name].get("category") != "handle" and all(
+            not is_pointer(m) and self.is_flat(m.findtext("type", "")) for m in members
+        )
+
+    def pointers(self, members: list[Element], path: str = "") -> Iterator[str | None]:
+        """The arguments of a row for each, and None for what cannot be described.
+
+        A pointer to a single item stands in for its own count.
+        """
+        letters = {m.findtext("name"): f"{path}{chr(ord('a') + i)}" for i, m in enumerate(members)}
+        for member in members:
+            kind, name = member.findtext("type", ""), member.findtext("name")
+            length = member.get("len")
+            if name == "pNext" or (not is_pointer(member) and self.is_flat(kind)):
+                continue
+            if not is_pointer(member) and self.members(self.resolve(kind)):
+                yield from self.pointers(self.members(self.resolve(kind)), f"{letters[name]}.")
+            elif not self.is_flat(kind) or (length and length not in letters):
+                yield None
+            else:
+                count = letters[length or name]
+                may_dangle = member.get("noautovalidity", "false")
+                yield f"{letters[name]}, {count}, {self.plain_type(kind)}, {may_dangle}"
+
+    def pointer_rows(self) -> Iterator[str]:
+        for name in filter(self.is_copied, self.chained_structures()):
+            members, number = self.members(name)[2:], self.structure_type(name)
+            for pointer in self.pointers(members):
+                if pointer:
+                    yield f"POINTER({name}, {number}, {self.shape(members)}, {pointer}),"
+                else:
+                    yield f"OTHER({name}, {number}),"
 
     def dependency_rows(self) -> Iterator[str]:
         """A clause that an instance extension meets is left out, since no rule can hide one."""
@@ -298,6 +351,8 @@ def main() -> None:
     tables: dict[str, Iterable[str]] = {
         # The structures that the layer may have to copy or look into.
         "vk/structures.inc": map(registry.row, registry.chained_structures()),
+        # What the structures that live mode copies refer to.
+        "vk/pointers.inc": registry.pointer_rows(),
         # What each device extension needs of the others.
         "vk/dependencies.inc": registry.dependency_rows(),
         # The extensions that the audit's device enables, with their structures of features.

@@ -50,6 +50,8 @@ typedef VkResult(VKAPI_PTR *PFN_vkCreateShadersEXT)(VkDevice, uint32_t,
                                                     const VkShaderCreateInfoEXT *,
                                                     const VkAllocationCallbacks *, VkShaderEXT *);
 typedef VkResult(VKAPI_PTR *PFN_vkGetShaderBinaryDataEXT)(VkDevice, VkShaderEXT, size_t *, void *);
+typedef void(VKAPI_PTR *PFN_vkDestroyShaderEXT)(VkDevice, VkShaderEXT, const VkAllocationCallbacks *);
+typedef void(VKAPI_PTR *PFN_vkCmdBindShadersEXT)(VkCommandBuffer, uint32_t, const VkShaderStageFlagBits *, const VkShaderEXT *);
 #endif
 
 /* The first headers with VK_EXT_shader_object have this value under another name. */
@@ -63,6 +65,15 @@ typedef struct VkPipelineCreateFlags2CreateInfoKHR {
     const void *pNext;
     VkFlags64 flags;
 } VkPipelineCreateFlags2CreateInfoKHR;
+#endif
+
+#ifndef VK_KHR_dynamic_rendering_local_read
+#define VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_LOCATION_INFO_KHR ((VkStructureType)1000232001)
+#endif
+
+#ifndef VK_EXT_device_generated_commands
+#define VK_SHADER_CREATE_INDIRECT_BINDABLE_BIT_EXT 0x80
+#define VK_PIPELINE_CREATE_2_INDIRECT_BINDABLE_BIT_EXT 0x4000000000ULL
 #endif
 
 #ifndef VK_KHR_pipeline_binary

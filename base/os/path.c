@@ -1,6 +1,7 @@
 #include "base/os.h"
 
 #include "base/hash.h"
+#include "base/path.h"
 #include "base/text.h"
 
 #include <dirent.h>
@@ -110,6 +111,12 @@ os_error os_list_folder(struct arena *arena, const char *path, struct os_listing
         return ENOMEM;
     *listing = (struct os_listing){names, (size_t)count};
     return 0;
+}
+
+const char *os_absolute_path(struct arena *arena, const char *path)
+{
+    const char *here = *path && !path_is_absolute(path) ? os_real_path(arena, ".") : NULL;
+    return here ? path_join(arena, here, "%s", path) : path;
 }
 
 const char *os_real_path(struct arena *arena, const char *path)

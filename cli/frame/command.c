@@ -149,6 +149,5 @@ const char *cli_printable(struct arena *arena, const char *string)
 
 const char *cli_absolute_path(struct arena *arena, const char *path)
 {
-    const char *here = *path && !path_is_absolute(path) ? os_real_path(arena, ".") : NULL;
-    return here ? cli_path(arena, here, "%s", path) : path;
+    return cli_checked(os_absolute_path(arena, path));
 }

@@ -145,32 +145,12 @@ static bool has_right_operand_count(const struct invocation *call)
     return true;
 }
 
-/* A program that `run` starts may change its folder before the layer loads. */
-static void append_absolute_paths(struct text *text, const char *paths, char separator)
-{
-    for (;;) {
-        size_t length = strcspn(paths, (char[]){separator, '\0'});
-        const char *path = cli_format(text->arena, "%.*s", (int)length, paths);
-        const char *absolute = cli_absolute_path(text->arena, path);
-
-        /* The working folder's own name may hold the separator. */
-        text_format(text, "%s", separator && strchr(absolute, separator) ? path : absolute);
-        if (!paths[length])
-            return;
-        text_append(text, &separator, 1);
-        paths += length + 1;
-    }
-}
-
 static void pass_on_to_children(struct arena *arena, const struct setting *setting,
                                 const char *value)
 {
-    struct text paths = {.arena = arena};
-
-    if (value && setting->is_path) {
-        append_absolute_paths(&paths, value, setting->separator);
-        value = cli_string(&paths);
-    }
+    /* A program that `run` starts may change its folder before the layer loads. */
+    if (value && setting->is_path)
+        value = cli_checked(setting_absolute_paths(arena, setting, value));
     /* An empty variable counts as unset, so an empty list has to be written in another way. */
     if (value && !*value && setting->separator)
         value = cli_format(arena, "%c", setting->separator);

@@ -247,7 +247,7 @@ static void index_action(struct plan *plan, struct action *action)
 
 struct planner {
     struct plan *plan;
-    const struct plan *first; /* or NULL */
+    const struct plan *earlier; /* or NULL */
     const char *replacement_folder;
     struct os_listing replacements;
 };
@@ -264,18 +264,18 @@ static void add_settings(struct plan *plan, const struct planner *planner)
     if (planner->replacement_folder)
         VECTOR_PUSH(&plan->job, &plan->replacement_folders, planner->replacement_folder);
     add_replacement_folder(plan, action, planner->replacement_folder, &planner->replacements);
-    if (planner->replacements.count && !action->replacement_count)
+    if (planner->replacements.count && !action->replacement_count && !planner->earlier)
         PLAN_WARN(
             plan,
             "no file in %s is named HASH.spv, .spvasm, .wgsl or .glsl, so nothing is replaced",
             planner->replacement_folder);
 }
 
-static bool has_same_device_actions(const struct plan *plan, const struct plan *first)
+static bool has_same_device_actions(const struct plan *plan, const struct plan *earlier)
 {
-    const string_list *ours = &plan->hidden_extensions, *theirs = &first->hidden_extensions;
+    const string_list *ours = &plan->hidden_extensions, *theirs = &earlier->hidden_extensions;
     bool is_same =
-        ours->count == theirs->count && !memcmp(&plan->hidden, &first->hidden, sizeof plan->hidden);
+        ours->count == theirs->count && !memcmp(&plan->hidden, &earlier->hidden, sizeof plan->hidden);
 
     for (uint32_t i = 0; is_same && i < ours->count; i++)
         is_same = !strcmp(ours->items[i], theirs->items[i]);
@@ -284,17 +284,21 @@ static bool has_same_device_actions(const struct plan *plan, const struct plan *
 
         is_same = feature_set_has_named(&plan->hidden, feature) ||
                   feature_set_has_named(&plan->emulated, feature) ==
-                      feature_set_has_named(&first->emulated, feature);
+                      feature_set_has_named(&earlier->emulated, feature);
     }
     return is_same;
 }
 
-static void keep_device_actions(struct plan *plan, const struct plan *first)
+static void keep_device_actions(struct plan *plan, const struct plan *earlier)
 {
-    plan->awaits_launch = !has_same_device_actions(plan, first);
-    plan->emulated = first->emulated;
-    plan->hidden = first->hidden;
-    plan->hidden_extensions = first->hidden_extensions;
+    plan->awaits_launch = !has_same_device_actions(plan, earlier);
+    if (plan->awaits_launch)
+        PLAN_WARN(plan, "what the rules hide or emulate changes only with the next launch");
+    plan->emulated = earlier->emulated;
+    plan->hidden = earlier->hidden;
+    plan->hidden_extensions.count = 0;
+    VECTOR_FOR_EACH(const char *const, name, &earlier->hidden_extensions)
+        VECTOR_PUSH(&plan->job, &plan->hidden_extensions, job_format(&plan->job, "%s", *name));
 }
 
 static void make(struct job *job, void *data)
@@ -306,8 +310,8 @@ static void make(struct job *job, void *data)
     plan_judge_rules(plan);
     add_rules(plan);
     add_settings(plan, planner);
-    if (planner->first)
-        keep_device_actions(plan, planner->first);
+    if (planner->earlier)
+        keep_device_actions(plan, planner->earlier);
     add_emulation_passes(plan);
     VECTOR_FOR_EACH(struct action *, action, &plan->actions->all) {
         index_action(plan, *action);
@@ -344,7 +348,7 @@ static void list_replacements(struct planner *planner)
     os_error error = os_list_folder(arena, folder, &planner->replacements);
 
     planner->replacement_folder = absolute ? absolute : folder;
-    if (error)
+    if (error && !planner->earlier)
         log_write(&settings->log, LOG_WARN, "no replacements are taken from %s: %s", folder,
                   os_error_text(error));
 }
@@ -366,12 +370,23 @@ static bool set_identity(struct plan *plan, const struct device *device,
            (!as_program || program_spoof(&plan->program, as_program, &plan->job.failure));
 }
 
-static void log_plan(const struct plan *plan)
+static bool has_warning(const struct plan *plan, const char *text)
+{
+    VECTOR_FOR_EACH(const char *const, warning, &plan->warnings) {
+        if (!strcmp(*warning, text))
+            return true;
+    }
+    return false;
+}
+
+static void log_plan(const struct plan *plan, const struct plan *earlier)
 {
     const struct log *log = &plan->settings->log;
 
-    VECTOR_FOR_EACH(const char *const, warning, &plan->warnings)
-        log_write(log, LOG_WARN, "%s", *warning);
+    VECTOR_FOR_EACH(const char *const, warning, &plan->warnings) {
+        if (!earlier || !has_warning(earlier, *warning))
+            log_write(log, LOG_WARN, "%s", *warning);
+    }
     if (plan->device.driver_is_guessed)
         log_write(log, LOG_INFO, "the device does not name its driver; %s is a guess",
                   device_driver_name(plan->device.driver_id));
@@ -390,12 +405,12 @@ static void log_plan(const struct plan *plan)
     }
 }
 
-static struct plan *make_after(const struct plan *first, const struct database *database,
+static struct plan *make_after(const struct plan *earlier, const struct database *database,
                                const struct settings *settings, const struct device *device,
                                const struct program *program)
 {
     struct plan *plan = calloc(1, sizeof *plan);
-    struct planner planner = {plan, first};
+    struct planner planner = {plan, earlier};
 
     if (plan) {
         plan->settings = settings;
@@ -415,7 +430,7 @@ static struct plan *make_after(const struct plan *first, const struct database *
     plan->is_empty = !plan->sees_shaders && feature_set_is_empty(&plan->hidden) &&
                      !plan->hidden_extensions.count;
     plan_take_fingerprint(plan);
-    log_plan(plan);
+    log_plan(plan, earlier);
     return plan;
 }
 
@@ -425,10 +440,10 @@ struct plan *plan_make(const struct database *database, const struct settings *s
     return make_after(NULL, database, settings, device, program);
 }
 
-struct plan *plan_make_next(const struct database *database, const struct plan *first,
+struct plan *plan_make_next(const struct database *database, const struct plan *earlier,
                             const struct device *device)
 {
-    return make_after(first, database, first->settings, device, &first->program);
+    return make_after(earlier, database, earlier->settings, device, &earlier->program);
 }
 
 void plan_free(struct plan *plan)

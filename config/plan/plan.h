@@ -95,9 +95,9 @@ struct plan {
 struct plan *plan_make(const struct database *database, const struct settings *settings,
                        const struct device *device, const struct program *program);
 
-/* The plan of other rules for a program that has started under `first`. It hides and emulates what
- * that one does, since the program has made its device by then. */
-struct plan *plan_make_next(const struct database *database, const struct plan *first,
+/* The plan of other rules for a program that runs under `earlier`. It hides and emulates what that
+ * one does, since the program has made its device by then, and repeats none of its warnings. */
+struct plan *plan_make_next(const struct database *database, const struct plan *earlier,
                             const struct device *device);
 
 void plan_free(struct plan *plan);

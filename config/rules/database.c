@@ -100,7 +100,7 @@ static bool leave_out(struct loading *loading, const struct json *object, const 
     else
         text_format(&message, "%s (the %s is left out)", why, object ? "rule" : "file");
     loading->problem =
-        (struct problem){{loading->reader.file, loading->reader.line}, message.bytes};
+        (struct problem){{loading->reader.file, loading->reader.line}, message.bytes, strlen(why)};
     return !message.failed && job_run(&loading->database->job, push_problem, loading);
 }
 
@@ -431,7 +431,7 @@ static bool add_folder(struct database *database, const char *path, bool is_shar
 
         done = file != NULL;
         /* A pipe that nobody has asked for must not hang the application. */
-        if (done && text_ends_with(file, ".json") && os_path_kind(file) != OS_PATH_OTHER)
+        if (done && text_ends_with(file, RULE_FILE_ENDING) && os_path_kind(file) != OS_PATH_OTHER)
             done = add_file(database, file, is_shared);
     }
     arena_free(&scratch);

@@ -9,10 +9,12 @@
 
 #define DATABASE_BUILT_IN_NAME "(built in)"
 #define DATABASE_FOLDER_NAME "rules.d"
+#define RULE_FILE_ENDING ".json"
 
 struct problem {
     struct place place;
     const char *message;
+    size_t cause_length; /* the rest of the message says what is left out */
 };
 
 /* All zeros is an empty database. */
@@ -35,6 +37,9 @@ struct database {
 /* The built-in rules, the folders of the search order, SETTING_PYROVEIL, then SETTING_DATABASE.
  * Each problem is also a warning in the log. */
 bool database_load(struct database *database, const struct settings *settings);
+
+/* The same for live mode. It logs nothing, and a file that is not there is no problem. */
+bool database_reload(struct database *database, const struct settings *settings);
 
 /* The files and folders that database_load() would now read, in its order. */
 struct database_sources {

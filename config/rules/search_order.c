@@ -94,7 +94,7 @@ static void log_problems(const struct problem *problems, uint32_t count, const s
                   count - LOGGED_PROBLEM_LIMIT);
 }
 
-bool database_load(struct database *database, const struct settings *settings)
+static bool load(struct database *database, const struct settings *settings, bool skips_missing)
 {
     struct arena scratch = {0};
     struct database_sources sources;
@@ -104,13 +104,27 @@ bool database_load(struct database *database, const struct settings *settings)
     for (size_t i = 0; done && i < sources.count; i++) {
         bool is_unnamed = i < sources.unnamed_count;
 
+        if (skips_missing && os_path_kind(sources.paths[i]) == OS_PATH_MISSING)
+            continue;
         done = is_unnamed ? database_add_shared_folder(database, sources.paths[i])
                           : database_add_path(database, sources.paths[i]);
         if (is_unnamed)
             database->unnamed_problem_count = database->problems.count;
     }
     arena_free(&scratch);
+    return done;
+}
+
+bool database_load(struct database *database, const struct settings *settings)
+{
+    bool done = load(database, settings, false);
+
     log_problems(database->problems.items, database->problems.count, &settings->log);
     log_problems(database->warnings.items, database->warnings.count, &settings->log);
     return done;
+}
+
+bool database_reload(struct database *database, const struct settings *settings)
+{
+    return load(database, settings, true);
 }

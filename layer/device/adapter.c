@@ -2,10 +2,9 @@
 
 #include <stdlib.h>
 
-/* The features on which a plan can depend. */
-static struct feature_set features_of_interest(const struct database *database)
+struct feature_set features_of_passes(void)
 {
-    struct feature_set features = database->consulted_features;
+    struct feature_set features = {0};
 
     for (unsigned i = 0; i < pass_count; i++) {
         const char *const *names = pass_registry[i]->features;
@@ -23,7 +22,7 @@ static struct feature_set features_of_interest(const struct database *database)
 /* Calls down the chain, so no lock may be held. NULL if memory runs out. */
 static struct adapter *describe(const struct instance *instance, VkPhysicalDevice handle)
 {
-    struct feature_set wanted = features_of_interest(&instance->database);
+    struct feature_set wanted = features_of_passes();
     struct adapter *adapter = calloc(1, sizeof *adapter);
 
     if (!adapter ||
@@ -31,6 +30,7 @@ static struct adapter *describe(const struct instance *instance, VkPhysicalDevic
         adapters_free(adapter);
         return NULL;
     }
+    feature_set_add_all(&wanted, &instance->database.consulted_features);
     physical_device_describe(&adapter->physical, &wanted, &adapter->description);
     return adapter;
 }

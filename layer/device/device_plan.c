@@ -2,12 +2,9 @@
 
 #include <stdlib.h>
 
-bool device_plan_make(struct device_plan *device_plan, const struct instance *instance,
-                      const struct device *device)
+/* `plan` may be NULL. */
+static bool take_plan(struct device_plan *device_plan, struct plan *plan)
 {
-    struct plan *plan =
-        plan_make(&instance->database, &instance->settings, device, &instance->program);
-
     *device_plan = (struct device_plan){plan, .logger = malloc(sizeof *device_plan->logger)};
     if (device_plan->logger)
         *device_plan->logger = (struct logger){plan};
@@ -16,10 +13,29 @@ bool device_plan_make(struct device_plan *device_plan, const struct instance *in
 
     companion_open(&device_plan->companion, plan);
     logger_check_companion(device_plan->logger, &device_plan->companion);
-    device_plan->sees_shaders = plan->sees_shaders;
+    device_plan->sees_shaders = plan->sees_shaders || plan->settings->live;
     device_plan->fingerprint = plan->fingerprint;
     companion_add_to_fingerprint(&device_plan->companion, plan, &device_plan->fingerprint);
     return true;
+}
+
+bool device_plan_make(struct device_plan *device_plan, const struct instance *instance,
+                      const struct device *device)
+{
+    bool is_made = take_plan(device_plan, plan_make(&instance->database, &instance->settings,
+                                                    device, &instance->program));
+
+    /* Live mode needs each shader's code, so nothing that another run has cached may serve. */
+    if (instance->settings.live)
+        digest_add(&device_plan->fingerprint, (uint64_t[]){os_milliseconds(), (uintptr_t)instance},
+                   2 * sizeof(uint64_t));
+    return is_made;
+}
+
+bool device_plan_make_next(struct device_plan *device_plan, const struct device_plan *earlier,
+                           const struct database *database, const struct device *device)
+{
+    return take_plan(device_plan, plan_make_next(database, earlier->plan, device));
 }
 
 void device_plan_free(struct device_plan *device_plan)

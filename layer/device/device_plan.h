@@ -18,6 +18,8 @@ struct device_plan {
 /* False if memory runs out. Either way device_plan_free() may follow, as it may all zeros. */
 bool device_plan_make(struct device_plan *device_plan, const struct instance *instance,
                       const struct device *device);
+bool device_plan_make_next(struct device_plan *device_plan, const struct device_plan *earlier,
+                           const struct database *database, const struct device *device);
 void device_plan_free(struct device_plan *device_plan);
 
 /* Makes the key of one of the driver's caches depend on the plan too, so that an entry made under

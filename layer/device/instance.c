@@ -33,11 +33,29 @@ static const VkLayerInstanceLink *take_link(const VkInstanceCreateInfo *info)
     return NULL;
 }
 
+/* A pipe cannot be read twice, and the second try could hang. */
+static void check_live_sources(struct settings *settings)
+{
+    struct database_sources sources;
+    struct arena scratch = {0};
+
+    database_find_sources(&scratch, settings, &sources);
+    for (size_t i = 0; settings->live && i < sources.count; i++) {
+        settings->live = os_path_kind(sources.paths[i]) != OS_PATH_OTHER;
+        if (!settings->live)
+            log_write(&settings->log, LOG_WARN, "live mode is off, since %s is no regular file",
+                      sources.paths[i]);
+    }
+    arena_free(&scratch);
+}
+
 static void configure(struct instance *instance, const VkApplicationInfo *application)
 {
     fenv_t callers_mode;
 
     settings_from_environment(&instance->settings);
+    if (instance->settings.live)
+        check_live_sources(&instance->settings);
     program_describe(&instance->program, application->pApplicationName,
                      application->applicationVersion, application->pEngineName,
                      application->engineVersion);

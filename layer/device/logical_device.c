@@ -4,6 +4,7 @@
 #include "layer/device/hiding.h"
 #include "layer/dispatch.h"
 #include "layer/hooks.h"
+#include "layer/live/live.h"
 #include "layer/reserve.h"
 #include "vk/chain.h"
 #include "vk/device_request.h"
@@ -12,7 +13,7 @@
 
 _Static_assert(sizeof(struct logical_device) <= RESERVE_RECORD_SIZE, "a spare record is too small");
 
-const struct logical_device *logical_device_of(VkDevice handle)
+const struct logical_device *logical_device_of(const void *handle)
 {
     return dispatch_find(handle);
 }
@@ -79,6 +80,12 @@ static bool withhold_emulated(const struct plan *plan, struct device_request *re
     return any;
 }
 
+/* In live mode any pass may be asked for later. */
+static bool may_run(const struct plan *plan, unsigned pass)
+{
+    return plan->settings->live || pass_set_has(&plan->passes, pass);
+}
+
 /* False if memory runs out. Without Vulkan's second way to ask for properties, which such an
  * extension depends on, a pass has learnt nothing of it and does not use it. */
 static bool enable_extensions(const struct adapter *adapter, struct device_request *request)
@@ -88,7 +95,7 @@ static bool enable_extensions(const struct adapter *adapter, struct device_reque
     for (unsigned i = 0; adapter->physical.get_properties2 && i < pass_count; i++) {
         const char *name = pass_registry[i]->extension;
 
-        if (pass_set_has(&adapter->device_plan.plan->passes, i) &&
+        if (may_run(adapter->device_plan.plan, i) &&
             physical_device_has_extension(&adapter->physical, name) &&
             !name_list_add(&request->arena, &info->ppEnabledExtensionNames,
                            &info->enabledExtensionCount, name))
@@ -103,34 +110,37 @@ static uint32_t conditions_of(const struct device_request *request, const struct
     uint32_t read = 0;
 
     for (unsigned i = 0; i < pass_count; i++)
-        read |= pass_set_has(&plan->passes, i) ? pass_registry[i]->conditions : 0;
+        read |= may_run(plan, i) ? pass_registry[i]->conditions : 0;
     return device_request_conditions(request) & read;
 }
 
-/* Enables what the passes need. Where that fails, or a pass has to know what else is enabled, the
- * logical device gets a plan of its own. */
+/* Enables what the passes need, and leaves in `able` the device as they may count on it. Where that
+ * fails, or a pass has to know what else is enabled, the logical device gets a plan of its own. */
 static const struct device_plan *settle_plan(struct logical_device *device,
                                              const struct adapter *adapter,
-                                             struct device_request *request)
+                                             struct device_request *request, struct device *able)
 {
-    struct device able = adapter->description;
+    const struct plan *plan = adapter->device_plan.plan;
+    struct feature_set wanted = plan->settings->live ? features_of_passes() : plan->needed;
     bool complete = true;
 
+    *able = adapter->description;
     for (unsigned i = 0; i < vulkan_feature_count; i++) {
         const char *name = vulkan_feature_names[i];
+        bool is_needed = feature_set_has(&plan->needed, i);
 
-        if (!feature_set_has(&adapter->device_plan.plan->needed, i) ||
+        if (!feature_set_has(&wanted, i) || (!is_needed && !feature_set_has(&able->features, i)) ||
             device_request_enable(request, &adapter->physical, name))
             continue;
-        log_write(&device->instance->settings.log, LOG_WARN,
+        log_write(&plan->settings->log, is_needed ? LOG_WARN : LOG_DEBUG,
                   "cannot enable %s on this device, so the passes that need it are left out", name);
-        feature_set_remove(&able.features, i);
-        complete = false;
+        feature_set_remove(&able->features, i);
+        complete &= !is_needed;
     }
-    able.for_passes.conditions = conditions_of(request, adapter->device_plan.plan);
-    if (complete && !able.for_passes.conditions)
+    able->for_passes.conditions = conditions_of(request, plan);
+    if (complete && !able->for_passes.conditions)
         return &adapter->device_plan;
-    return device_plan_make(&device->reduced, device->instance, &able) ? &device->reduced : NULL;
+    return device_plan_make(&device->reduced, device->instance, able) ? &device->reduced : NULL;
 }
 
 static bool may_meet_wgsl(const struct logical_device *device, const struct plan *plan)
@@ -139,7 +149,7 @@ static bool may_meet_wgsl(const struct logical_device *device, const struct plan
         if ((*replacement)->format == REPLACEMENT_WGSL)
             return true;
     }
-    return device->takes_wgsl;
+    return device->takes_wgsl || plan->settings->live;
 }
 
 /* Before the passes add their features, so that what compiles does not depend on the plan. */
@@ -156,7 +166,7 @@ static bool prepare_for_stages(struct logical_device *device, const struct adapt
 }
 
 static VkResult prepare_request(struct logical_device *device, const struct adapter *adapter,
-                                struct device_request *request)
+                                struct device_request *request, struct device *able)
 {
     const struct log *log = &device->instance->settings.log;
     VkDeviceCreateInfo *info = &request->info;
@@ -177,7 +187,7 @@ static VkResult prepare_request(struct logical_device *device, const struct adap
     bool counts_on_us =
         withhold_emulated(adapter->device_plan.plan, request, log) || device->takes_wgsl;
     if (prepare_for_stages(device, adapter, request) && enable_extensions(adapter, request))
-        device->device_plan = settle_plan(device, adapter, request);
+        device->device_plan = settle_plan(device, adapter, request, able);
     if (device->device_plan)
         return VK_SUCCESS;
     log_write(log, LOG_ERROR, "no memory to prepare a device; %s",
@@ -185,24 +195,17 @@ static VkResult prepare_request(struct logical_device *device, const struct adap
     return counts_on_us ? VK_ERROR_OUT_OF_HOST_MEMORY : VK_SUCCESS;
 }
 
-#define LOAD(name) .name = (PFN_vk##name)get(handle, "vk" #name)
-
-static struct device_functions load_functions(PFN_vkGetDeviceProcAddr get, VkDevice handle)
+/* Only those of the groups that apply, since each look-up costs the program's start. */
+static void load_functions(struct logical_device *device, PFN_vkGetDeviceProcAddr get)
 {
-    return (struct device_functions){
-        .GetDeviceProcAddr = get,
-        LOAD(CreateComputePipelines),
-        LOAD(CreateGraphicsPipelines),
-        LOAD(CreatePipelineBinariesKHR),
-        LOAD(CreateRayTracingPipelinesKHR),
-        LOAD(CreateShaderModule),
-        LOAD(CreateShadersEXT),
-        LOAD(DestroyDevice),
-        LOAD(DestroyShaderModule),
-        LOAD(GetPipelineKeyKHR),
-        LOAD(GetShaderBinaryDataEXT),
-        LOAD(GetShaderModuleCreateInfoIdentifierEXT),
-    };
+    unsigned groups = HOOKS_ALWAYS | HOOKS_SHADERS | HOOKS_MODULES |
+                      (device->instance->settings.live ? HOOKS_LIVE | HOOKS_QUEUES : 0);
+
+#define FUNCTION(name, group)                                                                      \
+    device->next.name = groups & (group) ? (PFN_vk##name)get(device->handle, "vk" #name) : NULL;
+#include "layer/device/functions.inc"
+#undef FUNCTION
+    device->next.GetDeviceProcAddr = get;
 }
 
 static VkResult create_below(struct logical_device *device, const VkLayerDeviceLink *link,
@@ -216,12 +219,21 @@ static VkResult create_below(struct logical_device *device, const VkLayerDeviceL
     if (result != VK_SUCCESS)
         return result;
     device->handle = *handle;
-    device->next = load_functions(link->pfnNextGetDeviceProcAddr, *handle);
+    load_functions(device, link->pfnNextGetDeviceProcAddr);
     if (!dispatch_add(*handle, device)) {
         device->next.DestroyDevice(*handle, allocator);
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     }
     return VK_SUCCESS;
+}
+
+static void start_run(struct logical_device *device, const struct device *able)
+{
+    const struct settings *settings = &device->instance->settings;
+
+    logger_start_record(device->device_plan->logger);
+    if (settings->live && !(device->live = live_start(device, able)))
+        log_write(&settings->log, LOG_ERROR, "no memory for live mode; the plan stays as it is");
 }
 
 static void free_device(struct logical_device *device)
@@ -239,6 +251,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
     struct instance *instance = instance_of(physical);
     const VkLayerDeviceLink *link = take_link(info);
     struct device_request request = {.info = *info};
+    struct device able;
 
     if (!link)
         return VK_ERROR_INITIALIZATION_FAILED;
@@ -247,7 +260,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     device->instance = instance;
 
-    VkResult result = prepare_request(device, adapter_of(instance, physical), &request);
+    VkResult result = prepare_request(device, adapter_of(instance, physical), &request, &able);
     if (result == VK_SUCCESS)
         result = create_below(device, link, physical, &request.info, allocator, handle);
     device_request_free(&request);
@@ -255,7 +268,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
     if (result != VK_SUCCESS)
         free_device(device);
     else if (device->device_plan)
-        logger_start_record(device->device_plan->logger);
+        start_run(device, &able);
     return result;
 }
 
@@ -266,6 +279,7 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroyDevice(VkDevice handle,
 
     if (!device)
         return;
+    live_stop(device->live);
     dispatch_remove(handle);
     device->next.DestroyDevice(handle, allocator);
     free_device(device);

@@ -4,20 +4,21 @@
 #include "layer/device/device_plan.h"
 #include "layer/shaders/module_table.h"
 
+/* The hooks that a device gets together. */
+enum hook_group {
+    HOOKS_ALWAYS = 1 << 0,
+    HOOKS_SHADERS = 1 << 1, /* the layer looks at its shaders */
+    HOOKS_MODULES = 1 << 2, /* it also keeps a table of its modules */
+    HOOKS_QUEUES = 1 << 3,  /* it has something to do now and then */
+    HOOKS_LIVE = 1 << 4,
+    HOOKS_INSTANCE = 1 << 5,
+};
+
 /* The next layer's. Those that the device has not enabled are NULL. */
 struct device_functions {
-    PFN_vkCreateComputePipelines CreateComputePipelines;
-    PFN_vkCreateGraphicsPipelines CreateGraphicsPipelines;
-    PFN_vkCreatePipelineBinariesKHR CreatePipelineBinariesKHR;
-    PFN_vkCreateRayTracingPipelinesKHR CreateRayTracingPipelinesKHR;
-    PFN_vkCreateShaderModule CreateShaderModule;
-    PFN_vkCreateShadersEXT CreateShadersEXT;
-    PFN_vkDestroyDevice DestroyDevice;
-    PFN_vkDestroyShaderModule DestroyShaderModule;
-    PFN_vkGetDeviceProcAddr GetDeviceProcAddr;
-    PFN_vkGetPipelineKeyKHR GetPipelineKeyKHR;
-    PFN_vkGetShaderBinaryDataEXT GetShaderBinaryDataEXT;
-    PFN_vkGetShaderModuleCreateInfoIdentifierEXT GetShaderModuleCreateInfoIdentifierEXT;
+#define FUNCTION(name, group) PFN_vk##name name;
+#include "layer/device/functions.inc"
+#undef FUNCTION
 };
 
 /* Read-only once vkCreateDevice has returned. */
@@ -37,9 +38,13 @@ struct logical_device {
     struct ir_target target;
     /* Only there, and for a dump, which does without it if memory runs out. */
     struct module_table *modules;
+
+    /* NULL unless live mode is on. `device_plan` is then only the first of its plans. */
+    struct live *live;
 };
 
-const struct logical_device *logical_device_of(VkDevice handle);
+/* From a device, or one of its queues or command buffers. */
+const struct logical_device *logical_device_of(const void *handle);
 
 /* Whether the plan may change or dump a shader. */
 static inline bool logical_device_sees_shaders(const struct logical_device *device)

@@ -1,7 +1,26 @@
 #include "layer/shaders/batch.h"
 
+#include "layer/live/live.h"
+
 /* A non-dispatchable handle has 64 bits on every platform. Vulkan, "Object Model". */
 enum { HANDLE_SIZE = sizeof(uint64_t) };
+
+struct batch batch_open(VkDevice handle, const void *items, uint32_t count, size_t item_size)
+{
+    struct batch batch = {create_call_open(handle, false), items, count, item_size};
+
+    if (batch.call.device->live)
+        batch.stages = arena_allocate(&batch.call.arena, count * sizeof(struct mended_stage *));
+    return batch;
+}
+
+void batch_begin_item(struct batch *batch, uint32_t index)
+{
+    if (batch->stages) {
+        batch->stages[index] = NULL;
+        batch->call.next_stage = &batch->stages[index];
+    }
+}
 
 static bool make_copies(struct batch *batch)
 {
@@ -78,6 +97,8 @@ VkResult batch_finish(struct batch *batch, VkResult result, void *handles)
 {
     if (batch->sent_count < batch->count)
         result = spread_handles(batch, result, handles);
+    if (batch->call.device->live)
+        live_keep(batch, handles);
     create_call_close(&batch->call);
     return result;
 }

@@ -6,12 +6,13 @@
 
 #include "layer/shaders/create_call.h"
 
-/* The caller sets the first four members, and zeroes the rest. */
 struct batch {
     struct create_call call;
     const void *originals;
     uint32_t count;
     size_t item_size;
+
+    struct mended_stage **stages; /* in live mode, a list for each item */
 
     char *copies;       /* NULL while no item has changed or been refused */
     VkResult *refusals; /* as `copies`; VK_SUCCESS for an item that goes down */
@@ -21,6 +22,11 @@ struct batch {
     uint32_t sent_count;
     VkResult failure;
 };
+
+struct batch batch_open(VkDevice handle, const void *items, uint32_t count, size_t item_size);
+
+/* The stages that are mended from now on are this item's. */
+void batch_begin_item(struct batch *batch, uint32_t index);
 
 void batch_replace(struct batch *batch, uint32_t index, const void *item);
 

@@ -1,5 +1,6 @@
 #include "layer/shaders/create_call.h"
 
+#include "layer/live/live.h"
 #include "layer/shaders/attached.h"
 
 struct temporary_module {
@@ -7,10 +8,31 @@ struct temporary_module {
     struct temporary_module *next;
 };
 
+struct create_call create_call_open(VkDevice handle, bool is_query)
+{
+    const struct logical_device *device = logical_device_of(handle);
+    struct live_plan *plan = device->live ? live_plan_acquire(device->live) : NULL;
+
+    return (struct create_call){device, plan ? live_device_plan(plan) : device->device_plan,
+                                is_query, plan};
+}
+
+/* A replacement that is gone is not broken, but removed. */
+static bool has_broken_file(const struct mend_result *result)
+{
+    MEND_FOR_EACH_EVENT(event, result) {
+        if (event->kind == MEND_POLYFILL_FAILED ||
+            (event->kind == MEND_REPLACEMENT_FAILED &&
+             os_path_kind(event->replacement->path) != OS_PATH_MISSING))
+            return true;
+    }
+    return false;
+}
+
 enum change create_call_mend_input(struct create_call *call, struct mend_input input,
                                    struct code *code, struct shader_info *shader)
 {
-    const struct device_plan *device_plan = call->device->device_plan;
+    const struct device_plan *device_plan = call->device_plan;
     struct logged_shader logged = {device_plan->logger, &input, &call->arena};
 
     input.tools = device_plan->companion.tools;
@@ -25,6 +47,11 @@ enum change create_call_mend_input(struct create_call *call, struct mend_input i
     *shader = (struct shader_info){input.wgsl.text, result.entries, result.awaits_pipeline, input};
     if (!call->is_query)
         shader->dumped = dumped_constants_of(&logged, &result);
+    if (call->device->live) {
+        shader->is_live = true;
+        shader->has_broken_file = has_broken_file(&result);
+        shader->mended_hash = hash_bytes(result.code.words, result.code.size);
+    }
     if (shader->is_wgsl)
         attached_report(call, &result);
 
@@ -103,4 +130,5 @@ void create_call_close(struct create_call *call)
          temporary = temporary->next)
         device->next.DestroyShaderModule(device->handle, temporary->module, NULL);
     arena_free(&call->arena);
+    live_plan_release(call->live_plan);
 }

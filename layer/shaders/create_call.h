@@ -18,17 +18,31 @@ static inline enum change change_of_both(enum change a, enum change b)
     return a > b ? a : b;
 }
 
-/* The caller sets the first two members, and zeroes the rest. What the call holds lasts until
- * create_call_close(). */
+/* What live mode is told of one stage. */
+struct mended_stage {
+    struct mend_input input;
+    uint64_t mended_hash;
+    bool has_broken_file;
+    struct mended_stage *next;
+};
+
+/* What the call holds lasts until create_call_close(). */
 struct create_call {
     const struct logical_device *device;
-    bool is_query; /* the driver will only compute a key from the shaders */
+    const struct device_plan *device_plan;
+    bool is_query; /* nothing is logged or dumped, as where the driver only computes a key */
+
+    struct live_plan *live_plan;      /* which holds `device_plan` in live mode */
+    struct mended_stage **next_stage; /* unless it is NULL, each stage is added here */
 
     bool out_of_memory; /* something that was mended could not be put in its place */
     bool needs_changes; /* the call must not go down as the application made it */
     struct temporary_module *temporary_modules;
     struct arena arena;
 };
+
+/* Under the device's plan of the moment. */
+struct create_call create_call_open(VkDevice handle, bool is_query);
 
 /* Takes a create-info's code and its chain, in either of which there may be WGSL. It replaces them
  * on CHANGE_MADE, and sets `shader` in any case. */

@@ -1,6 +1,6 @@
 /* What a pipeline stage must know about the shader module that it uses: WGSL may ask for a
- * subgroup size, or be compiled only once its overrides have values, and a dump records the values
- * of constants. */
+ * subgroup size, or be compiled only once its overrides have values, a dump records the values of
+ * constants, and live mode keeps the shader. */
 #ifndef LAYER_SHADERS_MODULE_TABLE_H
 #define LAYER_SHADERS_MODULE_TABLE_H
 
@@ -16,6 +16,11 @@ struct shader_info {
     struct mend_input input; /* to be mended again for each stage, if it awaits one */
 
     struct dumped_constants dumped;
+
+    /* Live mode needs the input too, and to know what was made of it. */
+    bool is_live;
+    bool has_broken_file; /* a replacement or a polyfill */
+    uint64_t mended_hash;
 };
 
 static inline bool shader_info_matters(const struct shader_info *shader)

@@ -27,7 +27,7 @@ static VkResult create_module(struct create_call *call, VkShaderModuleCreateInfo
 
     VkResult result = device->next.CreateShaderModule(device->handle, &info, allocator, module);
     bool matters = shader_info_matters(&shader);
-    bool is_kept = matters || (shader.dumped.hash && device->modules);
+    bool is_kept = matters || ((shader.dumped.hash || shader.is_live) && device->modules);
 
     if (result != VK_SUCCESS || !is_kept || module_table_add(device->modules, *module, &shader) ||
         !matters || create_call_fall_back(call))
@@ -42,7 +42,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShaderModule(VkDevice handle,
                                                        const VkAllocationCallbacks *allocator,
                                                        VkShaderModule *module)
 {
-    struct create_call call = {logical_device_of(handle)};
+    struct create_call call = create_call_open(handle, false);
     VkResult result = create_module(&call, *info, allocator, module);
 
     create_call_close(&call);
@@ -66,7 +66,7 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroyShaderModule(VkDevice handle, VkShaderMod
 VKAPI_ATTR void VKAPI_CALL hook_GetShaderModuleCreateInfoIdentifierEXT(
     VkDevice handle, const VkShaderModuleCreateInfo *info, VkShaderModuleIdentifierEXT *identifier)
 {
-    struct create_call call = {logical_device_of(handle), .is_query = true};
+    struct create_call call = create_call_open(handle, true);
     VkShaderModuleCreateInfo mended = *info;
     struct shader_info shader;
 

@@ -42,7 +42,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_GetPipelineKeyKHR(VkDevice handle,
                                                       const VkPipelineCreateInfoKHR *info,
                                                       VkPipelineBinaryKeyKHR *key)
 {
-    struct create_call call = {logical_device_of(handle), .is_query = true};
+    struct create_call call = create_call_open(handle, true);
     struct pipeline_query query;
     VkResult result = info ? mend_query(&call, &info, &query) : VK_SUCCESS;
 
@@ -58,7 +58,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreatePipelineBinariesKHR(
     VkDevice handle, const VkPipelineBinaryCreateInfoKHR *info,
     const VkAllocationCallbacks *allocator, VkPipelineBinaryHandlesInfoKHR *binaries)
 {
-    struct create_call call = {logical_device_of(handle), .is_query = true};
+    struct create_call call = create_call_open(handle, true);
     VkPipelineBinaryCreateInfoKHR mended = *info;
     VkResult result = VK_SUCCESS;
     struct pipeline_query query;

@@ -34,9 +34,8 @@ static bool comes_from_binaries(const union pipeline_info *pipeline)
     return binaries && binaries->binaryCount > 0;
 }
 
-/* Whether it has pre-rasterization or fragment shader state of its own, and so uses pStages.
- * Vulkan, "Graphics Pipelines". */
-static bool has_shader_state(const union pipeline_info *graphics)
+/* Vulkan, "Graphics Pipelines". */
+VkGraphicsPipelineLibraryFlagsEXT pipeline_info_subsets(const union pipeline_info *graphics)
 {
     const VkGraphicsPipelineLibraryCreateInfoEXT *subsets = chain_find(
         graphics->common.pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
@@ -44,12 +43,56 @@ static bool has_shader_state(const union pipeline_info *graphics)
         chain_find(graphics->common.pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
 
     if (subsets)
-        return subsets->flags & (VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
-                                 VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT);
+        return subsets->flags;
 
     /* Without that structure, a library or a linked pipeline has no state of its own. */
-    return !(pipeline_info_flags(graphics) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) &&
-           !(linked && linked->libraryCount > 0);
+    if (pipeline_info_flags(graphics) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR ||
+        (linked && linked->libraryCount > 0))
+        return 0;
+    return SUBSET_VERTEX_INPUT | SUBSET_PRE_RASTERIZATION | SUBSET_FRAGMENT_SHADER |
+           SUBSET_FRAGMENT_OUTPUT;
+}
+
+uint32_t pipeline_info_stage_count(const union pipeline_info *pipeline)
+{
+    switch (pipeline->common.sType) {
+    case VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO:
+        return 1;
+    case VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO:
+        return pipeline_info_subsets(pipeline) & (SUBSET_PRE_RASTERIZATION | SUBSET_FRAGMENT_SHADER)
+                   ? pipeline->graphics.stageCount
+                   : 0;
+    default:
+        return pipeline->ray_tracing.stageCount;
+    }
+}
+
+const VkPipelineShaderStageCreateInfo *pipeline_info_stages(const union pipeline_info *pipeline)
+{
+    switch (pipeline->common.sType) {
+    case VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO:
+        return &pipeline->compute.stage;
+    case VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO:
+        return pipeline->graphics.pStages;
+    default:
+        return pipeline->ray_tracing.pStages;
+    }
+}
+
+bool pipeline_info_has_identifier(const union pipeline_info *pipeline)
+{
+    const VkPipelineShaderStageCreateInfo *stages = pipeline_info_stages(pipeline);
+    uint32_t count = comes_from_binaries(pipeline) ? 0 : pipeline_info_stage_count(pipeline);
+
+    for (uint32_t i = 0; i < count; i++) {
+        const VkPipelineShaderStageModuleIdentifierCreateInfoEXT *identifier =
+            chain_find(stages[i].pNext,
+                       VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT);
+
+        if (identifier && identifier->identifierSize)
+            return true;
+    }
+    return false;
 }
 
 static enum change mend_stages(struct create_call *call,
@@ -82,9 +125,7 @@ enum change pipeline_info_mend(struct create_call *call, union pipeline_info *pi
     case VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO:
         return stage_mend(call, &pipeline->compute.stage);
     case VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO:
-        if (!has_shader_state(pipeline))
-            return CHANGE_NONE;
-        return mend_stages(call, &pipeline->graphics.pStages, pipeline->graphics.stageCount);
+        return mend_stages(call, &pipeline->graphics.pStages, pipeline_info_stage_count(pipeline));
     default:
         return mend_stages(call, &pipeline->ray_tracing.pStages, pipeline->ray_tracing.stageCount);
     }

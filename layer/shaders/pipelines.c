@@ -58,12 +58,18 @@ static bool mend_batch(struct batch *batch, const struct pipeline_kind *kind, Vk
     uint32_t first_gap = count;
     bool stopped = false;
 
-    *batch = (struct batch){{logical_device_of(handle)}, infos, count, kind->size};
+    *batch = batch_open(handle, infos, count, kind->size);
     for (uint32_t i = 0; i < count; i++) {
         union pipeline_info pipeline;
 
         memcpy(&pipeline, (const char *)infos + i * kind->size, kind->size);
-        enum change change = stopped ? CHANGE_REFUSED : pipeline_info_mend(&batch->call, &pipeline);
+        batch_begin_item(batch, i);
+
+        /* Live mode needs the code, and a program must be ready to give it.
+         * VUID-VkPipelineShaderStageModuleIdentifierCreateInfoEXT-pNext-06851. */
+        bool lacks_code = batch->call.device->live && pipeline_info_has_identifier(&pipeline);
+        enum change change =
+            stopped || lacks_code ? CHANGE_REFUSED : pipeline_info_mend(&batch->call, &pipeline);
         if (first_gap < i)
             change =
                 change_of_both(change, fix_base_index(&batch->call, kind, &pipeline, first_gap));
@@ -71,7 +77,7 @@ static bool mend_batch(struct batch *batch, const struct pipeline_kind *kind, Vk
         if (change == CHANGE_MADE) {
             batch_replace(batch, i, &pipeline);
         } else if (change == CHANGE_REFUSED) {
-            batch_refuse(batch, i, kind->refusal);
+            batch_refuse(batch, i, lacks_code ? VK_PIPELINE_COMPILE_REQUIRED : kind->refusal);
             first_gap = MIN(first_gap, i);
             stopped |=
                 pipeline_info_flags(&pipeline) & VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT;

@@ -29,15 +29,7 @@ static enum change strip_prefix(struct create_call *call, struct code *binary)
 static enum change mend_source(struct create_call *call, VkShaderCreateInfoEXT *info,
                                struct code *code)
 {
-    struct stage stage = {
-        info->stage,
-        info->pName,
-        info->pSpecializationInfo,
-        &info->pNext,
-        &info->flags,
-        VK_SHADER_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT_EXT,
-        VK_SHADER_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT,
-    };
+    struct stage stage = stage_of_shader_object(info);
     struct shader_info shader;
     enum change change = create_call_mend(call, &info->pNext, code, &shader);
 
@@ -50,6 +42,8 @@ static void mend_item(struct batch *batch, uint32_t index, VkShaderCreateInfoEXT
 {
     bool is_binary = info.codeType == VK_SHADER_CODE_TYPE_BINARY_EXT;
     struct code code = {info.pCode, info.codeSize};
+
+    batch_begin_item(batch, index);
     enum change change =
         is_binary ? strip_prefix(&batch->call, &code) : mend_source(&batch->call, &info, &code);
 
@@ -84,7 +78,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShadersEXT(VkDevice handle, uint32_t c
                                                      const VkAllocationCallbacks *allocator,
                                                      VkShaderEXT *shaders)
 {
-    struct batch batch = {{logical_device_of(handle)}, infos, count, sizeof *infos};
+    struct batch batch = batch_open(handle, infos, count, sizeof *infos);
     VkResult result = VK_SUCCESS;
 
     for (uint32_t i = 0; i < count; i++)

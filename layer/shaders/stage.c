@@ -71,7 +71,7 @@ static void dump_values(struct create_call *call, const struct stage *stage,
         count += values[count].bytes != NULL;
     }
     /* The two enumerations of stages agree. */
-    log_specialization(call->device->device_plan->logger, &call->arena, shader, stage->entry_point,
+    log_specialization(call->device_plan->logger, &call->arena, shader, stage->entry_point,
                        (enum ir_stage)stage->kind, values, count);
 }
 
@@ -138,6 +138,18 @@ static enum change apply_entry_point(struct create_call *call, const struct stag
                            : CHANGE_NONE;
 }
 
+static void add_stage(struct create_call *call, const struct shader_info *given,
+                      const struct shader_info *final)
+{
+    struct mended_stage *stage = arena_allocate(&call->arena, sizeof *stage);
+
+    if (!stage)
+        return;
+    *stage = (struct mended_stage){given->input, final->mended_hash, final->has_broken_file};
+    *call->next_stage = stage;
+    call->next_stage = &stage->next;
+}
+
 enum change stage_specialize(struct create_call *call, const struct stage *stage,
                              const struct shader_info *shader, struct code *code)
 {
@@ -149,14 +161,29 @@ enum change stage_specialize(struct create_call *call, const struct stage *stage
     enum change change =
         shader->awaits_pipeline ? specialize(call, stage, &final, code) : CHANGE_NONE;
 
+    if (call->next_stage)
+        add_stage(call, shader, &final);
     return change == CHANGE_REFUSED
                ? change
                : change_of_both(change, apply_entry_point(call, stage, &final));
 }
 
+struct stage stage_of_shader_object(VkShaderCreateInfoEXT *info)
+{
+    return (struct stage){
+        info->stage,
+        info->pName,
+        info->pSpecializationInfo,
+        &info->pNext,
+        &info->flags,
+        VK_SHADER_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT_EXT,
+        VK_SHADER_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT,
+    };
+}
+
 /* --- A pipeline's stage --- */
 
-static struct stage stage_of(VkPipelineShaderStageCreateInfo *info)
+struct stage stage_of_pipeline(VkPipelineShaderStageCreateInfo *info)
 {
     return (struct stage){
         info->stage,
@@ -173,7 +200,7 @@ static struct stage stage_of(VkPipelineShaderStageCreateInfo *info)
 static enum change mend_with_module(struct create_call *call, VkPipelineShaderStageCreateInfo *info)
 {
     const struct shader_info *shader = module_table_find(call->device->modules, info->module);
-    struct stage stage = stage_of(info);
+    struct stage stage = stage_of_pipeline(info);
     struct code code = {0};
     enum change change = shader ? stage_specialize(call, &stage, shader, &code) : CHANGE_NONE;
 
@@ -216,7 +243,7 @@ enum change stage_mend(struct create_call *call, VkPipelineShaderStageCreateInfo
     if (!chained)
         return CHANGE_NONE;
 
-    struct stage stage = stage_of(info);
+    struct stage stage = stage_of_pipeline(info);
     struct code code = {chained->pCode, chained->codeSize};
     struct shader_info shader;
     enum change change = create_call_mend(call, &info->pNext, &code, &shader);

@@ -14,6 +14,9 @@ struct stage {
     VkFlags varying_subgroups_bit, full_subgroups_bit;
 };
 
+struct stage stage_of_pipeline(VkPipelineShaderStageCreateInfo *info);
+struct stage stage_of_shader_object(VkShaderCreateInfoEXT *info);
+
 /* Compiles a shader that awaits its pipeline, which replaces `*code`, and gives the stage the
  * subgroups that its entry point needs. A dump gets the values of its constants. */
 enum change stage_specialize(struct create_call *call, const struct stage *stage,

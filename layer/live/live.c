@@ -1,0 +1,29 @@
+#include "layer/live/state.h"
+
+#include <stdlib.h>
+
+struct live *live_start(const struct logical_device *device, const struct device *able)
+{
+    struct live *live = calloc(1, sizeof *live);
+
+    if (!live)
+        return NULL;
+    live->device = device;
+    live->able = *able;
+    if (reload_start(live))
+        return live;
+    free(live);
+    return NULL;
+}
+
+/* In this order, since each holds references to the next. */
+void live_stop(struct live *live)
+{
+    if (!live)
+        return;
+    command_buffers_stop(live);
+    originals_stop(live);
+    retained_stop(live);
+    reload_stop(live);
+    free(live);
+}

@@ -1,0 +1,29 @@
+/* Live mode, as the rest of the layer sees it. The plan follows the files, and a bind takes a twin
+ * of the pipeline or shader object that was built under the plan of the moment. docs/live.md. */
+#ifndef LAYER_LIVE_LIVE_H
+#define LAYER_LIVE_LIVE_H
+
+#include "layer/shaders/batch.h"
+
+/* For a device that exists, and has its first plan. `able` describes it with only the features that
+ * a pass may count on. NULL if memory runs out. */
+struct live *live_start(const struct logical_device *device, const struct device *able);
+
+/* Before the device is destroyed. `live` may be NULL. */
+void live_stop(struct live *live);
+
+/* Looks at the files if it is time to, and makes a new plan if they have changed. */
+void live_poll(struct live *live);
+
+/* The plan of the moment, which lasts until it is released. */
+struct live_plan *live_plan_acquire(struct live *live);
+void live_plan_release(struct live_plan *plan);
+const struct device_plan *live_device_plan(const struct live_plan *plan);
+
+/* Keeps what it takes to build twins of the objects that the driver has just made. */
+void live_keep(const struct batch *batch, const void *handles);
+
+/* Notes that the command buffer is to be executed. */
+void live_note_use(struct live *live, VkCommandBuffer handle);
+
+#endif

@@ -1,0 +1,202 @@
+/* Layouts and render passes. The driver keeps each until the program has destroyed it and no
+ * original names it. That may be after the program's allocator has gone, so they are made without
+ * one. */
+#include "layer/hooks.h"
+#include "layer/live/state.h"
+
+#include <stdlib.h>
+
+static void destroy(const struct live *live, enum retained_type type, uint64_t handle)
+{
+    const struct logical_device *device = live->device;
+
+    if (type == RETAINED_PIPELINE_LAYOUT)
+        device->next.DestroyPipelineLayout(device->handle, (VkPipelineLayout)handle, NULL);
+    else if (type == RETAINED_RENDER_PASS)
+        device->next.DestroyRenderPass(device->handle, (VkRenderPass)handle, NULL);
+    else
+        device->next.DestroyDescriptorSetLayout(device->handle, (VkDescriptorSetLayout)handle,
+                                                NULL);
+}
+
+void retained_release(struct live *live, struct retained *retained)
+{
+    if (--retained->references)
+        return;
+    handle_table_remove(&live->retained[retained->type], &retained->entry);
+    while (retained->creations--)
+        destroy(live, retained->type, retained->entry.handle);
+    free(retained);
+}
+
+/* What is left then is what the program has not destroyed. */
+static void forget(void *context, void *retained)
+{
+    (void)context;
+    free(retained);
+}
+
+void retained_stop(struct live *live)
+{
+    for (size_t type = 0; type < RETAINED_TYPE_COUNT; type++)
+        handle_table_free(&live->retained[type], forget, NULL);
+}
+
+/* --- Creation --- */
+
+/* NULL if memory runs out. The object then lives as without live mode. */
+static struct retained *describe(enum retained_type type, uint64_t handle, uint32_t subpass_count)
+{
+    struct retained *retained = calloc(1, sizeof *retained + subpass_count);
+
+    if (retained)
+        *retained = (struct retained){{handle}, type, .subpass_count = subpass_count};
+    return retained;
+}
+
+static void add(struct live *live, struct retained *fresh)
+{
+    if (!fresh)
+        return;
+    os_lock_acquire(&live->lock);
+    struct retained *retained = handle_table_find(&live->retained[fresh->type], fresh->entry.handle);
+    if (retained) {
+        free(fresh);
+    } else {
+        retained = fresh;
+        handle_table_add(&live->retained[retained->type], &retained->entry);
+    }
+    retained->references++;
+    retained->creations++;
+    os_lock_release(&live->lock);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreatePipelineLayout(VkDevice handle,
+                                                         const VkPipelineLayoutCreateInfo *info,
+                                                         const VkAllocationCallbacks *allocator,
+                                                         VkPipelineLayout *layout)
+{
+    struct live *live = live_of(handle);
+    VkResult result = live->device->next.CreatePipelineLayout(handle, info, NULL, layout);
+
+    (void)allocator;
+    if (result == VK_SUCCESS)
+        add(live, describe(RETAINED_PIPELINE_LAYOUT, (uint64_t)*layout, 0));
+    return result;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL
+hook_CreateDescriptorSetLayout(VkDevice handle, const VkDescriptorSetLayoutCreateInfo *info,
+                               const VkAllocationCallbacks *allocator, VkDescriptorSetLayout *layout)
+{
+    struct live *live = live_of(handle);
+    VkResult result = live->device->next.CreateDescriptorSetLayout(handle, info, NULL, layout);
+
+    (void)allocator;
+    if (result == VK_SUCCESS)
+        add(live, describe(RETAINED_SET_LAYOUT, (uint64_t)*layout, 0));
+    return result;
+}
+
+/* The two versions of a subpass have these members alike. */
+#define NOTE_USES(uses, subpass)                                                                   \
+    do {                                                                                           \
+        for (uint32_t k = 0; k < (subpass).colorAttachmentCount; k++) {                            \
+            if ((subpass).pColorAttachments[k].attachment != VK_ATTACHMENT_UNUSED)                 \
+                (uses) |= SUBPASS_USES_COLOR;                                                      \
+        }                                                                                          \
+        if ((subpass).pDepthStencilAttachment &&                                                   \
+            (subpass).pDepthStencilAttachment->attachment != VK_ATTACHMENT_UNUSED)                 \
+            (uses) |= SUBPASS_USES_DEPTH;                                                          \
+    } while (0)
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRenderPass(VkDevice handle,
+                                                     const VkRenderPassCreateInfo *info,
+                                                     const VkAllocationCallbacks *allocator,
+                                                     VkRenderPass *pass)
+{
+    struct live *live = live_of(handle);
+    VkResult result = live->device->next.CreateRenderPass(handle, info, NULL, pass);
+
+    (void)allocator;
+    if (result != VK_SUCCESS)
+        return result;
+    struct retained *retained = describe(RETAINED_RENDER_PASS, (uint64_t)*pass, info->subpassCount);
+    for (uint32_t i = 0; retained && i < info->subpassCount; i++)
+        NOTE_USES(retained->subpasses[i], info->pSubpasses[i]);
+    add(live, retained);
+    return result;
+}
+
+static VkResult create_render_pass2(struct live *live, PFN_vkCreateRenderPass2 create,
+                                    const VkRenderPassCreateInfo2 *info, VkRenderPass *pass)
+{
+    VkResult result = create(live->device->handle, info, NULL, pass);
+
+    if (result != VK_SUCCESS)
+        return result;
+    struct retained *retained = describe(RETAINED_RENDER_PASS, (uint64_t)*pass, info->subpassCount);
+    for (uint32_t i = 0; retained && i < info->subpassCount; i++)
+        NOTE_USES(retained->subpasses[i], info->pSubpasses[i]);
+    add(live, retained);
+    return result;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRenderPass2(VkDevice handle,
+                                                      const VkRenderPassCreateInfo2 *info,
+                                                      const VkAllocationCallbacks *allocator,
+                                                      VkRenderPass *pass)
+{
+    struct live *live = live_of(handle);
+
+    (void)allocator;
+    return create_render_pass2(live, live->device->next.CreateRenderPass2, info, pass);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRenderPass2KHR(VkDevice handle,
+                                                         const VkRenderPassCreateInfo2 *info,
+                                                         const VkAllocationCallbacks *allocator,
+                                                         VkRenderPass *pass)
+{
+    struct live *live = live_of(handle);
+
+    (void)allocator;
+    return create_render_pass2(live, live->device->next.CreateRenderPass2KHR, info, pass);
+}
+
+/* --- Destruction --- */
+
+static void release(VkDevice device, enum retained_type type, uint64_t handle)
+{
+    struct live *live = live_of(device);
+
+    os_lock_acquire(&live->lock);
+    struct retained *retained = handle_table_find(&live->retained[type], handle);
+    if (retained)
+        retained_release(live, retained);
+    else
+        destroy(live, type, handle);
+    os_lock_release(&live->lock);
+}
+
+VKAPI_ATTR void VKAPI_CALL hook_DestroyPipelineLayout(VkDevice handle, VkPipelineLayout layout,
+                                                      const VkAllocationCallbacks *allocator)
+{
+    (void)allocator;
+    release(handle, RETAINED_PIPELINE_LAYOUT, (uint64_t)layout);
+}
+
+VKAPI_ATTR void VKAPI_CALL hook_DestroyDescriptorSetLayout(VkDevice handle,
+                                                           VkDescriptorSetLayout layout,
+                                                           const VkAllocationCallbacks *allocator)
+{
+    (void)allocator;
+    release(handle, RETAINED_SET_LAYOUT, (uint64_t)layout);
+}
+
+VKAPI_ATTR void VKAPI_CALL hook_DestroyRenderPass(VkDevice handle, VkRenderPass pass,
+                                                  const VkAllocationCallbacks *allocator)
+{
+    (void)allocator;
+    release(handle, RETAINED_RENDER_PASS, (uint64_t)pass);
+}
