@@ -282,6 +282,10 @@ static void copy_graphics(struct copier *c, VkGraphicsPipelineCreateInfo *info)
     if (original->discards)
         c->subsets &= ~(VkFlags)(SUBSET_FRAGMENT_SHADER | SUBSET_FRAGMENT_OUTPUT);
     copy_states(c, info, attachments_of(c, render_pass));
+
+    /* The driver takes it from the library, but validation layer 1.3.239 looks for it here. */
+    for (uint32_t i = 0; i < original->library_count && !info->pMultisampleState; i++)
+        info->pMultisampleState = original->libraries[i]->pipeline.graphics.pMultisampleState;
     info->basePipelineHandle = VK_NULL_HANDLE;
     info->basePipelineIndex = -1;
 }

@@ -24,13 +24,18 @@ target_link_libraries(layer_fixture PUBLIC layer_recorder shadermend_layer shade
 add_dependencies(layer_fixture VkLayer_shadermend)
 
 # Through the real loader.
-foreach(name caches calls devices create_calls host memory specializations stacking threads wgsl wgsl_calls)
+foreach(name caches calls devices create_calls host live live_threads memory specializations stacking
+             threads twins wgsl wgsl_calls)
     add_executable(layer_${name}_test ${name}_test.c)
     target_link_libraries(layer_${name}_test PRIVATE layer_fixture)
 endforeach()
-foreach(name caches calls devices create_calls stacking threads wgsl)
+foreach(name live live_threads memory twins)
+    target_sources(layer_${name}_test PRIVATE reloading.c)
+endforeach()
+foreach(name caches calls devices create_calls live_threads stacking threads twins wgsl)
     shadermend_stack_test(layer/${name} COMMAND layer_${name}_test)
 endforeach()
+shadermend_stack_test(layer/live STACKS debian COMMAND layer_live_test)
 target_sources(layer_specializations_test PRIVATE ${PROJECT_SOURCE_DIR}/cli/frame/command.c
                ${PROJECT_SOURCE_DIR}/cli/common/dump_specializations.c)
 # No shader of these reaches the driver, and Debian's creates a device ten times as fast.

@@ -44,9 +44,9 @@ void set_variable(const char *name, const char *value)
 int fixture_set_up(void **state)
 {
     static const char *const unset[] = {
-        "SHADERMEND_AS_APP",  "SHADERMEND_AS_DRIVER", "SHADERMEND_DATABASE",
-        "SHADERMEND_DISABLE", "SHADERMEND_DUMP",      "SHADERMEND_LOG",
-        "SHADERMEND_REPLACE", "SHADERMEND_SKIP",      "VK_INSTANCE_LAYERS"};
+        "SHADERMEND_AS_APP", "SHADERMEND_AS_DRIVER", "SHADERMEND_DATABASE", "SHADERMEND_DISABLE",
+        "SHADERMEND_DUMP",   "SHADERMEND_LIVE",      "SHADERMEND_LOG",      "SHADERMEND_REPLACE",
+        "SHADERMEND_SKIP",   "VK_INSTANCE_LAYERS"};
 
     (void)state;
     for (size_t i = 0; i < COUNT_OF(unset); i++)

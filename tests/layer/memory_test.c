@@ -4,10 +4,12 @@
  * layer. The loader and the driver are left alone. */
 #include "base/hash.h"
 #include "tests/layer/attaching.h"
+#include "tests/layer/reloading.h"
 #include "tests/layer/tour.h"
 
 #include <dlfcn.h>
 #include <link.h>
+#include <malloc.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -269,6 +271,72 @@ TEST(a_shader_costs_no_allocation_or_keeps_none)
     assert_int_equal(live_count(), held);
 }
 
+/* --- Live mode --- */
+
+static size_t live_bytes(void)
+{
+    size_t bytes = 0;
+
+    for (unsigned i = 0; i < live_end; i++)
+        bytes += malloc_usable_size(live[i]);
+    return bytes;
+}
+
+/* Each reload gives other code, so that no twin can be used again. */
+TEST(reloads_leave_memory_level)
+{
+    enum { WARM_UP = 10 };
+    size_t bytes = 0, files = 0, heap = 0;
+
+    assert_true(runner_open(&runner, &(struct runner_options){0}));
+    struct runner_pipeline pipeline = make_negating_pipeline(&runner);
+
+    for (unsigned i = 0; i <= WARM_UP + cycle_count; i++) {
+        save_adding_replacement(10000 + i);
+        assert_true(run_negating_pipeline(&runner, &pipeline) == 10001.0f + (float)i);
+        if (i == WARM_UP) {
+            bytes = live_bytes();
+            files = held_files();
+            heap = mallinfo2().uordblks;
+        }
+    }
+    print_message(
+        "after %u reloads the layer holds %zu bytes, from %zu; the process %zu, from %zu\n",
+        cycle_count, live_bytes(), bytes, mallinfo2().uordblks, heap);
+
+    /* malloc() rounds a block up by a few bytes, more or less. */
+    assert_in_range(live_bytes(), bytes - 256, bytes + 256);
+    assert_int_equal(held_files(), files);
+    close_runner();
+    assert_int_equal(live_count(), 0);
+}
+
+static void change_a_pipeline(void)
+{
+    struct runner_pipeline pipeline = make_negating_pipeline(&runner);
+
+    save_adding_rule(NULL, 10);
+    float value = run_negating_pipeline(&runner, &pipeline);
+    assert_true(value == 11 || (fail_to && value == -1));
+    save_rules("");
+    runner_release(&runner);
+}
+
+TEST(each_allocation_of_live_mode_may_fail)
+{
+    for (unsigned n = 0, total = 0; n <= total; n++) {
+        assert_true(runner_open_instance(&runner, &(struct runner_options){0}));
+        allocation_count = 0;
+        fail_from = fail_to = n;
+        assert_true(runner_open_device(&runner));
+        change_a_pipeline();
+        fail_to = 0;
+        total = n ? total : allocation_count;
+        close_runner();
+        assert_int_equal(live_count(), 0);
+    }
+}
+
 int main(int count, char **arguments)
 {
     const struct CMUnitTest tests[] = {
@@ -277,6 +345,8 @@ int main(int count, char **arguments)
         LAYER_TEST(wgsl_without_memory_fails_or_goes_unmended),
         LAYER_TEST(cycles_leave_nothing_behind),
         LAYER_TEST(a_shader_costs_no_allocation_or_keeps_none),
+        LIVE_TEST(reloads_leave_memory_level),
+        LIVE_TEST(each_allocation_of_live_mode_may_fail),
     };
 
     if (count > 1 && strcmp(arguments[1], "--thorough") == 0)

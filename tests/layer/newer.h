@@ -6,12 +6,6 @@
 
 #ifndef VK_EXT_shader_object
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_FEATURES_EXT ((VkStructureType)1000482000)
-
-typedef void(VKAPI_PTR *PFN_vkCmdBindShadersEXT)(VkCommandBuffer, uint32_t,
-                                                 const VkShaderStageFlagBits *,
-                                                 const VkShaderEXT *);
-typedef void(VKAPI_PTR *PFN_vkDestroyShaderEXT)(VkDevice, VkShaderEXT,
-                                                const VkAllocationCallbacks *);
 #endif
 
 #ifndef VK_KHR_maintenance5
