@@ -50,7 +50,11 @@ static void make_survivor(void)
     draw.create = create_survivor;
     runner_create_graphics_pipeline(&runner, &draw);
     assert_int_equal(runner.result, VK_SUCCESS);
-    runner_release(&runner);
+
+    /* Vulkan, "Pipeline Libraries": a pipeline in use needs its libraries. */
+    if (links)
+        runner_keep(&runner);
+    runner_release_unkept(&runner);
 }
 
 /* With a new layout and render pass, which are compatible with those that are gone. */
@@ -64,7 +68,7 @@ static float draw_with_survivor(void)
     vkCmdSetViewport(runner.commands, 0, 1, &(VkViewport){0, 0, 1, 1, 0, 1});
     runner_record_draw(&runner, &draw, &pipeline);
     assert_true(runner_finish(&runner));
-    runner_release(&runner);
+    runner_release_unkept(&runner);
     return texel;
 }
 
@@ -111,10 +115,22 @@ TEST(a_graphics_pipeline_outlives_its_modules_layout_and_render_pass)
     check_pipeline(NULL, false);
 }
 
-TEST(a_linked_pipeline_outlives_its_libraries)
+TEST(a_linked_pipeline_follows_its_libraries)
 {
     open_for_libraries(true);
     check_pipeline(NULL, true);
+}
+
+TEST(a_twin_needs_none_of_the_programs_libraries)
+{
+    open_for_libraries(true);
+    edit = NULL;
+    links = true;
+    make_survivor();
+    runner_release(&runner);
+    save_adding_rule("fragment", 10);
+    assert_true(draw_with_survivor() == FRAGMENT_ADDS_10);
+    vkDestroyPipeline(runner.device, survivor, NULL);
 }
 
 static void let_ignored_state_dangle(VkGraphicsPipelineCreateInfo *info)
@@ -348,7 +364,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         LIVE_TEST(a_graphics_pipeline_outlives_its_modules_layout_and_render_pass),
-        LIVE_TEST(a_linked_pipeline_outlives_its_libraries),
+        LIVE_TEST(a_linked_pipeline_follows_its_libraries),
+        LIVE_TEST(a_twin_needs_none_of_the_programs_libraries),
         LIVE_TEST(state_that_the_driver_ignores_is_never_read),
         LIVE_TEST(a_twin_neither_reads_nor_writes_the_programs_memory),
         LIVE_TEST(a_twin_has_its_originals_constants),
