@@ -25,6 +25,7 @@ void queries_load(struct queries *queries, PFN_vkGetInstanceProcAddr get, VkInst
         LOAD(GetPhysicalDeviceFeatures),
         LOAD(GetPhysicalDeviceFeatures2),
         LOAD(GetPhysicalDeviceFeatures2KHR),
+        LOAD(GetPhysicalDeviceMemoryProperties),
         LOAD(GetPhysicalDeviceProperties),
         LOAD(GetPhysicalDeviceProperties2),
         LOAD(GetPhysicalDeviceProperties2KHR),
@@ -176,7 +177,7 @@ static bool read_feature(const struct physical_device *physical, const struct st
     return link.values[index];
 }
 
-static bool has_feature(const struct physical_device *physical, const char *name)
+bool physical_device_has_feature(const struct physical_device *physical, const char *name)
 {
     for (size_t i = 0; i < structure_count; i++) {
         const struct structure *structure = &structure_table[i];
@@ -197,7 +198,7 @@ void physical_device_describe(const struct physical_device *physical,
     device->for_passes.has_subgroup_shuffle = has_subgroup_shuffle(physical);
     for (unsigned i = 0; i < vulkan_feature_count; i++) {
         if ((!wanted || feature_set_has(wanted, i)) &&
-            has_feature(physical, vulkan_feature_names[i]))
+            physical_device_has_feature(physical, vulkan_feature_names[i]))
             feature_set_add(&device->features, i);
     }
     device_identify(device);

@@ -13,6 +13,7 @@ struct queries {
     PFN_vkEnumerateDeviceExtensionProperties EnumerateDeviceExtensionProperties;
     PFN_vkGetPhysicalDeviceFeatures GetPhysicalDeviceFeatures;
     PFN_vkGetPhysicalDeviceFeatures2 GetPhysicalDeviceFeatures2, GetPhysicalDeviceFeatures2KHR;
+    PFN_vkGetPhysicalDeviceMemoryProperties GetPhysicalDeviceMemoryProperties;
     PFN_vkGetPhysicalDeviceProperties GetPhysicalDeviceProperties;
     PFN_vkGetPhysicalDeviceProperties2 GetPhysicalDeviceProperties2,
         GetPhysicalDeviceProperties2KHR;
@@ -45,6 +46,8 @@ bool physical_device_has_extension(const struct physical_device *physical, const
 /* Whether the device's version or one of its extensions brings this structure of features. */
 bool physical_device_has_structure(const struct physical_device *physical,
                                    const struct structure *structure);
+
+bool physical_device_has_feature(const struct physical_device *physical, const char *name);
 
 /* Fills and identifies `device`. Only the features in `wanted` are sure to be asked for, since a
  * layer below may complain of structures that are newer than it; NULL asks for all. */
