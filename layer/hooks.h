@@ -140,4 +140,22 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroyDescriptorSetLayout(VkDevice handle,
 VKAPI_ATTR void VKAPI_CALL hook_DestroyRenderPass(VkDevice handle, VkRenderPass pass,
                                                   const VkAllocationCallbacks *allocator);
 
+/* watch/waits.c */
+VKAPI_ATTR VkResult VKAPI_CALL hook_DeviceWaitIdle(VkDevice handle);
+VKAPI_ATTR VkResult VKAPI_CALL hook_QueueWaitIdle(VkQueue queue);
+VKAPI_ATTR VkResult VKAPI_CALL hook_WaitForFences(VkDevice handle, uint32_t count,
+                                                  const VkFence *fences, VkBool32 for_all,
+                                                  uint64_t timeout);
+VKAPI_ATTR VkResult VKAPI_CALL hook_GetFenceStatus(VkDevice handle, VkFence fence);
+VKAPI_ATTR VkResult VKAPI_CALL hook_WaitSemaphores(VkDevice handle, const VkSemaphoreWaitInfo *info,
+                                                   uint64_t timeout);
+VKAPI_ATTR VkResult VKAPI_CALL hook_WaitSemaphoresKHR(VkDevice handle,
+                                                      const VkSemaphoreWaitInfo *info,
+                                                      uint64_t timeout);
+VKAPI_ATTR VkResult VKAPI_CALL hook_GetSemaphoreCounterValue(VkDevice handle, VkSemaphore semaphore,
+                                                             uint64_t *value);
+VKAPI_ATTR VkResult VKAPI_CALL hook_GetSemaphoreCounterValueKHR(VkDevice handle,
+                                                                VkSemaphore semaphore,
+                                                                uint64_t *value);
+
 #endif

@@ -3,6 +3,7 @@
 #include "ir/raw.h"
 
 #include <fenv.h>
+#include <limits.h>
 
 /* Whether it counts on a feature that we have reported and the driver lacks. */
 static bool needs_emulation(const struct mend_state *state)
@@ -119,6 +120,16 @@ static struct mend_result take_steps(const struct plan *plan, const struct mend_
     return state.result;
 }
 
+static unsigned count_lost_cures(const struct mend_result *result)
+{
+    unsigned count = 0;
+
+    MEND_FOR_EACH_EVENT(event, result)
+        count += event->kind == MEND_OPTIMISER_FAILED || event->kind == MEND_PASS_FAILED ||
+                 event->kind == MEND_POLYFILL_FAILED;
+    return result->why ? UINT_MAX : count;
+}
+
 struct mend_result mend_shader(const struct plan *plan, const struct mend_input *input,
                                struct arena *arena)
 {
@@ -133,10 +144,10 @@ struct mend_result mend_shader(const struct plan *plan, const struct mend_input 
     fegetenv(&callers_mode);
     fesetenv(FE_DFL_ENV);
     struct mend_result result = take_steps(plan, input, arena, is_selected, false);
-    if (input->watch && result.incomplete) {
-        /* The watch must not cost a shader its cures. */
+    if (input->watch && count_lost_cures(&result)) {
+        /* The watch must not cost a shader any. */
         struct mend_result unwatched = take_steps(plan, input, arena, is_selected, true);
-        result = unwatched.incomplete ? result : unwatched;
+        result = count_lost_cures(&unwatched) < count_lost_cures(&result) ? unwatched : result;
     }
     fesetenv(&callers_mode);
     return result;

@@ -11,7 +11,7 @@ struct mend_state {
     const struct mend_input *input;
     struct arena *arena; /* the caller's */
     struct selection selection;
-    bool is_second_try; /* the first, with the watch's code, has left something undone */
+    bool is_second_try; /* the first, with the watch's code, has lost a cure */
 
     struct mend_result result; /* so far */
     struct mend_event **next_event;

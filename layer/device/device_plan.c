@@ -13,7 +13,8 @@ static bool take_plan(struct device_plan *device_plan, struct plan *plan)
 
     companion_open(&device_plan->companion, plan);
     logger_check_companion(device_plan->logger, &device_plan->companion);
-    device_plan->sees_shaders = plan->sees_shaders || plan->settings->live;
+    device_plan->sees_shaders =
+        plan->sees_shaders || plan->settings->live || plan->settings->watches_nan;
     device_plan->fingerprint = plan->fingerprint;
     companion_add_to_fingerprint(&device_plan->companion, plan, &device_plan->fingerprint);
     return true;
@@ -25,10 +26,11 @@ bool device_plan_make(struct device_plan *device_plan, const struct instance *in
     bool is_made = take_plan(device_plan, plan_make(&instance->database, &instance->settings,
                                                     device, &instance->program));
 
-    /* Live mode needs each shader's code, so nothing that another run has cached may serve. */
-    if (instance->settings.live)
-        digest_add(&device_plan->fingerprint, (uint64_t[]){os_milliseconds(), (uintptr_t)instance},
-                   2 * sizeof(uint64_t));
+    /* Live mode needs each shader's code, and watched code holds an address of its device, so
+     * nothing that another run has cached may serve. */
+    if (instance->settings.live || instance->settings.watches_nan)
+        digest_add(&device_plan->fingerprint,
+                   (uint64_t[]){os_milliseconds(), (uintptr_t)device_plan}, 2 * sizeof(uint64_t));
     return is_made;
 }
 

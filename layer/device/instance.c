@@ -4,6 +4,7 @@
 #include "layer/dispatch.h"
 #include "layer/hooks.h"
 #include "layer/reserve.h"
+#include "layer/watch/features.h"
 #include "vk/chain.h"
 #include "vk/name_list.h"
 
@@ -140,6 +141,8 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *i
     if (!instance->disabled) {
         configure(instance, application);
         ask_for_driver_properties(&request, application->apiVersion, &arena);
+        if (instance->settings.watches_nan)
+            watch_prepare_instance(&request, application->apiVersion, &arena);
     }
 
     VkResult result = create_next_instance(instance, &request, allocator, handle);

@@ -6,6 +6,7 @@
 #include "layer/hooks.h"
 #include "layer/live/live.h"
 #include "layer/reserve.h"
+#include "layer/watch/features.h"
 #include "vk/chain.h"
 #include "vk/device_request.h"
 #include "vk/name_list.h"
@@ -115,7 +116,8 @@ static uint32_t conditions_of(const struct device_request *request, const struct
 }
 
 /* Enables what the passes need, and leaves in `able` the device as they may count on it. Where that
- * fails, or a pass has to know what else is enabled, the logical device gets a plan of its own. */
+ * fails, or a pass has to know what else is enabled, the logical device gets a plan of its own.
+ * So does one that is watched, for the sake of its own fingerprint. */
 static const struct device_plan *settle_plan(struct logical_device *device,
                                              const struct adapter *adapter,
                                              struct device_request *request, struct device *able)
@@ -124,6 +126,9 @@ static const struct device_plan *settle_plan(struct logical_device *device,
     struct feature_set wanted = plan->settings->live ? features_of_passes() : plan->needed;
     bool complete = true;
 
+    if (plan->settings->watches_nan)
+        device->watch.stages =
+            watch_enable_features(request, &adapter->physical, &plan->settings->log);
     *able = adapter->description;
     for (unsigned i = 0; i < vulkan_feature_count; i++) {
         const char *name = vulkan_feature_names[i];
@@ -138,7 +143,7 @@ static const struct device_plan *settle_plan(struct logical_device *device,
         complete &= !is_needed;
     }
     able->for_passes.conditions = conditions_of(request, plan);
-    if (complete && !able->for_passes.conditions)
+    if (complete && !able->for_passes.conditions && !device->watch.stages)
         return &adapter->device_plan;
     return device_plan_make(&device->reduced, device->instance, able) ? &device->reduced : NULL;
 }
@@ -199,7 +204,8 @@ static VkResult prepare_request(struct logical_device *device, const struct adap
 static void load_functions(struct logical_device *device, PFN_vkGetDeviceProcAddr get)
 {
     unsigned groups = HOOKS_ALWAYS | HOOKS_SHADERS | HOOKS_MODULES |
-                      (device->instance->settings.live ? HOOKS_LIVE | HOOKS_QUEUES : 0);
+                      (device->instance->settings.live ? HOOKS_LIVE | HOOKS_QUEUES : 0) |
+                      (device->watch.stages ? HOOKS_WAITS | HOOKS_QUEUES : 0);
 
 #define FUNCTION(name, group)                                                                      \
     device->next.name = groups & (group) ? (PFN_vk##name)get(device->handle, "vk" #name) : NULL;
@@ -260,9 +266,12 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     device->instance = instance;
 
-    VkResult result = prepare_request(device, adapter_of(instance, physical), &request, &able);
+    const struct adapter *adapter = adapter_of(instance, physical);
+    VkResult result = prepare_request(device, adapter, &request, &able);
     if (result == VK_SUCCESS)
         result = create_below(device, link, physical, &request.info, allocator, handle);
+    if (result == VK_SUCCESS && device->device_plan && device->watch.stages)
+        device_watch_open(device, &adapter->physical, &request.info);
     device_request_free(&request);
 
     if (result != VK_SUCCESS)
@@ -280,6 +289,7 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroyDevice(VkDevice handle,
     if (!device)
         return;
     live_stop(device->live);
+    device_watch_close(device);
     dispatch_remove(handle);
     device->next.DestroyDevice(handle, allocator);
     free_device(device);

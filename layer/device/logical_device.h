@@ -3,6 +3,7 @@
 
 #include "layer/device/device_plan.h"
 #include "layer/shaders/module_table.h"
+#include "layer/watch/device_watch.h"
 
 /* The hooks that a device gets together. */
 enum hook_group {
@@ -11,7 +12,8 @@ enum hook_group {
     HOOKS_MODULES = 1 << 2, /* it also keeps a table of its modules */
     HOOKS_QUEUES = 1 << 3,  /* it has something to do now and then */
     HOOKS_LIVE = 1 << 4,
-    HOOKS_INSTANCE = 1 << 5,
+    HOOKS_WAITS = 1 << 5,
+    HOOKS_INSTANCE = 1 << 6,
 };
 
 /* The next layer's. Those that the device has not enabled are NULL. */
@@ -41,6 +43,8 @@ struct logical_device {
 
     /* NULL unless live mode is on. `device_plan` is then only the first of its plans. */
     struct live *live;
+
+    struct device_watch watch;
 };
 
 /* From a device, or one of its queues or command buffers. */

@@ -1,4 +1,4 @@
-/* Submits and presents, which give live mode its turns. */
+/* Submits and presents, which give live mode and the NaN watch their turns. */
 #include "layer/hooks.h"
 #include "layer/live/live.h"
 
@@ -6,6 +6,7 @@ static void take_turn(const struct logical_device *device)
 {
     if (device->live)
         live_poll(device->live);
+    device_watch_read(device);
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL hook_QueueSubmit(VkQueue queue, uint32_t count,

@@ -38,6 +38,7 @@ enum change create_call_mend_input(struct create_call *call, struct mend_input i
     input.tools = device_plan->companion.tools;
     input.glsl = device_plan->companion.glsl;
     input.target = &call->device->target;
+    input.watch = call->device->watch.watch;
     if (!call->is_query)
         log_input(&logged);
     struct mend_result result = mend_shader(device_plan->plan, &input, &call->arena);

@@ -65,9 +65,10 @@ static bool mend_batch(struct batch *batch, const struct pipeline_kind *kind, Vk
         memcpy(&pipeline, (const char *)infos + i * kind->size, kind->size);
         batch_begin_item(batch, i);
 
-        /* Live mode needs the code, and a program must be ready to give it.
+        /* Live mode and the NaN watch need the code, and a program must be ready to give it.
          * VUID-VkPipelineShaderStageModuleIdentifierCreateInfoEXT-pNext-06851. */
-        bool lacks_code = batch->call.device->live && pipeline_info_has_identifier(&pipeline);
+        bool lacks_code = (batch->call.device->live || batch->call.device->watch.watch) &&
+                          pipeline_info_has_identifier(&pipeline);
         enum change change =
             stopped || lacks_code ? CHANGE_REFUSED : pipeline_info_mend(&batch->call, &pipeline);
         if (first_gap < i)

@@ -23,18 +23,27 @@ struct scalars {
     uint32_t count;
 };
 
-/* Narrow scalars are widened, since the module may lack Int16. */
+/* In the low bits of a word. */
+static struct scalar half_in(ir_id word)
+{
+    return (struct scalar){{word}, 1, 0x7c00};
+}
+
 static struct scalar read_scalar(struct ir_builder *b, ir_id value)
 {
     enum ir_scalar type = ir_scalar_of(b, value);
 
+    /* The module may lack Int16. To widen the half would let a driver fold a narrowing away. */
+    if (type == IR_F16)
+        return half_in(ir_bitcast(b, IR_U32, ir_vector(b, IR_LIST(value, value))));
     if (ir_width(type) == 64) {
         ir_id pair = ir_bitcast(b, IR_U32, value), low = ir_extract(b, pair, 0);
 
         return (struct scalar){{low, ir_extract(b, pair, 1)}, 2, type == IR_F64 ? 0x7ff00000 : 0};
     }
-    value = ir_convert(b, ir_is_float(type) ? IR_F32 : ir_integer(32, ir_is_signed(type)), value);
-    return (struct scalar){{ir_bitcast(b, IR_U32, value)}, 1, ir_is_float(type) ? 0x7f800000 : 0};
+    if (ir_is_integer(type))
+        value = ir_convert(b, ir_integer(32, ir_is_signed(type)), value);
+    return (struct scalar){{ir_bitcast(b, IR_U32, value)}, 1, type == IR_F32 ? 0x7f800000 : 0};
 }
 
 static void read_vector(struct ir_builder *b, ir_id vector, struct scalars *scalars)
@@ -60,10 +69,23 @@ static struct scalars read_scalars(struct ir_builder *b, ir_id value)
     return scalars;
 }
 
+/* A result that is an integer is PackHalf2x16's. */
+static struct scalars read_result(struct ir_builder *b, ir_id result)
+{
+    if (!ir_is_integer(ir_scalar_of(b, result)))
+        return read_scalars(b, result);
+
+    ir_id both = ir_bitcast(b, IR_U32, result);
+    ir_id high = ir_with_bits(b, IR_OP(ShiftRightLogical), both, 16);
+    return (struct scalars){{half_in(both), half_in(high)}, 2};
+}
+
 /* Without its sign, a finite float is below infinity and a NaN is above. */
 static ir_id magnitude_of(struct ir_builder *b, const struct scalar *scalar)
 {
-    return ir_with_bits(b, IR_OP(BitwiseAnd), scalar->words[scalar->word_count - 1], INT32_MAX);
+    uint32_t below_sign = scalar->infinity | (scalar->infinity - 1);
+
+    return ir_with_bits(b, IR_OP(BitwiseAnd), scalar->words[scalar->word_count - 1], below_sign);
 }
 
 /* Joins a condition to those so far, which are 0 at first. */
@@ -143,10 +165,11 @@ static ir_id define_check(struct ir_module *module, ir_id kept, struct ir_list t
     struct scalars values[PARAMETER_LIMIT];
     struct finite finite = {0};
 
-    for (uint32_t i = RESULT; i < types.count; i++)
+    values[RESULT] = read_result(b, parameters[RESULT]);
+    for (uint32_t i = OPERANDS; i < types.count; i++) {
         values[i] = read_scalars(b, parameters[i]);
-    for (uint32_t i = OPERANDS; i < types.count; i++)
         test_operand(b, &values[i], is_component_wise, &finite);
+    }
     struct made made = test_result(b, &values[RESULT], &finite);
 
     ir_id earlier = ir_load(b, kept_word(b, kept, WATCH_FINDING));
@@ -165,19 +188,15 @@ static ir_id define_check(struct ir_module *module, ir_id kept, struct ir_list t
     return function;
 }
 
-/* The result, as floats that a function may take. */
+/* Only stores may use a half that has FPRoundingMode, and without Float16 only they and conversions
+ * may use any (SPIR-V 2.16, "Validation Rules"). A float that overflows alike then stands in. */
 static ir_id result_of(struct ir_builder *b, const struct ir_inst *inst)
 {
-    ir_id result = inst->result;
-
-    if (inst->op == IR_GLSL(PackHalf2x16))
-        return ir_build(b, IR_GLSL(UnpackHalf2x16), ir_type(b, IR_F32, 2), IR_LIST(result));
-
-    /* Only stores may use a result that has this decoration, and without Float16 only they and
-     * conversions may use a half. SPIR-V 2.16, "Validation Rules". */
-    if (ir_find_decoration(b->module, result, SpvDecorationFPRoundingMode))
-        result = ir_build(b, inst->op, inst->type, ir_arguments_from(inst, 0));
-    return ir_scalar_of(b, result) == IR_F16 ? ir_convert(b, IR_F32, result) : result;
+    if (inst->op != IR_OP(FConvert) || ir_scalar_of(b, inst->type) != IR_F16 ||
+        (ir_has_capability(b->module, SpvCapabilityFloat16) &&
+         !ir_find_decoration(b->module, inst->result, SpvDecorationFPRoundingMode)))
+        return inst->result;
+    return ir_unary(b, IR_OP(QuantizeToF16), ir_convert(b, IR_F32, inst->arguments[0]));
 }
 
 static void add_check(struct ir_builder *b, ir_id kept, struct map *checks,

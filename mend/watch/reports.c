@@ -36,7 +36,7 @@ static void append_scalar(struct text *text, enum ir_scalar scalar, const uint32
 
     *words += watch_scalar_words(scalar);
     if (ir_is_float(scalar))
-        append_float(text, bits, is_wide ? 64 : 32);
+        append_float(text, bits & ir_all_bits(scalar), ir_width(scalar));
     else if (ir_is_signed(scalar))
         text_format(text, "%" PRId64, is_wide ? (int64_t)bits : (int32_t)bits);
     else

@@ -97,7 +97,10 @@ static bool rounds_toward_zero(const struct ir_builder *b, const struct ir_inst 
     const struct ir_decoration *mode =
         ir_find_decoration(b->module, inst->result, SpvDecorationFPRoundingMode);
 
-    return mode && ir_decoration_value(b->module, mode) == SpvFPRoundingModeRTZ;
+    if (mode)
+        return ir_decoration_value(b->module, mode) == SpvFPRoundingModeRTZ;
+    return ir_float_controls_of(b->module, inst).round_to_zero &
+           ir_width(ir_scalar_of(b, inst->type));
 }
 
 static bool can_make_one(const struct ir_builder *b, const struct ir_inst *inst)

@@ -23,7 +23,15 @@ static void instrument(struct job *job, void *data)
     work->shader.sites = watch_find_sites(&b, target->stages);
     if (!work->shader.sites.list.count)
         return;
+
+    const struct ir_inst *globals_end = &b.module->markers[IR_FUNCTIONS];
+    const struct ir_inst *last_global = globals_end->previous;
     watch_add_reports(&b, watch_add_checks(&b, &work->shader.sites), target, work->slot);
+
+    /* It is the first function's. On a global of a module with NonSemantic debug information, it
+     * makes spirv-opt, and so the validation layer, write an invalid module. */
+    if (last_global->op == IR_OP(Line))
+        ir_move_before(b.module, last_global, globals_end);
 
     struct ir_words words = ir_emit_into(b.module, state->arena);
     work->result = (struct code){words.words, words.count * sizeof *words.words};
@@ -35,8 +43,8 @@ void watch_code(struct mend_state *state)
     struct code code = state->result.code;
 
     if (watch && state->is_second_try)
-        mend_add_event(state, (struct mend_event){MEND_WATCH_FAILED,
-                                                  .reason = "it cannot then be mended in full"});
+        mend_add_event(state,
+                       (struct mend_event){MEND_WATCH_FAILED, .reason = "a cure would fail"});
     if (!watch || state->is_second_try)
         return;
 
