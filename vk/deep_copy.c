@@ -1,6 +1,7 @@
 #include "vk/deep_copy.h"
 
 #include "vk/chain.h"
+#include "vk/descriptor_mapping.h"
 #include "vk/structures.h"
 
 /* A member, other than pNext, that refers to something outside its structure. */
@@ -14,10 +15,20 @@ struct pointer {
 
 /* C11 does not let offsetof() define the structure. */
 #define OFFSET_IN(members, member)                                                                 \
-    (size_t) & ((struct { VkBaseInStructure header; members } *)0)->member
+    (size_t) & ((struct {                                                                          \
+                   VkBaseInStructure header;                                                       \
+                   members                                                                         \
+               } *)0)                                                                              \
+                   ->member
 #define POINTER(name, type, members, pointer, count, item, may_dangle)                             \
-    {#name, type, OFFSET_IN(members, pointer), OFFSET_IN(members, count), sizeof(item), may_dangle}
-#define OTHER(name, type) {#name, type}
+    {                                                                                              \
+#name, type, OFFSET_IN(members, pointer), OFFSET_IN(members, count), sizeof(item),         \
+            may_dangle                                                                             \
+    }
+#define OTHER(name, type)                                                                          \
+    {                                                                                              \
+#name, type                                                                                \
+    }
 
 static const struct pointer pointers[] = {
 #include "vk/pointers.inc"
@@ -44,6 +55,52 @@ static void follow(struct job *job, char *structure, const struct pointer *point
     memcpy(structure + pointer->offset, &items, sizeof items);
 }
 
+static const VkSamplerCreateInfo **embedded_sampler(struct descriptor_mapping *mapping)
+{
+    switch (mapping->source) {
+    case MAPPING_CONSTANT_OFFSET:
+        return &mapping->constant_offset.sampler;
+    case MAPPING_PUSH_INDEX:
+    case MAPPING_INDIRECT_INDEX_ARRAY:
+    case MAPPING_SHADER_RECORD_INDEX:
+        return &mapping->index.sampler;
+    case MAPPING_INDIRECT_INDEX:
+        return &mapping->indirect_index.sampler;
+    default:
+        return NULL;
+    }
+}
+
+/* Their pointers lie in a union, which the table cannot describe. */
+static void follow_mappings(struct job *job, struct descriptor_mappings *mappings)
+{
+    struct descriptor_mapping *items =
+        deep_copy_array(job, mappings->items, mappings->count, sizeof *items);
+
+    for (uint32_t i = 0; i < mappings->count; i++) {
+        const VkSamplerCreateInfo **sampler = embedded_sampler(&items[i]);
+
+        if (items[i].pNext || (sampler && *sampler && (*sampler)->pNext))
+            job_fail(job, FAILURE_UNSUPPORTED,
+                     "a chain in its descriptor mappings cannot be copied");
+        if (sampler)
+            *sampler = deep_copy_array(job, *sampler, 1, sizeof **sampler);
+    }
+    mappings->items = items;
+}
+
+static void follow_all(struct job *job, void *structure, uint32_t type, enum copy_choice choice)
+{
+    if (type == STRUCTURE_TYPE_DESCRIPTOR_MAPPINGS) {
+        follow_mappings(job, structure);
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(pointers); i++) {
+        if (pointers[i].type == type)
+            follow(job, structure, &pointers[i], choice);
+    }
+}
+
 void *deep_copy_chain(const struct deep_copy *copy, const void *chain)
 {
     VkBaseOutStructure head = {0}, *last = &head;
@@ -59,10 +116,8 @@ void *deep_copy_chain(const struct deep_copy *copy, const void *chain)
 
         if (choice == COPY_OMIT)
             continue;
-        for (size_t i = 0; choice != COPY_DONE && i < COUNT_OF(pointers); i++) {
-            if (pointers[i].type == structure->type)
-                follow(copy->job, bytes, &pointers[i], choice);
-        }
+        if (choice != COPY_DONE)
+            follow_all(copy->job, bytes, structure->type, choice);
         last = last->pNext = bytes;
     }
     last->pNext = NULL;

@@ -3,7 +3,8 @@
  * benchmark_layer start            prints the time of a first and a second instance with a device
  * benchmark_layer pointers         counts the commands whose pointers are the driver's
  * benchmark_layer threads FILE...  creates the modules on two threads and on one
- * benchmark_layer many FILE        creates and destroys 100,000 different modules */
+ * benchmark_layer many FILE        creates and destroys 100,000 different modules
+ * benchmark_layer pipelines VERTEX FRAGMENT  prints the heap that each of 1,000 pipelines takes */
 #include "tests/benchmark/rounds.h"
 #include "tests/benchmark/setup.h"
 #include "tests/support/support.h"
@@ -187,6 +188,33 @@ static void create_many(VkDevice device, struct code code)
     print_round("memory", held[TENTHS - 1], held[0]);
 }
 
+/* The runner gives each a layout and a render pass of its own. They share their shaders. */
+static void weigh_pipelines(struct runner *runner, const struct code *modules)
+{
+    enum { COUNT = 1000 };
+    struct runner_image color = {VK_FORMAT_R8G8B8A8_UNORM, 1, 1},
+                        depth = {VK_FORMAT_D32_SFLOAT, 1, 1};
+    struct runner_draw draw = {
+        {{modules[0].words, modules[0].size, .stage = VK_SHADER_STAGE_VERTEX_BIT},
+         {modules[1].words, modules[1].size, .stage = VK_SHADER_STAGE_FRAGMENT_BIT}},
+        {.push_constant_size = sizeof(float)},
+        {&color},
+        &depth,
+    };
+
+    for (size_t i = 0; i < 2; i++)
+        draw.shaders[i] =
+            (struct runner_shader){.module = runner_create_stage(runner, &draw.shaders[i]).module,
+                                   .stage = draw.shaders[i].stage};
+    runner_create_graphics_pipeline(runner, &draw);
+    double before = heap_in_use();
+
+    for (unsigned i = 0; i < COUNT; i++)
+        runner_create_graphics_pipeline(runner, &draw);
+    check(runner->result);
+    printf("%.9g\n", (heap_in_use() - before) / COUNT);
+}
+
 static void use_device(const char *mode, char **paths, size_t count)
 {
     static struct runner runner;
@@ -204,6 +232,8 @@ static void use_device(const char *mode, char **paths, size_t count)
         count_pointers(runner.device);
     else if (strcmp(mode, "threads") == 0)
         compare_threads((struct worker){runner.device, modules, count});
+    else if (strcmp(mode, "pipelines") == 0 && count == 2)
+        weigh_pipelines(&runner, modules);
     else if (count)
         create_many(runner.device, modules[0]);
     runner_close(&runner);
@@ -213,7 +243,7 @@ static void use_device(const char *mode, char **paths, size_t count)
 int main(int argc, char **argv)
 {
     if (argc < 2)
-        test_fail("usage: benchmark_layer start|pointers|threads|many [FILE...]");
+        test_fail("usage: benchmark_layer start|pointers|threads|many|pipelines [FILE...]");
     if (strcmp(argv[1], "start") == 0) {
         double first = time_start();
         printf("%.9g %.9g\n", first, time_start());

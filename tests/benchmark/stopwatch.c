@@ -1,6 +1,10 @@
 /* The layer with a clock above it and one below, at the calls that real programs use. When the
  * process ends, it appends a round to the file BENCHMARK_OUTPUT: the time between the clocks, and
- * the time below them. Reading the inner clock counts as the layer's time. */
+ * the time below them. Reading the inner clock counts as the layer's time. A second round has, in
+ * place of the time below, that from the first call to the last by the wall clock.
+ *
+ * With BENCHMARK_FRAMES set the clocks stand at the calls of a frame, and not at those that create
+ * shaders. */
 #include "layer/hooks.h"
 #include "tests/benchmark/rounds.h"
 #include "vk/chain.h"
@@ -16,9 +20,15 @@ enum side { ABOVE, BELOW, SIDE_COUNT };
 
 static atomic_uint_least64_t nanoseconds[SIDE_COUNT];
 
+static atomic_uint_least64_t first_millisecond, last_millisecond;
+
 static VkResult stop(enum side side, double start, VkResult result)
 {
     nanoseconds[side] += (uint64_t)((thread_seconds() - start) * 1e9);
+    if (side == ABOVE) {
+        last_millisecond = os_milliseconds();
+        atomic_compare_exchange_strong(&first_millisecond, &(uint_least64_t){0}, last_millisecond);
+    }
     return result;
 }
 
@@ -52,6 +62,26 @@ TIMED_CALL(CreateGraphicsPipelines,
             allocator a, VkPipeline *made),
            (d, cache, n, info, a, made))
 
+TIMED_CALL(BeginCommandBuffer, (VkCommandBuffer commands, const VkCommandBufferBeginInfo *info),
+           (commands, info))
+TIMED_CALL(QueueSubmit, (VkQueue q, uint32_t n, const VkSubmitInfo *info, VkFence fence),
+           (q, n, info, fence))
+TIMED_CALL(QueuePresentKHR, (VkQueue q, const VkPresentInfoKHR *info), (q, info))
+
+static PFN_vkVoidFunction next_CmdBindPipeline[SIDE_COUNT];
+
+#define TIMED_BIND(side)                                                                           \
+    static VKAPI_ATTR void VKAPI_CALL CmdBindPipeline_##side(                                      \
+        VkCommandBuffer commands, VkPipelineBindPoint point, VkPipeline pipeline)                  \
+    {                                                                                              \
+        double start = thread_seconds();                                                           \
+        ((PFN_vkCmdBindPipeline)next_CmdBindPipeline[side])(commands, point, pipeline);            \
+        stop(side, start, VK_SUCCESS);                                                             \
+    }
+
+TIMED_BIND(ABOVE)
+TIMED_BIND(BELOW)
+
 #define ROW(name)                                                                                  \
     {                                                                                              \
         "vk" #name, next_##name,                                                                   \
@@ -62,13 +92,16 @@ TIMED_CALL(CreateGraphicsPipelines,
 
 static PFN_vkVoidFunction timed(enum side side, const char *name, PFN_vkVoidFunction next)
 {
-    static const struct {
+    static const struct call {
         const char *name;
         PFN_vkVoidFunction *next, timed[SIDE_COUNT];
-    } calls[] = {ROW(CreateShaderModule), ROW(CreateShadersEXT), ROW(CreateComputePipelines),
-                 ROW(CreateGraphicsPipelines)};
+    } creations[] = {ROW(CreateShaderModule), ROW(CreateShadersEXT), ROW(CreateComputePipelines),
+                     ROW(CreateGraphicsPipelines)},
+      frames[COUNT_OF(creations)] = {ROW(BeginCommandBuffer), ROW(CmdBindPipeline),
+                                     ROW(QueueSubmit), ROW(QueuePresentKHR)};
+    const struct call *calls = os_variable("BENCHMARK_FRAMES") ? frames : creations;
 
-    for (size_t i = 0; next && i < COUNT_OF(calls); i++) {
+    for (size_t i = 0; next && i < COUNT_OF(creations); i++) {
         if (strcmp(name, calls[i].name) == 0) {
             calls[i].next[side] = next;
             return calls[i].timed[side];
@@ -132,11 +165,12 @@ VKAPI_ATTR VkResult VKAPI_CALL stopwatch_negotiate(VkNegotiateLayerInterface *in
 __attribute__((destructor)) static void report(void)
 {
     const char *path = os_variable("BENCHMARK_OUTPUT");
-    char line[64];
-    int length = snprintf(line, sizeof line, "calls\t%llue-9\t%llue-9\n",
-                          (unsigned long long)(nanoseconds[ABOVE] - nanoseconds[BELOW]),
-                          (unsigned long long)nanoseconds[BELOW]);
+    unsigned long long own = nanoseconds[ABOVE] - nanoseconds[BELOW];
+    char lines[128];
+    int length = snprintf(lines, sizeof lines, "calls\t%llue-9\t%llue-9\nwall\t%llue-9\t%llue-3\n",
+                          own, (unsigned long long)nanoseconds[BELOW], own,
+                          (unsigned long long)(last_millisecond - first_millisecond));
 
     if (path && nanoseconds[BELOW])
-        os_append_lines(path, line, (size_t)length);
+        os_append_lines(path, lines, (size_t)length);
 }

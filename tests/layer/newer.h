@@ -18,6 +18,24 @@
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_BINARY_FEATURES_KHR ((VkStructureType)1000483000)
 #endif
 
+#ifndef VK_EXT_descriptor_heap
+#define VK_STRUCTURE_TYPE_PUSH_DATA_INFO_EXT ((VkStructureType)1000135004)
+#define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_HEAP_FEATURES_EXT ((VkStructureType)1000135009)
+#define VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT 0x1000000000ULL
+
+typedef struct VkPushDataInfoEXT {
+    VkStructureType sType;
+    const void *pNext;
+    uint32_t offset;
+    struct {
+        const void *address;
+        size_t size;
+    } data;
+} VkPushDataInfoEXT;
+
+typedef void(VKAPI_PTR *PFN_vkCmdPushDataEXT)(VkCommandBuffer, const VkPushDataInfoEXT *);
+#endif
+
 /* The shape of each extension's structure that has a single feature. */
 struct one_feature {
     VkStructureType sType;

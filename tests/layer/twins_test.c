@@ -2,6 +2,7 @@
  * program has destroyed all that they were made from. */
 #include "tests/layer/attaching.h"
 #include "tests/layer/reloading.h"
+#include "vk/descriptor_mapping.h"
 
 #include <stdlib.h>
 
@@ -215,6 +216,64 @@ TEST(a_twin_of_wgsl_has_its_originals_overrides)
     check_specialized((struct runner_shader){source.words, source.size});
 }
 
+/* The buffer's address is pushed, so that no heap is needed. */
+static float run_with_pushed_address(VkPipeline pipeline)
+{
+    runner_begin(&runner);
+    struct runner_buffer buffer = runner_create_buffer(
+        &runner, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT,
+        &(float){1}, sizeof(float));
+    VkDeviceAddress address = vkGetBufferDeviceAddress(
+        runner.device, &(VkBufferDeviceAddressInfo){VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                                    .buffer = buffer.buffer});
+
+    vkCmdBindPipeline(runner.commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+    DEVICE_FUNCTION(vkCmdPushDataEXT)
+    (runner.commands, &(VkPushDataInfoEXT){VK_STRUCTURE_TYPE_PUSH_DATA_INFO_EXT,
+                                           .data = {&address, sizeof address}});
+    vkCmdDispatch(runner.commands, 1, 1, 1);
+    assert_true(runner_finish(&runner));
+    return *(const float *)buffer.mapped;
+}
+
+TEST(a_twin_has_its_originals_descriptor_mappings)
+{
+    static struct {
+        struct one_feature maintenance5, heap;
+        VkBool32 capture_replay;
+    } features = {
+        {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_5_FEATURES_KHR, &features.heap, VK_TRUE},
+        {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_HEAP_FEATURES_EXT, NULL, VK_TRUE},
+    };
+    struct descriptor_mapping items[] = {
+        {STRUCTURE_TYPE_DESCRIPTOR_MAPPING, .set = 1, .binding_count = 1,
+         .resource_mask = INT32_MAX, .source = MAPPING_INDIRECT_INDEX},
+        {STRUCTURE_TYPE_DESCRIPTOR_MAPPING, .binding_count = 1, .resource_mask = INT32_MAX,
+         .source = MAPPING_PUSH_ADDRESS},
+    };
+    VkShaderModuleCreateInfo code = *module_info(negate_comp);
+    VkComputePipelineCreateInfo info = compute_info(&code, 0);
+    VkPipeline pipeline;
+
+    code.pNext = &(struct descriptor_mappings){STRUCTURE_TYPE_DESCRIPTOR_MAPPINGS, NULL,
+                                               COUNT_OF(items), items};
+    info.pNext = &(VkPipelineCreateFlags2CreateInfoKHR){
+        VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR,
+        .flags = VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT};
+    open_on_driver(&(struct runner_options){
+        .device_extensions = {VK_KHR_MAINTENANCE_5_EXTENSION_NAME, "VK_EXT_descriptor_heap"},
+        .device_next = &features});
+    assert_int_equal(
+        vkCreateComputePipelines(runner.device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline),
+        VK_SUCCESS);
+    runner_own(&runner, VK_OBJECT_TYPE_PIPELINE, (uint64_t)pipeline);
+    memset(items, 0xFF, sizeof items);
+
+    assert_true(run_with_pushed_address(pipeline) == -1);
+    save_adding_rule(NULL, 10);
+    assert_true(run_with_pushed_address(pipeline) == 11);
+}
+
 /* --- Shader objects --- */
 
 static const VkShaderStageFlagBits graphics_stages[] = {
@@ -370,6 +429,7 @@ int main(void)
         LIVE_TEST(a_twin_neither_reads_nor_writes_the_programs_memory),
         LIVE_TEST(a_twin_has_its_originals_constants),
         LIVE_TEST(a_twin_of_wgsl_has_its_originals_overrides),
+        LIVE_TEST(a_twin_has_its_originals_descriptor_mappings),
         LIVE_TEST(shader_objects_follow_the_rules_one_by_one),
         LIVE_TEST(linked_shader_objects_follow_the_rules_together),
         LIVE_TEST(a_shader_object_outlives_its_set_layouts),
