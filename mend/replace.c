@@ -31,8 +31,11 @@ static bool read_wgsl(struct mend_state *state, struct os_file file, struct comp
     const char *path = state->selection.replacement->path;
 
     /* The warning has the whole path, and an error's headline has little room. */
-    candidate->source = (struct wgsl_source){path_base_name(path), file.bytes, file.size};
-    return compile_wgsl(state, candidate);
+    candidate->source =
+        (struct wgsl_source){path_base_name(path), file.bytes, file.size, .is_replacement = true};
+    return compile_wgsl(state, candidate) &&
+           interface_bind_samplers(state->result.code, &candidate->code, state->arena,
+                                   &state->failure);
 }
 
 static bool read_glsl(struct mend_state *state, struct os_file file, struct compilation *candidate)

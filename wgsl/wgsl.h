@@ -24,6 +24,8 @@ struct wgsl_source {
     size_t size;
     /* For a polyfill, the scalar, vector or matrix that `T` names; else NULL. */
     const struct wgsl_type *given_type;
+    /* A sampler may share its binding, as one half of a combined image sampler. */
+    bool is_replacement;
 };
 
 /* A value for an override. An unknown id is ignored, as in Vulkan, but an unknown name is an error.

@@ -1,5 +1,6 @@
 #include "base/os.h"
 #include "cli/commands/check/polyfill.h"
+#include "cli/common/dump_index.h"
 #include "cli/common/planning.h"
 #include "cli/common/wgsl_files.h"
 #include "config/rules/database.h"
@@ -37,10 +38,10 @@ static bool is_well_formed(struct job *job, struct code code, enum replacement_f
 
 /* Checks the file alone. Whether it fits the shader that it replaces can only be checked in the
  * layer. */
-static bool check_shader(const char *path, enum replacement_format format)
+static bool check_shader(const char *path, enum replacement_format format, bool is_replacement)
 {
     if (format == REPLACEMENT_WGSL)
-        return wgsl_file_check(path);
+        return wgsl_file_check(path, is_replacement);
 
     struct job job = {0};
     struct code code;
@@ -67,7 +68,7 @@ static unsigned check_rule(const struct rule *rule)
                       replacement->path);
             faults++;
         } else {
-            faults += !check_shader(replacement->path, replacement->format);
+            faults += !check_shader(replacement->path, replacement->format, true);
         }
     }
     VECTOR_FOR_EACH(const struct polyfill, polyfill, &rule->polyfills)
@@ -126,7 +127,7 @@ static bool check_path(struct arena *arena, struct database *database, const cha
 
     if (!replacement_format_of(path, &format))
         return check_rules(arena, database, path);
-    bool good = check_shader(path, format);
+    bool good = check_shader(path, format, dump_hash_in_name(path, &(uint64_t){0}));
     if (good)
         printf("%s: ok\n", cli_printable(arena, path));
     return good;
@@ -156,10 +157,9 @@ const struct command command_check = {
     .summary = "find the mistakes in rule files and WGSL",
     .operands = "FILE...",
     .details =
-        "A file whose name ends in .wgsl, .spvasm or .spv is a shader, and a folder stands for "
-        "its\n"
-        "*.json. A rule's polyfills and replacements are checked too. Each mistake is reported\n"
-        "with its file and place.",
+        "A file whose name ends in .wgsl, .glsl, .spvasm or .spv is a shader, and a folder\n"
+        "stands for its *.json. A rule's polyfills and replacements are checked too. Each mistake\n"
+        "is reported with its file and place.",
     .example = "check ~/.config/shadermend/rules.d/my-game.json",
     .least_operands = 1,
     .most_operands = OPERANDS_UNLIMITED,

@@ -47,7 +47,7 @@ static void check_source(struct job *job, void *data)
     wgsl_check(job, &check->source, &check->diagnostics);
 }
 
-bool wgsl_file_check(const char *path)
+bool wgsl_file_check(const char *path, bool is_replacement)
 {
     struct job job = {0};
     struct file_check check = {0};
@@ -55,6 +55,7 @@ bool wgsl_file_check(const char *path)
 
     if (good) {
         check.source.path = cli_printable(&job.arena, path);
+        check.source.is_replacement = is_replacement;
         good = job_run(&job, check_source, &check);
         wgsl_file_report(path, &check.diagnostics, good ? NULL : job.failure.message);
     }

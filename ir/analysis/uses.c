@@ -65,3 +65,11 @@ bool ir_only_describes(const struct ir_module *module, const struct ir_inst *ins
     return section == IR_NAMES || section == IR_ANNOTATIONS || section == IR_ENTRY_POINTS ||
            ir_is_non_semantic(module, inst);
 }
+
+bool ir_is_used(struct ir_module *module, ir_id id)
+{
+    IR_FOR_EACH_USE(use, module, id)
+        if (!ir_only_describes(module, use->inst))
+            return true;
+    return false;
+}

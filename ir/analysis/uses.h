@@ -25,4 +25,7 @@ const struct ir_use *ir_next_use(const struct ir_use *use);
  * interface or debug information. */
 bool ir_only_describes(const struct ir_module *module, const struct ir_inst *inst);
 
+/* Whether anything does more than describe the id. */
+bool ir_is_used(struct ir_module *module, ir_id id);
+
 #endif

@@ -8,6 +8,7 @@
 #include "ir/analysis/pointers.h"
 #include "ir/analysis/resources.h"
 #include "ir/analysis/type_traits.h"
+#include "ir/analysis/uses.h"
 #include "ir/analysis/workgroup.h"
 
 #include <inttypes.h>
@@ -99,14 +100,14 @@ static void add_specialization_constant(struct interface *in, const struct ir_in
     for (uint32_t i = 0; i < constant->argument_count; i++)
         text_format(&in->detail, " %u", constant->arguments[i]);
     add_fact(in, job_format(in->b->job, "specialization constant %u", id),
-             !in->is_original || glsl_is_used(in->b->module, constant->result));
+             !in->is_original || ir_is_used(in->b->module, constant->result));
 }
 
 /* --- Memory --- */
 
 /* A place in a block, and the member whose decorations lay out the matrices there. */
 struct place {
-    bool has_layout;
+    bool has_layout; /* false until a block is entered */
     uint32_t offset;
     ir_id structure;
     uint32_t member;
@@ -119,6 +120,8 @@ static void describe_type(struct interface *in, ir_id id, struct place at, unsig
 
     take_step(in, depth);
     if (type->op == IR_OP(TypeStruct)) {
+        at.has_layout |= has(in, id, IR_WHOLE, SpvDecorationBlock) ||
+                         has(in, id, IR_WHOLE, SpvDecorationBufferBlock);
         for (uint32_t i = 0; i < type->argument_count; i++) {
             uint32_t offset = at.offset + decoration_or(in, id, i, SpvDecorationOffset, 0);
             describe_type(in, type->arguments[i], (struct place){at.has_layout, offset, id, i},
@@ -138,9 +141,10 @@ static void describe_type(struct interface *in, ir_id id, struct place at, unsig
                     decoration_or(in, at.structure, at.member, SpvDecorationMatrixStride, 0),
                     has(in, at.structure, at.member, SpvDecorationRowMajor));
     if (type->op == IR_OP(TypeImage))
-        /* Vulkan ignores Depth. */
+        /* Vulkan ignores Depth, and only a storage image needs a format. */
         text_format(&in->detail, " %u %u %u %u %u", type->arguments[1], type->arguments[3],
-                    type->arguments[4], type->arguments[5], type->arguments[6]);
+                    type->arguments[4], type->arguments[5],
+                    type->arguments[5] == 2 ? type->arguments[6] : 0);
     if (type->op == IR_OP(TypeMatrix))
         text_format(&in->detail, " columns %u", type->arguments[1]);
 
@@ -165,12 +169,12 @@ static void add_resource(struct interface *in, const struct ir_inst *variable, s
 {
     const char *subject = job_format(in->b->job, "set %u, binding %u", at.set, at.binding);
     enum ir_descriptor descriptor = ir_descriptor_of(in->b, variable);
-    bool is_used = glsl_is_used(in->b->module, variable->result);
+    bool is_used = ir_is_used(in->b->module, variable->result);
     ir_id id = variable->result;
 
     text_format(&in->detail, "%u %u", descriptor,
                 decoration_or(in, id, IR_WHOLE, SpvDecorationInputAttachmentIndex, 0));
-    describe_type(in, ir_pointee(in->b, id), (struct place){true}, 0);
+    describe_type(in, ir_pointee(in->b, id), (struct place){0}, 0);
     add_fact(in, subject, is_used);
 
     /* A stage may need a feature to write. */
@@ -190,14 +194,14 @@ static void add_memory(struct interface *in, const struct ir_inst *variable)
 {
     SpvStorageClass storage = variable->arguments[0];
     ir_id type = ir_pointee(in->b, variable->result);
-    bool is_used = glsl_is_used(in->b->module, variable->result);
+    bool is_used = ir_is_used(in->b->module, variable->result);
     bool is_block = has(in, type, IR_WHOLE, SpvDecorationBlock);
 
     if (storage == SpvStorageClassWorkgroup && variable->argument_count > 1)
         add_fact(in, "the zeroing of workgroup memory", is_used);
     if (storage == SpvStorageClassPrivate || (storage == SpvStorageClassWorkgroup && !is_block))
         return;
-    describe_type(in, type, (struct place){is_block}, 0);
+    describe_type(in, type, (struct place){storage == SpvStorageClassPushConstant}, 0);
     add_fact(in,
              storage == SpvStorageClassPushConstant
                  ? "the push constants"
@@ -368,7 +372,7 @@ static void add_varyings(struct interface *in, const struct ir_inst *variable)
         if (varying_has(in, &v, SpvDecorationBuiltIn))
             add_built_in(in, &v, part,
                          v.block ? glsl_is_member_used(in->b, v.variable, arrayed, v.member)
-                                 : glsl_is_used(in->b->module, v.variable));
+                                 : ir_is_used(in->b->module, v.variable));
         else
             location = add_locations(in, &v, part, location, 0);
     }

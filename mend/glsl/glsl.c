@@ -7,6 +7,7 @@
 #include "mend/validity.h"
 #include "passes/registry.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 /* For 1.6, glslang writes instructions that need features: LocalSizeId and OpTerminateInvocation.
@@ -161,7 +162,9 @@ static bool decompile(struct trip *trip)
 
     if (!run_job(trip, strip) || !find_entry_point(trip))
         return false;
-    if (judge(work->tools, trip->code, &complaint) == SPIRV_INVALID)
+    /* Games break rules that Vulkan adds to SPIR-V, and SPIRV-Cross does not count on those. */
+    if (judge(work->tools, trip->code, &complaint) == SPIRV_INVALID &&
+        !strstr(complaint.message, "VUID-"))
         return failure_set(work->why, FAILURE_MALFORMED, "it is not valid: %s", complaint.message);
     if (!run_job(trip, prepare))
         return false;
@@ -264,6 +267,11 @@ static bool read_file(struct trip *trip)
     return take_text(trip) && find_entry_point(trip) && compile(trip);
 }
 
+static unsigned progress_of(const struct spirv_complaint *complaint)
+{
+    return text_after(complaint->message, "Linking") ? UINT_MAX : complaint->line;
+}
+
 /* A wrong stage fails no later in the text than the right one. */
 static bool check_file(struct trip *trip)
 {
@@ -291,8 +299,7 @@ static bool check_file(struct trip *trip)
         if (trip->work.glsl->compile(trip->work.arena, trip->text, models[i], HIGHEST_VERSION,
                                      &trip->code, &complaint))
             return true;
-        /* An error without a line comes from linking, which is last. */
-        if (!i || (latest.line && (!complaint.line || complaint.line > latest.line)))
+        if (!i || progress_of(&complaint) > progress_of(&latest))
             latest = complaint;
     }
     return report(trip, &latest);

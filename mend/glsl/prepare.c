@@ -108,19 +108,35 @@ static ir_id with_sign(struct ir_builder *b, ir_id integer, bool is_signed)
     return ir_bitcast(b, ir_integer(ir_width(ir_scalar_of(b, integer)), is_signed), integer);
 }
 
-/* glslang folds abs(), sign() and % of narrow signed integers wrongly. */
-static ir_id widen(struct ir_builder *b, const struct ir_inst *inst)
+/* glslang folds abs() and sign() rightly only for integers of 32 bits. */
+static ir_id absolute_value(struct ir_builder *b, const struct ir_inst *inst)
 {
-    uint32_t wide[2], count = MIN(inst->argument_count, COUNT_OF(wide));
+    ir_id x = inst->arguments[0];
 
-    if (ir_width(ir_scalar_of(b, inst->type)) >= 32)
+    if (ir_width(ir_scalar_of(b, x)) == 32)
         return 0;
-    for (uint32_t i = 0; i < count; i++)
-        wide[i] = ir_convert(b, IR_I32, with_sign(b, inst->arguments[i], true));
+    return ir_build(b, IR_GLSL(SMax), inst->type, IR_LIST(x, ir_unary(b, IR_OP(SNegate), x)));
+}
 
-    ir_id type = ir_type_like(b, IR_I32, inst->type);
-    ir_id result = ir_build(b, inst->op, type, ir_list(wide, count));
-    return ir_build(b, IR_OP(SConvert), inst->type, IR_LIST(result));
+static ir_id sign(struct ir_builder *b, const struct ir_inst *inst)
+{
+    if (ir_width(ir_scalar_of(b, inst->type)) == 32)
+        return 0;
+
+    ir_id minus_one = ir_constant_like(b, inst->type, ir_all_bits(ir_scalar_of(b, inst->type)));
+    ir_id one = ir_constant_like(b, inst->type, 1);
+    return ir_build(b, IR_GLSL(SClamp), inst->type, IR_LIST(inst->arguments[0], minus_one, one));
+}
+
+/* It folds % wrongly for signed integers of 16 bits. */
+static ir_id modulo(struct ir_builder *b, const struct ir_inst *inst)
+{
+    if (ir_width(ir_scalar_of(b, inst->type)) != 16)
+        return 0;
+
+    ir_id x = ir_convert(b, IR_I32, with_sign(b, inst->arguments[0], true));
+    ir_id y = ir_convert(b, IR_I32, with_sign(b, inst->arguments[1], true));
+    return ir_build(b, IR_OP(SConvert), inst->type, IR_LIST(ir_binary(b, inst->op, x, y)));
 }
 
 /* The same mistake, where no conversion is allowed. */
@@ -158,11 +174,22 @@ static ir_id cancel_bitcasts(struct ir_builder *b, const struct ir_inst *inst)
     IR_FOR_EACH_USE(use, b->module, inst->result)
         if (use->certain && use->inst->parent)
             ir_set_argument(b->module, use->inst, use->index, inner->arguments[0]);
-    if (!glsl_is_used(b->module, inst->result))
+    if (!ir_is_used(b->module, inst->result))
         ir_remove(b->module, inst);
-    if (!glsl_is_used(b->module, inner->result))
+    if (!ir_is_used(b->module, inner->result))
         ir_remove(b->module, inner);
     return 0;
+}
+
+static ir_id cast(struct ir_builder *b, enum ir_scalar to, ir_id value)
+{
+    enum ir_scalar from = ir_scalar_of(b, value);
+
+    if (from == IR_U32 && to == IR_F64)
+        return ir_build(b, IR_GLSL(PackDouble2x32), ir_type(b, to, 1), IR_LIST(value));
+    if (from == IR_F64 && to == IR_U32)
+        return ir_build(b, IR_GLSL(UnpackDouble2x32), ir_type(b, to, 2), IR_LIST(value));
+    return ir_bitcast(b, to, value);
 }
 
 static ir_id cast_in_parts(struct ir_builder *b, enum ir_scalar to, ir_id value, uint32_t count)
@@ -170,12 +197,12 @@ static ir_id cast_in_parts(struct ir_builder *b, enum ir_scalar to, ir_id value,
     uint32_t parts[IR_COMPONENT_LIMIT], size = ir_components(b, value) / count;
 
     for (uint32_t i = 0; i < count; i++)
-        parts[i] = ir_bitcast(b, to, ir_slice(b, value, i * size, size));
+        parts[i] = cast(b, to, ir_slice(b, value, i * size, size));
     return ir_vector(b, ir_list(parts, count));
 }
 
 /* Of the casts that change the number of components, SPIRV-Cross knows only those between a vector
- * and a scalar, and only for unsigned integers and the narrower floats. */
+ * and a scalar, and only for unsigned integers and floats of 16 bits. */
 static ir_id rewrite_bitcast(struct ir_builder *b, const struct ir_inst *inst)
 {
     ir_id value = inst->arguments[0];
@@ -198,9 +225,9 @@ static const struct {
     {IR_OP(FOrdNotEqual), ordered_not_equal},
     {IR_OP(FUnordEqual), unordered_equal},
     {IR_OP(FRem), float_remainder},
-    {IR_GLSL(SAbs), widen},
-    {IR_GLSL(SSign), widen},
-    {IR_OP(SMod), widen},
+    {IR_GLSL(SAbs), absolute_value},
+    {IR_GLSL(SSign), sign},
+    {IR_OP(SMod), modulo},
     {IR_GLSL(Ldexp), second_as_int},
     {IR_GLSL(InterpolateAtSample), second_as_int},
     {IR_OP(Bitcast), rewrite_bitcast},

@@ -33,7 +33,7 @@ static void restore_entry_point(struct glsl_shader original, struct glsl_shader 
     for (uint32_t i = compiled->entry.first_variable; i < inst->argument_count; i++) {
         ir_id variable = inst->arguments[i];
 
-        if (!ir_binding_of(module, variable, &binding) || glsl_is_used(module, variable))
+        if (!ir_binding_of(module, variable, &binding) || ir_is_used(module, variable))
             VECTOR_PUSH(module->job, &variables, variable);
     }
     ir_entry_set(module, &compiled->entry, original.entry.name,
@@ -345,7 +345,7 @@ static void trim_mesh_outputs(struct ir_builder *b)
             continue;
         for (uint32_t i = 0; i < block->argument_count; i++) {
             bool stays = glsl_is_member_used(b, global->result, true, i) ||
-                         (!i && !glsl_is_used(b->module, global->result));
+                         (!i && !ir_is_used(b->module, global->result));
 
             places[i] = stays ? kept.count : IR_WHOLE;
             if (stays)

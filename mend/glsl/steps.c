@@ -3,14 +3,6 @@
 #include "ir/analysis/pointers.h"
 #include "ir/analysis/uses.h"
 
-bool glsl_is_used(struct ir_module *module, ir_id id)
-{
-    IR_FOR_EACH_USE(use, module, id)
-        if (!ir_only_describes(module, use->inst))
-            return true;
-    return false;
-}
-
 bool glsl_is_member_used(const struct ir_builder *b, ir_id variable, bool is_arrayed,
                          uint32_t member)
 {

@@ -28,10 +28,7 @@ void glsl_compare(struct glsl_shader original, struct glsl_shader result);
 
 /* --- What several of them ask --- */
 
-/* Whether anything but a name, a decoration or an interface mentions the id. */
-bool glsl_is_used(struct ir_module *module, ir_id id);
-
-/* The same for a member of a variable's block, or of its array of blocks. */
+/* As ir_is_used(), for a member of a variable's block, or of its array of blocks. */
 bool glsl_is_member_used(const struct ir_builder *b, ir_id variable, bool is_arrayed,
                          uint32_t member);
 

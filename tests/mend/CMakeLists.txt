@@ -11,11 +11,6 @@ endforeach()
 shadermend_stack_test(mend/polyfill STACKS debian COMMAND polyfill_test.py)
 shadermend_stack_test(mend/polyfill STACKS current COMMAND polyfill_test.py InTheLayer)
 
-if(TARGET shadermend_glsl_tools)
-    add_executable(round_trip round_trip.c align.c ../passes/generated/program.c)
-    target_link_libraries(round_trip PRIVATE test_programs test_difference shadermend_glsl_tools
-                                             shadermend_spirv_tools)
-    shadermend_stack_test(mend/round-trip-generated STACKS current COMMAND round_trip_test.py generated)
-    shadermend_stack_test(mend/round-trip-corpus STACKS current
-                          COMMAND round_trip_test.py application corpus wgsl)
-endif()
+add_executable(sample_images sample_images.c)
+target_link_libraries(sample_images PRIVATE shadermend_runner test_support)
+shadermend_stack_test(mend/samplers COMMAND samplers_test.py)

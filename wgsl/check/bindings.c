@@ -12,10 +12,11 @@ struct bind_point {
 };
 
 /* Fills `points_of` by global index, and returns whether any place is shared. */
-static bool find_bind_points(struct wgsl_checker *checker, struct bind_point **points_of)
+static bool find_bind_points(struct wgsl_checker *checker, struct bind_point **points_of,
+                             bool allows_combined)
 {
     struct job *job = checker->job;
-    struct map points = {0};
+    struct map points = {0}, sampler_points = {0};
     bool any_is_shared = false;
 
     VECTOR_FOR_EACH(struct wgsl_declaration *, global, &checker->module->globals) {
@@ -25,7 +26,8 @@ static bool find_bind_points(struct wgsl_checker *checker, struct bind_point **p
         if (!is_immediate && !wgsl_is_resource(var))
             continue;
         uint64_t key = is_immediate ? UINT64_MAX : (uint64_t)var->group << 32 | var->binding;
-        union map_value *slot = map_at(job, &points, key);
+        bool is_half = allows_combined && var->type->kind == WGSL_TYPE_SAMPLER;
+        union map_value *slot = map_at(job, is_half ? &sampler_points : &points, key);
         struct bind_point *point = slot->pointer ? slot->pointer : JOB_NEW(job, struct bind_point);
 
         any_is_shared |= point->is_shared = slot->pointer;
@@ -55,13 +57,13 @@ static void use_bind_point(struct wgsl_checker *checker, struct bind_point *poin
     point->var = var;
 }
 
-void wgsl_check_bindings(struct wgsl_checker *checker)
+void wgsl_check_bindings(struct wgsl_checker *checker, bool allows_combined)
 {
     const struct wgsl_module *module = checker->module;
     struct bind_point **points_of =
         JOB_NEW_ARRAY(checker->job, struct bind_point *, module->globals.count);
 
-    if (!find_bind_points(checker, points_of))
+    if (!find_bind_points(checker, points_of, allows_combined))
         return;
 
     struct wgsl_search search = wgsl_search_for(module, shares_bind_point, (const void *)points_of);

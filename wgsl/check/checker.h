@@ -252,8 +252,9 @@ void wgsl_restrict_stages(struct wgsl_checker *checker, unsigned stages, struct 
 
 /* --- bindings.c --- */
 
-/* Fails if an entry point uses two variables with one binding, or two immediate ones. */
-void wgsl_check_bindings(struct wgsl_checker *checker);
+/* Fails if an entry point uses two variables with one binding, or two immediate ones. With
+ * `allows_combined`, one of the two may be a sampler. */
+void wgsl_check_bindings(struct wgsl_checker *checker, bool allows_combined);
 
 /* --- interface.c --- */
 

@@ -77,7 +77,7 @@ const struct wgsl_module *wgsl_check(struct job *job, const struct wgsl_source *
 
     check_reached(&checker, &checker.module->globals);
     wgsl_assign_override_ids(&checker);
-    wgsl_check_bindings(&checker);
+    wgsl_check_bindings(&checker, source->is_replacement);
     wgsl_check_aliasing(&checker);
     wgsl_check_uniformity(&checker);
     return checker.module;

@@ -4,7 +4,7 @@
  * The Nth goes into FOLDER as N.spv, and its result as N.glsl.spv. Each gets a line with tabs
  * between its verdict, the number of outputs that were compared, and the reason. */
 #include "mend/glsl/glsl.h"
-#include "tests/mend/align.h"
+#include "tests/glsl/align.h"
 #include "tests/passes/generated/program.h"
 #include "tests/support/support.h"
 

@@ -1,4 +1,4 @@
-#include "tests/mend/align.h"
+#include "tests/glsl/align.h"
 
 #include "ir/analysis/calls.h"
 #include "ir/analysis/pointers.h"

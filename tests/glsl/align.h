@@ -1,7 +1,7 @@
 /* The reference draws a resource's contents by its variable's id, and compares a vertex shader's
  * outputs by their order. Neither outlives a trip through GLSL. */
-#ifndef TESTS_MEND_ALIGN_H
-#define TESTS_MEND_ALIGN_H
+#ifndef TESTS_GLSL_ALIGN_H
+#define TESTS_GLSL_ALIGN_H
 
 #include "base/job.h"
 #include "mend/code.h"
