@@ -42,7 +42,7 @@ bool audit_validate(const struct auditor *auditor, struct code code, struct aren
                     struct finding *finding)
 {
     struct spirv_complaint complaint;
-    enum spirv_validity validity = validity_of(auditor->tools, code, &complaint);
+    enum spirv_validity validity = validity_of(auditor->tools->validate, code, &complaint);
     struct job job = {0};
     bool is_malformed = validity == SPIRV_UNREADABLE && !job_run(&job, lift, &code) &&
                         job.failure.kind == FAILURE_MALFORMED;
@@ -78,7 +78,7 @@ static void accuse(struct examination *exam, const struct attempt *attempt)
     struct spirv_complaint complaint;
     struct text why = {.arena = exam->arena};
     enum spirv_validity validity =
-        validity_of(exam->auditor->tools, fault->harness.code, &complaint);
+        validity_of(exam->auditor->tools->validate, fault->harness.code, &complaint);
     const struct executable *exe = fault->harness.exe;
 
     if (validity == SPIRV_INVALID) {

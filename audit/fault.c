@@ -58,7 +58,7 @@ bool fault_is_cured_by(const struct fault *fault, struct code variant, bool on_f
 
     bool is_cured =
         harness_build(&harness) && !audit_device_lacks(attempt.device, workload_code_of(variant)) &&
-        validity_of(fault->auditor->tools, harness.code, &complaint) != SPIRV_INVALID &&
+        validity_of(fault->auditor->tools->validate, harness.code, &complaint) != SPIRV_INVALID &&
         attempt_run(&attempt, (struct observer){0}) <= OUTCOME_AGREES && !attempt.result.status &&
         (!on_fresh_inputs || agrees_on_fresh_inputs(fault, &harness));
     attempt_free(&attempt);

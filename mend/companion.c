@@ -39,8 +39,6 @@ static void find_uses(struct companion *companion, const struct plan *plan)
         want(tools, setting_table[SETTING_VALIDATE].variable, true);
     if (plan->replacements.count)
         want(tools, "their replacements being validated", false);
-    if (glsl->wanted_for)
-        want(tools, "their round trips being validated", false);
 }
 
 static bool open_beside_us(struct companion_library *library, const char *name)

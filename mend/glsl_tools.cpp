@@ -1,4 +1,4 @@
-#include "mend/complaint.hpp"
+#include "mend/validator.hpp"
 
 extern "C" {
 #pragma GCC visibility push(default)
@@ -321,4 +321,5 @@ extern "C" {
 // NOLINTEND(bugprone-reserved-identifier)
 }
 
-const glsl_tools shadermend_glsl_tools = {SHADERMEND_VERSION, version, decompile, compile};
+const glsl_tools shadermend_glsl_tools = {SHADERMEND_VERSION, version, validate, decompile,
+                                          compile};

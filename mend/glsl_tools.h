@@ -13,6 +13,9 @@ struct glsl_tools {
 
     const char *(*version)(void);
 
+    /* SPIRV-Cross trusts its input, so it never comes without. */
+    spirv_validator *validate;
+
     /* Vulkan GLSL 4.60 for an entry point of a valid module. */
     const char *(*decompile)(struct arena *arena, struct code code, const char *entry_point,
                              uint32_t model, struct spirv_complaint *why);

@@ -20,6 +20,9 @@ enum spirv_validity {
     SPIRV_UNREADABLE, /* it does not parse: it is malformed, or newer than this SPIRV-Tools */
 };
 
+/* By Vulkan's rules, as for a device that allows every block layout. */
+typedef enum spirv_validity spirv_validator(struct code code, struct spirv_complaint *why);
+
 enum spirv_style {
     SPIRV_STYLE_HEADER = 1 << 0, /* comments that give the version, the generator and the bound */
     SPIRV_STYLE_NAMES = 1 << 1,  /* %float and %main for %6 and %4 */
@@ -34,8 +37,7 @@ struct spirv_tools {
 
     const char *(*version)(void);
 
-    /* By Vulkan's rules, as for a device that allows every block layout. */
-    enum spirv_validity (*validate)(struct code code, struct spirv_complaint *why);
+    spirv_validator *validate;
 
     /* `version` is an IR_VERSION(). Ids that are numbers keep them. */
     bool (*assemble)(struct arena *arena, const char *text, size_t length, uint32_t version,

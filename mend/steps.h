@@ -39,8 +39,7 @@ static inline struct pass_choice mend_pass_choice(const struct mend_state *state
 /* For work in GLSL on the code as it now is. */
 static inline struct glsl_work mend_glsl_work(struct mend_state *state, struct failure *why)
 {
-    return (struct glsl_work){state->input->glsl, state->input->tools, state->arena, why,
-                              state->result.code};
+    return (struct glsl_work){state->input->glsl, state->arena, why, state->result.code};
 }
 
 /* Copies the event and its reason. */

@@ -44,10 +44,10 @@ static bool has_promoted_extension(struct code code, const char *complaint)
     return false;
 }
 
-enum spirv_validity validity_of(const struct spirv_tools *tools, struct code code,
+enum spirv_validity validity_of(spirv_validator *validate, struct code code,
                                 struct spirv_complaint *why)
 {
-    enum spirv_validity validity = tools->validate(code, why);
+    enum spirv_validity validity = validate(code, why);
 
     for (size_t i = 0; validity == SPIRV_INVALID && i < COUNT_OF(relaxed_rules); i++) {
         if (strstr(why->message, relaxed_rules[i].complaint) &&

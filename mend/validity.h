@@ -4,9 +4,9 @@
 
 #include "mend/spirv_tools.h"
 
-/* As tools->validate(), but a complaint by a rule that has since been relaxed counts as
+/* As validate(), but a complaint by a rule that has since been relaxed counts as
  * SPIRV_UNREADABLE: such a module may well be valid. */
-enum spirv_validity validity_of(const struct spirv_tools *tools, struct code code,
+enum spirv_validity validity_of(spirv_validator *validate, struct code code,
                                 struct spirv_complaint *why);
 
 #endif

@@ -115,7 +115,7 @@ struct probing probing_run(const struct fault *fault, const struct probe *probes
 
     input.step_limit = SEARCH_RUN_STEP_LIMIT;
     if (harness_build(&harness) &&
-        validity_of(fault->auditor->tools, harness.code, &complaint) != SPIRV_INVALID) {
+        validity_of(fault->auditor->tools->validate, harness.code, &complaint) != SPIRV_INVALID) {
         enum outcome outcome = attempt_run(&attempt, (struct observer){0});
 
         probing.has_run = (outcome == OUTCOME_AGREES || outcome == OUTCOME_DIFFERS) &&

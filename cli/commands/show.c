@@ -64,7 +64,7 @@ static bool print_entry_point(struct arena *arena, const char *path, struct code
                               const struct ir_raw_entry *entry, bool has_others)
 {
     struct failure why;
-    struct glsl_work work = {cli_glsl_tools(), cli_spirv_tools(), arena, &why, code, entry};
+    struct glsl_work work = {cli_glsl_tools(), arena, &why, code, entry};
     const char *glsl = glsl_write(&work);
 
     if (!glsl) {

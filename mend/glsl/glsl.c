@@ -77,7 +77,7 @@ static bool find_entry_point(struct trip *trip)
 /* --- To GLSL --- */
 
 /* What is new in a module shows in what it declares first: capabilities, extensions and modes. */
-static bool is_newer_than(const struct spirv_tools *tools, struct code code)
+static bool is_newer_than(spirv_validator *validate, struct code code)
 {
     struct ir_raw raw = ir_raw_start(code.words, code.size);
     struct spirv_complaint ignored;
@@ -89,17 +89,17 @@ static bool is_newer_than(const struct spirv_tools *tools, struct code code)
             return false;
         size = (size_t)(raw.next - code.words) * sizeof *code.words;
     }
-    return size && tools->validate((struct code){code.words, size}, &ignored) == SPIRV_UNREADABLE;
+    return size && validate((struct code){code.words, size}, &ignored) == SPIRV_UNREADABLE;
 }
 
-/* SPIRV_UNREADABLE stands for a validator that is missing or too old, and for nothing else. */
-static enum spirv_validity judge(const struct spirv_tools *tools, struct code code,
+/* SPIRV_UNREADABLE stands for a validator that is too old, and for nothing else. */
+static enum spirv_validity judge(spirv_validator *validate, struct code code,
                                  struct spirv_complaint *why)
 {
-    enum spirv_validity validity = tools ? validity_of(tools, code, why) : SPIRV_UNREADABLE;
+    enum spirv_validity validity = validity_of(validate, code, why);
 
-    if (tools && validity == SPIRV_UNREADABLE && !is_newer_than(tools, code) &&
-        tools->validate(code, why) == SPIRV_UNREADABLE)
+    if (validity == SPIRV_UNREADABLE && !is_newer_than(validate, code) &&
+        validate(code, why) == SPIRV_UNREADABLE)
         return SPIRV_INVALID;
     return validity;
 }
@@ -114,7 +114,7 @@ static void check_id(const struct ir_module *module, const struct ir_inst *inst,
         ir_fail(module, inst, FAILURE_MALFORMED, "uses %%%u before its definition", id);
 }
 
-/* What we can check where no validator does: SPIRV-Cross follows ids without looking. */
+/* What we can check where the validator is too old: SPIRV-Cross follows ids without looking. */
 static void check_ids(const struct ir_module *module)
 {
     struct map declared = {0};
@@ -163,7 +163,7 @@ static bool decompile(struct trip *trip)
     if (!run_job(trip, strip) || !find_entry_point(trip))
         return false;
     /* Games break rules that Vulkan adds to SPIR-V, and SPIRV-Cross does not count on those. */
-    if (judge(work->tools, trip->code, &complaint) == SPIRV_INVALID &&
+    if (judge(work->glsl->validate, trip->code, &complaint) == SPIRV_INVALID &&
         !strstr(complaint.message, "VUID-"))
         return failure_set(work->why, FAILURE_MALFORMED, "it is not valid: %s", complaint.message);
     if (!run_job(trip, prepare))
@@ -229,7 +229,7 @@ static bool compile(struct trip *trip)
     if (!run_job(trip, restore))
         return false;
 
-    enum spirv_validity validity = judge(work->tools, trip->code, &complaint);
+    enum spirv_validity validity = judge(work->glsl->validate, trip->code, &complaint);
     if (validity == SPIRV_INVALID)
         return failure_set(work->why, FAILURE_UNSUPPORTED, "%s is not valid: %s",
                            trip->without_validator.kind ? "with the original's capabilities it"

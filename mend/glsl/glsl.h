@@ -11,8 +11,7 @@
 #include "mend/glsl_tools.h"
 
 struct glsl_work {
-    const struct glsl_tools *glsl;   /* NULL where the companion is missing, which is a failure */
-    const struct spirv_tools *tools; /* may be NULL */
+    const struct glsl_tools *glsl; /* NULL where the companion is missing, which is a failure */
     struct arena *arena;
     struct failure *why;
 

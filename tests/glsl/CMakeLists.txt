@@ -11,13 +11,11 @@ shadermend_stack_test(glsl/corpus STACKS current COMMAND round_trip_test.py appl
 shadermend_stack_test(glsl/commands STACKS current COMMAND commands_test.py)
 shadermend_stack_test(glsl/interface STACKS current COMMAND interface_test.py)
 
-# It opens the companions that lie beside it.
+# It opens the companion that lies beside it.
 shadermend_unit_tests(shadermend_mend test_support)
 shadermend_embed_glsl(glsl_host_test host.comp)
 target_compile_definitions(glsl_host_test PRIVATE _GNU_SOURCE)
-foreach(companion shadermend-glsl shadermend-spirv-tools)
-    add_dependencies(glsl_host_test ${companion})
-    add_custom_command(TARGET glsl_host_test POST_BUILD
-                       COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE:${companion}>
-                               $<TARGET_FILE_DIR:glsl_host_test>/$<TARGET_FILE_NAME:${companion}>)
-endforeach()
+add_dependencies(glsl_host_test shadermend-glsl)
+add_custom_command(TARGET glsl_host_test POST_BUILD
+                   COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE:shadermend-glsl>
+                           $<TARGET_FILE_DIR:glsl_host_test>/$<TARGET_FILE_NAME:shadermend-glsl>)

@@ -174,7 +174,7 @@ class RoundTrip(Case):
             self.assertEqual(value, -2)
             self.assertIn("GLSL companion", warning)
 
-    def test_it_needs_no_validator(self):
+    def test_it_does_without_the_other_companion(self):
         program = self.without("libshadermend-spirv-tools.so")
         value, lines = self.run_layer(*TRIP, "--log", "info", program=program)
         self.assertEqual(value, -2)

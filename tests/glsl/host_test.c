@@ -22,15 +22,14 @@ static struct database database;
 static struct plan *plan;
 
 /* As at a reload. Gives the result's hash, or 0 if the shader was left alone. */
-static uint64_t open_and_mend(struct code code, bool has_validator)
+static uint64_t open_and_mend(struct code code)
 {
     struct companion companion;
     struct arena arena = {0};
 
     companion_open(&companion, plan);
 
-    struct mend_input input = {code, .tools = has_validator ? companion.tools : NULL,
-                               .glsl = companion.glsl};
+    struct mend_input input = {code, .glsl = companion.glsl};
     struct mend_result result = mend_shader(plan, &input, &arena);
     uint64_t hash =
         result.status == MEND_CHANGED ? hash_bytes(result.code.words, result.code.size) : 0;
@@ -44,7 +43,7 @@ static void *mend_on_thread(void *hash)
 {
     fesetround(FE_UPWARD);
     feenableexcept(FE_ALL_EXCEPT);
-    *(uint64_t *)hash = open_and_mend(shader, true);
+    *(uint64_t *)hash = open_and_mend(shader);
     return NULL;
 }
 
@@ -64,7 +63,7 @@ TEST(threads_with_small_stacks_and_traps_get_the_same)
         pthread_join(threads[i], NULL);
     pthread_attr_destroy(&attributes);
 
-    uint64_t usual = open_and_mend(shader, true);
+    uint64_t usual = open_and_mend(shader);
     assert_true(usual);
     for (unsigned i = 0; i < THREAD_COUNT; i++)
         assert_int_equal(hashes[i], usual);
@@ -72,7 +71,7 @@ TEST(threads_with_small_stacks_and_traps_get_the_same)
 
 TEST(a_decimal_comma_does_not_matter)
 {
-    uint64_t usual = open_and_mend(shader, true);
+    uint64_t usual = open_and_mend(shader);
     const char *arguments[] = {"localedef", "-i", "tr_TR", "-f", "ISO-8859-9", "./tr_TR", NULL};
     struct arena arena = {0};
     struct os_ending ending;
@@ -82,7 +81,7 @@ TEST(a_decimal_comma_does_not_matter)
     arena_free(&arena);
     assert_non_null(setlocale(LC_ALL, "tr_TR"));
 
-    uint64_t hash = open_and_mend(shader, true);
+    uint64_t hash = open_and_mend(shader);
     char point = *localeconv()->decimal_point;
     setlocale(LC_ALL, "C");
     assert_int_equal(point, ',');
@@ -96,7 +95,7 @@ TEST(reopening_leaves_nothing_behind)
     for (unsigned i = 0; i < CYCLES; i++) {
         if (i == CYCLES / 10)
             before = mallinfo2().uordblks;
-        assert_int_equal(open_and_mend(i % 4 ? (struct code){0} : shader, true) != 0, i % 4 == 0);
+        assert_int_equal(open_and_mend(i % 4 ? (struct code){0} : shader) != 0, i % 4 == 0);
     }
     assert_in_range(mallinfo2().uordblks, 0, before + 4096);
 }
@@ -115,8 +114,7 @@ TEST(a_broken_module_does_no_harm)
         memcpy(words, host_comp, sizeof words);
         *word = i % 4 ? (*word & ~SpvOpCodeMask) | (uint32_t)(random >> 32) % words[3]
                       : *word ^ UINT32_C(1) << (random >> 32) % 32;
-        *(open_and_mend((struct code){words, sizeof words}, !os_variable("NOVAL")) ? &made
-                                                                                   : &left) += 1;
+        *(open_and_mend((struct code){words, sizeof words}) ? &made : &left) += 1;
     }
     assert_true(made && left > made);
 }

@@ -70,8 +70,7 @@ int main(int argc, char **argv)
         struct code result, original = load(&program, argv[i]);
         struct job job = {0};
         struct failure why;
-        struct glsl_work work = {&shadermend_glsl_tools, &shadermend_spirv_tools, arena, &why,
-                                 original};
+        struct glsl_work work = {&shadermend_glsl_tools, arena, &why, original};
 
         save(test_format(arena, "%s/%d.spv", argv[1], i - 2), original);
         if (glsl_round_trip(&work, &result)) {
