@@ -58,6 +58,13 @@ static void open_sections(struct lifter *lifter, unsigned section)
 
         if (lifter->section > IR_GLOBALS)
             place = lifter->last;
+
+        /* A line just above the first function is that function's. New globals must not get it:
+         * beside NonSemantic debug information, spirv-opt then writes an invalid module. */
+        if (lifter->section == IR_FUNCTIONS && place->op == IR_OP(Line)) {
+            place->section = IR_FUNCTIONS;
+            place = place->previous;
+        }
         if (place == lifter->last)
             lifter->last = marker;
         else

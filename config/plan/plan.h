@@ -95,8 +95,9 @@ struct plan {
 struct plan *plan_make(const struct database *database, const struct settings *settings,
                        const struct device *device, const struct program *program);
 
-/* The plan of other rules for a program that runs under `earlier`. It hides and emulates what that
- * one does, since the program has made its device by then, and repeats none of its warnings. */
+/* The plan of other rules, or for the device as it was made, for a program that runs under
+ * `earlier`. It hides and emulates what that one does, since the program has made its device by
+ * then, and repeats none of its warnings. */
 struct plan *plan_make_next(const struct database *database, const struct plan *earlier,
                             const struct device *device);
 

@@ -17,21 +17,20 @@ static bool take_plan(struct device_plan *device_plan, struct plan *plan)
         plan->sees_shaders || plan->settings->live || plan->settings->watches_nan;
     device_plan->fingerprint = plan->fingerprint;
     companion_add_to_fingerprint(&device_plan->companion, plan, &device_plan->fingerprint);
+
+    /* Live mode needs each shader's code, and watched code holds an address of its device, so
+     * nothing that another run has cached may serve. */
+    if (plan->settings->live || plan->settings->watches_nan)
+        digest_add(&device_plan->fingerprint,
+                   (uint64_t[]){os_milliseconds(), (uintptr_t)device_plan}, 2 * sizeof(uint64_t));
     return true;
 }
 
 bool device_plan_make(struct device_plan *device_plan, const struct instance *instance,
                       const struct device *device)
 {
-    bool is_made = take_plan(device_plan, plan_make(&instance->database, &instance->settings,
-                                                    device, &instance->program));
-
-    /* Live mode needs each shader's code, and watched code holds an address of its device, so
-     * nothing that another run has cached may serve. */
-    if (instance->settings.live || instance->settings.watches_nan)
-        digest_add(&device_plan->fingerprint,
-                   (uint64_t[]){os_milliseconds(), (uintptr_t)device_plan}, 2 * sizeof(uint64_t));
-    return is_made;
+    return take_plan(device_plan, plan_make(&instance->database, &instance->settings, device,
+                                            &instance->program));
 }
 
 bool device_plan_make_next(struct device_plan *device_plan, const struct device_plan *earlier,

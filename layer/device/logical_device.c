@@ -145,7 +145,9 @@ static const struct device_plan *settle_plan(struct logical_device *device,
     able->for_passes.conditions = conditions_of(request, plan);
     if (complete && !able->for_passes.conditions && !device->watch.stages)
         return &adapter->device_plan;
-    return device_plan_make(&device->reduced, device->instance, able) ? &device->reduced : NULL;
+    bool is_made =
+        device_plan_make_next(&device->reduced, &adapter->device_plan, plan->database, able);
+    return is_made ? &device->reduced : NULL;
 }
 
 static bool may_meet_wgsl(const struct logical_device *device, const struct plan *plan)

@@ -24,14 +24,7 @@ static void instrument(struct job *job, void *data)
     if (!work->shader.sites.list.count)
         return;
 
-    const struct ir_inst *globals_end = &b.module->markers[IR_FUNCTIONS];
-    const struct ir_inst *last_global = globals_end->previous;
     watch_add_reports(&b, watch_add_checks(&b, &work->shader.sites), target, work->slot);
-
-    /* It is the first function's. On a global of a module with NonSemantic debug information, it
-     * makes spirv-opt, and so the validation layer, write an invalid module. */
-    if (last_global->op == IR_OP(Line))
-        ir_move_before(b.module, last_global, globals_end);
 
     struct ir_words words = ir_emit_into(b.module, state->arena);
     work->result = (struct code){words.words, words.count * sizeof *words.words};

@@ -1,5 +1,6 @@
 #include "ir/analysis/scan.h"
 #include "ir/analysis/uses.h"
+#include "ir/builder/builder.h"
 #include "ir/decorations.h"
 #include "ir/raw.h"
 #include "tests/ir/fixture.h"
@@ -222,6 +223,33 @@ TEST(a_new_decoration_goes_above_an_unknown_first_type)
     job_free(&fixture.job);
 }
 
+static void add_constant(struct ir_module *module, void *data)
+{
+    struct ir_builder b = ir_builder_for(module);
+
+    (void)data;
+    ir_u32(&b, 7);
+}
+
+TEST(a_new_global_goes_above_the_first_functions_line)
+{
+    enum { WORDS_FROM_LINE = 4 + 5 + 2 + 1 + 1 };
+    struct fixture fixture = {.edit = add_constant};
+
+    assemble(&fixture, COMPUTE_PREAMBLE "%4 = OpString \"a.comp\"\n"
+                                        "%2 = OpTypeVoid\n"
+                                        "%3 = OpTypeFunction %2\n"
+                                        "OpLine %4 1 1\n"
+                                        "%1 = OpFunction %2 None %3\n"
+                                        "%5 = OpLabel\n"
+                                        "OpReturn\n"
+                                        "OpFunctionEnd\n");
+    assert_true(try_edit(&fixture));
+    assert_int_equal(fixture.result.words[fixture.result.count - WORDS_FROM_LINE],
+                     FIRST_WORD(4, SpvOpLine));
+    job_free(&fixture.job);
+}
+
 TEST(whatever_lifts_comes_back_word_for_word)
 {
     struct fixture original = {0};
@@ -259,6 +287,7 @@ int main(void)
         cmocka_unit_test(the_scan_finds_16_bit_io_in_a_vector_sized_by_id),
         cmocka_unit_test(an_unknown_instruction_is_carried_through),
         cmocka_unit_test(a_new_decoration_goes_above_an_unknown_first_type),
+        cmocka_unit_test(a_new_global_goes_above_the_first_functions_line),
         cmocka_unit_test(whatever_lifts_comes_back_word_for_word),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
