@@ -17,7 +17,7 @@ function(companion name file)
     add_library(shadermend-${file} MODULE ${name}.cpp)
     target_compile_features(shadermend-${file} PRIVATE cxx_std_17)
     target_link_libraries(shadermend-${file} PRIVATE shadermend_base ${ARGN})
-    target_link_options(shadermend-${file} PRIVATE LINKER:-z,nodelete,--no-undefined
+    target_link_options(shadermend-${file} PRIVATE LINKER:-z,nodelete
                         LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/companion.map)
     add_dependencies(shadermend_companion shadermend-${file})
     install(TARGETS shadermend-${file} DESTINATION ${SHADERMEND_LIBRARY_FOLDER} COMPONENT layer)

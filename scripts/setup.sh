@@ -22,6 +22,7 @@ test_packages=(
     mangohud
     pkgconf
     python3-jsonschema
+    spirv-cross
     vulkan-validationlayers
     xxhash
     xz-utils

@@ -1,7 +1,7 @@
 #include "audit/harness/harness.h"
 
 #include "audit/reference/operations/operation.h"
-#include "ir/analysis/calls.h"
+#include "base/hash.h"
 #include "ir/decorations.h"
 #include "passes/walk.h"
 
@@ -41,38 +41,90 @@ static bool may_read_member(struct ir_module *module, ir_id block, uint32_t memb
                : true;
 }
 
-static void log_output(struct log_writer *log, ir_id variable)
-{
-    struct ir_builder *b = log->b;
-    const struct ir_inst *type = ir_def(b->module, ir_pointee(b, variable));
-    struct log_entry once = {LOG_OUTPUT, .turns = 1};
-    ir_id turn = ir_u32(b, 0);
+/* A variable, or a member of its structure. */
+struct output {
+    ir_id variable;
+    uint32_t member; /* or IR_WHOLE */
+    uint64_t key;    /* the same in a variant, however that declares it */
+};
 
-    if (type->op != IR_OP(TypeStruct))
-        log_value(log, ir_load(b, variable), turn, once);
-    for (uint32_t i = 0; type->op == IR_OP(TypeStruct) && i < type->argument_count; i++) {
-        if (may_read_member(b->module, type->result, i))
-            log_value(log, ir_load(b, ir_access(b, variable, IR_LIST(ir_u32(b, i)))), turn, once);
-    }
+typedef VECTOR(struct output) output_list;
+
+static uint32_t decoration_or_none(struct ir_module *module, ir_id target, uint32_t member,
+                                   SpvDecoration kind)
+{
+    const struct ir_decoration *found = ir_find_member_decoration(module, target, member, kind);
+    return found ? ir_decoration_value(module, found) : UINT32_MAX;
 }
 
-static void log_vertex_outputs(struct log_writer *log)
+static struct output output_of(struct ir_builder *b, ir_id variable, uint32_t member)
+{
+    ir_id holder = member == IR_WHOLE ? variable : ir_pointee(b, variable);
+    uint32_t built_in = decoration_or_none(b->module, holder, member, SpvDecorationBuiltIn);
+    uint32_t location = decoration_or_none(b->module, holder, member, SpvDecorationLocation);
+    uint32_t component = decoration_or_none(b->module, holder, member, SpvDecorationComponent);
+    uint32_t key[] = {built_in, location, component == UINT32_MAX ? 0 : component};
+
+    if (built_in == UINT32_MAX && location == UINT32_MAX) {
+        key[1] = decoration_or_none(b->module, variable, IR_WHOLE, SpvDecorationLocation);
+        key[2] = member;
+    }
+    return (struct output){variable, member, hash_bytes(key, sizeof key)};
+}
+
+static output_list outputs_of_entry(struct ir_builder *b, struct ir_entry entry)
+{
+    output_list outputs = {0};
+
+    for (uint32_t i = entry.first_variable; i < entry.inst->argument_count; i++) {
+        ir_id variable = entry.inst->arguments[i];
+        const struct ir_inst *type = ir_def(b->module, ir_pointee(b, variable));
+
+        if (ir_storage_of(b, variable) != SpvStorageClassOutput)
+            continue;
+        if (type->op != IR_OP(TypeStruct))
+            VECTOR_PUSH(b->job, &outputs, output_of(b, variable, IR_WHOLE));
+        for (uint32_t k = 0; type->op == IR_OP(TypeStruct) && k < type->argument_count; k++) {
+            if (may_read_member(b->module, type->result, k))
+                VECTOR_PUSH(b->job, &outputs, output_of(b, variable, k));
+        }
+    }
+    return outputs;
+}
+
+/* A variant's log must be laid out as its model's. */
+static output_list in_order_of(struct job *job, output_list ordered, output_list own)
+{
+    struct map by_key = {0};
+
+    VECTOR_FOR_EACH(struct output, output, &own)
+        map_at(job, &by_key, output->key)->pointer = output;
+    VECTOR_FOR_EACH(struct output, output, &ordered) {
+        const struct output *same = map_get(&by_key, output->key).pointer;
+
+        if (!same)
+            job_fail(job, FAILURE_UNSUPPORTED, "it lacks an output of its model");
+        *output = *same;
+    }
+    return ordered;
+}
+
+static void log_vertex_outputs(struct log_writer *log, output_list outputs)
 {
     struct ir_builder *b = log->b;
-    const struct ir_inst *entry = log->entry.inst,
-                         *function = ir_def(b->module, log->entry.function);
-    ir_id_list outputs = {0};
+    const struct ir_inst *function = ir_def(b->module, log->entry.function);
 
-    for (uint32_t i = log->entry.first_variable; i < entry->argument_count; i++) {
-        if (ir_storage_of(b, entry->arguments[i]) == SpvStorageClassOutput)
-            VECTOR_PUSH(b->job, &outputs, entry->arguments[i]);
-    }
     IR_FOR_EACH(inst, function, ir_function_end(function)) {
         if (inst->op != IR_OP(Return))
             continue;
         ir_place_before(b, inst);
-        VECTOR_FOR_EACH(const ir_id, output, &outputs)
-            log_output(log, *output);
+        VECTOR_FOR_EACH(const struct output, output, &outputs) {
+            ir_id turn = ir_u32(b, 0), pointer = output->variable;
+
+            if (output->member != IR_WHOLE)
+                pointer = ir_access(b, pointer, IR_LIST(ir_u32(b, output->member)));
+            log_value(log, ir_load(b, pointer), turn, (struct log_entry){LOG_OUTPUT, .turns = 1});
+        }
     }
 }
 
@@ -107,7 +159,7 @@ static void log_exposed_values(struct log_writer *log, const struct subject *sub
     }
 }
 
-static void log_outputs(struct harness *harness, struct ir_module *module)
+static void log_outputs(struct harness *harness, struct ir_module *module, struct ir_builder *model)
 {
     const struct subject *subject = &harness->subject;
     struct ir_builder b = ir_builder_for(module);
@@ -119,8 +171,14 @@ static void log_outputs(struct harness *harness, struct ir_module *module)
             ? executable_lane_count(executable_load(module, entry, subject->specialization))
             : VERTEX_COUNT;
     struct log_writer log = log_begin(&b, entry, lanes);
-    if (subject->stage == IR_STAGE_VERTEX)
-        log_vertex_outputs(&log);
+    if (subject->stage == IR_STAGE_VERTEX) {
+        output_list outputs = outputs_of_entry(&b, log.entry);
+
+        if (harness->like)
+            outputs = in_order_of(
+                b.job, outputs_of_entry(model, find_entry(model->module, subject)), outputs);
+        log_vertex_outputs(&log, outputs);
+    }
     log_exposed_values(&log, subject);
     harness->output_log = log_end(&log);
 
@@ -229,17 +287,41 @@ static void add_probes(struct harness *harness)
 
 /* --- Bindings --- */
 
+/* The variable of `model` with a resource's binding, which after a trip through GLSL has another
+ * id.
+ */
+static ir_id counterpart(struct ir_builder *model, struct ir_module *module,
+                         const struct resource *resource)
+{
+    struct ir_binding wanted, at;
+    ir_id found = 0;
+
+    if (!ir_binding_of(module, resource->variable, &wanted))
+        return 0;
+    IR_FOR_EACH_IN(global, model->module, IR_GLOBALS) {
+        if (ir_binding_of(model->module, global->result, &at) && at.set == wanted.set &&
+            at.binding == wanted.binding &&
+            ir_descriptor_of(model, global) == resource->descriptor &&
+            (!found || global->result == resource->variable))
+            found = global->result;
+    }
+    return found;
+}
+
 /* The same for a descriptor in a harness of the same subject, or of a variant of it. */
-static uint32_t binding_of(const struct harness *harness, const struct resource *resource)
+static uint32_t binding_of(const struct harness *harness, struct ir_builder *original,
+                           const struct resource *resource)
 {
     const struct harness *model = harness->like ? harness->like : harness;
     bool is_own = resource->variable >= harness->first_own_id;
+    ir_id variable = harness->like && !is_own
+                         ? counterpart(original, harness->exe->module, resource)
+                         : resource->variable;
     uint32_t binding = 0;
 
     VECTOR_FOR_EACH(const struct resource, other, &model->exe->resources) {
-        if (other->variable == resource->variable
-                ? is_own == (other->variable >= model->first_own_id)
-                : harness->like && is_own && other->variable >= model->first_own_id)
+        if (harness->like && is_own ? other->variable >= model->first_own_id
+                                    : other->variable == variable)
             return binding;
         binding += other->descriptor != IR_DESCRIPTOR_NONE;
     }
@@ -266,12 +348,12 @@ static const SpvCapability dynamic_indexing[IR_DESCRIPTOR_COUNT] = {
     [IR_DESCRIPTOR_STORAGE_BUFFER] = SpvCapabilityStorageBufferArrayDynamicIndexing,
 };
 
-static void number_bindings(struct harness *harness)
+static void number_bindings(struct harness *harness, struct ir_builder *model)
 {
     struct ir_module *module = harness->exe->module;
 
     VECTOR_FOR_EACH(const struct resource, resource, &harness->exe->resources) {
-        uint32_t binding = binding_of(harness, resource);
+        uint32_t binding = binding_of(harness, model, resource);
 
         if (!resource->descriptor)
             continue;
@@ -289,16 +371,20 @@ static void build(struct job *job, void *data)
     struct harness *harness = data;
     struct ir_module *module =
         ir_lift(job, harness->subject.code.words, harness->subject.code.size);
+    struct ir_builder model = {0};
 
+    if (harness->like)
+        model = ir_builder_for(
+            ir_lift(job, harness->like->subject.code.words, harness->like->subject.code.size));
     harness->first_own_id = module->bound;
     if (harness->subject.stage == IR_STAGE_VERTEX || harness->subject.exposed_count)
-        log_outputs(harness, module);
+        log_outputs(harness, module, &model);
     load(harness, module);
     if (harness->probe_count) {
         add_probes(harness);
         load(harness, harness->exe->module);
     }
-    number_bindings(harness);
+    number_bindings(harness, &model);
 
     struct ir_words words = ir_emit(harness->exe->module);
     harness->code = (struct code){words.words, words.count * sizeof *words.words};

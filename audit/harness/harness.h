@@ -20,7 +20,7 @@ struct harness {
     const struct probe *probes;
     uint32_t probe_count;
     bool has_indirect_probes;   /* they use no OpSelect, and read a store back by OpCopyMemory */
-    const struct harness *like; /* optional: it gets the bindings of this one */
+    const struct harness *like; /* optional: it gets the bindings and the outputs of this one */
 
     struct job job;
     const struct executable *exe; /* of `code` */

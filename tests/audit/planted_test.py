@@ -79,6 +79,14 @@ class Planted(support.TestCase):
         cured = audit("--database", found / "fix.json", *modules, fault=fault)
         self.assertEqual([shader["verdict"] for shader in cured], ["agrees"] * 3, cured)
 
+    def test_the_round_trip_is_the_last_cure(self):
+        body = "vec4 x = v; if (n.x > 3) x = textureLod(plane, w.xy, 0); else x += 1; r = x;"
+        for stage in RESULTS:
+            module = self.module(stage, body + ("gl_Position = w;" if stage == "vert" else ""))
+            support.run("spirv-opt", "--ssa-rewrite", module, "-o", module)
+            (shader,) = audit("-o", self.folder / "found", module, fault="phi-last-edge")
+            self.assertEqual(shader["cure"], "glsl-roundtrip", stage)
+
     def test_a_value_that_no_input_lets_through_is_judged_too(self):
         fault, found = "log2-inexact", self.folder / "found"
         gate = "float(n.x * n.x == 998001)"

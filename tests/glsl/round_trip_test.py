@@ -84,7 +84,8 @@ def interface_of(module: Path) -> set[str] | None:
         kept = {key: value for key, value in item.items() if key in KEYS}
         known = types.get(item.get("type"), {})
         if item.get("physical_pointer") or known.get("physical_pointer"):
-            kept["type"] = "address"
+            # The stride of an address is for the shader's own arithmetic.
+            kept |= {"type": "address", "array_stride": "array" in item and item["array_stride"]}
         elif "members" in known:
             kept["type"] = [plain(member) for member in known["members"]]
         else:

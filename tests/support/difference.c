@@ -88,14 +88,10 @@ static void compare(struct job *job, void *data)
     struct map before = outputs_by_place(job, pair->original);
     struct map after = outputs_by_place(job, pair->variant);
 
-    /* A further output of a vertex shader moves the others in the log. */
-    bool has_moved = pair->variant.harness->output_log.entries.count >
-                     pair->original.harness->output_log.entries.count;
-
     VECTOR_FOR_EACH(struct cell *const, cell, &pair->original.run->cells) {
         const struct cell *other = map_get(&after, place_of(pair->original, *cell)).pointer;
 
-        if (!output_is_comparable(*cell) || (has_moved && is_in_log(pair->original, *cell)))
+        if (!output_is_comparable(*cell))
             continue;
         difference->known++;
         difference->compared += other && output_is_comparable(other);
@@ -103,8 +99,7 @@ static void compare(struct job *job, void *data)
             differ(job, difference, *cell, other);
     }
     VECTOR_FOR_EACH(struct cell *const, cell, &pair->variant.run->cells) {
-        if ((*cell)->is_written && !(has_moved && is_in_log(pair->variant, *cell)) &&
-            !map_get(&before, place_of(pair->variant, *cell)).pointer)
+        if ((*cell)->is_written && !map_get(&before, place_of(pair->variant, *cell)).pointer)
             differ(job, difference, NULL, *cell);
     }
 }

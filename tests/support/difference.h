@@ -18,7 +18,8 @@ struct difference {
     uint32_t known, compared;
 };
 
-/* `run` is the original's on `input`, is complete and has dropped no lane. */
+/* `run` is the original's on `input`, is complete and has dropped no lane. Both
+ * harnesses log the same outputs. */
 struct difference difference_on(const struct input *input, const struct harness *original,
                                 const struct run *run, const struct harness *variant);
 

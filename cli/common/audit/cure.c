@@ -62,9 +62,13 @@ bool audit_cure_holds(const struct audit_session *session, const struct fault *f
                  (struct mend_input){fault->harness.subject.code, .offline = true}, false);
 }
 
+/* The round trip is too slow for that. */
 bool audit_cure_suits_every_shader(const char *item)
 {
-    return !names_ids(item) && pass_registry[cli_find_pass(item)]->class != PASS_ALTERING;
+    int index = cli_find_pass(item);
+
+    return !names_ids(item) && pass_registry[index]->class != PASS_ALTERING &&
+           index != PASS_INDEX_GLSL_ROUNDTRIP;
 }
 
 static void try_item(struct cure_search *search, const char *item)
@@ -193,6 +197,7 @@ static struct named_trial rule_from(struct arena *arena, const struct audit_sess
                           first->finding.why);
     if (session->is_hunt ||
         (rule.trial.shaders.count > 1 && first->finding.verdict == VERDICT_DRIVER &&
+         audit_cure_suits_every_shader(first->cure) &&
          pass_registry[cli_find_pass(first->cure)]->class <= PASS_PRECISE))
         rule.trial.shaders = (struct strings){0};
     return rule;

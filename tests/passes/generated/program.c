@@ -43,7 +43,7 @@ static void run_original(struct program *program)
 
 struct difference program_judge(struct program *program, struct code variant)
 {
-    struct harness harness = {program->harness.subject};
+    struct harness harness = {program->harness.subject, .like = &program->harness};
     struct difference all = {0};
 
     if (!program->harness.exe)
