@@ -10,6 +10,7 @@ shadermend_stack_test(bisect/search STACKS debian COMMAND search_test.py)
 shadermend_stack_test(bisect/session COMMAND session_test.py)
 shadermend_stack_test(bisect/answers STACKS debian COMMAND answers_test.py)
 shadermend_stack_test(bisect/which STACKS debian COMMAND which_test.py)
+shadermend_stack_test(bisect/live STACKS current COMMAND live_test.py)
 
 set(cli ${PROJECT_SOURCE_DIR}/cli)
 add_executable(bisect_trial_test trial_test.c ${cli}/common/trial.c ${cli}/common/cures.c

@@ -5,7 +5,7 @@ import re
 import unittest
 
 import support
-from bisecting import GAME, SCENE, TestCase, count_runs, hash_of
+from bisecting import GAME, SCENE, TestCase, count_runs, game, hash_of, ran
 
 GLITCH = "0.6"
 
@@ -50,8 +50,8 @@ class Which(TestCase):
         self.assertIn(f"also goes with the shader {hash_of(tiles[2])}", result.stderr)
 
     def test_the_search_for_a_cure_goes_on_to_it(self):
-        tiles = self.tile(0), self.tile(1, GLITCH)
-        result = self.bisect(*while_glitch_shows(self.vertex, self.blit, *tiles), status=1)
+        tiles = [self.tile(0), self.tile(1)]
+        result = self.bisect(*game(tiles, ran(r"\(paint\|blank\)", tiles[1])), status=1)
         self.assertIn(f"drawn by the shader {hash_of(tiles[1])} fragment", result.stderr)
         self.assertIn("no pass makes the program succeed", result.stderr)
 
@@ -89,10 +89,18 @@ class Which(TestCase):
 
     def answer(self, *shaders):
         picture = support.run(SCENE, *shaders, env={"SHADERMEND": "1"}).stdout
-        return self.bisect("bad" if "999999" in picture else "good")
+        answer = "bad" if "999999" in picture else "good"
+        return support.run(support.SHADERMEND, "bisect", answer, status=None)
 
     def answer_to_the_end(self, *shaders):
         return next(result for _ in range(20) if (result := self.answer(*shaders)).stdout).stdout
+
+    def test_a_session_without_a_cure_goes_on_to_it(self):
+        tile = self.tile(0, GLITCH)
+        self.bisect("start")
+        while not (result := self.answer(self.vertex, self.blit, tile)).returncode:
+            self.assertEqual(result.stdout, "")
+        self.assertIn(f"drawn by the shader {hash_of(tile)} fragment", result.stderr)
 
     def test_a_session_offers_the_next(self):
         tiles = self.tile(0), self.tile(1, GLITCH)

@@ -150,6 +150,8 @@ static bool find_one_of(struct search *search, struct strings items)
 
 static bool find_other_pass(struct search *search)
 {
+    bisect_say(search->bisect, "the likely cures have failed, so each pass is now tried alone; "
+                               "a search with --which would go straight to the shader");
     return find_one_of(search, candidates_beyond_safe(search->bisect, search->before));
 }
 

@@ -25,6 +25,7 @@ struct candidate {
     enum group group;
     unsigned doubt;
     bool reads_images;
+    size_t position; /* in the index of the latest run that has met it */
 };
 
 /* --- What a shader looks like --- */
@@ -84,7 +85,8 @@ static void classify(struct job *job, void *data)
     }
 }
 
-/* A program mostly meets the shaders of a frame in their order, and so a blit last. */
+/* A live program binds the shaders of a frame in their order, and so a blit last. Many also create
+ * them so. */
 static int likeliest_first(const void *left, const void *right)
 {
     const struct candidate *a = left, *b = right;
@@ -93,13 +95,14 @@ static int likeliest_first(const void *left, const void *right)
         return a->doubt > b->doubt ? 1 : -1;
     if (a->reads_images != b->reads_images)
         return a->reads_images - b->reads_images;
-    return (a->shader->position > b->shader->position) -
-           (a->shader->position < b->shader->position);
+    if (a->position != b->position)
+        return a->position > b->position ? 1 : -1;
+    return strcmp(a->shader->hash_text, b->shader->hash_text);
 }
 
 /* --- The search --- */
 
-struct hunt {
+struct search {
     struct bisect *bisect;
     struct candidate *candidates;
     size_t count;
@@ -110,64 +113,77 @@ struct hunt {
     const struct run *cleared[GROUP_COUNT]; /* the run that has ruled out the rest of a group */
 };
 
-static void list_candidates(struct hunt *hunt, struct dumped_shaders seen)
+static void sort_as_in(struct search *search, size_t first, struct dumped_shaders seen)
 {
-    hunt->candidates = cli_allocate(hunt->bisect->arena, seen.count, sizeof *hunt->candidates);
-    hunt->count = seen.count;
+    for (size_t i = first; i < search->count; i++) {
+        struct candidate *candidate = &search->candidates[i];
+        const struct dumped_shader *met = dumped_shaders_find(seen, candidate->shader->hash);
+
+        candidate->position = met ? met->position : candidate->position;
+    }
+    qsort(search->candidates + first, search->count - first, sizeof *search->candidates,
+          likeliest_first);
+}
+
+static void list_candidates(struct search *search, struct dumped_shaders seen)
+{
+    search->candidates =
+        cli_allocate(search->bisect->arena, seen.count, sizeof *search->candidates);
+    search->count = seen.count;
     for (size_t i = 0; i < seen.count; i++) {
-        struct candidate *candidate = &hunt->candidates[i];
+        struct candidate *candidate = &search->candidates[i];
         struct job job = {0};
 
         *candidate = (struct candidate){
-            &seen.items[i], dumped_shaders_read(hunt->bisect, &seen.items[i], &job.arena),
+            &seen.items[i], dumped_shaders_read(search->bisect, &seen.items[i], &job.arena),
             GROUP_OTHER};
         job_run(&job, classify, candidate);
         job_free(&job);
     }
-    qsort(hunt->candidates, hunt->count, sizeof *hunt->candidates, likeliest_first);
+    sort_as_in(search, 0, seen);
 }
 
 /* The group's shaders from `first` on, as far as `among` has them. */
-static struct trial trial_on(const struct hunt *hunt, enum group group, size_t first,
+static struct trial trial_on(const struct search *search, enum group group, size_t first,
                              struct dumped_shaders among)
 {
-    struct arena *arena = hunt->bisect->arena;
+    struct arena *arena = search->bisect->arena;
     struct trial trial = {.names = strings_of(arena, group_passes[group])};
 
-    for (size_t i = first; i < hunt->count; i++) {
-        const struct dumped_shader *shader = hunt->candidates[i].shader;
+    for (size_t i = first; i < search->count; i++) {
+        const struct dumped_shader *shader = search->candidates[i].shader;
 
-        if (hunt->candidates[i].group == group &&
+        if (search->candidates[i].group == group &&
             (!among.count || dumped_shaders_find(among, shader->hash)))
             strings_add(arena, &trial.shaders, shader->hash_text);
     }
     return trial;
 }
 
-static void add_suspect(struct hunt *hunt, const struct dumped_shader *shader, unsigned doubt)
+static void add_suspect(struct search *search, const struct dumped_shader *shader, unsigned doubt)
 {
-    struct suspect *suspect = cli_allocate(hunt->bisect->arena, 1, sizeof *suspect);
-    struct suspect **place = &hunt->suspects;
+    struct suspect *suspect = cli_allocate(search->bisect->arena, 1, sizeof *suspect);
+    struct suspect **place = &search->suspects;
 
     while (*place && (*place)->doubt <= doubt)
         place = &(*place)->next;
     *suspect = (struct suspect){shader, doubt, *place};
     *place = suspect;
-    hunt->suspect_count++;
+    search->suspect_count++;
 }
 
 /* Asks afresh about the shaders that halving has found: good if the glitch goes when they are
  * blank, bad if it goes only when they are painted, and skip if the whole picture does. */
-static enum answer check(struct hunt *hunt, const struct trial *found)
+static enum answer check(struct search *search, const struct trial *found)
 {
-    struct bisect *bisect = hunt->bisect;
+    struct bisect *bisect = search->bisect;
     struct trial blanked = {.names = strings_of(bisect->arena, "blank"), .shaders = found->shaders};
 
     if (!runs_succeed(bisect, found))
         return ANSWER_SKIP;
-    if (!hunt->has_checked_glitch)
+    if (!search->has_checked_glitch)
         runs_insist(bisect, &(struct trial){0});
-    hunt->has_checked_glitch = true;
+    search->has_checked_glitch = true;
 
     const struct run *run = runs_try_again(bisect, &blanked);
     if (run_is(run, ANSWER_BAD) && !run_is(runs_try_again(bisect, found), ANSWER_GOOD))
@@ -175,44 +191,46 @@ static enum answer check(struct hunt *hunt, const struct trial *found)
     return run ? run->answer : ANSWER_SKIP;
 }
 
-static bool is_sure(const struct hunt *hunt)
+static bool is_sure(const struct search *search)
 {
-    return hunt->suspects && !hunt->suspects->doubt;
+    return search->suspects && !search->suspects->doubt;
 }
 
-static bool is_done(const struct hunt *hunt)
+static bool is_done(const struct search *search)
 {
-    return hunt->bisect->stopped || hunt->suspect_count >= MOST_SUSPECTS || is_sure(hunt);
+    return search->bisect->stopped || search->suspect_count >= MOST_SUSPECTS || is_sure(search);
 }
 
 /* Looks at the group's shaders from `first` on. Returns where to go on, or the count. */
-static size_t find_next(struct hunt *hunt, enum group group, size_t first)
+static size_t find_next(struct search *search, enum group group, size_t first)
 {
-    struct bisect *bisect = hunt->bisect;
-    struct trial all = trial_on(hunt, group, first, (struct dumped_shaders){0});
+    struct bisect *bisect = search->bisect;
+    struct trial all = trial_on(search, group, first, (struct dumped_shaders){0});
     const struct run *run = all.shaders.count ? runs_try(bisect, &all) : NULL;
 
     if (!run_has_worked(run)) {
-        hunt->cleared[group] = run;
-        return hunt->count;
+        search->cleared[group] = run;
+        return search->count;
     }
     /* A live program lists only the shaders that it has bound under this trial. */
-    struct trial found = trial_on(hunt, group, first, dumped_shaders_of(bisect, run));
+    struct dumped_shaders bound = dumped_shaders_of(bisect, run);
+    sort_as_in(search, first, bound);
+    struct trial found = trial_on(search, group, first, bound);
 
     /* A skip that had another cause than the whole picture misleads the halving once. */
     if (!bisect_narrow(bisect, &found, &found.shaders, MOST_TOGETHER) &&
         !(run_has_worked(runs_try_again(bisect, &all)) &&
           bisect_narrow(bisect, &found, &found.shaders, MOST_TOGETHER)))
-        return hunt->count;
+        return search->count;
 
-    enum answer answer = check(hunt, &found);
-    for (size_t i = first; i < hunt->count; i++) {
-        const struct candidate *candidate = &hunt->candidates[i];
+    enum answer answer = check(search, &found);
+    for (size_t i = first; i < search->count; i++) {
+        const struct candidate *candidate = &search->candidates[i];
 
         if (!strings_has(found.shaders, candidate->shader->hash_text))
             continue;
         if (answer != ANSWER_SKIP)
-            add_suspect(hunt, candidate->shader,
+            add_suspect(search, candidate->shader,
                         candidate->doubt + (answer == ANSWER_BAD ? DOUBT_STAYS_WHEN_BLANK : 0));
         first = i + 1;
     }
@@ -221,20 +239,20 @@ static size_t find_next(struct hunt *hunt, enum group group, size_t first)
 
 const struct suspect *bisect_which(struct bisect *bisect, struct dumped_shaders seen)
 {
-    struct hunt hunt = {bisect};
+    struct search search = {bisect};
 
-    list_candidates(&hunt, seen);
+    list_candidates(&search, seen);
     for (enum group group = 0; group < GROUP_COUNT; group++) {
         /* Whatever a fragment shader draws also goes with its vertex shader. */
-        if (group == GROUP_OTHER && hunt.suspects)
+        if (group == GROUP_OTHER && search.suspects)
             break;
-        for (size_t first = 0; first < hunt.count && !is_done(&hunt);)
-            first = find_next(&hunt, group, first);
+        for (size_t first = 0; first < search.count && !is_done(&search);)
+            first = find_next(&search, group, first);
     }
     /* One wrong `bad` may have ruled out the likelier shader. */
-    for (enum group group = 0; group < GROUP_COUNT && !is_sure(&hunt); group++) {
-        if (hunt.cleared[group])
-            runs_try_again(bisect, hunt.cleared[group]->trial);
+    for (enum group group = 0; group < GROUP_COUNT && !is_sure(&search); group++) {
+        if (search.cleared[group])
+            runs_try_again(bisect, search.cleared[group]->trial);
     }
-    return bisect->stopped ? NULL : hunt.suspects;
+    return bisect->stopped ? NULL : search.suspects;
 }
