@@ -18,10 +18,10 @@ void logger_continue_record(struct logger *logger, const struct logger *earlier)
     logger->record = record;
 }
 
-void logger_count_stale_command_buffer(struct logger *logger)
+void logger_count_for_plan(struct logger *logger, enum record_plan_count count)
 {
     if (logger->record)
-        record_count_stale_command_buffer(logger->record, logger->plan);
+        record_count_for_plan(logger->record, logger->plan, count);
 }
 
 void logger_count_fixed_pipeline(struct logger *logger)
@@ -59,13 +59,14 @@ uint64_t logged_hash(struct logged_shader *shader)
     return shader->hash;
 }
 
-static void count(const struct plan *plan, struct record *record, const struct mend_result *result)
+static void count(const struct logged_shader *shader, struct record *record,
+                  const struct mend_result *result)
 {
     struct selection done = {.compiler = result->compiler};
 
-    if (result->status == MEND_CHANGED)
+    if (result->status == MEND_CHANGED && !shader->is_repeated)
         record_count(record, RECORD_CHANGED);
-    if (result->incomplete)
+    if (result->incomplete && !shader->is_repeated)
         record_count(record, RECORD_GIVEN_UP);
     MEND_FOR_EACH_EVENT(event, result) {
         if (event->kind == MEND_REPLACED)
@@ -75,12 +76,12 @@ static void count(const struct plan *plan, struct record *record, const struct m
         else if (event->kind == MEND_POLYFILL_APPLIED)
             done.polyfills[done.polyfill_count++] = event->polyfill;
     }
-    record_count_hits(record, plan, &result->shader, &done);
+    record_count_hits(record, shader->logger->plan, &result->shader, &done);
 }
 
 void log_input(struct logged_shader *shader)
 {
-    if (shader->logger->record)
+    if (shader->logger->record && !shader->is_repeated)
         record_count(shader->logger->record, RECORD_SEEN);
     if (shader->logger->plan->dump_folder)
         dump_original(shader);
@@ -97,5 +98,5 @@ void log_result(struct logged_shader *shader, const struct mend_result *result)
     if (plan->dump_folder)
         dump_result(shader, result);
     if (record && result->is_selected)
-        count(plan, record, result);
+        count(shader, record, result);
 }

@@ -3,6 +3,7 @@
 #ifndef LOGGING_LOGGER_H
 #define LOGGING_LOGGER_H
 
+#include "logging/record.h"
 #include "logging/specializations.h"
 #include "mend/companion.h"
 #include "mend/mend.h"
@@ -30,23 +31,28 @@ void logger_start_record(struct logger *logger);
  * loggers is closed. If `earlier` has started no record, this does nothing. */
 void logger_continue_record(struct logger *logger, const struct logger *earlier);
 
-/* Once for each command buffer that was recorded before this plan, and is still submitted. */
-void logger_count_stale_command_buffer(struct logger *logger);
+void logger_count_for_plan(struct logger *logger, enum record_plan_count count);
 
 /* Once in the run for each pipeline or shader object that live mode cannot rebuild. */
 void logger_count_fixed_pipeline(struct logger *logger);
+
+/* Live mode meets a broken file again with each pipeline, plan and device, and warns only once of
+ * each state that it is saved in. This is true the first time that the process asks about a hash of
+ * that state, and always without live mode. */
+bool logger_is_news(const struct logger *logger, uint64_t state);
 
 void logger_close(struct logger *logger);
 
 /* Says what the shaders go without if the companion is wanted and missing. */
 void logger_check_companion(const struct logger *logger, const struct companion *companion);
 
-/* One shader. Start with the first four members. */
+/* One shader. Start with the first five members. */
 struct logged_shader {
     struct logger *logger;
     const struct mend_input *input;
     struct arena *arena;
     const char *name; /* NULL for "shader HASH" */
+    bool is_repeated; /* the run's totals have it already */
 
     uint64_t hash; /* 0 until it is needed */
     bool dump_failed;

@@ -41,9 +41,8 @@ static void log_diagnostics(struct logged_shader *shader,
     }
 }
 
-/* Live mode meets a broken file again with each pipeline and each plan, and warns only once of each
- * state that the file is saved in. Two states that share a slot may be warned of again. */
-static bool is_news(const struct logger *logger, uint64_t state)
+/* Two states that share a slot may be told of again. */
+bool logger_is_news(const struct logger *logger, uint64_t state)
 {
     static atomic_uint known[251];
     unsigned mark = (unsigned)(state >> 32) | 1;
@@ -58,8 +57,9 @@ static void log_failed_replacement(struct logged_shader *shader, const struct me
     uint64_t stamp = shader->logger->plan->settings->live ? os_file_stamp(path) : 0;
 
     log_about(shader,
-              is_news(shader->logger, hash_mix(stamp, hash_bytes(path, strlen(path)))) ? LOG_WARN
-                                                                                       : LOG_INFO,
+              logger_is_news(shader->logger, hash_mix(stamp, hash_bytes(path, strlen(path))))
+                  ? LOG_WARN
+                  : LOG_INFO,
               "cannot replace it by %s: %s; %s", path, event->reason,
               stamp ? "the program keeps the shader that it has" : "the original is used");
 }
@@ -72,7 +72,7 @@ static bool is_first_failure(struct logger *logger, const struct polyfill *polyf
         index++;
     return logger->offline ||
            (!atomic_exchange(&logger->polyfill_failed[index], true) &&
-            is_news(logger, hash_bytes(polyfill->source, polyfill->source_size)));
+            logger_is_news(logger, hash_bytes(polyfill->source, polyfill->source_size)));
 }
 
 static void log_event(struct logged_shader *shader, const struct mend_event *event)

@@ -213,11 +213,12 @@ void record_count(struct record *record, enum record_total total)
     unlock(record);
 }
 
-void record_count_stale_command_buffer(struct record *record, const struct plan *plan)
+void record_count_for_plan(struct record *record, const struct plan *plan,
+                           enum record_plan_count count)
 {
     lock(record);
     if (record->plan == plan)
-        os_count(&record->head->stale_command_buffers);
+        os_count(&record->head->plan_counts[count]);
     unlock(record);
 }
 

@@ -19,6 +19,13 @@ enum record_total {
     RECORD_TOTAL_COUNT,
 };
 
+/* Since the last reload. */
+enum record_plan_count {
+    RECORD_STALE_COMMAND_BUFFERS, /* those that were recorded before it, and are still submitted */
+    RECORD_BROKEN_RULES,          /* reloads that were given up for a broken rule file */
+    RECORD_PLAN_COUNT_COUNT,
+};
+
 /* Programs of either width lay it out alike. Only os_count() may touch one that is mapped. */
 struct record_head {
     char magic[sizeof RECORD_MAGIC - 1];
@@ -27,8 +34,8 @@ struct record_head {
     uint64_t started; /* as time() gives it */
     atomic_uint ended;
     atomic_uint totals[RECORD_TOTAL_COUNT];
-    atomic_uint stale_command_buffers; /* since the last reload */
-    atomic_uint hits[];                /* indexed like the plan's rules */
+    atomic_uint plan_counts[RECORD_PLAN_COUNT_COUNT];
+    atomic_uint hits[]; /* indexed like the plan's rules */
 };
 
 /* The JSON text of a head that record_folder_read() has given. */
@@ -55,7 +62,8 @@ void record_end(struct record *record);
 /* None of these allocates, and they lock only in live mode. The last two count nothing for a plan
  * that another has succeeded. */
 void record_count(struct record *record, enum record_total total);
-void record_count_stale_command_buffer(struct record *record, const struct plan *plan);
+void record_count_for_plan(struct record *record, const struct plan *plan,
+                           enum record_plan_count count);
 void record_count_hits(struct record *record, const struct plan *plan, const struct shader *shader,
                        const struct selection *done);
 

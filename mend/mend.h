@@ -4,6 +4,7 @@
 #ifndef MEND_MEND_H
 #define MEND_MEND_H
 
+#include "base/os.h"
 #include "config/plan/plan.h"
 #include "mend/code.h"
 #include "wgsl/wgsl.h"
@@ -23,6 +24,10 @@ struct mend_input {
     const struct glsl_tools *glsl;
 
     struct watch *watch; /* of mend/watch/watch.h; NULL unless NaNs are watched for */
+
+    /* Unless it is NULL, this stands in for the replacement that the plan selects. */
+    const struct replacement *replacement;
+    struct os_file replacement_file;
 
     /* No driver is waiting. Even a module with nothing to mend is lifted and emitted, which finds
      * out if it is malformed. */
@@ -76,8 +81,9 @@ struct mend_event {
     struct pass_choice pass;
     const struct polyfill *polyfill;
     const struct replacement *replacement;
-    uint32_t count;     /* of places; 0 for a change of the whole module */
-    const char *reason; /* for all but changes */
+    struct os_file file; /* the replacement's, for MEND_REPLACED */
+    uint32_t count;      /* of places; 0 for a change of the whole module */
+    const char *reason;  /* for all but changes */
     struct mend_event *next;
 };
 
@@ -122,6 +128,9 @@ struct mend_result {
      * takes another call, with `pipeline` and `is_checked`. */
     bool awaits_pipeline;
 };
+
+/* The first of this kind, or NULL. */
+struct mend_event *mend_find_event(const struct mend_result *result, enum mend_event_kind kind);
 
 /* All of the result goes into `arena`. Any number of threads may share a plan. A shader with
  * nothing to mend costs one scan: no allocation, no lock and no hash. */

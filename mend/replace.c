@@ -105,15 +105,19 @@ static bool is_the_shader_itself(const struct mend_state *state, struct os_file 
     return file.size == received.size && !memcmp(file.bytes, received.bytes, file.size);
 }
 
+static bool read_file(struct mend_state *state, const char *path, struct os_file *file)
+{
+    os_error error = os_read_regular_file(state->arena, path, CODE_FILE_LIMIT, file);
+
+    return !error ||
+           failure_set(&state->failure, FAILURE_UNSUPPORTED, "%s", code_file_error_text(error));
+}
+
 static bool load(struct mend_state *state, const struct replacement *replacement,
-                 struct compilation *candidate)
+                 struct os_file file, struct compilation *candidate)
 {
     const struct wgsl_pipeline *pipeline = state->input->pipeline;
-    struct os_file file;
-    os_error error = os_read_regular_file(state->arena, replacement->path, CODE_FILE_LIMIT, &file);
 
-    if (error)
-        return failure_set(&state->failure, FAILURE_UNSUPPORTED, "%s", code_file_error_text(error));
     if (is_the_shader_itself(state, file))
         return true;
     if (!readers[replacement->format](state, file, candidate))
@@ -128,12 +132,15 @@ static bool load(struct mend_state *state, const struct replacement *replacement
 
 void replace_code(struct mend_state *state)
 {
-    const struct replacement *replacement = state->selection.replacement;
+    const struct replacement *given = state->input->replacement;
+    const struct replacement *replacement = given ? given : state->selection.replacement;
     struct compilation candidate = {.code = state->result.code};
+    struct os_file file = state->input->replacement_file;
 
-    if (!replacement)
+    if (!state->selection.replacement)
         return;
-    if (!load(state, replacement, &candidate)) {
+    if (!(given || read_file(state, replacement->path, &file)) ||
+        !load(state, replacement, file, &candidate)) {
         mend_add_event(state,
                        (struct mend_event){MEND_REPLACEMENT_FAILED, .replacement = replacement,
                                            .reason = state->failure.message});
@@ -144,7 +151,8 @@ void replace_code(struct mend_state *state)
     } else if (!code_equal(candidate.code, state->result.code)) {
         state->result.code = candidate.code;
         state->is_changed = true;
-        mend_add_event(state, (struct mend_event){MEND_REPLACED, .replacement = replacement});
+        mend_add_event(
+            state, (struct mend_event){MEND_REPLACED, .replacement = replacement, .file = file});
         if (candidate.entries.count)
             state->result.entries = candidate.entries;
         /* The driver has the same faults with the new code, which may hold other instructions. */

@@ -26,6 +26,15 @@ void mend_select(struct mend_state *state)
         !plan_join_instructions(state->plan, &result->shader, &state->selection, state->arena);
 }
 
+struct mend_event *mend_find_event(const struct mend_result *result, enum mend_event_kind kind)
+{
+    struct mend_event *event = result->events;
+
+    while (event && event->kind != kind)
+        event = event->next;
+    return event;
+}
+
 void mend_add_event(struct mend_state *state, struct mend_event event)
 {
     size_t reason_size = event.reason ? strlen(event.reason) + 1 : 0;

@@ -17,13 +17,15 @@ struct problem {
     size_t cause_length; /* the rest of the message says what is left out */
 };
 
+typedef VECTOR(struct problem) problem_list;
+
 /* All zeros is an empty database. */
 struct database {
     VECTOR(const struct rule *) rules;     /* a rule that replaces another takes its position */
     string_list files;                     /* all that were opened, or should have been */
     string_list polyfill_files;            /* likewise */
-    VECTOR(struct problem) problems;       /* each has cost a rule or a file */
-    VECTOR(struct problem) warnings;       /* likely mistakes, in rules that still apply */
+    problem_list problems;                 /* each has cost a rule or a file */
+    problem_list warnings;                 /* likely mistakes, in rules that still apply */
     uint32_t unnamed_problem_count;        /* those that came before the files that settings name */
     struct feature_set consulted_features; /* those that any rule's `missing_features` names */
 

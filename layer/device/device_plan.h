@@ -9,7 +9,8 @@ struct device_plan {
     struct plan *plan;
     struct companion companion;
     struct logger *logger;
-    bool sees_shaders; /* it may change or dump some */
+    bool sees_shaders;   /* it may change or dump some */
+    unsigned generation; /* how often live mode had reloaded when it was adopted */
 
     /* Differs between two that may give the driver different code, or dump it elsewhere. */
     struct digest fingerprint;

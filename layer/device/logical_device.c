@@ -235,12 +235,18 @@ static VkResult create_below(struct logical_device *device, const VkLayerDeviceL
     return VK_SUCCESS;
 }
 
-static void start_run(struct logical_device *device, const struct device *able)
+static void start_run(struct logical_device *device, const struct device *able,
+                      const VkDeviceCreateInfo *info)
 {
     const struct settings *settings = &device->instance->settings;
 
     logger_start_record(device->device_plan->logger);
-    if (settings->live && !(device->live = live_start(device, able)))
+    if (!settings->live)
+        return;
+    struct feature_set enabled = device_request_features(&(struct device_request){.info = *info});
+
+    device->live = live_start(device, able, &enabled);
+    if (!device->live)
         log_write(&settings->log, LOG_ERROR, "no memory for live mode; the plan stays as it is");
 }
 
@@ -279,7 +285,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
     if (result != VK_SUCCESS)
         free_device(device);
     else if (device->device_plan)
-        start_run(device, &able);
+        start_run(device, &able, info);
     return result;
 }
 

@@ -112,8 +112,8 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroyCommandPool(VkDevice handle, VkCommandPoo
     live->device->next.DestroyCommandPool(handle, pool, allocator);
 }
 
-/* The earlier recording is not pending (VUID-vkBeginCommandBuffer-commandBuffer-00049), so its twins
- * may go. Looking here too serves a program that draws only now and then. */
+/* The earlier recording is not pending (VUID-vkBeginCommandBuffer-commandBuffer-00049), so its
+ * twins may go. Looking here too serves a program that draws only now and then. */
 VKAPI_ATTR VkResult VKAPI_CALL hook_BeginCommandBuffer(VkCommandBuffer handle,
                                                        const VkCommandBufferBeginInfo *info)
 {
@@ -147,7 +147,7 @@ void live_note_use(struct live *live, VkCommandBuffer handle)
             commands->stale_uses = 0;
         commands->stale_generation = live->generation;
         if (++commands->stale_uses == 2)
-            logger_count_stale_command_buffer(live->plan->device_plan->logger);
+            logger_count_for_plan(live->plan->device_plan->logger, RECORD_STALE_COMMAND_BUFFERS);
     }
     os_lock_release(&live->lock);
 }
@@ -247,7 +247,8 @@ VKAPI_ATTR void VKAPI_CALL hook_CmdBindShadersEXT(VkCommandBuffer handle, uint32
     /* Each stage comes at most once: VUID-vkCmdBindShadersEXT-pStages-08463. */
     if (shaders && count <= COUNT_OF(chosen)) {
         for (uint32_t i = 0; i < count; i++)
-            chosen[i] = (VkShaderEXT)handle_to_bind(live, handle, &live->shaders, (uint64_t)shaders[i]);
+            chosen[i] =
+                (VkShaderEXT)handle_to_bind(live, handle, &live->shaders, (uint64_t)shaders[i]);
         shaders = chosen;
     }
     live->device->next.CmdBindShadersEXT(handle, count, stages, shaders);

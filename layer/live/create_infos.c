@@ -63,12 +63,21 @@ static enum copy_choice choose_multisampling(const struct copier *c,
 static enum copy_choice choose_blending(const struct copier *c,
                                         VkPipelineColorBlendStateCreateInfo *state)
 {
-    if (is_dynamic(c, VK_DYNAMIC_STATE_COLOR_BLEND_ENABLE_EXT) &&
-        is_dynamic(c, VK_DYNAMIC_STATE_COLOR_BLEND_EQUATION_EXT) &&
-        is_dynamic(c, VK_DYNAMIC_STATE_COLOR_WRITE_MASK_EXT) &&
-        is_dynamic(c, VK_DYNAMIC_STATE_COLOR_BLEND_ADVANCED_EXT))
-        state->pAttachments = NULL;
-    return COPY_FOLLOW_ALL;
+    bool is_ignored = is_dynamic(c, VK_DYNAMIC_STATE_COLOR_BLEND_ENABLE_EXT) &&
+                      is_dynamic(c, VK_DYNAMIC_STATE_COLOR_BLEND_EQUATION_EXT) &&
+                      is_dynamic(c, VK_DYNAMIC_STATE_COLOR_WRITE_MASK_EXT) &&
+                      (is_dynamic(c, VK_DYNAMIC_STATE_COLOR_BLEND_ADVANCED_EXT) ||
+                       !c->live->has_advanced_blending);
+
+    if (!is_ignored)
+        return COPY_FOLLOW_ALL;
+
+    /* VUID-VkPipelineColorBlendStateCreateInfo-pAttachments-07353 asks for an array all the same.
+     */
+    if (state->pAttachments)
+        state->pAttachments =
+            JOB_NEW_ARRAY(c->job, VkPipelineColorBlendAttachmentState, state->attachmentCount);
+    return COPY_DONE;
 }
 
 static enum copy_choice choose_rendering(const struct copier *c,
@@ -212,8 +221,8 @@ static unsigned attachments_of(const struct copier *c, const struct retained *re
         chain_find(c->info->pNext, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO);
 
     if (render_pass)
-        return c->info->subpass < render_pass->subpass_count
-                   ? render_pass->subpasses[c->info->subpass]
+        return c->info->subpass < render_pass->part_count
+                   ? render_pass->parts[c->info->subpass].subpass_uses
                    : 0;
     if (!(c->subsets & SUBSET_FRAGMENT_OUTPUT))
         return SUBPASS_USES_COLOR | SUBPASS_USES_DEPTH;
@@ -256,6 +265,9 @@ static void copy_states(struct copier *c, VkGraphicsPipelineCreateInfo *info, un
 
 static void copy_graphics(struct copier *c, VkGraphicsPipelineCreateInfo *info)
 {
+    static const VkPipelineMultisampleStateCreateInfo one_sample = {
+        VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+        .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
     const VkPipelineRasterizationStateCreateInfo *rasterization = info->pRasterizationState;
     struct original *original = c->original;
 
@@ -283,9 +295,11 @@ static void copy_graphics(struct copier *c, VkGraphicsPipelineCreateInfo *info)
         c->subsets &= ~(VkFlags)(SUBSET_FRAGMENT_SHADER | SUBSET_FRAGMENT_OUTPUT);
     copy_states(c, info, attachments_of(c, render_pass));
 
-    /* The driver takes it from the library, but validation layer 1.3.239 looks for it here. */
+    /* The driver ignores it in these two cases, but validation layer 1.3.239 looks for it. */
     for (uint32_t i = 0; i < original->library_count && !info->pMultisampleState; i++)
         info->pMultisampleState = original->libraries[i]->pipeline.graphics.pMultisampleState;
+    if (original->discards && !info->pMultisampleState)
+        info->pMultisampleState = &one_sample;
     info->basePipelineHandle = VK_NULL_HANDLE;
     info->basePipelineIndex = -1;
 }

@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-struct live *live_start(const struct logical_device *device, const struct device *able)
+struct live *live_start(const struct logical_device *device, const struct device *able,
+                        const struct feature_set *enabled)
 {
     struct live *live = calloc(1, sizeof *live);
 
@@ -10,6 +11,7 @@ struct live *live_start(const struct logical_device *device, const struct device
         return NULL;
     live->device = device;
     live->able = *able;
+    live->has_advanced_blending = feature_set_has_named(enabled, "advancedBlendCoherentOperations");
     if (reload_start(live))
         return live;
     free(live);
@@ -24,6 +26,7 @@ void live_stop(struct live *live)
     command_buffers_stop(live);
     originals_stop(live);
     retained_stop(live);
+    replacements_stop(live);
     reload_stop(live);
     free(live);
 }

@@ -6,8 +6,9 @@
 #include "layer/shaders/batch.h"
 
 /* For a device that exists, and has its first plan. `able` describes it with only the features that
- * a pass may count on. NULL if memory runs out. */
-struct live *live_start(const struct logical_device *device, const struct device *able);
+ * a pass may count on, and `enabled` are those that it was made with. NULL if memory runs out. */
+struct live *live_start(const struct logical_device *device, const struct device *able,
+                        const struct feature_set *enabled);
 
 /* Before the device is destroyed. `live` may be NULL. */
 void live_stop(struct live *live);
@@ -19,6 +20,10 @@ void live_poll(struct live *live);
 struct live_plan *live_plan_acquire(struct live *live);
 void live_plan_release(struct live_plan *plan);
 const struct device_plan *live_device_plan(const struct live_plan *plan);
+
+/* As mend_shader(), but the last good replacement stands in for one that has broken. */
+struct mend_result live_mend(struct live *live, const struct plan *plan, struct mend_input input,
+                             struct arena *arena);
 
 /* Keeps what it takes to build twins of the objects that the driver has just made. */
 void live_keep(const struct batch *batch, const void *handles);

@@ -20,7 +20,8 @@ static struct source *add_source(struct job *job, struct live *live, const struc
         job_fail_memory(job);
     *source = (struct source){{hash}};
     char *bytes = memcpy(source->words, received.bytes, received.size);
-    const char *path = path_size ? memcpy(bytes + received.size, input->wgsl.path, path_size) : NULL;
+    const char *path =
+        path_size ? memcpy(bytes + received.size, input->wgsl.path, path_size) : NULL;
 
     if (input->wgsl.text)
         source->input.wgsl = (struct wgsl_source){path, bytes, received.size};
@@ -85,7 +86,8 @@ static struct handle_table *table_of(struct live *live, const struct original *o
     return original->shaders ? &live->shaders : &live->pipelines;
 }
 
-/* Of its stages in their order, and then of its libraries, as for a twin. */
+/* The key is of its stages in their order, and then of its libraries, as for a twin. A module or a
+ * library may be of an older plan than the call. */
 static void keep_sources(struct job *job, const struct keeping *k, uint32_t expected)
 {
     struct original *original = k->original;
@@ -95,15 +97,22 @@ static void keep_sources(struct job *job, const struct keeping *k, uint32_t expe
              stage && original->source_count < LIVE_STAGE_LIMIT; stage = stage->next) {
             struct source *source = acquire_source(job, k->live, &stage->input);
 
+            original->broken_stages |= (uint32_t)stage->outcome.has_failed_polyfill
+                                       << original->source_count;
             original->sources[original->source_count++] = source;
-            original->key = hash_mix(original->key, stage->mended_hash);
-            original->has_broken_file |= stage->has_broken_file;
+            original->key = hash_mix(original->key, stage->outcome.hash);
+            original->generation = MIN(original->generation, stage->outcome.generation);
         }
     }
     if (original->source_count != expected)
         job_fail(job, FAILURE_UNSUPPORTED, "the layer has not seen its code");
-    for (uint32_t i = 0; i < original->library_count; i++)
-        original->key = hash_mix(original->key, original->libraries[i]->key);
+    for (uint32_t i = 0; i < original->library_count; i++) {
+        const struct original *library = original->libraries[i];
+
+        original->key = hash_mix(original->key, library->key);
+        original->generation =
+            MIN(original->generation, library->current ? 0 : library->generation);
+    }
 }
 
 static void copy_shader_infos(struct job *job, const struct keeping *k)
@@ -126,6 +135,7 @@ static void make_original(struct job *job, void *data)
 
     original->references = 1;
     original->serial = ++k->live->serial;
+    original->generation = k->batch->call.device_plan->generation;
     if (k->has_shader_objects) {
         copy_shader_infos(job, k);
         keep_sources(job, k, k->item_count);

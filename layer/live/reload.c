@@ -41,9 +41,9 @@ static const struct settings *settings_of(const struct live *live)
 /* --- Broken rules --- */
 
 /* Whatever its line, which an edit further up moves. */
-static bool has_problem(const struct database *database, const struct problem *problem)
+static bool is_among(const problem_list *problems, const struct problem *problem)
 {
-    VECTOR_FOR_EACH(const struct problem, other, &database->problems) {
+    VECTOR_FOR_EACH(const struct problem, other, problems) {
         if (!strcmp(other->place.file, problem->place.file) &&
             !strcmp(other->message, problem->message))
             return true;
@@ -51,27 +51,39 @@ static bool has_problem(const struct database *database, const struct problem *p
     return false;
 }
 
-/* What was broken when the program started holds nothing up. */
+static bool is_news(const struct live *live, const struct problem *problem)
+{
+    uint64_t message = hash_bytes(problem->message, strlen(problem->message));
+
+    return logger_is_news(live->plan->device_plan->logger,
+                          hash_mix(message, os_file_stamp(problem->place.file)));
+}
+
+/* What was broken when the program started holds nothing up. One file gives one warning. */
 static bool is_newly_broken(const struct live *live, const struct database *database)
 {
-    const struct problem *untold = NULL;
-    bool is_broken = false;
+    const char *last_file = NULL;
 
     VECTOR_FOR_EACH(const struct problem, problem, &database->problems) {
-        if (has_problem(live->plan->database, problem))
+        if (problem->place.file == last_file || is_among(&live->plan->database->problems, problem))
             continue;
-        is_broken = true;
-        if (!untold && !has_problem(&live->refused, problem))
-            untold = problem;
+        last_file = problem->place.file;
+        log_write(&settings_of(live)->log, is_news(live, problem) ? LOG_WARN : LOG_INFO,
+                  "%s: %.*s; the program keeps the last good plan",
+                  place_text(problem->place).string, (int)problem->cause_length, problem->message);
     }
-    if (is_broken) {
-        const struct problem *told = untold ? untold : &database->problems.items[0];
+    if (last_file)
+        logger_count_for_plan(live->plan->device_plan->logger, RECORD_BROKEN_RULES);
+    return last_file;
+}
 
-        log_write(&settings_of(live)->log, untold ? LOG_WARN : LOG_INFO,
-                  "%s: %.*s; the program keeps the last good plan", place_text(told->place).string,
-                  (int)told->cause_length, told->message);
+static void log_new_warnings(const struct live *live, const struct database *database)
+{
+    VECTOR_FOR_EACH(const struct problem, warning, &database->warnings) {
+        if (!is_among(&live->plan->database->warnings, warning) && is_news(live, warning))
+            log_write(&settings_of(live)->log, LOG_WARN, "%s: %s",
+                      place_text(warning->place).string, warning->message);
     }
-    return is_broken;
 }
 
 /* --- The next plan --- */
@@ -106,14 +118,15 @@ static struct live_plan *make_plan(struct live *live)
 static void adopt(struct live *live, struct live_plan *next)
 {
     struct live_plan *earlier = live->plan;
+    unsigned generation = next->own_plan.generation = live->generation + 1;
 
-    next->generation = earlier->generation + 1;
+    log_new_warnings(live, next->database);
     logger_continue_record(next->device_plan->logger, earlier->device_plan->logger);
     log_write(&settings_of(live)->log, LOG_INFO, "the files have changed; plan %u is in force",
-              next->generation + 1);
+              generation + 1);
     os_lock_acquire(&live->lock);
     live->plan = next;
-    live->generation = next->generation;
+    live->generation = generation;
     os_lock_release(&live->lock);
     live_plan_release(earlier);
 }

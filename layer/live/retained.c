@@ -26,6 +26,11 @@ void retained_release(struct live *live, struct retained *retained)
     handle_table_remove(&live->retained[retained->type], &retained->entry);
     while (retained->creations--)
         destroy(live, retained->type, retained->entry.handle);
+    for (uint32_t i = 0; retained->type == RETAINED_PIPELINE_LAYOUT && i < retained->part_count;
+         i++) {
+        if (retained->parts[i].set_layout)
+            retained_release(live, retained->parts[i].set_layout);
+    }
     free(retained);
 }
 
@@ -44,27 +49,51 @@ void retained_stop(struct live *live)
 
 /* --- Creation --- */
 
-/* NULL if memory runs out. The object then lives as without live mode. */
-static struct retained *describe(enum retained_type type, uint64_t handle, uint32_t subpass_count)
+/* NULL if the driver has failed, or if memory runs out: the object then lives as without live mode.
+ * `handle` points to the driver's answer. */
+static struct retained *describe(enum retained_type type, VkResult result, const void *handle,
+                                 uint32_t part_count)
 {
-    struct retained *retained = calloc(1, sizeof *retained + subpass_count);
+    struct retained *retained =
+        result == VK_SUCCESS ? calloc(1, sizeof *retained + part_count * sizeof *retained->parts)
+                             : NULL;
 
-    if (retained)
-        *retained = (struct retained){{handle}, type, .subpass_count = subpass_count};
+    if (retained) {
+        *retained = (struct retained){.type = type, .part_count = part_count};
+        memcpy(&retained->entry.handle, handle, sizeof retained->entry.handle);
+    }
     return retained;
 }
 
-static void add(struct live *live, struct retained *fresh)
+/* A pipeline can only be made with a layout whose set layouts are there. */
+static void retain_set_layouts(struct live *live, struct retained *layout,
+                               const VkDescriptorSetLayout *handles)
+{
+    for (uint32_t i = 0; i < layout->part_count; i++) {
+        struct retained *set_layout =
+            handle_table_find(&live->retained[RETAINED_SET_LAYOUT], (uint64_t)handles[i]);
+
+        if (set_layout)
+            set_layout->references++;
+        layout->parts[i].set_layout = set_layout;
+    }
+}
+
+/* `set_layouts` are those of a pipeline layout. */
+static void add(struct live *live, struct retained *fresh, const VkDescriptorSetLayout *set_layouts)
 {
     if (!fresh)
         return;
     os_lock_acquire(&live->lock);
-    struct retained *retained = handle_table_find(&live->retained[fresh->type], fresh->entry.handle);
+    struct retained *retained =
+        handle_table_find(&live->retained[fresh->type], fresh->entry.handle);
     if (retained) {
         free(fresh);
     } else {
         retained = fresh;
         handle_table_add(&live->retained[retained->type], &retained->entry);
+        if (set_layouts)
+            retain_set_layouts(live, retained, set_layouts);
     }
     retained->references++;
     retained->creations++;
@@ -80,21 +109,20 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreatePipelineLayout(VkDevice handle,
     VkResult result = live->device->next.CreatePipelineLayout(handle, info, NULL, layout);
 
     (void)allocator;
-    if (result == VK_SUCCESS)
-        add(live, describe(RETAINED_PIPELINE_LAYOUT, (uint64_t)*layout, 0));
+    add(live, describe(RETAINED_PIPELINE_LAYOUT, result, layout, info->setLayoutCount),
+        info->pSetLayouts);
     return result;
 }
 
-VKAPI_ATTR VkResult VKAPI_CALL
-hook_CreateDescriptorSetLayout(VkDevice handle, const VkDescriptorSetLayoutCreateInfo *info,
-                               const VkAllocationCallbacks *allocator, VkDescriptorSetLayout *layout)
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDescriptorSetLayout(
+    VkDevice handle, const VkDescriptorSetLayoutCreateInfo *info,
+    const VkAllocationCallbacks *allocator, VkDescriptorSetLayout *layout)
 {
     struct live *live = live_of(handle);
     VkResult result = live->device->next.CreateDescriptorSetLayout(handle, info, NULL, layout);
 
     (void)allocator;
-    if (result == VK_SUCCESS)
-        add(live, describe(RETAINED_SET_LAYOUT, (uint64_t)*layout, 0));
+    add(live, describe(RETAINED_SET_LAYOUT, result, layout, 0), NULL);
     return result;
 }
 
@@ -119,12 +147,10 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRenderPass(VkDevice handle,
     VkResult result = live->device->next.CreateRenderPass(handle, info, NULL, pass);
 
     (void)allocator;
-    if (result != VK_SUCCESS)
-        return result;
-    struct retained *retained = describe(RETAINED_RENDER_PASS, (uint64_t)*pass, info->subpassCount);
+    struct retained *retained = describe(RETAINED_RENDER_PASS, result, pass, info->subpassCount);
     for (uint32_t i = 0; retained && i < info->subpassCount; i++)
-        NOTE_USES(retained->subpasses[i], info->pSubpasses[i]);
-    add(live, retained);
+        NOTE_USES(retained->parts[i].subpass_uses, info->pSubpasses[i]);
+    add(live, retained, NULL);
     return result;
 }
 
@@ -133,12 +159,10 @@ static VkResult create_render_pass2(struct live *live, PFN_vkCreateRenderPass2 c
 {
     VkResult result = create(live->device->handle, info, NULL, pass);
 
-    if (result != VK_SUCCESS)
-        return result;
-    struct retained *retained = describe(RETAINED_RENDER_PASS, (uint64_t)*pass, info->subpassCount);
+    struct retained *retained = describe(RETAINED_RENDER_PASS, result, pass, info->subpassCount);
     for (uint32_t i = 0; retained && i < info->subpassCount; i++)
-        NOTE_USES(retained->subpasses[i], info->pSubpasses[i]);
-    add(live, retained);
+        NOTE_USES(retained->parts[i].subpass_uses, info->pSubpasses[i]);
+    add(live, retained, NULL);
     return result;
 }
 

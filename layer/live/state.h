@@ -20,8 +20,9 @@ enum retained_type {
 struct live {
     const struct logical_device *device;
     struct device able;
+    bool has_advanced_blending;
 
-    atomic_uint generation;      /* that of `plan`; 0 until the files first change */
+    atomic_uint generation;       /* that of `plan`; 0 until the files first change */
     atomic_uint last_look, pause; /* in milliseconds, which may wrap around */
 
     /* Whoever sets `is_looking` has the next two. */
@@ -36,7 +37,7 @@ struct live {
     struct os_lock lock;
     struct live_plan *plan;
     struct handle_table pipelines, shaders; /* of struct member */
-    struct handle_table sources;
+    struct handle_table sources, replacements;
     struct handle_table retained[RETAINED_TYPE_COUNT];
     struct handle_table command_buffers;
     uint64_t serial; /* the last number that was given to an original or a recording */
@@ -51,7 +52,6 @@ static inline struct live *live_of(const void *handle)
 
 struct live_plan {
     atomic_uint references;
-    unsigned generation;
 
     /* The first plan's are the device's and the instance's; the others' are their own. */
     const struct device_plan *device_plan;
@@ -64,6 +64,10 @@ struct live_plan {
 bool reload_start(struct live *live);
 void reload_stop(struct live *live);
 
+/* --- replacements.c --- */
+
+void replacements_stop(struct live *live);
+
 /* --- retained.c, under the lock --- */
 
 enum subpass_use { SUBPASS_USES_COLOR = 1 << 0, SUBPASS_USES_DEPTH = 1 << 1 };
@@ -73,8 +77,12 @@ struct retained {
     enum retained_type type;
     unsigned references; /* the program's, and those of originals */
     unsigned creations;  /* handles need not be unique: Vulkan, "Object Model" */
-    uint32_t subpass_count;
-    uint8_t subpasses[]; /* enum subpass_use */
+
+    uint32_t part_count;
+    union {
+        struct retained *set_layout; /* of a pipeline layout; may be NULL */
+        unsigned subpass_uses;       /* of a render pass, as enum subpass_use */
+    } parts[];
 };
 
 void retained_release(struct live *live, struct retained *retained);
@@ -117,8 +125,9 @@ struct original {
     uint64_t key;   /* a hash of the code that the driver was given */
 
     /* These change under both locks. */
-    unsigned generation;  /* of the plan that `current` was chosen for */
-    bool has_broken_file; /* even that plan had */
+    unsigned generation;    /* of the plan that `current` was chosen for */
+    uint32_t broken_stages; /* bit i: a polyfill fails on source i, even under that plan */
+    bool is_held; /* `current` is of an earlier plan, since one has broken or a build has failed */
     struct twin *current; /* NULL where the original serves */
     struct twin *twins;   /* the most recently chosen first */
 

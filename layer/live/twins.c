@@ -59,7 +59,7 @@ struct build {
     };
     struct code codes[LIVE_STAGE_LIMIT];
     uint64_t key;
-    bool has_broken_file;
+    uint32_t broken_stages;
 };
 
 static struct stage stage_at(struct build *build, uint32_t index)
@@ -91,8 +91,8 @@ static bool mend(struct build *build)
         if (create_call_mend_input(call, input, &build->codes[i], &shader) == CHANGE_REFUSED ||
             stage_specialize(call, &stage, &shader, &build->codes[i]) == CHANGE_REFUSED || !mended)
             return false;
-        build->key = hash_mix(build->key, mended->mended_hash);
-        build->has_broken_file |= mended->has_broken_file;
+        build->key = hash_mix(build->key, mended->outcome.hash);
+        build->broken_stages |= (uint32_t)mended->outcome.has_failed_polyfill << i;
     }
     for (uint32_t i = 0; i < original->library_count; i++) {
         const struct original *library = original->libraries[i];
@@ -227,7 +227,7 @@ static struct twin *twin_of_library(const struct build *linked, struct original 
                               library,
                               {linked->call.device, linked->call.device_plan, .is_query = true}};
 
-        twin = mend(&build) ? find_or_create(&build) : NULL;
+        twin = mend(&build) && build.key == library->key ? find_or_create(&build) : NULL;
         create_call_close(&build.call);
     }
     os_lock_acquire(&linked->live->lock);
@@ -237,27 +237,31 @@ static struct twin *twin_of_library(const struct build *linked, struct original 
     return twin;
 }
 
-static void update(struct live *live, struct original *original, const struct live_plan *plan)
+static void update(struct live *live, struct original *original, const struct device_plan *plan)
 {
-    struct build build = {live, original, {live->device, plan->device_plan}};
+    struct build build = {live, original, {live->device, plan, .is_twin = true}};
     struct twin *twin = NULL;
+    bool is_taken = true;
 
     if (original->generation == plan->generation)
         return;
-    for (uint32_t i = 0; i < original->library_count; i++)
+    for (uint32_t i = 0; i < original->library_count; i++) {
         update(live, original->libraries[i], plan);
+        is_taken &= !original->libraries[i]->is_held;
+    }
 
-    /* A file that has broken since leaves the shader as it was under the last good one. */
-    bool is_taken = mend(&build) && (!build.has_broken_file || original->has_broken_file);
+    /* A polyfill that has broken since leaves the pipeline as it was under the last good one. */
+    is_taken = is_taken && mend(&build) && !(build.broken_stages & ~original->broken_stages);
     if (is_taken && build.key != original->key)
         is_taken = (twin = find_or_create(&build));
     create_call_close(&build.call);
 
     os_lock_acquire(&live->lock);
     original->generation = plan->generation;
+    original->is_held = !is_taken;
     if (is_taken) {
         original->current = twin;
-        original->has_broken_file = build.has_broken_file;
+        original->broken_stages = build.broken_stages;
     }
     os_lock_release(&live->lock);
 }
@@ -266,7 +270,7 @@ void twins_update(struct live *live, struct original *original)
 {
     os_lock_acquire(&live->building);
     struct live_plan *plan = live_plan_acquire(live);
-    update(live, original, plan);
+    update(live, original, plan->device_plan);
     os_lock_release(&live->building);
     live_plan_release(plan);
 }

@@ -14,26 +14,16 @@ struct create_call create_call_open(VkDevice handle, bool is_query)
     struct live_plan *plan = device->live ? live_plan_acquire(device->live) : NULL;
 
     return (struct create_call){device, plan ? live_device_plan(plan) : device->device_plan,
-                                is_query, plan};
-}
-
-/* A replacement that is gone is not broken, but removed. */
-static bool has_broken_file(const struct mend_result *result)
-{
-    MEND_FOR_EACH_EVENT(event, result) {
-        if (event->kind == MEND_POLYFILL_FAILED ||
-            (event->kind == MEND_REPLACEMENT_FAILED &&
-             os_path_kind(event->replacement->path) != OS_PATH_MISSING))
-            return true;
-    }
-    return false;
+                                is_query, .live_plan = plan};
 }
 
 enum change create_call_mend_input(struct create_call *call, struct mend_input input,
                                    struct code *code, struct shader_info *shader)
 {
     const struct device_plan *device_plan = call->device_plan;
-    struct logged_shader logged = {device_plan->logger, &input, &call->arena};
+    struct logged_shader logged = {device_plan->logger, &input, &call->arena,
+                                   .is_repeated = call->is_twin};
+    struct live *live = call->device->live;
 
     input.tools = device_plan->companion.tools;
     input.glsl = device_plan->companion.glsl;
@@ -41,18 +31,19 @@ enum change create_call_mend_input(struct create_call *call, struct mend_input i
     input.watch = call->device->watch.watch;
     if (!call->is_query)
         log_input(&logged);
-    struct mend_result result = mend_shader(device_plan->plan, &input, &call->arena);
+    struct mend_result result = live ? live_mend(live, device_plan->plan, input, &call->arena)
+                                     : mend_shader(device_plan->plan, &input, &call->arena);
     if (!call->is_query)
         log_result(&logged, &result);
 
     *shader = (struct shader_info){input.wgsl.text, result.entries, result.awaits_pipeline, input};
     if (!call->is_query)
         shader->dumped = dumped_constants_of(&logged, &result);
-    if (call->device->live) {
-        shader->is_live = true;
-        shader->has_broken_file = has_broken_file(&result);
-        shader->mended_hash = hash_bytes(result.code.words, result.code.size);
-    }
+    shader->is_live = live;
+    if (live)
+        shader->outcome = (struct outcome){device_plan->generation,
+                                           hash_bytes(result.code.words, result.code.size),
+                                           mend_find_event(&result, MEND_POLYFILL_FAILED)};
     if (shader->is_wgsl)
         attached_report(call, &result);
 

@@ -21,8 +21,7 @@ static inline enum change change_of_both(enum change a, enum change b)
 /* What live mode is told of one stage. */
 struct mended_stage {
     struct mend_input input;
-    uint64_t mended_hash;
-    bool has_broken_file;
+    struct outcome outcome;
     struct mended_stage *next;
 };
 
@@ -32,6 +31,7 @@ struct create_call {
     const struct device_plan *device_plan;
     bool is_query; /* nothing is logged or dumped, as where the driver only computes a key */
 
+    bool is_twin;                     /* its shaders have been counted before */
     struct live_plan *live_plan;      /* which holds `device_plan` in live mode */
     struct mended_stage **next_stage; /* unless it is NULL, each stage is added here */
 

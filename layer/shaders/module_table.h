@@ -8,6 +8,13 @@
 #include "mend/mend.h"
 #include "vk/vulkan.h"
 
+/* What live mode must know of a shader's mending. */
+struct outcome {
+    unsigned generation; /* of the plan */
+    uint64_t hash;       /* of the code that the driver gets */
+    bool has_failed_polyfill;
+};
+
 struct shader_info {
     bool is_wgsl; /* as the application gave it, and not through a replacement */
     struct mend_entries entries;
@@ -17,10 +24,8 @@ struct shader_info {
 
     struct dumped_constants dumped;
 
-    /* Live mode needs the input too, and to know what was made of it. */
-    bool is_live;
-    bool has_broken_file; /* a replacement or a polyfill */
-    uint64_t mended_hash;
+    bool is_live; /* the input is kept, and the outcome is set */
+    struct outcome outcome;
 };
 
 static inline bool shader_info_matters(const struct shader_info *shader)

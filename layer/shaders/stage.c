@@ -145,7 +145,7 @@ static void add_stage(struct create_call *call, const struct shader_info *given,
 
     if (!stage)
         return;
-    *stage = (struct mended_stage){given->input, final->mended_hash, final->has_broken_file};
+    *stage = (struct mended_stage){given->input, final->outcome};
     *call->next_stage = stage;
     call->next_stage = &stage->next;
 }

@@ -35,9 +35,9 @@ int main(int count, char **arguments)
         log_input(&(struct logged_shader){logger});
         logger_continue_record(next, logger);
         log_input(&(struct logged_shader){logger});
-        logger_count_stale_command_buffer(logger);
-        logger_count_stale_command_buffer(next);
-        logger_count_stale_command_buffer(next);
+        logger_count_for_plan(logger, RECORD_STALE_COMMAND_BUFFERS);
+        logger_count_for_plan(next, RECORD_STALE_COMMAND_BUFFERS);
+        logger_count_for_plan(next, RECORD_STALE_COMMAND_BUFFERS);
         free_logger(logger);
         logger = next;
     }

@@ -149,10 +149,34 @@ TEST(a_broken_replacement_gives_one_warning_and_leaves_the_last_good_shader)
     save_rules("");
     assert_true(run_negating_pipeline(&runner, &second) == 11);
     ASSERT_GIVES(11);
+    pipeline = make_negating_pipeline(&runner);
+    ASSERT_GIVES(11);
+    save_rules("{\"id\": \"a\", \"passes\": \"blank\"}");
+    ASSERT_GIVES(1);
     assert_int_equal(log_line_count(), 1);
 
+    save_rules("");
     save_adding_replacement(20);
     ASSERT_GIVES(21);
+}
+
+TEST(a_reload_gives_the_rules_new_warnings_and_counts_no_shader_again)
+{
+    struct arena arena = {0};
+
+    start();
+    for (unsigned i = 0; i < 2; i++) {
+        save_rules("{\"id\": \"a\", \"enabled\": false, \"hide\": \"VK_EXT_no_such_thing\"}");
+        ASSERT_GIVES(-1);
+    }
+    assert_int_equal(log_line_count(), 1);
+    assert_non_null(strstr(log_text(), "VK_EXT_no_such_thing"));
+    assert_int_equal(last_record(&arena)->totals[RECORD_SEEN], 1);
+
+    save_file("rules.json", "{");
+    ASSERT_GIVES(-1);
+    assert_int_equal(last_record(&arena)->plan_counts[RECORD_BROKEN_RULES], 1);
+    arena_free(&arena);
 }
 
 TEST(relative_paths_outlast_a_change_of_folder)
@@ -218,7 +242,7 @@ TEST(a_command_buffer_that_is_not_recorded_again_keeps_its_twin_and_is_counted)
         save_adding_rule(NULL, addend);
         ASSERT_GIVES(1.0f + (float)addend);
     }
-    assert_int_equal(last_record(&arena)->stale_command_buffers, 0);
+    assert_int_equal(last_record(&arena)->plan_counts[RECORD_STALE_COMMAND_BUFFERS], 0);
     for (unsigned i = 0; i < 3; i++) {
         vkQueueSubmit(runner.queue, 1,
                       &(VkSubmitInfo){VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1,
@@ -227,7 +251,7 @@ TEST(a_command_buffer_that_is_not_recorded_again_keeps_its_twin_and_is_counted)
         vkQueueWaitIdle(runner.queue);
     }
     assert_true(*mapped == 41);
-    assert_int_equal(last_record(&arena)->stale_command_buffers, 1);
+    assert_int_equal(last_record(&arena)->plan_counts[RECORD_STALE_COMMAND_BUFFERS], 1);
     arena_free(&arena);
 }
 
@@ -303,6 +327,7 @@ int main(void)
         LIVE_TEST(a_broken_rule_file_gives_one_warning_and_leaves_the_last_good_plan),
         LIVE_TEST(a_rule_that_was_broken_at_the_start_holds_nothing_up),
         LIVE_TEST(a_broken_replacement_gives_one_warning_and_leaves_the_last_good_shader),
+        LIVE_TEST(a_reload_gives_the_rules_new_warnings_and_counts_no_shader_again),
         LIVE_TEST(relative_paths_outlast_a_change_of_folder),
         LIVE_TEST(what_is_hidden_waits_for_the_next_launch),
         LIVE_TEST(the_device_gets_what_any_pass_may_need),

@@ -134,6 +134,22 @@ TEST(a_twin_needs_none_of_the_programs_libraries)
     vkDestroyPipeline(runner.device, survivor, NULL);
 }
 
+TEST(a_broken_replacement_of_one_library_leaves_the_others_free)
+{
+    open_for_libraries(true);
+    save_file(replacement_of(negate_frag, ".wgsl"),
+              "@fragment fn main(@location(0) @interpolate(flat) x: f32) -> @location(0) f32 {"
+              "return x * 2; }");
+    edit = NULL;
+    links = true;
+    make_survivor();
+    assert_true(draw_with_survivor() == -6);
+    save_file(replacement_of(negate_frag, ".wgsl"), "@fragment fn");
+    save_adding_rule("vertex", 10);
+    assert_true(draw_with_survivor() == 26);
+    vkDestroyPipeline(runner.device, survivor, NULL);
+}
+
 static void let_ignored_state_dangle(VkGraphicsPipelineCreateInfo *info)
 {
     static const VkDynamicState viewport = VK_DYNAMIC_STATE_VIEWPORT;
@@ -181,6 +197,32 @@ TEST(a_twin_neither_reads_nor_writes_the_programs_memory)
 }
 
 /* --- Compute pipelines --- */
+
+static VkPipeline compute_survivor;
+
+static VkResult create_compute_survivor(struct runner *on, VkComputePipelineCreateInfo *info,
+                                        void *data, VkPipeline *pipeline)
+{
+    (void)data;
+    *pipeline = VK_NULL_HANDLE;
+    return vkCreateComputePipelines(on->device, VK_NULL_HANDLE, 1, info, NULL, &compute_survivor);
+}
+
+TEST(a_compute_pipeline_outlives_its_set_layouts)
+{
+    open_on_driver(NULL);
+    runner_create_compute_pipeline(
+        &runner, &(struct runner_dispatch){{negate_comp.words, negate_comp.size},
+                                           {&(struct runner_binding){.size = 4}, 1},
+                                           .create = create_compute_survivor});
+    runner_release(&runner);
+
+    struct runner_pipeline pipeline = make_negating_pipeline(&runner);
+    pipeline.pipeline = compute_survivor;
+    save_adding_rule(NULL, 10);
+    assert_true(run_negating_pipeline(&runner, &pipeline) == 11);
+    vkDestroyPipeline(runner.device, compute_survivor, NULL);
+}
 
 static void check_specialized(struct runner_shader shader)
 {
@@ -425,8 +467,10 @@ int main(void)
         LIVE_TEST(a_graphics_pipeline_outlives_its_modules_layout_and_render_pass),
         LIVE_TEST(a_linked_pipeline_follows_its_libraries),
         LIVE_TEST(a_twin_needs_none_of_the_programs_libraries),
+        LIVE_TEST(a_broken_replacement_of_one_library_leaves_the_others_free),
         LIVE_TEST(state_that_the_driver_ignores_is_never_read),
         LIVE_TEST(a_twin_neither_reads_nor_writes_the_programs_memory),
+        LIVE_TEST(a_compute_pipeline_outlives_its_set_layouts),
         LIVE_TEST(a_twin_has_its_originals_constants),
         LIVE_TEST(a_twin_of_wgsl_has_its_originals_overrides),
         LIVE_TEST(a_twin_has_its_originals_descriptor_mappings),

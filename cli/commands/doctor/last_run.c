@@ -99,8 +99,13 @@ static void print_rule(struct doctor *doctor, const struct recorded_run *run,
 
 static void print_live_findings(struct doctor *doctor, const struct record_head *head)
 {
-    unsigned stale = head->stale_command_buffers, fixed = head->totals[RECORD_FIXED_PIPELINES];
+    unsigned stale = head->plan_counts[RECORD_STALE_COMMAND_BUFFERS];
+    unsigned fixed = head->totals[RECORD_FIXED_PIPELINES];
 
+    if (head->plan_counts[RECORD_BROKEN_RULES])
+        doctor_report(doctor, SEVERITY_NOTE,
+                      "a rule file has broken since, so the program keeps this plan; "
+                      "'shadermend check' names the file and the line");
     if (stale)
         doctor_report(doctor, SEVERITY_NOTE,
                       "the program does not record %u command buffer%s again, so %s pipelines and "
