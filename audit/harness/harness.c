@@ -72,7 +72,8 @@ static struct output output_of(struct ir_builder *b, ir_id variable, uint32_t me
     return (struct output){variable, member, hash_bytes(key, sizeof key)};
 }
 
-static output_list outputs_of_entry(struct ir_builder *b, struct ir_entry entry)
+/* `wants_all` is for a variant, whose model says what may be read. */
+static output_list outputs_of_entry(struct ir_builder *b, struct ir_entry entry, bool wants_all)
 {
     output_list outputs = {0};
 
@@ -85,7 +86,7 @@ static output_list outputs_of_entry(struct ir_builder *b, struct ir_entry entry)
         if (type->op != IR_OP(TypeStruct))
             VECTOR_PUSH(b->job, &outputs, output_of(b, variable, IR_WHOLE));
         for (uint32_t k = 0; type->op == IR_OP(TypeStruct) && k < type->argument_count; k++) {
-            if (may_read_member(b->module, type->result, k))
+            if (wants_all || may_read_member(b->module, type->result, k))
                 VECTOR_PUSH(b->job, &outputs, output_of(b, variable, k));
         }
     }
@@ -172,11 +173,11 @@ static void log_outputs(struct harness *harness, struct ir_module *module, struc
             : VERTEX_COUNT;
     struct log_writer log = log_begin(&b, entry, lanes);
     if (subject->stage == IR_STAGE_VERTEX) {
-        output_list outputs = outputs_of_entry(&b, log.entry);
+        output_list outputs = outputs_of_entry(&b, log.entry, harness->like);
 
         if (harness->like)
             outputs = in_order_of(
-                b.job, outputs_of_entry(model, find_entry(model->module, subject)), outputs);
+                b.job, outputs_of_entry(model, find_entry(model->module, subject), false), outputs);
         log_vertex_outputs(&log, outputs);
     }
     log_exposed_values(&log, subject);

@@ -3,7 +3,52 @@
 #include "base/hash.h"
 #include "ir/analysis/pointers.h"
 #include "ir/analysis/resources.h"
+#include "ir/analysis/type_traits.h"
 #include "ir/analysis/uses.h"
+#include "passes/generic/generic.h"
+#include "passes/walk.h"
+
+/* SPIR-V 2.17, "Universal Limits". */
+enum { NESTING_LIMIT = 255 };
+
+/* --- What cannot be helped --- */
+
+/* SPIRV-Cross 1.4.304 looks through arrays of addresses, without end if they lead back. `visits` is
+ * 1 for a structure that is being looked through, and then 2. */
+static void check_nesting(const struct ir_builder *b, struct map *visits,
+                          const struct ir_inst *type, unsigned depth)
+{
+    uintptr_t visit = map_get(visits, type->result).number;
+
+    if (type->op != IR_OP(TypeStruct) || visit == 2)
+        return;
+    if (visit || depth > NESTING_LIMIT)
+        job_fail(b->job, FAILURE_UNSUPPORTED,
+                 "SPIRV-Cross cannot take a structure that holds an array of its own addresses");
+    map_at(b->job, visits, type->result)->number = 1;
+    for (uint32_t i = 0; i < type->argument_count; i++) {
+        const struct ir_inst *member = ir_type_under_arrays(b, type->arguments[i]);
+        bool is_array = member->result != type->arguments[i];
+
+        for (unsigned k = 0; is_array && member->op == IR_OP(TypePointer) && k < NESTING_LIMIT; k++)
+            member = ir_type_under_arrays(b, member->arguments[1]);
+        check_nesting(b, visits, member, depth + 1);
+    }
+    map_at(b->job, visits, type->result)->number = 2;
+}
+
+static void check_globals(const struct ir_builder *b)
+{
+    struct map visits = {0};
+
+    IR_FOR_EACH_IN(inst, b->module, IR_GLOBALS) {
+        check_nesting(b, &visits, inst, 0);
+        if (inst->op == IR_OP(SpecConstantOp) && inst->arguments[0] == SpvOpSMod &&
+            ir_width(ir_scalar_of(b, inst->type)) == 16)
+            job_fail(b->job, FAILURE_UNSUPPORTED,
+                     "glslang gets a constant OpSMod of 16 bits wrong");
+    }
+}
 
 /* --- What is only in the way --- */
 
@@ -139,16 +184,6 @@ static ir_id modulo(struct ir_builder *b, const struct ir_inst *inst)
     return ir_build(b, IR_OP(SConvert), inst->type, IR_LIST(ir_binary(b, inst->op, x, y)));
 }
 
-/* The same mistake, where no conversion is allowed. */
-static void check_constant_operations(const struct ir_builder *b)
-{
-    IR_FOR_EACH_IN(inst, b->module, IR_GLOBALS)
-        if (inst->op == IR_OP(SpecConstantOp) && inst->arguments[0] == SpvOpSMod &&
-            ir_width(ir_scalar_of(b, inst->type)) == 16)
-            job_fail(b->job, FAILURE_UNSUPPORTED,
-                     "glslang gets a constant OpSMod of 16 bits wrong");
-}
-
 /* An operand that GLSL has only as an int. */
 static ir_id second_as_int(struct ir_builder *b, const struct ir_inst *inst)
 {
@@ -249,6 +284,14 @@ static void rewrite(struct ir_builder *b, const struct ir_inst *inst)
     }
 }
 
+/* SPIRV-Cross lacks them. */
+static void expand_integer_dots(struct ir_module *module)
+{
+    const struct pass_value dots = {.text = "OpSDot+OpUDot+OpSUDot"};
+
+    pass_walk_alone(module, (unsigned)pass_find(pass_expand.name), dots, &pass_offline_device);
+}
+
 /* --- The Vulkan memory model --- */
 
 /* The accesses, joined over a module, to images and to buffers. */
@@ -310,7 +353,8 @@ void glsl_prepare(struct ir_builder *b)
 {
     struct accesses accesses = {0};
 
-    check_constant_operations(b);
+    check_globals(b);
+    expand_integer_dots(b->module);
     IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS) {
         note_access(b, inst, &accesses);
         rewrite(b, inst);

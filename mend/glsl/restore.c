@@ -311,79 +311,13 @@ static void restore_built_in_qualifiers(struct ir_module *original, struct ir_mo
     }
 }
 
-/* `places` has each member's new index, or IR_WHOLE for one that goes. */
-static void move_members(struct ir_builder *b, ir_id variable, ir_id block, const uint32_t *places)
-{
-    IR_FOR_EACH_DECORATION(decoration, b->module, block) {
-        if (decoration->member == IR_WHOLE)
-            continue;
-        if (places[decoration->member] == IR_WHOLE)
-            ir_remove(b->module, decoration->inst);
-        else
-            ir_set_argument(b->module, decoration->inst, 1, places[decoration->member]);
-    }
-    IR_FOR_EACH_USE(use, b->module, variable) {
-        if (ir_is_access_chain(use->inst) && use->inst->argument_count > 2) {
-            uint32_t place = places[ir_picked_member(b, use->inst->arguments[2])];
-            ir_set_argument(b->module, use->inst, 2, ir_u32(b, place));
-        }
-    }
-}
-
-/* A mesh shader's blocks come with every built-in that glslang knows, and those need capabilities
- * even if nothing touches them. */
-static void trim_mesh_outputs(struct ir_builder *b)
-{
-    IR_FOR_EACH_IN(global, b->module, IR_GLOBALS) {
-        if (global->op != IR_OP(Variable) || global->arguments[0] != SpvStorageClassOutput)
-            continue;
-        const struct ir_inst *block = ir_type_under_arrays(b, ir_pointee(b, global->result));
-        uint32_t *places = JOB_NEW_ARRAY(b->job, uint32_t, block->argument_count + 1);
-        ir_id_list kept = {0};
-
-        if (!ir_find_member_decoration(b->module, block->result, 0, SpvDecorationBuiltIn))
-            continue;
-        for (uint32_t i = 0; i < block->argument_count; i++) {
-            bool stays = glsl_is_member_used(b, global->result, true, i) ||
-                         (!i && !ir_is_used(b->module, global->result));
-
-            places[i] = stays ? kept.count : IR_WHOLE;
-            if (stays)
-                VECTOR_PUSH(b->job, &kept, block->arguments[i]);
-        }
-        move_members(b, global->result, block->result, places);
-        ir_set_operation(b->module, block, block->op, ir_list(kept.items, kept.count));
-    }
-}
-
-/* --- glslang's mistakes --- */
-
-/* It joins an image and a sampler before it evaluates the other arguments, which may branch. The
- * two must be joined in the block that uses them. */
-static void join_in_each_block(struct ir_builder *b)
-{
-    IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS) {
-        if (inst->op != IR_OP(SampledImage))
-            continue;
-        IR_FOR_EACH_USE(use, b->module, inst->result) {
-            if (!use->certain || !use->inst->parent || use->inst->parent == inst->parent)
-                continue;
-            ir_place_before(b, use->inst);
-            ir_id copy = ir_build(b, inst->op, inst->type, ir_arguments_from(inst, 0));
-            ir_set_argument(b->module, use->inst, use->index, copy);
-        }
-    }
-}
-
 const char *glsl_restore(struct glsl_shader original, struct glsl_shader compiled)
 {
     struct ir_module *from = original.b->module, *to = compiled.b->module;
     const char *taken_away = restore_capabilities(from, to);
 
     to->version = from->version;
-    join_in_each_block(compiled.b);
-    if (original.entry.stage == IR_STAGE_MESH)
-        trim_mesh_outputs(compiled.b);
+    glsl_repair(compiled.b);
     restore_entry_point(original, &compiled);
     restore_sources(from, to);
     restore_modes(original, compiled);

@@ -17,6 +17,9 @@ void glsl_strip(struct ir_module *module);
 /* Rewrites what SPIRV-Cross would get wrong into forms that it gets right. */
 void glsl_prepare(struct ir_builder *b);
 
+/* Makes valid what glslang has compiled. */
+void glsl_repair(struct ir_builder *b);
+
 /* Gives what glslang has compiled all that GLSL could not say of the original. Returns a capability
  * or an extension that glslang had asked for and that was taken away, or NULL: only a validator can
  * tell whether the module does without. */

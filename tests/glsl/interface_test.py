@@ -98,8 +98,8 @@ class Interface(shaders.TestCase):
 
     def test_no_contraction_where_spirv_cross_drops_it(self):
         source = shaders.compute("dot(vec2(x), vec2(a[1]))")
-        self.make("a.comp", source, r"%\w+( = OpDot.*\n(?:.*\n)*?.*OpStore %\w+) %\w+", r"%dot\1 %dot",
-                  "OpDecorate", "OpDecorate %dot NoContraction\nOpDecorate")  # fmt: skip
+        decorated = r"(?s)OpDecorate(?=.* (%\d+) = OpDot)", r"OpDecorate \1 NoContraction\n\g<0>"
+        self.make("a.comp", source, *decorated)
         self.assert_kept(r"(?s)OpDecorate (%\w+) NoContraction.*\1 = OpDot")
 
     def test_an_ordered_comparison_with_a_nan(self):
@@ -164,10 +164,28 @@ class Interface(shaders.TestCase):
         kept = "OutputVertices 3", "0 Invariant", "CullPrimitiveEXT", "%flags PerPrimitiveEXT"
         self.assert_kept(*kept, lacks="ShadingRate")
 
+    def test_a_variable_does_not_get_the_stride_of_a_buffers_array(self):
+        declarations = "layout(binding = 2) buffer B { float f[2]; }; float copy[2];"
+        source = shaders.compute("copy[int(x)] + f[1]", declarations)
+        self.make("a.comp", source.replace("float x", "copy = float[](1.0, a[1]); float x"))
+        self.assert_kept("OpVariable .* Private")
+        self.make(
+            "a.comp",
+            source.replace("copy[int(x)]", "f[0]").replace("float x", "copy[0] = 1; float x"),
+        )
+        self.assert_kept("OpVariable .* Private")
+
     def test_a_layout_that_glsl_lacks(self):
         block = "layout(binding = 2) buffer B { float f[4]; };"
         self.make("a.comp", shaders.compute("f[1]", block), r"(uint_4 ArrayStride) 4", r"\1 12")
         self.assert_left_alone("glsl-roundtrip gave up")
+
+    def test_a_tree_of_addresses_on_which_spirv_cross_would_crash(self):
+        node = "layout(buffer_reference) buffer Node { Node children[2]; float f; };"
+        head = "#extension GL_EXT_buffer_reference : require\nlayout(buffer_reference) buffer Node;"
+        root = "layout(push_constant) uniform Root { Node root; };"
+        self.make("a.comp", shaders.compute("root.children[1].f", f"{head}{node}{root}"))
+        self.assert_left_alone("an array of its own addresses")
 
     def test_an_invalid_module(self):
         self.make("a.comp", shaders.compute())

@@ -57,7 +57,9 @@ def sources():
     for top in SOURCE.iterdir():
         if not top.name.startswith(NOT_THE_PRODUCT):
             files = [top, *top.rglob("*")]
-            yield from (file for file in files if file.suffix in (".c", ".h", ".cpp", ".hpp", ".inc"))
+            yield from (
+                file for file in files if file.suffix in (".c", ".h", ".cpp", ".hpp", ".inc")
+            )
 
 
 def includes():
