@@ -6,6 +6,7 @@
 #define BASE_OS_H
 
 #include "base/arena.h"
+#include "base/thread.h"
 
 #include <errno.h>
 #include <stdatomic.h>
@@ -245,11 +246,7 @@ os_error os_send(struct os_channel channel, const void *bytes, size_t size,
 os_error os_receive(struct os_channel channel, void *bytes, size_t size,
                     unsigned timeout_milliseconds);
 
-/* --- Threads and locks --- */
-
-/* Calls `work` on a new thread and waits for it. That thread has a very large stack, the C locale
- * and the default floating-point mode, whatever the application has set. */
-os_error os_call_in_thread(void (*work)(void *data), void *data);
+/* --- Locks --- */
 
 /* Room for the system's own lock. All zeros is a lock that nobody holds. */
 struct os_lock {

@@ -136,6 +136,18 @@ uint32_t ir_decoration_value(const struct ir_module *module, const struct ir_dec
     return decoration->operands[0];
 }
 
+uint32_t ir_decoration_or(struct ir_module *module, ir_id target, uint32_t member, uint32_t kind,
+                          uint32_t otherwise)
+{
+    const struct ir_decoration *found = ir_find_member_decoration(module, target, member, kind);
+
+    if (!found)
+        return otherwise;
+    return found->operands < found->inst->arguments + found->inst->argument_count
+               ? found->operands[0]
+               : 1;
+}
+
 bool ir_is_decorated(struct ir_module *module, ir_id target)
 {
     IR_FOR_EACH_DECORATION(decoration, module, target) {

@@ -42,6 +42,11 @@ static inline const struct ir_decoration *ir_find_decoration(struct ir_module *m
 uint32_t ir_decoration_value(const struct ir_module *module,
                              const struct ir_decoration *decoration);
 
+/* That of a target's or a member's decoration, or `otherwise` without one. One that has no operand
+ * gives 1. */
+uint32_t ir_decoration_or(struct ir_module *module, ir_id target, uint32_t member, uint32_t kind,
+                          uint32_t otherwise);
+
 /* Names aside. */
 bool ir_is_decorated(struct ir_module *module, ir_id target);
 

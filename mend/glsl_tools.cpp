@@ -321,5 +321,4 @@ extern "C" {
 // NOLINTEND(bugprone-reserved-identifier)
 }
 
-const glsl_tools shadermend_glsl_tools = {SHADERMEND_VERSION, version, validate, decompile,
-                                          compile};
+const glsl_tools shadermend_glsl_tools = {SHADERMEND_VERSION, version, validate, decompile, compile, os_call_in_thread};

@@ -4,6 +4,7 @@
 #ifndef MEND_GLSL_TOOLS_H
 #define MEND_GLSL_TOOLS_H
 
+#include "base/thread.h"
 #include "mend/spirv_tools.h"
 
 /* Results go into `arena`; on false or NULL, `why` says why. Both are safe on any thread, and
@@ -23,6 +24,10 @@ struct glsl_tools {
     /* Unoptimised, with the entry point `main`. `version` is an IR_VERSION(). */
     bool (*compile)(struct arena *arena, const char *text, uint32_t model, uint32_t version,
                     struct code *code, struct spirv_complaint *why);
+
+    /* os_call_in_thread(), in which the others are called. It is here so that the layer itself has
+     * no way to start a thread. */
+    int (*call_in_thread)(void (*work)(void *data), void *data);
 };
 
 /* The one symbol that the shared library exports. */

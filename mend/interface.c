@@ -20,11 +20,6 @@ static unsigned needs_of(struct ir_builder *b, const struct ir_inst *variable)
                : 1u << descriptor;
 }
 
-static uint64_t key_of(struct ir_binding binding)
-{
-    return (uint64_t)binding.set << 32 | binding.binding;
-}
-
 static struct map offers_of(struct ir_builder *original)
 {
     struct map offers = {0};
@@ -32,7 +27,8 @@ static struct map offers_of(struct ir_builder *original)
 
     IR_FOR_EACH_IN(global, original->module, IR_GLOBALS) {
         if (ir_binding_of(original->module, global->result, &at))
-            map_at(original->job, &offers, key_of(at))->number |= needs_of(original, global);
+            map_at(original->job, &offers, ir_binding_key(at))->number |=
+                needs_of(original, global);
     }
     return offers;
 }
@@ -46,7 +42,7 @@ static void check_bindings(struct job *job, struct ir_builder *original,
     IR_FOR_EACH_IN(global, replacement->module, IR_GLOBALS) {
         if (!ir_binding_of(replacement->module, global->result, &at))
             continue;
-        uintptr_t offered = map_get(&offers, key_of(at)).number;
+        uintptr_t offered = map_get(&offers, ir_binding_key(at)).number;
 
         if (needs_of(replacement, global) & ~offered)
             job_fail(job, FAILURE_UNSUPPORTED, "it uses set %u, binding %u, which %s", at.set,
@@ -135,7 +131,7 @@ static bool has_sampler_for(const struct rebinding *r, struct ir_module *module,
                             struct ir_binding *at)
 {
     return ir_binding_of(module, variable, at) &&
-           map_get(&r->offers, key_of(*at)).number & 1u << IR_DESCRIPTOR_SAMPLER;
+           map_get(&r->offers, ir_binding_key(*at)).number & 1u << IR_DESCRIPTOR_SAMPLER;
 }
 
 static bool lacks_a_sampler(const struct rebinding *r, struct ir_builder *b)
@@ -160,7 +156,7 @@ static bool comes_with_sampler(const struct rebinding *r, struct ir_module *modu
 
 static ir_id sampler_at(struct rebinding *r, struct ir_builder *b, ir_id type, struct ir_binding at)
 {
-    uintptr_t *variable = &map_at(b->job, &r->samplers, key_of(at))->number;
+    uintptr_t *variable = &map_at(b->job, &r->samplers, ir_binding_key(at))->number;
 
     if (!*variable) {
         *variable = ir_global_variable(b, SpvStorageClassUniformConstant, type, 0);

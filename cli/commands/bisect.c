@@ -22,7 +22,7 @@ static bool has_flags_for_command(const struct invocation *call)
 static enum exit_status run_verb(struct bisect *bisect)
 {
     const struct invocation *call = bisect->call;
-    int verb = names_find(NAMES(verbs), call->operands[0]);
+    int verb = call->operand_count ? names_find(NAMES(verbs), call->operands[0]) : BISECT_START;
     uint32_t number = 0;
 
     if (verb < 0)
@@ -54,8 +54,11 @@ static enum exit_status run_bisect(struct invocation *call)
                          "'flatpak list --app' for its id",
                          folder);
 
-    enum exit_status status =
-        call->operands_before_dashes ? run_verb(&bisect) : bisect_command(&bisect);
+    if (!call->operand_count && !bisect.which)
+        return cli_usage_error(call, "bisect needs %s", call->command->operands);
+
+    bool has_command = call->operand_count && !call->operands_before_dashes;
+    enum exit_status status = has_command ? bisect_command(&bisect) : run_verb(&bisect);
     database_free(&bisect.database);
     return status;
 }
@@ -71,9 +74,9 @@ const struct command command_bisect = {
         "SHADERMEND_LIVE=1 each answer takes effect at once; otherwise launch it after each.\n"
         "`skip` is for a step that you cannot judge, `undo` takes an answer back, `status`\n"
         "lists the answers, and `reset` ends it early.\n"
-        "With --which, good means that the glitch is painted magenta or gone.",
+        "With --which, good means that the glitch is painted magenta or gone. Alone, it starts\n"
+        "a search.",
     .example = "bisect --timeout 60 -- ./render-test > fix.json",
-    .least_operands = 1,
     .most_operands = OPERANDS_UNLIMITED,
     .takes_command = true,
     .has_verbs = true,

@@ -82,10 +82,11 @@ static void check_rules(struct doctor *doctor, const struct settings *settings)
         doctor_report(doctor, SEVERITY_OK, "%u rules: %s", (unsigned)database.rules.count,
                       cli_string(&files));
     }
-    if (database_find(&database, BISECT_STATE_ID)) {
-        doctor_report(
-            doctor, SEVERITY_NOTE,
-            "a bisection is under way, so every program gets its trial and has its shaders dumped");
+    const char *flatpak = bisect_flatpak_under_way(doctor->arena);
+    if (flatpak || database_find(&database, BISECT_STATE_ID)) {
+        doctor_report(doctor, SEVERITY_NOTE,
+                      "a bisection is under way, so %s gets its trial and has its shaders dumped",
+                      flatpak ? flatpak : "every program");
         doctor_advise(doctor, "To end it, type: shadermend bisect reset");
     }
     database_free(&database);

@@ -25,11 +25,29 @@ static bool compile_wgsl_file(const struct invocation *call, const char *path, s
     return !result.why;
 }
 
+/* Assembly that does not give its version gets the lowest for which it is valid. */
+static bool assemble(struct arena *arena, const char *path, struct os_file text, struct code *code)
+{
+    enum { LAST_MINOR = 6 };
+    const struct spirv_tools *tools = cli_spirv_tools();
+    struct spirv_complaint ignored;
+    struct failure why;
+
+    for (unsigned minor = 0; minor <= LAST_MINOR; minor++) {
+        if (!assembly_read(tools, arena, text, IR_VERSION(1, minor), code, &why)) {
+            cli_error("%s: %s", path, why.message);
+            return false;
+        }
+        if (tools->validate(*code, &ignored) == SPIRV_VALID)
+            break;
+    }
+    return true;
+}
+
 /* On false an error has been reported. */
 static bool read_shader(const struct invocation *call, const char *path, struct code *code)
 {
     enum replacement_format format = REPLACEMENT_SPIRV;
-    struct failure why;
 
     replacement_format_of(path, &format);
     if (format == REPLACEMENT_WGSL)
@@ -42,11 +60,7 @@ static bool read_shader(const struct invocation *call, const char *path, struct 
         cli_error("%s: it is not SPIR-V, and its name ends in neither .spvasm nor .wgsl", path);
         return false;
     }
-    struct os_file text = {(char *)code->words, code->size};
-    if (assembly_read(cli_spirv_tools(), call->arena, text, IR_VERSION(1, 6), code, &why))
-        return true;
-    cli_error("%s: %s", path, why.message);
-    return false;
+    return assemble(call->arena, path, (struct os_file){(char *)code->words, code->size}, code);
 }
 
 static enum exit_status print_assembly(const struct invocation *call, const char *path,

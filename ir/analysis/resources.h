@@ -26,6 +26,12 @@ struct ir_binding {
     uint32_t set, binding;
 };
 
+/* For a map. */
+static inline uint64_t ir_binding_key(struct ir_binding at)
+{
+    return (uint64_t)at.set << 32 | at.binding;
+}
+
 /* False for an id that is not decorated with a binding. */
 bool ir_binding_of(struct ir_module *module, ir_id variable, struct ir_binding *binding);
 

@@ -52,20 +52,6 @@ static void take_step(struct interface *in, unsigned depth)
         job_fail(in->b->job, FAILURE_LIMIT, "its interface is too large to compare");
 }
 
-/* The operand of a decoration of a variable, a type or a member; 1 if it has none. */
-static uint32_t decoration_or(const struct interface *in, ir_id target, uint32_t member,
-                              SpvDecoration kind, uint32_t fallback)
-{
-    const struct ir_decoration *found =
-        ir_find_member_decoration(in->b->module, target, member, kind);
-
-    if (!found)
-        return fallback;
-    return found->operands < found->inst->arguments + found->inst->argument_count
-               ? found->operands[0]
-               : 1;
-}
-
 static bool has(const struct interface *in, ir_id target, uint32_t member, SpvDecoration kind)
 {
     return ir_find_member_decoration(in->b->module, target, member, kind);
@@ -86,14 +72,16 @@ static void describe_constant(struct interface *in, ir_id id)
     if (ir_read_constant(in->b, id, 0, &bits))
         text_format(&in->detail, " %" PRIu64, bits);
     else if (has(in, id, IR_WHOLE, SpvDecorationSpecId))
-        text_format(&in->detail, " id %u", decoration_or(in, id, IR_WHOLE, SpvDecorationSpecId, 0));
+        text_format(&in->detail, " id %u",
+                    ir_decoration_or(in->b->module, id, IR_WHOLE, SpvDecorationSpecId, 0));
     else
         text_format(&in->detail, " %s", ir_op_name(constant->op));
 }
 
 static void add_specialization_constant(struct interface *in, const struct ir_inst *constant)
 {
-    uint32_t id = decoration_or(in, constant->result, IR_WHOLE, SpvDecorationSpecId, 0);
+    uint32_t id =
+        ir_decoration_or(in->b->module, constant->result, IR_WHOLE, SpvDecorationSpecId, 0);
 
     text_format(&in->detail, "%s %u", ir_op_name(constant->op),
                 ir_width(ir_scalar_of(in->b, constant->type)));
@@ -123,7 +111,8 @@ static void describe_type(struct interface *in, ir_id id, struct place at, unsig
         at.has_layout |= has(in, id, IR_WHOLE, SpvDecorationBlock) ||
                          has(in, id, IR_WHOLE, SpvDecorationBufferBlock);
         for (uint32_t i = 0; i < type->argument_count; i++) {
-            uint32_t offset = at.offset + decoration_or(in, id, i, SpvDecorationOffset, 0);
+            uint32_t offset =
+                at.offset + ir_decoration_or(in->b->module, id, i, SpvDecorationOffset, 0);
             describe_type(in, type->arguments[i], (struct place){at.has_layout, offset, id, i},
                           depth + 1);
         }
@@ -135,11 +124,12 @@ static void describe_type(struct interface *in, ir_id id, struct place at, unsig
         describe_constant(in, type->arguments[1]);
     if (at.has_layout && is_array(type))
         text_format(&in->detail, " stride %u",
-                    decoration_or(in, id, IR_WHOLE, SpvDecorationArrayStride, 0));
+                    ir_decoration_or(in->b->module, id, IR_WHOLE, SpvDecorationArrayStride, 0));
     if (at.has_layout && type->op == IR_OP(TypeMatrix))
-        text_format(&in->detail, " stride %u, rows %u",
-                    decoration_or(in, at.structure, at.member, SpvDecorationMatrixStride, 0),
-                    has(in, at.structure, at.member, SpvDecorationRowMajor));
+        text_format(
+            &in->detail, " stride %u, rows %u",
+            ir_decoration_or(in->b->module, at.structure, at.member, SpvDecorationMatrixStride, 0),
+            has(in, at.structure, at.member, SpvDecorationRowMajor));
     if (type->op == IR_OP(TypeImage))
         /* Vulkan ignores Depth, and only a storage image needs a format. */
         text_format(&in->detail, " %u %u %u %u %u", type->arguments[1], type->arguments[3],
@@ -172,8 +162,9 @@ static void add_resource(struct interface *in, const struct ir_inst *variable, s
     bool is_used = ir_is_used(in->b->module, variable->result);
     ir_id id = variable->result;
 
-    text_format(&in->detail, "%u %u", descriptor,
-                decoration_or(in, id, IR_WHOLE, SpvDecorationInputAttachmentIndex, 0));
+    text_format(
+        &in->detail, "%u %u", descriptor,
+        ir_decoration_or(in->b->module, id, IR_WHOLE, SpvDecorationInputAttachmentIndex, 0));
     describe_type(in, ir_pointee(in->b, id), (struct place){0}, 0);
     add_fact(in, subject, is_used);
 
@@ -283,8 +274,8 @@ static bool varying_has(const struct interface *in, const struct varying *v, Spv
 static uint32_t varying_value(const struct interface *in, const struct varying *v,
                               SpvDecoration kind)
 {
-    return decoration_or(in, v->block, v->member, kind,
-                         decoration_or(in, v->variable, IR_WHOLE, kind, 0));
+    return ir_decoration_or(in->b->module, v->block, v->member, kind,
+                            ir_decoration_or(in->b->module, v->variable, IR_WHOLE, kind, 0));
 }
 
 static void describe_qualifiers(struct interface *in, const struct varying *v)
@@ -368,7 +359,8 @@ static void add_varyings(struct interface *in, const struct ir_inst *variable)
     for (; v.member < (v.block ? ir_element_count(in->b, v.block) : 1); v.member++) {
         ir_id part = v.block ? ir_element_type(in->b, v.block, v.member) : type;
 
-        location = decoration_or(in, v.block, v.member, SpvDecorationLocation, location);
+        location =
+            ir_decoration_or(in->b->module, v.block, v.member, SpvDecorationLocation, location);
         if (varying_has(in, &v, SpvDecorationBuiltIn))
             add_built_in(in, &v, part,
                          v.block ? glsl_is_member_used(in->b, v.variable, arrayed, v.member)

@@ -318,7 +318,7 @@ static bool take(struct trip *trip)
         return failure_set(trip->work.why, FAILURE_UNSUPPORTED,
                            "it needs the GLSL companion, which is missing");
 
-    os_error error = os_call_in_thread(take_steps, trip);
+    os_error error = trip->work.glsl->call_in_thread(take_steps, trip);
     if (error)
         failure_set(trip->work.why, FAILURE_MEMORY, "no thread starts: %s", os_error_text(error));
     return trip->is_done;

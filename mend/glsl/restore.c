@@ -228,7 +228,7 @@ static uint64_t array_key(struct ir_builder *b, const struct ir_inst *global)
     if (!type || ir_type_under_arrays(b, type)->result == type ||
         !ir_binding_of(b->module, global->result, &at))
         return 0;
-    return ((uint64_t)at.set << 32 | at.binding) + 1;
+    return ir_binding_key(at) + 1;
 }
 
 /* glslang does not always take `nonuniformEXT` as far as the operand that Vulkan looks at:

@@ -6,13 +6,6 @@
 /* No device has room for so many. */
 enum { OUTPUT_PART_LIMIT = 1024 };
 
-static uint32_t decoration_or(struct ir_builder *b, ir_id target, uint32_t member,
-                              SpvDecoration kind, uint32_t otherwise)
-{
-    const struct ir_decoration *found = ir_find_member_decoration(b->module, target, member, kind);
-    return found ? ir_decoration_value(b->module, found) : otherwise;
-}
-
 static ir_id value_for(struct ir_builder *b, ir_id type, uint32_t first, const struct fill *fill)
 {
     enum ir_scalar scalar = ir_scalar_of(b, type);
@@ -65,7 +58,7 @@ static void fill_parts(struct pass_context *pass, ir_id pointer, uint32_t compon
         return;
     }
     for (uint32_t i = 0; i < ir_element_count(b, type); i++) {
-        uint32_t first = decoration_or(b, type, i, SpvDecorationComponent, component);
+        uint32_t first = ir_decoration_or(b->module, type, i, SpvDecorationComponent, component);
 
         if (is_wanted(pass, ir_element_type(b, type, i), fill, depth + 1))
             fill_parts(pass, ir_access(b, pointer, IR_LIST(ir_u32(b, i))), first, fill, depth + 1);
@@ -83,10 +76,11 @@ bool fill_user_outputs(struct pass_context *pass, const struct ir_entry *entry,
 
         if (ir_storage_of(b, variable) != SpvStorageClassOutput ||
             !built_in_of_variable(b, variable, NOT_BUILT_IN).variable ||
-            decoration_or(b, variable, IR_WHOLE, SpvDecorationIndex, 0) ||
+            ir_decoration_or(b->module, variable, IR_WHOLE, SpvDecorationIndex, 0) ||
             !is_wanted(pass, ir_pointee(b, variable), fill, 0))
             continue;
-        uint32_t component = decoration_or(b, variable, IR_WHOLE, SpvDecorationComponent, 0);
+        uint32_t component =
+            ir_decoration_or(b->module, variable, IR_WHOLE, SpvDecorationComponent, 0);
         fill_parts(pass, variable, component, fill, 0);
         has_stored = true;
         ir_entries_list(b->module, entry->function, variable);

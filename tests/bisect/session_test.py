@@ -127,6 +127,8 @@ class Session(TestCase):
             self.bisect("--flatpak", application, "start")
             self.assertIn("under way", self.bisect("start", status=1).stderr)
             self.assertIn(application, self.bisect("status").stdout)
+            doctor = support.run(support.SHADERMEND, "doctor").stdout
+            self.assertIn(f"so {application} gets its trial", doctor)
             result = self.answer_to_the_end()
             support.run("sh", "-c", result.stderr.partition("type: ")[2])
             self.assertEqual(os.listdir(self.rules), [f"{rule_of(result)['id']}.json"])

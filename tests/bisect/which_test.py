@@ -87,6 +87,12 @@ class Which(TestCase):
                 else:
                     self.assertIn(hash_of(tiles[1]), result.stdout)
 
+    def test_a_wrong_bad_does_not_pass_the_blame_to_the_vertex_shader(self):
+        surface = self.fragment("surface", f"colour = vec4({GLITCH})")
+        _, *command = while_glitch_shows(self.vertex, surface, self.tile(0))
+        lying = "--which", "--", "sh", "-c", self.wrong_at(2, '"$@"'), "sh", *command
+        self.assertRegex(self.bisect(*lying, status=1).stderr, "contradict each other: .*run 2 ")
+
     def answer(self, *shaders):
         picture = support.run(SCENE, *shaders, env={"SHADERMEND": "1"}).stdout
         answer = "bad" if "999999" in picture else "good"
@@ -104,7 +110,7 @@ class Which(TestCase):
 
     def test_a_session_offers_the_next(self):
         tiles = self.tile(0), self.tile(1, GLITCH)
-        self.bisect("--which", "start")
+        self.bisect("--which")
         self.bisect("reset")
         self.bisect("start", "--which")
         self.assertIn(hash_of(tiles[1]), self.answer_to_the_end(self.vertex, self.blit, *tiles))

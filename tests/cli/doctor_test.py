@@ -35,6 +35,10 @@ class Doctor(support.TestCase):
         self.assert_says(0, "is switched on, and the loader loads it", SHADERMEND="1")
         self.assertFalse((self.folder / ".local/state").exists())
 
+    def test_a_layer_without_its_companions(self):
+        self.install(library_path=str(self.write(LIBRARY.name, LIBRARY.read_bytes())))
+        self.assert_says(0, "libshadermend-glsl.so is not beside that layer", "The layer loads")
+
     def test_manifest_not_found(self):
         self.assert_says(1, "manifest not found", str(self.folder), "Type: shadermend install")
 

@@ -38,6 +38,11 @@ class Show(Case):
         ours = self.show(self.module, "--as", "spvasm").stdout
         self.assertEqual(ours, support.disassemble(self.module))
 
+    def test_assembly_without_its_version(self):
+        lines = support.disassemble(self.module).splitlines()
+        bare = self.write("bare.spvasm", "\n".join(line for line in lines if line[:1] != ";"))
+        self.assertIn("void main()", self.show(bare).stdout)
+
     def test_several_entry_points(self):
         source = self.write("two.wgsl", shaders.wgsl() + "@fragment fn other() { discard; }")
         self.assertIn("// The fragment entry point 'other'", self.show(source).stdout)

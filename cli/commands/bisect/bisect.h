@@ -221,6 +221,9 @@ enum uptake { UPTAKE_NOT_LIVE, UPTAKE_TAKEN, UPTAKE_NOT_YET, UPTAKE_AWAITS_LAUNC
 /* If a live program may be running, waits a few seconds for it to take the session's step. */
 enum uptake live_await_step(const struct bisect *bisect, const char *state);
 
+/* Gives a live program the time to drop the last trial, once the session's file is gone. */
+void live_await_end(struct arena *arena);
+
 /* --- The two ways to get answers: judge.c and session.c --- */
 
 enum bisect_verb {
@@ -232,6 +235,9 @@ enum bisect_verb {
     BISECT_STATUS,
     BISECT_RESET,
 };
+
+/* The Flatpak application that has a session under way, or NULL. */
+const char *bisect_flatpak_under_way(struct arena *arena);
 
 enum exit_status bisect_command(struct bisect *bisect);
 

@@ -3,8 +3,8 @@
 #include "cli/commands/bisect/bisect.h"
 #include "cli/common/records.h"
 
-/* In milliseconds. The layer looks at the rules four times a second. */
-enum { POLL = 50, FIRST_LINE = 3000, QUIET = 300, LONGEST = 10000 };
+/* In milliseconds. The layer looks at the rules five times a second. */
+enum { POLL = 50, FIRST_LINE = 3000, QUIET = 300, LONGEST = 10000, TWO_LOOKS = 450 };
 
 /* One that was killed looks as if it still ran. */
 static bool live_program_may_run(struct arena *arena)
@@ -16,6 +16,13 @@ static bool live_program_may_run(struct arena *arena)
             return true;
     }
     return false;
+}
+
+/* Without the session nothing is dumped, so there is no sign to wait for. */
+void live_await_end(struct arena *arena)
+{
+    if (live_program_may_run(arena))
+        os_sleep(TWO_LOOKS);
 }
 
 enum uptake live_await_step(const struct bisect *bisect, const char *state)

@@ -277,6 +277,15 @@ static bool find_cure(struct bisect *bisect, struct dumped_shaders before)
     return false;
 }
 
+static bool has_skips(const struct bisect *bisect)
+{
+    const struct run *run = bisect->runs;
+
+    while (run && run->answer != ANSWER_SKIP)
+        run = run->next;
+    return run;
+}
+
 void bisect_search(struct bisect *bisect)
 {
     bisect->result = (struct bisect_result){0};
@@ -304,6 +313,8 @@ void bisect_search(struct bisect *bisect)
                             "To have each shader checked against the specification, run "
                             "'shadermend run --dump dump -- PROGRAM' and then "
                             "'shadermend audit dump -o found'");
+    else if (!bisect->result.shaders && has_skips(bisect))
+        bisect_fail(bisect, "no shader was found, but the steps that were skipped may hide it");
     else if (!bisect->result.shaders)
         bisect_fail(bisect, "the glitch stays whichever shader is painted or blanked, so none that "
                             "the layer has seen draws it");

@@ -128,11 +128,13 @@ static enum answer leave_trial(struct bisect *bisect, const struct run *run)
     return ANSWER_NONE;
 }
 
-static bool remove_file(const struct session *session)
+static bool remove_file(struct arena *arena, const struct session *session)
 {
     os_error error = os_remove(session->path);
 
-    if (error && error != OS_MISSING)
+    if (!error)
+        live_await_end(arena);
+    else if (error != OS_MISSING)
         cli_error("cannot remove %s: %s", session->path, os_error_text(error));
     return !error || error == OS_MISSING;
 }
@@ -160,7 +162,7 @@ static void keep_copy(const struct bisect *bisect, const struct session *session
 static enum exit_status end(struct bisect *bisect, const struct session *session)
 {
     const struct bisect_result *result = &bisect->result;
-    bool is_inactive = remove_file(session);
+    bool is_inactive = remove_file(bisect->arena, session);
     enum exit_status status = bisect_print_result(bisect);
 
     if (result->rule_file)
@@ -299,21 +301,26 @@ static struct session locate(struct bisect *bisect)
     return session;
 }
 
-/* There is one session at a time, so that the later verbs need no flag. This ends the latest one
- * for good, unless it is under way. */
-static bool make_room(struct bisect *bisect)
+/* There is one session at a time, so that the later verbs need no flag. With `clears`, this ends
+ * the latest one for good, unless it is under way. */
+static bool is_latest_over(struct arena *arena, bool clears)
 {
-    struct bisect latest = {.arena = bisect->arena,
-                            .flatpak = folders_recall_flatpak(bisect->arena)};
+    struct bisect latest = {.arena = arena, .flatpak = folders_recall_flatpak(arena)};
     const struct os_assignment *former = folders_enter(&latest);
     struct session session = locate(&latest);
     bool is_free = !exists(session.path);
 
-    if (is_free)
+    if (is_free && clears)
         remove_folders(&latest, &session);
     for (; former && former->name; former++)
         os_set_variable(former->name, former->value);
     return is_free;
+}
+
+const char *bisect_flatpak_under_way(struct arena *arena)
+{
+    const char *flatpak = folders_recall_flatpak(arena);
+    return flatpak && !is_latest_over(arena, false) ? flatpak : NULL;
 }
 
 enum exit_status bisect_session(struct bisect *bisect, enum bisect_verb verb, unsigned number)
@@ -323,7 +330,7 @@ enum exit_status bisect_session(struct bisect *bisect, enum bisect_verb verb, un
 
     if (!database_user_folder(arena) || !rule_dump_folder(arena, DUMP_NAME))
         return cli_error("a bisection is kept in the home folder, but HOME is not set");
-    if (verb == BISECT_START && !make_room(bisect))
+    if (verb == BISECT_START && !is_latest_over(arena, true))
         return cli_error(under_way);
     if (verb == BISECT_START && !folders_remember_flatpak(arena, bisect->flatpak))
         return EXIT_FAILED;
@@ -358,7 +365,7 @@ enum exit_status bisect_session(struct bisect *bisect, enum bisect_verb verb, un
     default:
         break;
     }
-    bool is_inactive = remove_file(&session);
+    bool is_inactive = remove_file(arena, &session);
     remove_folders(bisect, &session);
     return is_inactive ? EXIT_DONE : EXIT_FAILED;
 }

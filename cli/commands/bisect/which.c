@@ -109,6 +109,7 @@ struct search {
 
     struct suspect *suspects;
     unsigned suspect_count;
+    enum group likeliest_group; /* that of the first suspect */
     bool has_checked_glitch;
     const struct run *cleared[GROUP_COUNT]; /* the run that has ruled out the rest of a group */
 };
@@ -160,14 +161,16 @@ static struct trial trial_on(const struct search *search, enum group group, size
     return trial;
 }
 
-static void add_suspect(struct search *search, const struct dumped_shader *shader, unsigned doubt)
+static void add_suspect(struct search *search, const struct candidate *candidate, unsigned doubt)
 {
     struct suspect *suspect = cli_allocate(search->bisect->arena, 1, sizeof *suspect);
     struct suspect **place = &search->suspects;
 
     while (*place && (*place)->doubt <= doubt)
         place = &(*place)->next;
-    *suspect = (struct suspect){shader, doubt, *place};
+    *suspect = (struct suspect){candidate->shader, doubt, *place};
+    if (place == &search->suspects)
+        search->likeliest_group = candidate->group;
     *place = suspect;
     search->suspect_count++;
 }
@@ -230,7 +233,7 @@ static size_t find_next(struct search *search, enum group group, size_t first)
         if (!strings_has(found.shaders, candidate->shader->hash_text))
             continue;
         if (answer != ANSWER_SKIP)
-            add_suspect(search, candidate->shader,
+            add_suspect(search, candidate,
                         candidate->doubt + (answer == ANSWER_BAD ? DOUBT_STAYS_WHEN_BLANK : 0));
         first = i + 1;
     }
@@ -250,7 +253,8 @@ const struct suspect *bisect_which(struct bisect *bisect, struct dumped_shaders 
             first = find_next(&search, group, first);
     }
     /* One wrong `bad` may have ruled out the likelier shader. */
-    for (enum group group = 0; group < GROUP_COUNT && !is_sure(&search); group++) {
+    enum group end = is_sure(&search) ? search.likeliest_group : GROUP_COUNT;
+    for (enum group group = 0; group < end; group++) {
         if (search.cleared[group])
             runs_try_again(bisect, search.cleared[group]->trial);
     }

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "cli/common/devices.h"
 #include "cli/common/layer_files.h"
+#include "mend/companion.h"
 
 #include <stdlib.h>
 
@@ -253,6 +254,19 @@ static bool report_ignored(struct doctor *doctor, const struct search_path *path
     return search.first;
 }
 
+static void check_companions(struct doctor *doctor, const char *library)
+{
+    for (size_t i = 0; path_has_folder(library) && i < COMPANION_COUNT; i++) {
+        const struct companion_file *file = &companion_files[i];
+        const char *folder = cli_checked(path_folder(doctor->arena, library));
+
+        if (os_path_kind(cli_path(doctor->arena, folder, "%s", file->name)) != OS_PATH_FILE)
+            doctor_report(doctor, SEVERITY_NOTE,
+                          "%s is not beside that layer, so it goes without %s", file->name,
+                          file->title);
+    }
+}
+
 void doctor_check_manifests(struct doctor *doctor)
 {
     struct search search = {doctor->arena, .end = &search.first, .folders.arena = doctor->arena};
@@ -282,6 +296,7 @@ void doctor_check_manifests(struct doctor *doctor)
         } else {
             doctor_report(doctor, SEVERITY_OK, "manifest %s, for %u-bit programs", manifest->path,
                           manifest->width);
+            check_companions(doctor, manifest->library);
         }
     }
     check_widths(doctor, search.first);
