@@ -61,14 +61,14 @@ def from_wgsl() -> Iterator[Shader]:
 
 def shaders_of(name: str) -> list[Shader]:
     if name == "generated":
-        return [Shader(f"seed {n}", lambda _, n=n: n) for n in range(GENERATED_COUNT)]  # type: ignore[misc]
+        return [Shader(f"seed {n}", lambda _, n=n: n) for n in range(GENERATED_COUNT)]
     if name == "wgsl":
         return list(from_wgsl())
     if name in ("application", "corpus"):
         return list(from_corpus(name == "application"))
     flags = ("--target-env", "vulkan1.3", "--scalar-block-layout")
     modules = [path for path in sorted(Path(name).glob("*.spv")) if len(path.suffixes) == 1]
-    return [Shader(str(path), lambda _, path=path: path, flags) for path in modules]  # type: ignore[misc]
+    return [Shader(str(path), lambda _, path=path: path, flags) for path in modules]
 
 
 def interface_of(module: Path) -> set[str] | None:
