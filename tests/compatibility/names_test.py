@@ -14,6 +14,7 @@ from support import SHADERMEND, SOURCE, run, shaders
 
 PINNED = Path(__file__).with_name("names.txt")
 STORED = Path(__file__).with_name("format-1")
+VARIABLE = re.compile(r"SHADERMEND(?:_[A-Z_]+)?|PYROVEIL_CONFIG")
 JSON_KINDS = {dict: "object", list: "list", str: "string", bool: "boolean", int: "number"}
 
 
@@ -30,7 +31,7 @@ def commands_and_flags():
 
 def variables_and_macros():
     manual = output_of("--man-page")
-    yield from (f"variable {name}" for name in re.findall(r"SHADERMEND(?:_[A-Z_]+)?", manual))
+    yield from (f"variable {name}" for name in VARIABLE.findall(manual))
     header = (SOURCE / "include/shadermend/wgsl.h").read_text()
     for name, value in re.findall(r"^#define (\w+) (.+)", header, re.MULTILINE):
         yield f"macro {name}" if name.endswith("SPEC_VERSION") else f"macro {name} {value}"
