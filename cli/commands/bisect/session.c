@@ -104,8 +104,8 @@ static const char *const invitations[] = {
     [UPTAKE_NOT_LIVE] = "launch the program",
     [UPTAKE_TAKEN] = "look at the running program",
     [UPTAKE_NOT_YET] = "no running program has taken this step yet: go back to it, or launch it",
-    [UPTAKE_AWAITS_LAUNCH] = "this step changes what a rule hides or emulates, which a running "
-                             "program cannot take: quit it and launch it again",
+    [UPTAKE_AWAITS_LAUNCH] = ("this step changes what a rule hides or emulates, which a running "
+                              "program cannot take: quit it and launch it again"),
 };
 
 static void invite(const struct bisect *bisect, const struct run *run)
