@@ -23,9 +23,9 @@ enum { ARENA_ALIGNMENT = 8 };
 struct arena {
     char *next, *end;
     struct arena_chunk *chunks;
-    size_t reserved; /* bytes taken from the system */
+    size_t reserved;       /* bytes taken from the system */
     size_t smallest_chunk; /* for an arena that holds little for long; 0 means 32 KiB */
-    size_t cap;      /* the most that `reserved` may reach; 0 means ARENA_DEFAULT_CAP */
+    size_t cap;            /* the most that `reserved` may reach; 0 means ARENA_DEFAULT_CAP */
 };
 
 /* The path of arena_allocate() that may take a new chunk. */

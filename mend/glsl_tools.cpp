@@ -321,4 +321,5 @@ extern "C" {
 // NOLINTEND(bugprone-reserved-identifier)
 }
 
-const glsl_tools shadermend_glsl_tools = {SHADERMEND_VERSION, version, validate, decompile, compile, os_call_in_thread};
+const glsl_tools shadermend_glsl_tools = {SHADERMEND_VERSION, version, validate,
+                                          decompile,          compile, os_call_in_thread};

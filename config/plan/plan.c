@@ -274,8 +274,8 @@ static void add_settings(struct plan *plan, const struct planner *planner)
 static bool has_same_device_actions(const struct plan *plan, const struct plan *earlier)
 {
     const string_list *ours = &plan->hidden_extensions, *theirs = &earlier->hidden_extensions;
-    bool is_same =
-        ours->count == theirs->count && !memcmp(&plan->hidden, &earlier->hidden, sizeof plan->hidden);
+    bool is_same = ours->count == theirs->count &&
+                   !memcmp(&plan->hidden, &earlier->hidden, sizeof plan->hidden);
 
     for (uint32_t i = 0; is_same && i < ours->count; i++)
         is_same = !strcmp(ours->items[i], theirs->items[i]);

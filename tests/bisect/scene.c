@@ -1,8 +1,9 @@
 /* A program with a picture: bisect_scene [--loop FILE] VERTEX BLIT TILE...
  *
- * Each TILE is a fragment shader that is drawn over a row with a pixel for each, and BLIT copies that
- * row. The picture is a line with the frame's number and each pixel as RRGGBB. A TILE after "--unused"
- * gets a pipeline and is never drawn. With --loop, frames replace FILE until FILE's folder is gone. */
+ * Each TILE is a fragment shader that is drawn over a row with a pixel for each, and BLIT copies
+ * that row. The picture is a line with the frame's number and each pixel as RRGGBB. A TILE after
+ * "--unused" gets a pipeline and is never drawn. With --loop, frames replace FILE until FILE's
+ * folder is gone. */
 #include "base/text.h"
 #include "tests/support/support.h"
 #include "vk/runner/runner.h"
