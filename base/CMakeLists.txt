@@ -1,8 +1,11 @@
 include(cjson.cmake)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-find_package(Threads REQUIRED)
 
-shadermend_folder(base m Threads::Threads ${CMAKE_DL_LIBS} shadermend_cjson)
+include(os/system.cmake)
+file(GLOB sources CONFIGURE_DEPENDS *.c json/*.c ${system_sources})
+add_library(shadermend_base STATIC ${sources})
+target_include_directories(shadermend_base PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(shadermend_base PUBLIC ${system_libraries} shadermend_cjson)
 target_include_directories(shadermend_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-target_compile_definitions(shadermend_base PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64
+target_compile_definitions(shadermend_base PRIVATE ${system_definitions}
                            PUBLIC SHADERMEND_VERSION="${PROJECT_VERSION}")

@@ -1,7 +1,8 @@
-/* Every call to the operating system. A port replaces base/os/; this header is plain C11.
+/* Every call to the operating system. Each system has its files in base/os/; this header is plain
+ * C11.
  *
  * All functions are safe on any thread, and none may be called inside a job. Those that return an
- * os_error give 0 on success. */
+ * os_error give 0 on success. On Windows all text is UTF-8 on this side. */
 #ifndef BASE_OS_H
 #define BASE_OS_H
 
@@ -9,12 +10,20 @@
 #include "base/thread.h"
 
 #include <errno.h>
+#include <fenv.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-/* An errno value, or OS_NOT_REGULAR. */
+/* For `if`, so that every system's code is compiled on all of them. */
+#ifdef _WIN32
+#define OS_WINDOWS true
+#else
+#define OS_WINDOWS false
+#endif
+
+/* An errno value, or a negative one that os_error_text() knows too. */
 typedef int os_error;
 
 enum { OS_EXISTS = EEXIST, OS_MISSING = ENOENT, OS_NO_MEMORY = ENOMEM, OS_NOT_REGULAR = -1 };
@@ -62,13 +71,15 @@ void os_count(atomic_uint *counter);
  * cut short, that line is ended first. Processes may share the file. It does not wait for a pipe.
  */
 os_error os_append_lines(const char *path, const void *bytes, size_t size);
+
+/* On Windows, where a game has no console, the debugger gets it too. */
 void os_write_standard_error(const void *bytes, size_t size);
 
 /* Gives a file another name in the same file system, replacing what has that name. */
 os_error os_rename(const char *from, const char *to);
 
 /* Makes a symbolic link in place of any file of this name. `target` starts from the link's folder.
- */
+ * Windows lets only administrators, so there it fails. */
 os_error os_replace_link(const char *path, const char *target);
 
 /* Removes a file or an empty folder. */
@@ -104,28 +115,53 @@ const char *os_absolute_path(struct arena *arena, const char *path);
 /* The absolute path without links, or NULL. */
 const char *os_real_path(struct arena *arena, const char *path);
 
+/* A name of this file for a program that garbles all but ASCII, as some on Windows do. NULL if it
+ * has none. */
+const char *os_ascii_path(struct arena *arena, const char *path);
+
 /* --- Where programs keep their files --- */
 
-/* Windows's paths have drive letters and backslashes. */
-#ifdef _WIN32
-#define OS_WINDOWS_PATHS true
-#define OS_PATH_LIST_SEPARATOR ';'
-#else
-#define OS_WINDOWS_PATHS false
-#define OS_PATH_LIST_SEPARATOR ':'
-#endif
+#define OS_PATH_LIST_SEPARATOR (OS_WINDOWS ? ';' : ':')
 
 enum os_user_folder { OS_USER_CONFIGURATION, OS_USER_DATA, OS_USER_STATE };
 
 /* The folder, which need not exist; NULL for a user without a home, or without memory. */
 const char *os_user_folder(struct arena *arena, enum os_user_folder folder);
 
+/* Like OS_USER_DATA, for all users. Only an administrator can write there. */
+const char *os_system_data_folder(void);
+
 /* The folders that may hold data and configuration, the system's first and the user's own last. */
 os_error os_configuration_folders(struct arena *arena, struct os_listing *listing);
 
+/* --- Windows's registry. Elsewhere it is empty, and cannot be written. --- */
+
+struct os_key {
+    bool is_for_all_users; /* under HKEY_LOCAL_MACHINE, and not HKEY_CURRENT_USER */
+    unsigned width;        /* 32 or 64: programs of each may have their own view of a key */
+    const char *path;
+};
+
+struct os_value {
+    const char *name;
+    uint32_t number;
+};
+
+struct os_values {
+    struct os_value *items;
+    size_t count;
+};
+
+/* The values that are numbers. */
+os_error os_registry_list(struct arena *arena, struct os_key key, struct os_values *values);
+
+/* The first makes the key if need be, and the second removes what it leaves empty. */
+os_error os_registry_set(struct os_key key, struct os_value value);
+os_error os_registry_remove(struct os_key key, const char *name);
+
 /* --- This process --- */
 
-/* NULL if the variable is unset or empty, or if the process has raised privileges. */
+/* NULL if the variable is unset or empty, or if the program is set-user-ID or the like. */
 const char *os_variable(const char *name);
 
 /* The path of the program or shared library that holds this code, or NULL. */
@@ -134,7 +170,8 @@ const char *os_own_path(struct arena *arena);
 /* The path of the program that this process runs, or NULL. */
 const char *os_program_path(struct arena *arena);
 
-/* This process's arguments as they stand now; none if they cannot be read. */
+/* This process's arguments as they stand now; none if they cannot be read, or if they can say no
+ * more of the program than its path does. */
 struct os_listing os_command_line(struct arena *arena);
 
 /* Bytes that tell this build of our code from any other; none if the linker has left none. */
@@ -165,12 +202,30 @@ void os_library_close(void *library);
 /* Writes a few bytes to memory that may be read-only, which gives EFAULT instead of a fault. */
 os_error os_write_memory(void *target, const void *bytes, size_t size);
 
-/* --- Other processes, for the command line alone: one thread at a time --- */
+/* This thread's rounding, treatment of denormals and traps. */
+struct os_float_mode {
+    fenv_t environment;
+    unsigned sse; /* where the C library leaves that register out */
+};
+
+/* Games change all three. The first sets the defaults, and saves what the second brings back. */
+void os_float_mode_reset(struct os_float_mode *callers);
+void os_float_mode_restore(const struct os_float_mode *callers);
+
+/* --- For a program's own use, and not the layer's: one thread at a time --- */
+
+/* main() calls this first. It makes the arguments UTF-8, and has the standard streams carry bytes
+ * unchanged. */
+os_error os_start_program(int *argc, char ***argv);
+
+/* Whether Windows runs this process as administrator. */
+bool os_is_elevated(void);
 
 /* Changes this process's environment, which its children inherit. NULL unsets. */
 os_error os_set_variable(const char *name, const char *value);
 
-/* Becomes the program arguments[0], which is looked up in PATH. Returns only on failure. */
+/* Becomes the program arguments[0], which is looked up in PATH; on Windows, waits for it and ends
+ * as it does. Returns only on failure. */
 os_error os_become(const char *const *arguments);
 
 struct os_assignment {
@@ -195,7 +250,7 @@ struct os_command {
 struct os_ending {
     enum os_ending_kind {
         OS_EXITED,    /* `code` is the exit status */
-        OS_SIGNALLED, /* `code` is the signal */
+        OS_SIGNALLED, /* `code` is the signal, or on Windows the exception */
         OS_TIMED_OUT,
         OS_INTERRUPTED, /* see os_catch_interrupts() */
     } kind;
@@ -225,6 +280,7 @@ bool os_signal_is_crash(int signal);
 struct os_channel {
     intptr_t handle;
     intptr_t child; /* 0 at the child's own end, and once it is stopped */
+    intptr_t group; /* where the child does not name its own */
 };
 
 /* Starts a program that calls os_join_parent(). It has a process group of its own, dumps no core,

@@ -7,13 +7,13 @@
 
 static bool is_separator(char c)
 {
-    return c == '/' || (OS_WINDOWS_PATHS && c == '\\');
+    return c == '/' || (OS_WINDOWS && c == '\\');
 }
 
 /* Of "/" or "C:\"; 0 for a relative path. */
 static size_t root_length(const char *path)
 {
-    bool has_drive = OS_WINDOWS_PATHS && *path && path[1] == ':' && is_separator(path[2]);
+    bool has_drive = OS_WINDOWS && *path && path[1] == ':' && is_separator(path[2]);
     return has_drive ? 3 : is_separator(*path);
 }
 
@@ -33,11 +33,16 @@ const char *path_vjoin(struct arena *arena, const char *folder, const char *form
     if (!folder)
         return NULL;
     text_append(&path, folder, strlen(folder));
-    /* Windows takes a slash too. */
     if (!path_ends_in_separator(folder))
         text_append(&path, "/", 1);
     text_vformat(&path, format, arguments);
-    return path.failed ? NULL : path.bytes;
+    if (path.failed)
+        return NULL;
+
+    /* Windows takes a slash too, but its shell and the Vulkan loader do not. */
+    for (char *slash = path.bytes; OS_WINDOWS && (slash = strchr(slash, '/'));)
+        *slash = '\\';
+    return path.bytes;
 }
 
 const char *path_join(struct arena *arena, const char *folder, const char *format, ...)
@@ -73,7 +78,7 @@ const char *path_windows_base_name(const char *path)
 
 const char *path_base_name(const char *path)
 {
-    return OS_WINDOWS_PATHS ? path_windows_base_name(path) : after_last(path, "/");
+    return OS_WINDOWS ? path_windows_base_name(path) : after_last(path, "/");
 }
 
 const char *path_stem(struct arena *arena, const char *path)

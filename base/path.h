@@ -10,7 +10,7 @@
 
 #include <stdarg.h>
 
-/* The folder, one separator, and what the format gives. */
+/* The folder, one separator, and what the format gives. On Windows slashes become backslashes. */
 const char *path_join(struct arena *arena, const char *folder, const char *format, ...)
     PRINTF_LIKE(3, 4);
 const char *path_vjoin(struct arena *arena, const char *folder, const char *format,

@@ -1,4 +1,5 @@
 #include "audit/device/device.h"
+#include "base/os.h"
 #include "cli/frame/command.h"
 #include "cli/frame/flags.h"
 #include "cli/frame/man_page.h"
@@ -101,7 +102,9 @@ static enum exit_status dispatch(char **arguments, size_t count)
 
 int main(int argc, char **argv)
 {
-    enum exit_status status = dispatch(argv + 1, (size_t)MAX(argc - 1, 0));
+    os_error error = os_start_program(&argc, &argv);
+    enum exit_status status = error ? cli_error("cannot start: %s", os_error_text(error))
+                                    : dispatch(argv + 1, (size_t)MAX(argc - 1, 0));
 
     if (fflush(stdout) || ferror(stdout))
         status = cli_error("cannot write to standard output");

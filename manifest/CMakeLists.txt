@@ -5,6 +5,10 @@ math(EXPR implementation_version
      "${PROJECT_VERSION_MAJOR} << 22 | ${PROJECT_VERSION_MINOR} << 12 | ${PROJECT_VERSION_PATCH}")
 file(RELATIVE_PATH library_path ${PROJECT_BINARY_DIR}/share/vulkan/implicit_layer.d
      ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${CMAKE_SHARED_MODULE_PREFIX}VkLayer_shadermend${CMAKE_SHARED_MODULE_SUFFIX})
+if(WIN32)
+    # To its loader, only a backslash makes a path of a name.
+    string(REPLACE / \\\\ library_path ${library_path})
+endif()
 
 foreach(kind implicit explicit)
     configure_file(layer.json.in

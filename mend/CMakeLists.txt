@@ -12,13 +12,10 @@ function(companion name file)
     target_compile_definitions(shadermend_${name} INTERFACE SHADERMEND_${macro})
     target_link_libraries(shadermend_${name} PUBLIC shadermend_base PRIVATE ${ARGN})
 
-    # The application may have such libraries of its own, so ours are hidden from it. They keep
-    # tables that they never free, and so must not be unloaded.
     add_library(shadermend-${file} MODULE ${name}.cpp)
     target_compile_features(shadermend-${file} PRIVATE cxx_std_17)
     target_link_libraries(shadermend-${file} PRIVATE shadermend_base ${ARGN})
-    target_link_options(shadermend-${file} PRIVATE LINKER:-z,nodelete
-                        LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/companion.map)
+    shadermend_guest_library(shadermend-${file} shadermend_${name})
     add_dependencies(shadermend_companion shadermend-${file})
     install(TARGETS shadermend-${file} DESTINATION ${SHADERMEND_LIBRARY_FOLDER} COMPONENT layer)
 endfunction()

@@ -305,7 +305,8 @@ const char *version()
 
 } // namespace
 
-/* The linker's --wrap leads here. */
+/* The linker's --wrap leads here. Other systems' libraries are ours, and have no assertions. */
+#ifdef __GLIBC__
 extern "C" {
 // NOLINTBEGIN(bugprone-reserved-identifier)
 [[noreturn]] void __real___assert_fail(const char *, const char *, unsigned, const char *);
@@ -320,6 +321,7 @@ extern "C" {
 }
 // NOLINTEND(bugprone-reserved-identifier)
 }
+#endif
 
 const glsl_tools shadermend_glsl_tools = {SHADERMEND_VERSION, version, validate,
                                           decompile,          compile, os_call_in_thread};

@@ -1,8 +1,8 @@
 #include "mend/steps.h"
 
+#include "base/os.h"
 #include "ir/raw.h"
 
-#include <fenv.h>
 #include <limits.h>
 
 /* Whether it counts on a feature that we have reported and the driver lacks. */
@@ -135,20 +135,19 @@ struct mend_result mend_shader(const struct plan *plan, const struct mend_input 
 {
     bool is_selected = input->wgsl.text || input->watch ||
                        plan_may_change(plan, input->code.words, input->code.size);
-    fenv_t callers_mode;
+    struct os_float_mode callers_mode;
 
     if (!is_selected && !input->offline)
         return (struct mend_result){.status = MEND_UNCHANGED, .code = input->code};
 
     /* Games flush denormals, change the rounding and unmask traps. Constants must not notice. */
-    fegetenv(&callers_mode);
-    fesetenv(FE_DFL_ENV);
+    os_float_mode_reset(&callers_mode);
     struct mend_result result = take_steps(plan, input, arena, is_selected, false);
     if (input->watch && count_lost_cures(&result)) {
         /* The watch must not cost a shader any. */
         struct mend_result unwatched = take_steps(plan, input, arena, is_selected, true);
         result = count_lost_cures(&unwatched) < count_lost_cures(&result) ? unwatched : result;
     }
-    fesetenv(&callers_mode);
+    os_float_mode_restore(&callers_mode);
     return result;
 }

@@ -36,10 +36,10 @@ unpack_source() {
     rm -r debian
 }
 
-# fetch_from_debian FOLDER SUITE ARCHITECTURE|source PACKAGE...: unpacks packages of a suite, such as
-# bookworm, into FOLDER, unless it exists. apt gets lists of its own, so the machine's stay as they
-# are. Several may run at once: each works in a folder of its own, and the first to finish gives
-# FOLDER.
+# fetch_from_debian FOLDER SUITE ARCHITECTURE|source [--with-dependencies] PACKAGE...: unpacks packages
+# of a suite, such as bookworm, into FOLDER, unless it exists. apt gets lists of its own, so the
+# machine's stay as they are. Several may run at once: each works in a folder of its own, and the
+# first to finish gives FOLDER.
 fetch_from_debian() (
     set -e
     local folder=$1 suite=$2 architecture=$3 work mirror package
@@ -57,7 +57,7 @@ fetch_from_debian() (
     )
 
     say "Fetching $* ($architecture) from Debian $suite"
-    mkdir -p "$work/lists/partial" "$work/unpacked"
+    mkdir -p "$work"/{,lists/}partial "$work/unpacked"
     cd "$work"
     if [ "$architecture" = source ]; then
         echo "deb-src $mirror $suite main" >sources.list
@@ -68,9 +68,14 @@ fetch_from_debian() (
         done
     else
         echo "deb [arch=$architecture] $mirror $suite main" >sources.list
-        apt+=(-o APT::Architecture="$architecture")
+        apt+=(-o APT::Architecture="$architecture" -o APT::Architectures="$architecture")
         "${apt[@]}" update
-        "${apt[@]}" download "$@"
+        if [ "$1" = --with-dependencies ]; then
+            "${apt[@]}" install --download-only --no-install-recommends --yes -o Debug::NoLocking=1 \
+                -o Dir::Cache::Archives="$work" "${@:2}"
+        else
+            "${apt[@]}" download "$@"
+        fi
         for package in *.deb; do
             dpkg-deb --extract "$package" unpacked
         done

@@ -1,5 +1,6 @@
 #include "layer/device/instance.h"
 
+#include "base/os.h"
 #include "layer/device/adapter.h"
 #include "layer/dispatch.h"
 #include "layer/hooks.h"
@@ -7,8 +8,6 @@
 #include "layer/watch/features.h"
 #include "vk/chain.h"
 #include "vk/name_list.h"
-
-#include <fenv.h>
 
 _Static_assert(sizeof(struct instance) <= RESERVE_RECORD_SIZE, "a spare record is too small");
 
@@ -52,7 +51,7 @@ static void check_live_sources(struct settings *settings)
 
 static void configure(struct instance *instance, const VkApplicationInfo *application)
 {
-    fenv_t callers_mode;
+    struct os_float_mode callers_mode;
 
     settings_from_environment(&instance->settings);
     if (instance->settings.live)
@@ -62,9 +61,9 @@ static void configure(struct instance *instance, const VkApplicationInfo *applic
                      application->engineVersion);
 
     /* cJSON reads numbers as doubles, and the program may have unmasked traps. */
-    feholdexcept(&callers_mode);
+    os_float_mode_reset(&callers_mode);
     instance->has_rules = database_load(&instance->database, &instance->settings);
-    fesetenv(&callers_mode);
+    os_float_mode_restore(&callers_mode);
     if (!instance->has_rules)
         log_write(&instance->settings.log, LOG_ERROR,
                   "no memory for the rules; the driver gets every shader as it is");

@@ -1,9 +1,9 @@
 /* Looking at the files, and making a new plan when they have changed. */
 #include "layer/live/state.h"
 
+#include "base/os.h"
 #include "config/plan/stamp.h"
 
-#include <fenv.h>
 #include <stdlib.h>
 
 /* A look at thousands of files is made more rarely, so that it costs at most a fiftieth of the
@@ -146,12 +146,12 @@ static bool plans_agree(const struct live_plan *a, const struct live_plan *b)
 static void reload(struct live *live, bool is_first_look)
 {
     uint64_t before = plan_stamp(live->plan->device_plan->plan, NULL);
-    fenv_t callers_mode;
+    struct os_float_mode callers_mode;
 
     /* cJSON reads numbers as doubles, and the program may have unmasked traps. */
-    feholdexcept(&callers_mode);
+    os_float_mode_reset(&callers_mode);
     struct live_plan *next = make_plan(live);
-    fesetenv(&callers_mode);
+    os_float_mode_restore(&callers_mode);
 
     /* The new plan may name other files. If one was written meanwhile, the next look reloads. */
     live->stamp = stamp_of(live, next ? next : live->plan);

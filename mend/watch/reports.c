@@ -4,7 +4,7 @@
 #include "mend/watch/buffer.h"
 #include "mend/watch/slots.h"
 
-#include <fenv.h>
+#include "base/os.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -86,16 +86,15 @@ static void append_record(struct text *text, const struct watch *watch, const ui
     const struct watched_shader *shader = record[WATCH_SLOT] < watch->shaders.count
                                               ? &watch->shaders.items[record[WATCH_SLOT]]
                                               : NULL;
-    fenv_t callers_mode;
+    struct os_float_mode callers_mode;
 
     if (!shader || watch_site_of(record[WATCH_FINDING]) >= shader->sites.list.count) {
         text_format(text, "NaN watch: something else has written to its buffer");
         return;
     }
-    fegetenv(&callers_mode);
-    fesetenv(FE_DFL_ENV);
+    os_float_mode_reset(&callers_mode);
     append_finding(text, shader, record);
-    fesetenv(&callers_mode);
+    os_float_mode_restore(&callers_mode);
 }
 
 /* False until all of it has arrived. */

@@ -150,6 +150,8 @@ static void print_outputs(const struct request *request)
 
 int main(int argc, char **argv)
 {
+    if (os_start_program(&argc, &argv))
+        test_fail("cannot read the arguments");
     struct arena arena = {0};
     struct request request = parse_request(&arena, argc - 1, argv + 1);
     struct runner runner;

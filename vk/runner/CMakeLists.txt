@@ -4,4 +4,6 @@ shadermend_folder(runner Vulkan::Vulkan)
 
 # Some builds of lavapipe call libm from generated code without loading it, so a program that runs
 # shaders links it even if it calls nothing there.
-target_link_libraries(shadermend_runner PUBLIC -Wl,--push-state,--no-as-needed,-lm,--pop-state)
+if(NOT WIN32)
+    target_link_libraries(shadermend_runner PUBLIC -Wl,--push-state,--no-as-needed,-lm,--pop-state)
+endif()

@@ -7,6 +7,9 @@
 
 int main(int argc, char **argv)
 {
+    if (os_start_program(&argc, &argv))
+        test_fail("cannot read the arguments");
+
     bool varies = argc == 4 && strcmp(argv[3], "--vary") == 0;
 
     if (argc != 3 + varies || os_make_folder(argv[1]))

@@ -27,6 +27,11 @@ const char *os_user_folder(struct arena *arena, enum os_user_folder folder)
     return path.bytes;
 }
 
+const char *os_system_data_folder(void)
+{
+    return "/usr/local/share";
+}
+
 static void add_folder(struct os_listing *listing, const char *path)
 {
     if (path && *path == '/')

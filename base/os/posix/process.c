@@ -21,6 +21,17 @@ enum { CAPTURE_LIMIT = 256 << 20, LONGEST_NAP_MILLISECONDS = 20 };
 
 static volatile sig_atomic_t interrupted;
 
+os_error os_start_program(int *argc, char ***argv)
+{
+    (void)argc, (void)argv;
+    return 0;
+}
+
+bool os_is_elevated(void)
+{
+    return false;
+}
+
 os_error os_set_variable(const char *name, const char *value)
 {
     return (value ? setenv(name, value, 1) : unsetenv(name)) ? errno : 0;

@@ -124,3 +124,9 @@ const char *os_real_path(struct arena *arena, const char *path)
     char real[PATH_MAX];
     return realpath(path, real) ? copy_string(arena, real) : NULL;
 }
+
+const char *os_ascii_path(struct arena *arena, const char *path)
+{
+    (void)arena;
+    return path;
+}

@@ -1,0 +1,11 @@
+# What base/ takes from each system. The paths start from base/.
+if(WIN32)
+    set(system_sources os/windows/*.c)
+    set(system_definitions _WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN)
+    set(system_libraries)
+else()
+    find_package(Threads REQUIRED)
+    set(system_sources os/posix/*.c)
+    set(system_definitions _GNU_SOURCE _FILE_OFFSET_BITS=64)
+    set(system_libraries m Threads::Threads ${CMAKE_DL_LIBS})
+endif()

@@ -1,0 +1,1 @@
+"""The tests that scripts/platform runs. They are not in ctest."""
