@@ -36,10 +36,10 @@ unpack_source() {
     rm -r debian
 }
 
-# fetch_from_debian FOLDER SUITE ARCHITECTURE|source [--with-dependencies] PACKAGE...: unpacks packages
-# of a suite, such as bookworm, into FOLDER, unless it exists. apt gets lists of its own, so the
-# machine's stay as they are. Several may run at once: each works in a folder of its own, and the
-# first to finish gives FOLDER.
+# fetch_from_debian FOLDER SUITE ARCHITECTURE|source|upstream [--with-dependencies] PACKAGE...: unpacks
+# packages of a suite, such as bookworm, into FOLDER, unless it exists. `upstream` is one package's
+# source without Debian's changes. apt gets lists of its own, so the machine's stay as they are. Several
+# may run at once: each works in a folder of its own, and the first to finish gives FOLDER.
 fetch_from_debian() (
     set -e
     local folder=$1 suite=$2 architecture=$3 work mirror package
@@ -66,6 +66,11 @@ fetch_from_debian() (
         for package in "$@"; do
             unpack_source "$package" "unpacked/$package"
         done
+    elif [ "$architecture" = upstream ]; then
+        echo "deb-src $mirror $suite main" >sources.list
+        "${apt[@]}" update
+        "${apt[@]}" source --tar-only "$1"
+        tar -xf "$1"_*.orig.tar.* --no-same-owner -C unpacked
     else
         echo "deb [arch=$architecture] $mirror $suite main" >sources.list
         apt+=(-o APT::Architecture="$architecture" -o APT::Architectures="$architecture")
