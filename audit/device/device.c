@@ -37,17 +37,19 @@ static struct device_result failed(enum device_status status, const char *format
     return result;
 }
 
-/* Ends the child after the channel has failed with `error`, and says what has happened. */
+/* Ends the child after the channel has failed with `error`, and says what has happened. Before the
+ * child has greeted us, it may not have reached the driver. */
 static struct device_result bury_child(struct audit_device *device, os_error error,
-                                       unsigned timeout)
+                                       unsigned timeout, bool has_greeted)
 {
     struct os_ending ending =
         os_child_stop(&device->channel, error == OS_CLOSED ? EXIT_MILLISECONDS : 1);
+    const char *who = has_greeted ? "the driver" : "its process";
 
     if (os_interrupted())
         return failed(DEVICE_INTERRUPTED, "interrupted");
     if (error == OS_SILENT)
-        return failed(DEVICE_HUNG, "the driver hangs (no answer in %u seconds)",
+        return failed(DEVICE_HUNG, "%s hangs (no answer in %u seconds)", who,
                       (timeout + 999) / 1000);
     if (error != OS_CLOSED)
         return failed(DEVICE_UNAVAILABLE, "cannot reach the device's process: %s",
@@ -58,10 +60,11 @@ static struct device_result bury_child(struct audit_device *device, os_error err
             "the device's process was ended from outside (%s), perhaps for lack of memory",
             os_signal_text(ending.code));
     if (ending.kind == OS_SIGNALLED)
-        return failed(DEVICE_CRASHED, "the driver crashes (%s)", os_signal_text(ending.code));
+        return failed(DEVICE_CRASHED, "%s crashes (%s)", who, os_signal_text(ending.code));
     if (ending.kind == OS_EXITED)
-        return failed(DEVICE_CRASHED, "the driver ends the process (exit status %d)", ending.code);
-    return failed(DEVICE_CRASHED, "the driver crashes");
+        return failed(DEVICE_CRASHED, "%s ends%s (exit status %d)", who,
+                      has_greeted ? " the process" : "", ending.code);
+    return failed(DEVICE_CRASHED, "%s crashes", who);
 }
 
 static struct device_result start_child(struct audit_device *device)
@@ -97,7 +100,7 @@ static struct device_result start_child(struct audit_device *device)
         return greeting.result;
     }
     if (error)
-        greeting.result = bury_child(device, error, START_MILLISECONDS);
+        greeting.result = bury_child(device, error, START_MILLISECONDS, false);
     else
         os_child_stop(&device->channel, EXIT_MILLISECONDS);
     if (greeting.result.status == DEVICE_INTERRUPTED)
@@ -195,7 +198,7 @@ static struct device_result run_once(struct audit_device *device, const struct w
         error = os_receive(device->channel, results, workload->data_size, device->timeout);
 
     if (error)
-        result = bury_child(device, error, device->timeout);
+        result = bury_child(device, error, device->timeout, true);
     else if (result.status == DEVICE_CRASHED) /* A lost device stays lost. */
         os_child_stop(&device->channel, 1);
     result.is_compiled = is_compiled;

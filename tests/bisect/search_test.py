@@ -52,7 +52,10 @@ class Search(TestCase):
 
     def test_what_has_no_answer(self):
         shaders = self.family(1, "float(a[i] % mark)")
+        for_no_processor = self.write("foreign", b"\x7fELF".ljust(64, b"\0"))
+        for_no_processor.chmod(0o755)
         for arguments, cause in (
+            (("--", for_no_processor), "Exec format error"),
             (game(shaders, "true"), "nothing to find"),
             (game(shaders, "false"), "no pass makes the program succeed"),
             (game(shaders, "false"), "'shadermend audit dump -o found'"),

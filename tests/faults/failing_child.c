@@ -1,5 +1,6 @@
-/* Preloaded into `shadermend probe`, it makes the children fail in the way that CHILD_FAILURE
- * names. */
+/* Preloaded into `shadermend probe` or `audit`, it makes the children fail in the way that
+ * CHILD_FAILURE names. */
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +15,10 @@ static int wants(const char *failure)
 /* glibc passes main()'s arguments to a constructor. */
 __attribute__((constructor)) static void fail(int count, char **arguments)
 {
-    if (count < 3 || strcmp(arguments[2], "--in-process") != 0)
+    bool is_probes = count > 2 && !strcmp(arguments[2], "--in-process");
+    bool is_audits = count > 1 && !strcmp(arguments[1], "--serve-device");
+
+    if (!is_probes && !is_audits)
         return;
     if (wants("library")) {
         fputs("error while loading shared libraries\n", stderr);

@@ -6,7 +6,7 @@ import shutil
 import unittest
 
 import support
-from reproducers import ALL, DRIVERS, driver, output_of
+from reproducers import ALL, DRIVERS, compile_file, driver, output_of
 
 COMPUTE = {name: each for name, each in ALL.items() if each.is_in_probe()}
 # A violation that gives wrong values on this driver, whatever the processor.
@@ -16,6 +16,10 @@ WRONG_VALUE = {
     "SwiftShader": "atan2-negative-zero",
     "NVIDIA 580": "i16-max-zero",
 }[driver()]
+PRELOAD = {
+    "LD_PRELOAD": str(support.BUILD / "tests/lib/libfailing_child.so"),
+    "ASAN_OPTIONS": "verify_asan_link_order=0",
+}
 
 
 def probe(*arguments, **options):
@@ -96,19 +100,25 @@ class Probe(support.TestCase):
         program = shutil.copy(support.SHADERMEND, self.folder / "bin")
         for name in "lib", "share":
             (self.folder / name).symlink_to(support.BUILD / name)
-        preload = {
-            "LD_PRELOAD": str(support.BUILD / "tests/lib/libfailing_child.so"),
-            "ASAN_OPTIONS": "verify_asan_link_order=0",
-        }
         rules = self.write("rules.json", "earlier findings")
         for failure, cause in causes.items():
             with self.subTest(failure):
                 flags = "--timeout", 1 if failure == "hang" else 30, "-o", rules
-                env = preload | {"CHILD_FAILURE": failure}
+                env = PRELOAD | {"CHILD_FAILURE": failure}
                 result = support.run(program, "probe", *flags, WRONG_VALUE, env=env, status=1)
                 self.assertIn(f"cannot probe {WRONG_VALUE}: ", result.stderr)
                 self.assertIn(cause, result.stderr)
                 self.assertEqual((result.stdout, rules.read_text()), ("", "earlier findings"))
+
+    def test_nor_does_an_audit_blame_the_driver_for_such_a_child(self):
+        module = compile_file(ALL[WRONG_VALUE].source, self.folder / "module.spv")
+        for failure, cause in ("library", "ends (exit status 127)"), ("crash", "crashes (Aborted)"):
+            with self.subTest(failure):
+                env = PRELOAD | {"CHILD_FAILURE": failure}
+                result = support.run(support.SHADERMEND, "audit", module, env=env, status=None)
+                self.assertNotEqual(result.returncode, 0)
+                self.assertIn(f"cannot open device 0: its process {cause}", result.stderr)
+                self.assertNotIn("driver", result.stdout + result.stderr)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 #include "base/macros.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -37,10 +38,24 @@ os_error os_set_variable(const char *name, const char *value)
     return (value ? setenv(name, value, 1) : unsetenv(name)) ? errno : 0;
 }
 
+static bool is_elf_file(const char *path)
+{
+    char start[SELFMAG];
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    bool is_elf = read(file, start, SELFMAG) == SELFMAG && !memcmp(start, ELFMAG, SELFMAG);
+
+    close(file);
+    return is_elf;
+}
+
 os_error os_become(const char *const *arguments)
 {
     fflush(NULL);
-    execvp(arguments[0], (char *const *)arguments);
+    /* execvp() would give a program for another processor to the shell, as a script. */
+    if (strchr(arguments[0], '/') && is_elf_file(arguments[0]))
+        execv(arguments[0], (char *const *)arguments);
+    else
+        execvp(arguments[0], (char *const *)arguments);
     return errno;
 }
 
