@@ -11,6 +11,7 @@ PASS(spec_composite_fix)
 
 /* Whole-module passes that change functions, interfaces and storage. */
 PASS(f16_io)
+PASS(f16_storage)
 PASS(interpolate_whole_location)
 PASS(handle_args_inline)
 PASS(matrix_args_by_pointer)

@@ -117,9 +117,11 @@ static struct probe_result examine(struct probe *probe, const struct reproducer 
     if (plain.result == FAULT_RIGHT) {
         result.status = PROBE_ABSENT;
         result.cure_harms = with_cure.result == FAULT_WRONG;
-    } else if (fault->cure && with_cure.result == FAULT_RIGHT) {
-        result.status = PROBE_CURED;
+    } else if (fault->cure) {
+        /* A shader that meets a second fault on this device needs more than its own cure. */
         result.is_covered = run_child(probe, fault, NULL).result == FAULT_RIGHT;
+        result.status =
+            with_cure.result == FAULT_RIGHT || result.is_covered ? PROBE_CURED : PROBE_PRESENT;
     } else {
         result.status = PROBE_PRESENT;
     }

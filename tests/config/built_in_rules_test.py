@@ -37,6 +37,8 @@ ON = (
     ("unsigned-compare-zero", f"{SAMSUNG},version=24.3", f"{SAMSUNG},version=25.0"),
     ("broadcast-first-shuffle", OLD_LAVAPIPE, NEW_LAVAPIPE),
     ("splat-select-condition", NEW_LAVAPIPE, SWIFTSHADER),
+    ("f16-storage", f"{OLD_LAVAPIPE},missing_features=shaderFloat16", OLD_LAVAPIPE),
+    ("f16-storage", f"{NEW_LAVAPIPE},missing_features=shaderFloat16", NEW_LAVAPIPE),
     ("count-subgroups", OLD_LAVAPIPE, NEW_LAVAPIPE),
     ("split-wide-bitcast", OLD_LAVAPIPE, NEW_LAVAPIPE),
     ("signed-remainder", OLD_LAVAPIPE, NEW_LAVAPIPE),

@@ -48,7 +48,7 @@ class Reproducer:
 
     def may_hide(self) -> bool:
         """Whether the fault also depends on the processor or on the libraries in the process."""
-        return "AVX2" in self.header["Observed"] or "libm" in self.header["Observed"]
+        return any(cause in self.header["Observed"] for cause in ("AVX2", "F16C", "libm"))
 
     def build(self, folder: Path) -> list[object]:
         """Compiles it and returns the command that runs it."""

@@ -137,6 +137,11 @@ static bool may_be_untyped(struct edit *edit, const struct line *type)
     if (!same(type->op, "OpTypePointer"))
         return false;
     VECTOR_FOR_EACH(struct line *, line, &edit->original->instructions) {
+        /* The validator of SPIRV-Tools 2026.2 throws if such a value is stored through one. */
+        VECTOR_FOR_EACH(const char *, decoration, &(*line)->decorations) {
+            if (starts_with(*decoration, "FPRoundingMode"))
+                return false;
+        }
         if (same(storage, "Workgroup") && declares_workgroup_blocks(edit, *line))
             return true;
     }
