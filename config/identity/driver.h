@@ -25,6 +25,10 @@ uint32_t driver_guess_id(uint32_t vendor_id, enum platform platform, const char 
 /* The vendor and the platform that go with a driver. Either is left alone if it can be any. */
 void driver_guess_device(uint32_t driver_id, uint32_t *vendor_id, enum platform *platform);
 
+/* The values of `os` that hold for a driver under a layer that is built for `platform`, as bits.
+ * Wine and Winlator put one system's programs over another's driver. */
+unsigned driver_platforms(uint32_t driver_id, enum platform platform);
+
 /* The version in the driver's own numbering, which may be unknown. */
 struct version driver_decode_version(uint32_t driver_id, uint32_t packed, const char *driver_info);
 

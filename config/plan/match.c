@@ -7,12 +7,21 @@
 
 /* What the device or the program has for a key. */
 struct fact {
-    enum { FACT_NUMBER, FACT_ID, FACT_TEXT, FACT_VERSION, FACT_FEATURES } kind;
+    enum { FACT_NUMBER, FACT_ID, FACT_TEXT, FACT_VERSION, FACT_FEATURES, FACT_PLATFORMS } kind;
     uint32_t number;
     const char *text;       /* for a number, its name if it has one */
     const char *other_text; /* which may match instead */
     const struct version *version;
 };
+
+static struct fact platform_fact(const struct device *device)
+{
+    unsigned platforms = driver_platforms(device->driver_id, device->platform);
+
+    if (platforms != 1u << device->platform)
+        return (struct fact){FACT_PLATFORMS, platforms};
+    return (struct fact){FACT_NUMBER, device->platform, platform_names[device->platform]};
+}
 
 static struct fact fact_for(const struct condition *condition, const struct plan *plan)
 {
@@ -32,7 +41,7 @@ static struct fact fact_for(const struct condition *condition, const struct plan
     case MATCH_DRIVER_INFO:
         return (struct fact){FACT_TEXT, .text = device->driver_info};
     case MATCH_OS:
-        return (struct fact){FACT_NUMBER, device->platform, platform_names[device->platform]};
+        return platform_fact(device);
     case MATCH_MISSING_FEATURES:
         return (struct fact){FACT_FEATURES};
     case MATCH_LIMITS:
@@ -79,6 +88,8 @@ static bool accepts(const struct alternative *alternative, enum match_key key,
                            key == MATCH_DRIVER_VERSION ? device->driver_id : 0);
     case FACT_FEATURES:
         return !feature_set_has(&device->features, (unsigned)alternative->first);
+    case FACT_PLATFORMS:
+        return fact->number >> alternative->first & 1;
     default:
         /* A device from --as-driver has only the limits that it names; the others are 0. */
         return alternative_has_number(alternative, fact->number) &&
@@ -124,10 +135,25 @@ static void describe_alternatives(const struct condition *condition, struct text
         text_format(text, " or one of %u more", condition->count - SHOWN);
 }
 
+static void describe_platforms(unsigned platforms, struct text *text)
+{
+    const char *separator = "";
+
+    for (unsigned i = 0; i < PLATFORM_COUNT; i++) {
+        if (platforms >> i & 1) {
+            text_format(text, "%s%s", separator, platform_names[i]);
+            separator = " and ";
+        }
+    }
+    text_format(text, " for this driver");
+}
+
 static void describe_fact(const struct fact *fact, struct text *text)
 {
     if (fact->kind == FACT_VERSION)
         text_format(text, "%s", version_text(fact->version).string);
+    else if (fact->kind == FACT_PLATFORMS)
+        describe_platforms(fact->number, text);
     else if (fact->text && *fact->text)
         text_format(text, "%s", fact->text);
     else if (!fact->number)

@@ -98,6 +98,8 @@ static VKAPI_ATTR void VKAPI_CALL get_core_properties(VkPhysicalDevice physical,
     next_get_core_properties(physical, properties);
     if (recorder.is_vulkan_1_0)
         properties->apiVersion = VK_API_VERSION_1_0;
+    if (recorder.vendor_id)
+        properties->vendorID = recorder.vendor_id;
 }
 
 static VKAPI_ATTR void VKAPI_CALL get_properties(VkPhysicalDevice physical,
@@ -107,8 +109,12 @@ static VKAPI_ATTR void VKAPI_CALL get_properties(VkPhysicalDevice physical,
         properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_PROPERTIES_EXT);
     VkPhysicalDeviceShaderObjectPropertiesEXT *objects =
         chain_find(properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_PROPERTIES_EXT);
+    VkPhysicalDeviceDriverProperties *driver =
+        chain_find(properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES);
 
     next_get_properties(physical, properties);
+    if (recorder.vendor_id && driver)
+        driver->driverID = recorder.driver_id;
     if (recorder.is_driver && identifiers)
         memset(identifiers->shaderModuleIdentifierAlgorithmUUID, 'i', VK_UUID_SIZE);
     if (recorder.is_driver && objects)

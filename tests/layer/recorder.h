@@ -29,7 +29,9 @@ struct recorder {
     /* Answer the creation calls here. A module's or shader's handle is then the hash of its code,
      * and a pipeline's handle is its layout, which a test can use as a tag. */
     bool is_driver;
-    bool is_vulkan_1_0;     /* the device says so, whatever it is */
+    bool is_vulkan_1_0; /* the device says so, whatever it is */
+    uint32_t vendor_id; /* likewise, with driver_id, unless it is 0 */
+    VkDriverId driver_id;
     bool skips_stages;      /* never look at the stages of pipelines */
     VkResult module_result; /* of the mock driver's vkCreateShaderModule */
     uint64_t failing_tag;   /* the mock driver answers this pipeline with COMPILE_REQUIRED */
