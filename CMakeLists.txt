@@ -2,10 +2,17 @@ cmake_minimum_required(VERSION 3.20)
 project(Shadermend VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "A Vulkan layer that mends shaders on their way to the driver")
 
+# An app takes the layer alone, and the NDK has none of the companions' libraries.
+set(on_desktop ON)
+if(ANDROID)
+    set(on_desktop OFF)
+    include(base/os/android/ndk.cmake)
+endif()
+
 option(SHADERMEND_WERROR "Treat warnings as errors" OFF)
 option(SHADERMEND_TESTS "Build the tests, where cmocka is installed" ON)
-option(SHADERMEND_COMMAND "Build the command, which needs the Vulkan loader" ON)
-option(SHADERMEND_SPIRV_TOOLS "Build the SPIRV-Tools companion, which needs C++" ON)
+option(SHADERMEND_COMMAND "Build the command, which needs the Vulkan loader" ${on_desktop})
+option(SHADERMEND_SPIRV_TOOLS "Build the SPIRV-Tools companion, which needs C++" ${on_desktop})
 option(SHADERMEND_GLSL "Build the GLSL companion too, where SPIRV-Cross and glslang are installed" ON)
 # Not CMAKE_INSTALL_LIBDIR, which may be two deep: the layer looks for rules in ../share.
 set(library_folder lib)
@@ -61,7 +68,7 @@ endfunction()
 
 include(base/os/linking.cmake)
 
-foreach(folder base ir wgsl passes config mend logging include vk layer manifest)
+foreach(folder base ir wgsl passes config mend logging include vk manifest layer)
     add_subdirectory(${folder})
 endforeach()
 if(SHADERMEND_COMMAND)

@@ -21,7 +21,8 @@ void log_write(const struct log *log, enum log_level level, const char *format, 
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
 
-    size_t length = (size_t)snprintf(line, sizeof line, "shadermend: %s: ", log_level_names[level]);
+    size_t start = (size_t)snprintf(line, sizeof line, "shadermend: %s: ", log_level_names[level]);
+    size_t length = start;
     for (const char *c = message; *c && length + sizeof "\\x00" < sizeof line;) {
         unsigned printable = text_printable_length(c, SIZE_MAX);
 
@@ -31,8 +32,10 @@ void log_write(const struct log *log, enum log_level level, const char *format, 
         while (printable--)
             line[length++] = *c++;
     }
-    line[length++] = '\n';
+    line[length] = '\0';
+    os_write_system_log(level, line + start);
 
+    line[length++] = '\n';
     if (!log->path || os_append_lines(log->path, line, length))
         os_write_standard_error(line, length);
 }

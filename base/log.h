@@ -1,5 +1,6 @@
 /* The log. Each message is one line, appended with one write, so threads and processes can share a
- * file. Logging allocates nothing and holds nothing open. */
+ * file. Logging allocates nothing and holds nothing open. On Android every message
+ * also goes to logcat. */
 #ifndef BASE_LOG_H
 #define BASE_LOG_H
 

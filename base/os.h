@@ -7,6 +7,7 @@
 #define BASE_OS_H
 
 #include "base/arena.h"
+#include "base/log.h"
 #include "base/thread.h"
 
 #include <errno.h>
@@ -21,6 +22,12 @@
 #define OS_WINDOWS true
 #else
 #define OS_WINDOWS false
+#endif
+
+#ifdef __ANDROID__
+#define OS_ANDROID true
+#else
+#define OS_ANDROID false
 #endif
 
 /* An errno value, or a negative one that os_error_text() knows too. */
@@ -158,6 +165,17 @@ os_error os_registry_list(struct arena *arena, struct os_key key, struct os_valu
 /* The first makes the key if need be, and the second removes what it leaves empty. */
 os_error os_registry_set(struct os_key key, struct os_value value);
 os_error os_registry_remove(struct os_key key, const char *name);
+
+/* --- An app on Android, which has none of the user's variables and no terminal --- */
+
+/* A system property. NULL if it is unset or empty, without memory, and on other systems. */
+const char *os_property(struct arena *arena, const char *name);
+
+/* Sends one line, without its ending, to logcat. On other systems it does nothing. */
+void os_write_system_log(enum log_level level, const char *message);
+
+/* False in an app, which runs in the root folder, where it can keep nothing. */
+bool os_has_working_folder(void);
 
 /* --- This process --- */
 

@@ -1,5 +1,5 @@
-/* What the user asks for, through variables or flags. One table describes both, so that the layer
- * and the command line cannot drift apart. */
+/* What the user asks for, through flags, variables, Android's properties or the application's
+ * VK_EXT_layer_settings. One table describes all, so that they cannot drift apart. */
 #ifndef CONFIG_SETTINGS_H
 #define CONFIG_SETTINGS_H
 
@@ -19,14 +19,16 @@ enum setting_id {
     SETTING_VALIDATE,
     SETTING_LIVE,
     SETTING_WATCH,
+    SETTING_DISABLE,
     SETTING_LOG,
     SETTING_LOG_FILE,
     SETTING_COUNT,
 };
 
 struct setting {
-    const char *variable; /* NULL for one that only the command line has */
-    const char *flag;     /* with its dashes; NULL for one that is only a variable */
+    const char *key;      /* for the application, and after "debug.shadermend." for a property */
+    const char *variable; /* or NULL */
+    const char *flag;     /* with its dashes; or NULL */
     const char *argument; /* for the help text; NULL for a switch */
     const char *summary;
     char separator; /* between the items of a list; 0 for a single value */
@@ -42,7 +44,8 @@ const char *setting_absolute_paths(struct arena *arena, const struct setting *se
 /* The strings belong to `arena`. Everything that is made from settings points into them. */
 struct settings {
     const char *values[SETTING_COUNT]; /* as a variable spells them; NULL where unset */
-    bool validate, live, watches_nan;
+    const char *names[SETTING_COUNT];  /* of the variable or the like that gave each value */
+    bool validate, live, watches_nan, disable;
     struct log log;
 
     uint32_t given; /* bit i: settings_set() has been called for setting i */
@@ -52,7 +55,25 @@ struct settings {
 /* The defaults, with no variable read. */
 void settings_init(struct settings *settings);
 
-/* The defaults, then the variables. What is wrong in one is a warning, and the rest holds. */
+/* A VkLayerSettingEXT for this layer. */
+struct application_setting {
+    const char *key;
+    enum { APPLICATION_STRINGS, APPLICATION_BOOLEANS, APPLICATION_NUMBERS } type;
+    uint32_t count;
+    const char *const *strings;
+    bool is_true; /* the first of the booleans */
+};
+
+struct application_settings {
+    const struct application_setting *items;
+    size_t count;
+};
+
+/* Takes each setting from its variable, or else its property, or else the application, or else the
+ * default. What is wrong in one is a warning, and the rest holds. */
+void settings_read(struct settings *settings, struct application_settings application);
+
+/* The same with no application. */
 void settings_from_environment(struct settings *settings);
 
 /* Applies a flag; a switch takes NULL. It replaces the variable, but a list's second flag adds to
@@ -60,12 +81,12 @@ void settings_from_environment(struct settings *settings);
 bool settings_set(struct settings *settings, enum setting_id id, const char *value,
                   struct failure *why);
 
-/* For messages: the flag if that was given, or else the variable. */
+/* For messages: the flag, variable, property or key that gave the value. */
 const char *settings_name(const struct settings *settings, enum setting_id id);
 
 void settings_free(struct settings *settings);
 
-/* Whether the off switch, SHADERMEND_DISABLE, is on. */
+/* Whether the off switch, SHADERMEND_DISABLE, is on. It outranks `disable`. */
 bool settings_layer_is_disabled(void);
 
 #endif

@@ -1,5 +1,5 @@
-/* The one symbol that the layer exports. The loader's LoaderLayerInterface.md, "Layer Version
- * Negotiation". */
+/* The one symbol that the layer exports, but on Android. The loader's LoaderLayerInterface.md,
+ * "Layer Version Negotiation". */
 #include "base/macros.h"
 #include "layer/hooks.h"
 

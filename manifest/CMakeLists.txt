@@ -10,7 +10,12 @@ if(WIN32)
     string(REPLACE / \\\\ library_path ${library_path})
 endif()
 
+# Not in the implicit one, whose extensions every program sees: a loader that is older than this
+# extension lists it too, and then fails vkCreateInstance for a program that enables it.
+set(extensions_if_explicit "{ \"name\": \"VK_EXT_layer_settings\", \"spec_version\": \"2\" }")
+
 foreach(kind implicit explicit)
+    set(instance_extensions ${extensions_if_${kind}})
     configure_file(layer.json.in
                    ${PROJECT_BINARY_DIR}/share/vulkan/${kind}_layer.d/VkLayer_shadermend_${width}.json @ONLY)
 endforeach()

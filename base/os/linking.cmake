@@ -9,6 +9,9 @@ if(WIN32)
     if(CMAKE_SIZEOF_VOID_P EQUAL 4)
         add_link_options(LINKER:--large-address-aware)
     endif()
+elseif(ANDROID)
+    # Devices have pages of up to 16 KiB. -Bsymbolic, since libvulkan exports the names that we do.
+    add_link_options(LINKER:-z,max-page-size=16384 LINKER:-Bsymbolic)
 endif()
 
 # shadermend_guest_library(TARGET SYMBOL...): a library for other people's processes.
@@ -29,5 +32,9 @@ function(shadermend_guest_library target)
         target_link_options(${target} PRIVATE LINKER:-z,nodelete LINKER:--as-needed
                             LINKER:--version-script=${exports}.map)
         set_property(TARGET ${target} PROPERTY LINK_DEPENDS ${exports}.map)
+    endif()
+    if(ANDROID)
+        # Its linker wants one in every library, and CMake gives a module none.
+        target_link_options(${target} PRIVATE LINKER:-soname,$<TARGET_FILE_NAME:${target}>)
     endif()
 endfunction()

@@ -1,16 +1,13 @@
 #include "config/identity/device.h"
 
 #include "base/names.h"
+#include "base/os.h"
 #include "base/parse.h"
 #include "config/identity/description.h"
 
-#if defined(__ANDROID__)
-#define THIS_PLATFORM PLATFORM_ANDROID
-#elif defined(_WIN32)
-#define THIS_PLATFORM PLATFORM_WINDOWS
-#else
-#define THIS_PLATFORM PLATFORM_LINUX
-#endif
+static const enum platform this_platform = OS_ANDROID   ? PLATFORM_ANDROID
+                                           : OS_WINDOWS ? PLATFORM_WINDOWS
+                                                        : PLATFORM_LINUX;
 
 const char *const device_limit_names[DEVICE_LIMIT_COUNT] = {
     "maxImageDimension1D",
@@ -28,7 +25,7 @@ static void guess_missing_driver(struct device *device)
 
 void device_identify(struct device *device)
 {
-    device->platform = THIS_PLATFORM;
+    device->platform = this_platform;
     guess_missing_driver(device);
     device->version =
         driver_decode_version(device->driver_id, device->packed_version, device->driver_info);
@@ -36,7 +33,7 @@ void device_identify(struct device *device)
 
 void device_init_offline(struct device *device)
 {
-    *device = (struct device){.for_passes = pass_offline_device, .platform = THIS_PLATFORM};
+    *device = (struct device){.for_passes = pass_offline_device, .platform = this_platform};
     memset(&device->features, 0xFF, sizeof device->features);
 }
 
@@ -90,7 +87,7 @@ bool device_spoof(struct device *device, const char *text, struct failure *why)
     /* The identity is replaced whole. Features and limits stay, since the shaders still run on the
      * real device. */
     struct spoofing spoofing = {
-        {.features = device->features, .for_passes = device->for_passes, .platform = THIS_PLATFORM},
+        {.features = device->features, .for_passes = device->for_passes, .platform = this_platform},
         text,
     };
     struct job job = {0};

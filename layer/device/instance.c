@@ -2,6 +2,7 @@
 
 #include "base/os.h"
 #include "layer/device/adapter.h"
+#include "layer/device/layer_settings.h"
 #include "layer/dispatch.h"
 #include "layer/hooks.h"
 #include "layer/reserve.h"
@@ -17,7 +18,8 @@ struct instance *instance_of(const void *handle)
 }
 
 /* Returns the loader's link to the next layer, and advances the list so that the next layer
- * finds its own. LoaderLayerInterface.md, "Layer Dispatch Initialization". */
+ * finds its own. LoaderLayerInterface.md, "Layer Dispatch Initialization". Android's link ends
+ * after pfnNextGetInstanceProcAddr. */
 static const VkLayerInstanceLink *take_link(const VkInstanceCreateInfo *info)
 {
     CHAIN_FOR_EACH(structure, info->pNext) {
@@ -49,11 +51,21 @@ static void check_live_sources(struct settings *settings)
     arena_free(&scratch);
 }
 
+/* False if the layer is switched off. Current loaders let VK_INSTANCE_LAYERS outrank the manifest's
+ * off switch, and Android's knows of none. */
+static bool read_settings(struct settings *settings, const VkInstanceCreateInfo *info,
+                          struct arena *scratch)
+{
+    if (settings_layer_is_disabled())
+        return false;
+    settings_read(settings, layer_settings_find(scratch, info));
+    return !settings->disable;
+}
+
 static void configure(struct instance *instance, const VkApplicationInfo *application)
 {
     struct os_float_mode callers_mode;
 
-    settings_from_environment(&instance->settings);
     if (instance->settings.live)
         check_live_sources(&instance->settings);
     program_describe(&instance->program, application->pApplicationName,
@@ -132,12 +144,8 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *i
     if (!instance)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
 
-    /* Current loaders let VK_INSTANCE_LAYERS outrank the manifest's off switch. */
-    *instance = (struct instance){
-        .get_next = link->pfnNextGetInstanceProcAddr,
-        .disabled = settings_layer_is_disabled(),
-    };
-    if (!instance->disabled) {
+    *instance = (struct instance){.get_next = link->pfnNextGetInstanceProcAddr};
+    if (read_settings(&instance->settings, info, &arena)) {
         configure(instance, application);
         ask_for_driver_properties(&request, application->apiVersion, &arena);
         if (instance->settings.watches_nan)

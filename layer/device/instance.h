@@ -14,8 +14,7 @@ struct instance {
     PFN_vkSubmitDebugUtilsMessageEXT submit_message; /* NULL without VK_EXT_debug_utils */
     struct queries next;
 
-    bool disabled;  /* by the off switch; there are then no settings and no rules */
-    bool has_rules; /* false if memory ran out, so that nothing is mended */
+    bool has_rules; /* false if the layer is off or memory ran out, so that nothing is mended */
     struct settings settings;
     struct database database;
     struct program program;

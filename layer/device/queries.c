@@ -3,28 +3,10 @@
 #include "layer/device/adapter.h"
 #include "layer/device/hiding.h"
 #include "layer/hooks.h"
+#include "layer/listing.h"
 #include "vk/chain.h"
 
 /* --- Extensions --- */
-
-/* The two-call idiom of Vulkan, "Array Results", one item at a time. */
-struct listing {
-    VkExtensionProperties *items; /* NULL to count them */
-    uint32_t room, count;
-};
-
-static void list(struct listing *listing, const VkExtensionProperties *extension)
-{
-    if (listing->items && listing->count < listing->room)
-        listing->items[listing->count] = *extension;
-    listing->count++;
-}
-
-static VkResult end_listing(const struct listing *listing, uint32_t *count)
-{
-    *count = listing->items ? MIN(listing->count, listing->room) : listing->count;
-    return *count < listing->count ? VK_INCOMPLETE : VK_SUCCESS;
-}
 
 /* The loader adds an implicit layer's extensions to the driver's, even if the layer is disabled. */
 static bool list_without_ours(const struct instance *instance, VkPhysicalDevice handle,
@@ -36,7 +18,7 @@ static bool list_without_ours(const struct instance *instance, VkPhysicalDevice 
 
     for (uint32_t i = 0; opened && i < physical.extension_count; i++) {
         if (strcmp(physical.extensions[i].extensionName, VK_SHADERMEND_WGSL_EXTENSION_NAME) != 0)
-            list(listing, &physical.extensions[i]);
+            listing_add(listing, &physical.extensions[i]);
     }
     arena_free(&arena);
     return opened;
@@ -48,7 +30,7 @@ static void list_without_hidden(const struct adapter *adapter, struct listing *l
         const VkExtensionProperties *extension = &adapter->physical.extensions[i];
 
         if (!hiding_covers_extension(adapter, extension->extensionName))
-            list(listing, extension);
+            listing_add(listing, extension);
     }
 }
 
@@ -59,18 +41,18 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_EnumerateDeviceExtensionProperties(
                                                VK_SHADERMEND_WGSL_SPEC_VERSION};
     struct instance *instance = instance_of(handle);
     const struct adapter *adapter = adapter_of(instance, handle);
-    struct listing listing = {extensions, extensions ? *count : 0};
+    struct listing listing = LISTING(count, extensions);
     bool of_driver = !layer || !*layer;
 
     if (!of_driver && strcmp(layer, SHADERMEND_LAYER_NAME) == 0) {
         if (adapter && !hiding_covers_extension(adapter, ours.extensionName))
-            list(&listing, &ours);
+            listing_add(&listing, &ours);
     } else if (of_driver && adapter && adapter->device_plan.plan->hidden_extensions.count > 0) {
         list_without_hidden(adapter, &listing);
     } else if (!of_driver || adapter || !list_without_ours(instance, handle, &listing)) {
         return instance->next.EnumerateDeviceExtensionProperties(handle, layer, count, extensions);
     }
-    return end_listing(&listing, count);
+    return listing_end(&listing, count);
 }
 
 /* --- Features --- */

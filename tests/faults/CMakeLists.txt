@@ -1,6 +1,6 @@
 # Two faults show only in a process that has not loaded libm, which the runner's target links.
 add_executable(run_spirv_without_libm ../support/run_spirv.c)
-target_link_libraries(run_spirv_without_libm PRIVATE test_support $<TARGET_FILE:shadermend_runner>
+target_link_libraries(run_spirv_without_libm PRIVATE shadermend_header test_support $<TARGET_FILE:shadermend_runner>
                                                      vulkan)
 target_link_options(run_spirv_without_libm PRIVATE LINKER:--as-needed)
 add_dependencies(run_spirv_without_libm shadermend_runner)

@@ -56,6 +56,13 @@ class Library(support.TestCase):
             self.assertFalse(Path(layer["library_path"]).is_absolute())
             self.assertTrue((path.parent / layer["library_path"]).samefile(LIBRARY))
 
+    def test_only_the_explicit_manifest_has_an_instance_extension(self):
+        """Loader 1.3.239 would list it to every program, and then refuse to enable it."""
+        for kind, expected in ("implicit", []), ("explicit", ["VK_EXT_layer_settings"]):
+            (path,) = (support.BUILD / f"share/vulkan/{kind}_layer.d").iterdir()
+            stated = json.loads(path.read_text())["layer"]["instance_extensions"]
+            self.assertEqual([each["name"] for each in stated], expected)
+
 
 class Structures(support.TestCase):
     def test_the_table_agrees_with_the_header(self):

@@ -2,6 +2,7 @@
  * that wrote. */
 #include "tests/support/support.h"
 #include "vk/runner/runner.h"
+#include "vk/vulkan.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -20,6 +21,9 @@ static const char usage[] =
     "  --vertex FILE      draw SHADER with this vertex shader to 2x2 RGBA32F pixels, and print\n"
     "                     the top right one\n"
     "  --application NAME, --engine NAME, --layer NAME\n"
+    "  --setting KEY=VALUE\n"
+    "                     a string for Shadermend, through VK_EXT_layer_settings\n"
+    "  --extension NAME   enable an extension of the instance\n"
     "\n"
     "Exits 1 if a Vulkan call fails or a validation layer speaks.\n";
 
@@ -29,11 +33,15 @@ union word {
     float value;
 };
 
+enum { SETTING_LIMIT = 16 };
+
 struct request {
     struct runner_options options;
     const char *shader, *vertex, *format;
     uint32_t *inputs, *outputs;
     uint32_t input_count, output_count, groups;
+    char *settings[SETTING_LIMIT];
+    uint32_t setting_count;
 };
 
 static uint32_t parse_word(const char *text)
@@ -50,7 +58,7 @@ static uint32_t parse_word(const char *text)
     return word.bits;
 }
 
-static void parse_option(struct request *request, const char *name, const char *value)
+static void parse_option(struct request *request, const char *name, char *value)
 {
     if (strcmp(name, "--outputs") == 0)
         request->output_count = parse_word(value);
@@ -66,6 +74,11 @@ static void parse_option(struct request *request, const char *name, const char *
         request->options.engine = value;
     else if (strcmp(name, "--layer") == 0)
         request->options.layers[0] = value;
+    else if (strcmp(name, "--extension") == 0)
+        request->options.instance_extensions[0] = value;
+    else if (strcmp(name, "--setting") == 0 && strchr(value, '=') &&
+             request->setting_count < SETTING_LIMIT)
+        request->settings[request->setting_count++] = value;
     else
         test_fail("unknown option %s\n%s", name, usage);
 }
@@ -95,6 +108,26 @@ static struct request parse_request(struct arena *arena, int count, char **argum
         request.inputs[i - 1] = parse_word(arguments[i]);
     request.outputs = new_words(arena, request.output_count, 0xdeadbeef);
     return request;
+}
+
+static bool open_with_settings(struct runner *runner, struct request *request)
+{
+    VkLayerSettingEXT settings[SETTING_LIMIT];
+    const char *values[SETTING_LIMIT];
+    const VkLayerSettingsCreateInfoEXT all = {VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT,
+                                              NULL, request->setting_count, settings};
+    struct runner_options options = request->options;
+
+    for (uint32_t i = 0; i < request->setting_count; i++) {
+        char *equals = strchr(request->settings[i], '=');
+
+        *equals = '\0';
+        values[i] = equals + 1;
+        settings[i] = (VkLayerSettingEXT){TEST_LAYER, request->settings[i],
+                                          VK_LAYER_SETTING_TYPE_STRING_EXT, 1, &values[i]};
+    }
+    options.instance_next = request->setting_count ? &all : NULL;
+    return runner_open(runner, &options);
 }
 
 static struct runner_shader read_shader(struct arena *arena, const char *path,
@@ -156,7 +189,7 @@ int main(int argc, char **argv)
     struct request request = parse_request(&arena, argc - 1, argv + 1);
     struct runner runner;
 
-    if (!runner_open(&runner, &request.options) || !run(&arena, &runner, &request))
+    if (!open_with_settings(&runner, &request) || !run(&arena, &runner, &request))
         test_fail("%s returned %d", runner.failed_step, runner.result);
     runner_close(&runner);
     print_outputs(&request);

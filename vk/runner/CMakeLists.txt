@@ -1,6 +1,6 @@
 find_package(Vulkan REQUIRED)
 
-shadermend_folder(runner Vulkan::Vulkan)
+shadermend_folder(runner Vulkan::Vulkan shadermend_header)
 
 # Some builds of lavapipe call libm from generated code without loading it, so a program that runs
 # shaders links it even if it calls nothing there.

@@ -39,6 +39,7 @@ static bool create_instance(struct runner *runner)
 
     VkDebugUtilsMessengerCreateInfoEXT messenger = {
         .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+        .pNext = options->instance_next,
         .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
                            VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
         .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT |
@@ -66,6 +67,7 @@ static bool create_instance(struct runner *runner)
     if (!RUNNER_CALL(runner, vkCreateInstance, &info, NULL, &runner->instance))
         return false;
 
+    messenger.pNext = NULL;
     PFN_vkCreateDebugUtilsMessengerEXT create_messenger =
         (PFN_vkCreateDebugUtilsMessengerEXT)vkGetInstanceProcAddr(runner->instance,
                                                                   "vkCreateDebugUtilsMessengerEXT");

@@ -29,6 +29,7 @@ struct runner_options {
     uint32_t application_version, engine_version;
     const char *layers[RUNNER_NAME_LIMIT];
     const char *instance_extensions[RUNNER_NAME_LIMIT];
+    const void *instance_next;
 
     uint32_t device_index;
     const char *device_extensions[RUNNER_NAME_LIMIT];

@@ -5,15 +5,16 @@
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/memfd.h>
 #include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -90,11 +91,12 @@ bool os_signal_is_crash(int signal)
 }
 
 /* What the child gets in place of `ours`. A capture goes to a file in memory and not to a pipe, so
- * that neither a full buffer nor a grandchild that keeps it open can stall anyone. */
+ * that neither a full buffer nor a grandchild that keeps it open can stall anyone. bionic declares
+ * memfd_create() only from API level 30. */
 static int open_stream(enum os_stream stream, int ours)
 {
     if (stream == OS_STREAM_CAPTURE)
-        return memfd_create("capture", MFD_CLOEXEC);
+        return (int)syscall(SYS_memfd_create, "capture", MFD_CLOEXEC);
     if (stream == OS_STREAM_DISCARD)
         return open("/dev/null", O_RDWR | O_CLOEXEC);
     return fcntl(stream == OS_STREAM_TO_ERROR ? STDERR_FILENO : ours, F_DUPFD_CLOEXEC, 3);

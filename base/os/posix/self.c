@@ -2,32 +2,10 @@
 
 #include <dlfcn.h>
 #include <link.h>
-#include <malloc.h>
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <time.h>
-
-/* An address inside the program or library that holds this code. */
-static const char anchor;
-
-const char *os_variable(const char *name)
-{
-    const char *value = secure_getenv(name);
-    return value && *value ? value : NULL;
-}
-
-const char *os_own_path(struct arena *arena)
-{
-    struct link_map *object;
-    Dl_info info;
-
-    if (!dladdr1(&anchor, &info, (void **)&object, RTLD_DL_LINKMAP))
-        return NULL;
-    /* The program itself is the object without a name. */
-    return *object->l_name ? os_real_path(arena, object->l_name) : os_program_path(arena);
-}
 
 const char *os_program_path(struct arena *arena)
 {
@@ -88,6 +66,7 @@ static int find_build_id(struct dl_phdr_info *object, size_t size, void *data)
 
 const void *os_build_id(size_t *size)
 {
+    static const char anchor;
     struct build_id id = {.bytes = &anchor};
 
     dl_iterate_phdr(find_build_id, &id);
@@ -116,14 +95,6 @@ struct os_usage os_own_usage(void)
     return (struct os_usage){(double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
                                  (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6,
                              (uint64_t)usage.ru_maxrss * 1024};
-}
-
-void os_keep_freed_memory(void)
-{
-    enum { LARGEST_THRESHOLD = (4 << 20) * sizeof(long) };
-
-    mallopt(M_MMAP_THRESHOLD, LARGEST_THRESHOLD);
-    mallopt(M_TRIM_THRESHOLD, 4 * LARGEST_THRESHOLD);
 }
 
 void *os_library_open(const char *path, const char **why)
