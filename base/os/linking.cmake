@@ -29,8 +29,9 @@ function(shadermend_guest_library target)
                             LINKER:--undefined=$<$<EQUAL:${CMAKE_SIZEOF_VOID_P},4>:_>windows_stay_loaded)
     else()
         file(CONFIGURE OUTPUT ${exports}.map CONTENT "{ global: ${ARGN}; local: *; };\n")
-        target_link_options(${target} PRIVATE LINKER:-z,nodelete LINKER:--as-needed
-                            LINKER:--version-script=${exports}.map)
+        # zig does not take these after -Xlinker, where LINKER: would put them.
+        target_link_options(${target} PRIVATE -Wl,-z,nodelete -Wl,--as-needed
+                            -Wl,--version-script=${exports}.map)
         set_property(TARGET ${target} PROPERTY LINK_DEPENDS ${exports}.map)
     endif()
     if(ANDROID)
