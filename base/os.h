@@ -135,6 +135,9 @@ enum os_user_folder { OS_USER_CONFIGURATION, OS_USER_DATA, OS_USER_STATE };
 /* The folder, which need not exist; NULL for a user without a home, or without memory. */
 const char *os_user_folder(struct arena *arena, enum os_user_folder folder);
 
+/* The variable that moves that folder. */
+const char *os_user_folder_variable(enum os_user_folder folder);
+
 /* Like OS_USER_DATA, for all users. Only an administrator can write there. */
 const char *os_system_data_folder(void);
 
@@ -232,8 +235,8 @@ void os_float_mode_restore(const struct os_float_mode *callers);
 
 /* --- For a program's own use, and not the layer's: one thread at a time --- */
 
-/* main() calls this first. It makes the arguments UTF-8, and has the standard streams carry bytes
- * unchanged. */
+/* main() calls this first. It makes the arguments UTF-8, has the standard streams carry bytes
+ * unchanged, and has a crash end the process at once. */
 os_error os_start_program(int *argc, char ***argv);
 
 /* Whether Windows runs this process as administrator. */

@@ -90,6 +90,15 @@ const char *path_stem(struct arena *arena, const char *path)
     return copy_start(arena, name, dot && dot > name ? (size_t)(dot - name) : strlen(name));
 }
 
+int path_compare(const char *a, const char *b)
+{
+    if (!OS_WINDOWS)
+        return strcmp(a, b);
+    while (*a && text_lower(*a) == text_lower(*b))
+        a++, b++;
+    return (unsigned char)text_lower(*a) - (unsigned char)text_lower(*b);
+}
+
 bool path_is_absolute(const char *path)
 {
     return root_length(path) > 0;

@@ -25,6 +25,9 @@ const char *path_stem(struct arena *arena, const char *path);
 /* The base name by Windows's rules on every system, since Wine's programs have such paths. */
 const char *path_windows_base_name(const char *path);
 
+/* Like strcmp(). On Windows the case of ASCII letters does not count. */
+int path_compare(const char *a, const char *b);
+
 bool path_is_absolute(const char *path);
 bool path_has_folder(const char *path);
 bool path_ends_in_separator(const char *path);

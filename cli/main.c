@@ -23,13 +23,15 @@ extern const struct command command_report;
 extern const struct command command_doctor;
 extern const struct command command_install;
 extern const struct command command_uninstall;
+extern const struct command command_enable;
+extern const struct command command_disable;
 
 /* In the order of --help. */
 static const struct command *const commands[] = {
-    &command_run,     &command_audit,  &command_hunt,    &command_rewrite,
-    &command_compile, &command_diff,   &command_show,    &command_explain,
-    &command_check,   &command_passes, &command_probe,   &command_bisect,
-    &command_report,  &command_doctor, &command_install, &command_uninstall,
+    &command_run,       &command_audit,  &command_hunt,    &command_rewrite, &command_compile,
+    &command_diff,      &command_show,   &command_explain, &command_check,   &command_passes,
+    &command_probe,     &command_bisect, &command_report,  &command_doctor,  &command_install,
+    &command_uninstall, &command_enable, &command_disable,
 };
 
 static void print_overview(FILE *stream)

@@ -17,7 +17,10 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/share/vulkan/implicit_layer.d
                   $<$<BOOL:${SHADERMEND_EXPLICIT_MANIFEST}>:${PROJECT_BINARY_DIR}/share/vulkan/explicit_layer.d>
         DESTINATION share/vulkan COMPONENT layer)
 
-if(SHADERMEND_COMMAND)
+# On Windows each width has its command, since each has its own driver to probe and audit.
+if(SHADERMEND_COMMAND AND WIN32)
+    install(TARGETS shadermend DESTINATION ${SHADERMEND_LIBRARY_FOLDER} COMPONENT layer)
+elseif(SHADERMEND_COMMAND)
     install(TARGETS shadermend DESTINATION bin)
     install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME shadermend)
 endif()
@@ -55,6 +58,10 @@ set(CPACK_PACKAGE_CONTACT "The Shadermend authors")
 set(CPACK_PACKAGE_DESCRIPTION
     "It rewrites shaders around the faults of Vulkan drivers, and compiles WGSL.\nIt stays off until SHADERMEND=1 is set.")
 set(CPACK_PACKAGE_FILE_NAME shadermend-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+if(WIN32)
+    set(CPACK_GENERATOR ZIP)
+    set(CPACK_PACKAGE_FILE_NAME shadermend-${PROJECT_VERSION}-windows)
+endif()
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)

@@ -1,8 +1,9 @@
 # shellcheck shell=bash disable=SC2034
-# The recipe of the Linux archives, which are for any system with glibc 2.31 or later. Source
-# setup.sh, debian.sh and libraries.sh first.
+# The recipe of the Linux archives, which are for any system with glibc 2.31 or later, and the
+# packing of any package. Source setup.sh, debian.sh and libraries.sh first.
 
 archive_packages=(patchelf xz-utils)
+package_folder=build-package/out
 
 # build_portable FOLDER VULKAN_PREFIX CMAKE_ARGUMENT..., with a compiler in CC that brings its own C
 # library.
@@ -35,10 +36,10 @@ build_for_archive() {
     patchelf --remove-rpath "$folder"/{bin,lib}/*
 }
 
-# pack FOLDER ENDING CPACK_ARGUMENT...: the build's package, into build-package/out/. It replaces
+# pack FOLDER ENDING CPACK_ARGUMENT...: the build's package, into package_folder. It replaces
 # those of that ending, and leaves the other platforms'.
 pack() {
-    local packed=$1/packed out=build-package/out
+    local packed=$1/packed out=$package_folder
 
     say "Packing $1"
     rm -rf "$packed"

@@ -56,7 +56,7 @@ fetch_from_debian() (
         -o Acquire::Languages=none
     )
 
-    say "Fetching $* ($architecture) from Debian $suite"
+    say "Fetching ${*#--with-dependencies} ($architecture) from Debian $suite"
     mkdir -p "$work"/{,lists/}partial "$work/unpacked"
     cd "$work"
     if [ "$architecture" = source ]; then

@@ -3,9 +3,11 @@
 #include "base/glob.h"
 #include "base/os.h"
 #include "cli/commands/bisect/bisect.h"
+#include "cli/common/enabled_programs.h"
 #include "cli/common/flatpak.h"
 #include "cli/common/layer_files.h"
 #include "cli/common/planning.h"
+#include "cli/frame/shell.h"
 #include "config/rules/database.h"
 
 #include <stdio.h>
@@ -35,18 +37,39 @@ static void check_switches(struct doctor *doctor)
     if (getenv("SHADERMEND_DISABLE")) {
         doctor_report(doctor, SEVERITY_PROBLEM,
                       "the off switch SHADERMEND_DISABLE is set; any value turns the layer off");
-        doctor_advise(doctor, "Type: unset SHADERMEND_DISABLE");
+        doctor_advise(doctor, "Type: %s", SHELL_UNSET("SHADERMEND_DISABLE"));
     }
     if (filter_names_layer(doctor->arena, "VK_LOADER_LAYERS_DISABLE") &&
         !filter_names_layer(doctor->arena, "VK_LOADER_LAYERS_ALLOW")) {
         doctor_report(doctor, SEVERITY_PROBLEM, "VK_LOADER_LAYERS_DISABLE=%s turns the layer off",
                       os_variable("VK_LOADER_LAYERS_DISABLE"));
-        doctor_advise(doctor, "Type: unset VK_LOADER_LAYERS_DISABLE");
+        doctor_advise(doctor, "Type: %s", SHELL_UNSET("VK_LOADER_LAYERS_DISABLE"));
     }
     if (on && strcmp(on, "1") != 0) {
         doctor_report(doctor, SEVERITY_PROBLEM, "SHADERMEND is '%s', and only 1 turns the layer on",
                       on);
-        doctor_advise(doctor, "Type: export SHADERMEND=1");
+        doctor_advise(doctor, "Type: %s", SHELL_SET("SHADERMEND=1"));
+    }
+}
+
+static void report_enabled_programs(struct doctor *doctor)
+{
+    for (int all_users = 0; all_users < 2; all_users++) {
+        struct installation place;
+        struct strings programs = {0};
+
+        if (installation_of(doctor->arena, all_users, &place))
+            programs = enabled_programs_read(&place);
+        for (size_t i = 0; i < programs.count; i++) {
+            const char *program = programs.items[i];
+            bool exists = os_path_kind(program) == OS_PATH_FILE;
+
+            doctor_report(doctor, exists ? SEVERITY_OK : SEVERITY_NOTE, "enabled for %s%s", program,
+                          exists ? "" : ", which is gone");
+            if (!exists)
+                doctor_advise(doctor, "Type: shadermend disable %s%s",
+                              all_users ? "--all-users " : "", shell_word(doctor->arena, program));
+        }
     }
 }
 
@@ -55,7 +78,7 @@ static void report_rule_problem(struct doctor *doctor, const struct problem *pro
     doctor_report(doctor, SEVERITY_PROBLEM, "broken rule file %s: %s",
                   place_text(problem->place).string, problem->message);
     doctor_advise(doctor, "Mend it, then type: shadermend check %s",
-                  cli_shell_word(doctor->arena, problem->place.file));
+                  shell_word(doctor->arena, problem->place.file));
 }
 
 static void check_rules(struct doctor *doctor, const struct settings *settings)
@@ -122,6 +145,7 @@ static enum exit_status run_doctor(struct invocation *call)
     doctor_check_manifests(&doctor);
     doctor_check_loader(&doctor);
     bool loads = !doctor.problems;
+    report_enabled_programs(&doctor);
     doctor_check_launchers(&doctor);
     check_rules(&doctor, call->settings);
     report_libraries(&doctor);

@@ -4,6 +4,7 @@
 #include "cli/common/flatpak.h"
 #include "cli/common/installation.h"
 #include "cli/common/layer_files.h"
+#include "cli/common/registration.h"
 #include "mend/companion.h"
 
 #include <stdio.h>
@@ -15,28 +16,17 @@
 
 enum { LIBRARY_LIMIT = 1 << 30 };
 
-static bool write_into(struct arena *arena, const char *folder, const char *name, const void *bytes,
-                       size_t size)
+static bool copy_into(const struct installation *place, const char *folder, const char *name,
+                      const char *source)
 {
-    const char *path = cli_path(arena, folder, "%s", name);
-    os_error error = os_make_folder(folder);
-
-    /* By a rename, so a running game keeps the library that it has mapped. */
-    if (!error)
-        error = os_write_file(path, bytes, size);
-    if (error)
-        cli_error("cannot write %s: %s", path, os_error_text(error));
-    return !error;
-}
-
-static bool copy_into(struct arena *arena, const char *folder, const char *name, const char *source)
-{
+    struct arena *arena = place->arena;
     struct os_file file;
     os_error error = os_read_file(arena, source, LIBRARY_LIMIT, &file);
 
     if (error)
         cli_error("cannot read %s: %s", source, os_error_text(error));
-    return !error && write_into(arena, folder, name, file.bytes, file.size);
+    return !error &&
+           installation_write(place, cli_path(arena, folder, "%s", name), file.bytes, file.size);
 }
 
 /* `library` is the layer's path within `prefix`, and keeps that path in the copy. */
@@ -52,18 +42,20 @@ static bool copy_libraries(const struct installation *place, const char *prefix,
         const char *companion = companion_files[i].name;
         const char *from = cli_path(arena, prefix, "%s/%s", within, companion);
 
-        if (os_path_kind(from) == OS_PATH_FILE && !copy_into(arena, to, companion, from))
+        if (os_path_kind(from) == OS_PATH_FILE && !copy_into(place, to, companion, from))
             return false;
     }
-    return copy_into(arena, to, name, cli_path(arena, prefix, "%s", library));
+    return copy_into(place, to, name, cli_path(arena, prefix, "%s", library));
 }
 
-/* A Flatpak's loader is its runtime's, and those that are still maintained are new enough. */
+/* A Flatpak's loader is its runtime's, and those that are still maintained are new enough. On
+ * Windows a second manifest would need a second key, for loaders that drivers have long replaced.
+ */
 static bool needs_explicit_manifest(const struct installation *place)
 {
     static const uint32_t first[] = {SHADERMEND_FIRST_LOADER_WITHOUT_EXPLICIT_MANIFEST};
 
-    return !place->flatpak &&
+    return !place->flatpak && !OS_WINDOWS &&
            devices_loader_version() < VK_MAKE_API_VERSION(0, first[0], first[1], first[2]);
 }
 
@@ -80,10 +72,11 @@ static void put_layer(struct json_writer *json, const struct json *layer, const 
 }
 
 /* Writes the source manifest with `route` in place of TO_PREFIX in its library path. */
-static bool write_manifest(struct arena *arena, const char *folder, const char *name,
+static bool write_manifest(const struct installation *place, const char *folder, const char *name,
                            struct installed_manifest source, const char *route)
 {
-    const char *library = cli_format(arena, "%s%s", route, source.library + strlen(TO_PREFIX));
+    struct arena *arena = place->arena;
+    const char *library = cli_path(arena, route, "%s", source.library + strlen(TO_PREFIX));
     const struct json *root = source.root;
     struct json_writer json = {arena};
 
@@ -95,7 +88,7 @@ static bool write_manifest(struct arena *arena, const char *folder, const char *
             json_put_copy(&json, member);
     }
     const char *text = cli_json(&json);
-    return write_into(arena, folder, name, text, strlen(text));
+    return installation_write(place, cli_path(arena, folder, "%s", name), text, strlen(text));
 }
 
 static bool write_manifests(const struct installation *place, const char *name,
@@ -103,10 +96,10 @@ static bool write_manifests(const struct installation *place, const char *name,
 {
     struct arena *arena = place->arena;
 
-    if (!write_manifest(arena, place->implicit_folder, name, source, INSTALLATION_LIBRARIES))
+    if (!write_manifest(place, place->implicit_folder, name, source, INSTALLATION_LIBRARIES))
         return false;
     if (needs_explicit_manifest(place))
-        return write_manifest(arena, place->explicit_folder, name, source,
+        return write_manifest(place, place->explicit_folder, name, source,
                               INSTALLATION_EXPLICIT_LIBRARIES);
 
     /* An earlier installation may have left an explicit manifest, which a newer loader reports as a
@@ -118,11 +111,11 @@ static bool write_manifests(const struct installation *place, const char *name,
     return true;
 }
 
-static bool install_width(const struct installation *place, const char *prefix, const char *name,
-                          struct installed_manifest source)
+static bool install_width(const struct installation *place, const char *prefix,
+                          struct installation_width width, struct installed_manifest source)
 {
     struct arena *arena = place->arena;
-    const char *target = cli_path(arena, place->implicit_folder, "%s", name);
+    const char *target = cli_path(arena, place->implicit_folder, "%s", width.manifest);
 
     if (os_file_identity(target) == os_file_identity(source.path)) {
         printf("The loader already finds %s\n", cli_printable(arena, target));
@@ -136,7 +129,8 @@ static bool install_width(const struct installation *place, const char *prefix, 
 
     /* The manifests come last, so that the loader never finds half an installation. */
     if (!copy_libraries(place, prefix, source.library + strlen(TO_PREFIX)) ||
-        !write_manifests(place, name, source))
+        !write_manifests(place, width.manifest, source) ||
+        !registration_add(arena, place->is_for_all_users, width.bits, target))
         return false;
     printf("Installed %s\n", cli_printable(arena, target));
     return true;
@@ -148,12 +142,13 @@ static enum exit_status install_widths(const struct installation *place, const c
     bool found = false;
 
     for (size_t i = 0; i < INSTALLATION_WIDTH_COUNT; i++) {
-        const char *name = installation_manifest_names[i];
-        struct installed_manifest source = installation_read_manifest(place->arena, folder, name);
+        struct installation_width width = installation_widths[i];
+        struct installed_manifest source =
+            installation_read_manifest(place->arena, folder, width.manifest);
 
         if (os_path_kind(source.path) == OS_PATH_MISSING)
             continue;
-        if (!install_width(place, prefix, name, source))
+        if (!install_width(place, prefix, width, source))
             return EXIT_FAILED;
         found = true;
     }
@@ -177,16 +172,20 @@ static enum exit_status install(struct invocation *call)
 
     status = install_widths(&place, prefix);
     if (status == EXIT_DONE)
-        puts("SHADERMEND=1 switches the layer on. In Steam: SHADERMEND=1 %command%");
+        printf("%s. In Steam: %s\n",
+               OS_WINDOWS ? "'shadermend enable GAME.exe' switches the layer on for a game"
+                          : "SHADERMEND=1 switches the layer on",
+               layer_launch_option(call->arena, false));
     return status;
 }
 
 const struct command command_install = {
     .name = "install",
-    .summary = "install the layer for this user, or for a Flatpak application",
+    .summary = "install the layer for this user, for all, or for a Flatpak application",
     .details = "Copies the layer that came with this program to where the Vulkan loader looks.\n"
-               "It needs no root. Run it again after an update.",
+               "For one user it needs no root. Run it again after an update.",
     .example = "install --flatpak " FLATPAK_STEAM,
-    .flags = {{"flatpak", "ID", "install inside this Flatpak application instead"}},
+    .flags = {{"all-users", NULL, "install for every user, as root or administrator"},
+              {"flatpak", "ID", "install inside this Flatpak application instead"}},
     .run = install,
 };

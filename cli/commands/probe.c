@@ -161,7 +161,7 @@ static enum exit_status examine_all(const struct invocation *call, struct probe 
     os_set_variable("SHADERMEND_DISABLE", NULL);
     /* Keeps the children from replacing the record of the user's last run: they cannot create their
      * state folder under a file. */
-    os_set_variable("XDG_STATE_HOME", probe->program);
+    os_set_variable(os_user_folder_variable(OS_USER_STATE), probe->program);
     os_catch_interrupts();
 
     for (size_t i = 0; i < count && !os_interrupted() && !probe->error; i++) {

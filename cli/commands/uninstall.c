@@ -1,85 +1,134 @@
-#include "base/os.h"
+#include "base/glob.h"
+#include "base/path.h"
+#include "cli/common/enabled_programs.h"
 #include "cli/common/flatpak.h"
-#include "cli/common/installation.h"
+#include "cli/common/registration.h"
+#include "logging/record_folder.h"
 #include "mend/companion.h"
 
 #include <stdio.h>
 
 struct removal {
+    const struct installation *place;
     struct arena *arena;
-    bool removed_any;
-    enum exit_status status;
+    bool removed_any, has_failed;
 };
 
 static void remove_path(struct removal *removal, const char *path)
 {
-    os_error error = os_remove(path);
-
-    if (error && error != OS_MISSING)
-        removal->status = cli_error("cannot remove %s: %s", path, os_error_text(error));
-    removal->removed_any |= !error;
+    removal->removed_any |= os_path_kind(path) != OS_PATH_MISSING;
+    removal->has_failed |= !installation_remove(removal->place, path);
 }
 
 static void remove_manifests(struct removal *removal, const char *folder)
 {
+    struct arena *arena = removal->arena;
+
     for (size_t i = 0; i < INSTALLATION_WIDTH_COUNT; i++) {
         struct installed_manifest manifest =
-            installation_read_manifest(removal->arena, folder, installation_manifest_names[i]);
+            installation_read_manifest(arena, folder, installation_widths[i].manifest);
 
-        if (installation_owns(manifest))
-            remove_path(removal, manifest.path);
-        else if (manifest.text)
+        if (manifest.text && !installation_owns(manifest))
             printf("Kept %s, which 'shadermend install' did not write\n",
-                   cli_printable(removal->arena, manifest.path));
+                   cli_printable(arena, manifest.path));
+        else if (!registration_remove(arena, removal->place->is_for_all_users, manifest.path))
+            removal->has_failed = true;
+        else if (manifest.text)
+            remove_path(removal, manifest.path);
     }
+}
+
+static bool is_ours(struct arena *arena, const char *file)
+{
+    /* Version 0.1.0 put a cJSON beside the layer in a Flatpak. */
+    const char *const names[] = {SHADERMEND_LAYER_FILE, companion_files[COMPANION_SPIRV_TOOLS].name,
+                                 companion_files[COMPANION_GLSL].name, "libcjson.so.1"};
+
+    /* On Windows an update leaves a library that a game had loaded under a temporary name. */
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (glob_matches(names[i], file) ||
+            glob_matches(cli_format(arena, "%s.*.tmp", names[i]), file))
+            return true;
+    }
+    return false;
 }
 
 /* Removes only the files that `install` writes, and their folder once it is empty. */
 static void remove_libraries(struct removal *removal, const char *top)
 {
-    /* Version 0.1.0 put a cJSON beside the layer in a Flatpak. */
-    const char *const names[] = {SHADERMEND_LAYER_FILE, companion_files[COMPANION_SPIRV_TOOLS].name,
-                                 companion_files[COMPANION_GLSL].name, "libcjson.so.1"};
-    struct os_listing folders;
+    struct arena *arena = removal->arena;
+    struct os_listing folders, files;
 
-    os_list_folder(removal->arena, top, &folders);
+    os_list_folder(arena, top, &folders);
     for (size_t i = 0; i < folders.count; i++) {
-        const char *folder = cli_path(removal->arena, top, "%s", folders.names[i]);
+        const char *folder = cli_path(arena, top, "%s", folders.names[i]);
 
-        if (os_path_kind(folder) != OS_PATH_FOLDER)
+        if (os_list_folder(arena, folder, &files))
             continue;
-        for (size_t j = 0; j < COUNT_OF(names); j++)
-            remove_path(removal, cli_path(removal->arena, folder, "%s", names[j]));
+        for (size_t k = 0; k < files.count; k++) {
+            if (is_ours(arena, files.names[k]))
+                remove_path(removal, cli_path(arena, folder, "%s", files.names[k]));
+        }
         os_remove(folder);
     }
     os_remove(top);
 }
 
+/* On Windows the folders are ours alone, and the records of the last runs lie in the same one. A
+ * folder that holds more, such as a dump, stays. */
+static void remove_own_folders(const struct installation *place)
+{
+    struct arena *arena = place->arena;
+    const char *state = os_user_folder(arena, OS_USER_STATE);
+    const char *vulkan = cli_checked(path_folder(arena, place->implicit_folder));
+    struct os_listing records = {0};
+
+    os_remove(place->implicit_folder);
+    os_remove(vulkan);
+    os_remove(cli_checked(path_folder(arena, vulkan)));
+    if (!state)
+        return;
+
+    const char *runs = cli_path(arena, state, RECORD_FOLDER);
+    record_folder_list(arena, state, &records);
+    for (size_t i = 0; i < records.count; i++)
+        os_remove(records.names[i]);
+    os_remove(runs);
+    os_remove(cli_checked(path_folder(arena, runs)));
+}
+
 static enum exit_status uninstall(struct invocation *call)
 {
     struct installation place;
-    struct removal removal = {call->arena, .status = installation_locate(call, &place)};
+    struct removal removal = {&place, call->arena};
+    enum exit_status status = installation_locate(call, &place);
 
-    if (removal.status != EXIT_DONE)
-        return removal.status;
+    if (status != EXIT_DONE)
+        return status;
+    removal.removed_any = enabled_programs_read(&place).count;
+    removal.has_failed = !enabled_programs_write(&place, (struct strings){0});
     remove_manifests(&removal, place.explicit_folder);
     remove_manifests(&removal, place.implicit_folder);
 
     /* A manifest that stays must keep its library. */
-    if (removal.status == EXIT_DONE)
+    if (!removal.has_failed)
         remove_libraries(&removal,
                          cli_path(call->arena, place.implicit_folder, INSTALLATION_LIBRARIES));
-    if (removal.status == EXIT_DONE)
-        printf(removal.removed_any ? "Removed the layer from %s; your rules stay\n"
-                                   : "Nothing to remove from %s\n",
-               cli_printable(call->arena, place.implicit_folder));
-    return removal.status;
+    if (removal.has_failed)
+        return EXIT_FAILED;
+    if (OS_WINDOWS)
+        remove_own_folders(&place);
+    printf(removal.removed_any ? "Removed the layer from %s; your rules stay\n"
+                               : "Nothing to remove from %s\n",
+           cli_printable(call->arena, place.implicit_folder));
+    return EXIT_DONE;
 }
 
 const struct command command_uninstall = {
     .name = "uninstall",
     .summary = "remove what install has put there, and keep your rules",
     .example = "uninstall --flatpak " FLATPAK_STEAM,
-    .flags = {{"flatpak", "ID", "remove it from this Flatpak application instead"}},
+    .flags = {{"all-users", NULL, "remove the installation for every user instead"},
+              {"flatpak", "ID", "remove it from this Flatpak application instead"}},
     .run = uninstall,
 };

@@ -26,7 +26,7 @@ static const char *output_in_folder(struct arena *arena, const char *folder, con
 static int by_output(const void *a, const void *b)
 {
     const struct item *first = *(struct item *const *)a, *second = *(struct item *const *)b;
-    int order = strcmp(first->output, second->output);
+    int order = path_compare(first->output, second->output);
 
     return order ? order : (first > second) - (first < second);
 }
@@ -39,7 +39,7 @@ static void find_rivals(const struct batch *batch)
         sorted[i] = &batch->items[i];
     qsort(sorted, batch->count, sizeof *sorted, by_output);
     for (size_t i = 1, first = 0; i < batch->count; i++) {
-        if (!strcmp(sorted[i]->output, sorted[first]->output))
+        if (!path_compare(sorted[i]->output, sorted[first]->output))
             sorted[i]->rival = sorted[first];
         else
             first = i;

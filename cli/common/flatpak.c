@@ -16,6 +16,10 @@ bool flatpak_flag(const struct invocation *call, const char **application)
     *application = cli_flag(call, "flatpak");
     if (!*application)
         return true;
+    if (OS_WINDOWS) {
+        cli_usage_error(call, "Windows has no Flatpak");
+        return false;
+    }
     if (!flatpak_is_id(*application)) {
         cli_usage_error(call, "--flatpak takes an id such as " FLATPAK_STEAM ", not '%s'",
                         *application);

@@ -2,8 +2,10 @@
  *
  *     vulkan/implicit_layer.d/VkLayer_shadermend_WIDTH.json
  *     vulkan/explicit_layer.d/VkLayer_shadermend_WIDTH.json    for a loader that needs it
- *     vulkan/shadermend/lib/, lib32/                           the libraries
+ *     vulkan/shadermend/lib/, lib32/                           the libraries; on Windows bin/,
+ * bin32/
  *
+ * On Windows all that lies in the data folder's shadermend/, and the registry names the manifests.
  * The user's rules are in shadermend/, outside vulkan/, so neither command comes near them. */
 #ifndef CLI_COMMON_INSTALLATION_H
 #define CLI_COMMON_INSTALLATION_H
@@ -16,22 +18,35 @@
 
 enum { INSTALLATION_WIDTH_COUNT = 2 };
 
-extern const char *const installation_manifest_names[INSTALLATION_WIDTH_COUNT];
+extern const struct installation_width {
+    unsigned bits;
+    const char *manifest;
+} installation_widths[INSTALLATION_WIDTH_COUNT];
 
 struct installation {
     struct arena *arena;
     const char *flatpak; /* the application, or NULL */
+    bool is_for_all_users;
     const char *implicit_folder, *explicit_folder;
 };
 
-/* By --flatpak and the variables. Anything but EXIT_DONE has been reported. */
+/* This user's or everybody's. False if there is no folder for it. */
+bool installation_of(struct arena *arena, bool is_for_all_users, struct installation *place);
+
+/* By --flatpak, --all-users and the variables. Anything but EXIT_DONE has been reported. */
 enum exit_status installation_locate(const struct invocation *call, struct installation *place);
+
+/* The first makes the file's folder, and the second takes a missing file for removed. On false an
+ * error has been reported. */
+bool installation_write(const struct installation *place, const char *path, const void *bytes,
+                        size_t size);
+bool installation_remove(const struct installation *place, const char *path);
 
 struct installed_manifest {
     const char *path;
     const char *text;        /* NULL if it cannot be read */
     const struct json *root; /* NULL if it cannot be parsed */
-    const char *library;     /* as written; NULL if it names none */
+    const char *library;     /* as written, but with slashes; NULL if it names none */
 };
 
 struct installed_manifest installation_read_manifest(struct arena *arena, const char *folder,

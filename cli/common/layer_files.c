@@ -2,6 +2,7 @@
 
 #include "base/os.h"
 #include "base/path.h"
+#include "cli/common/devices.h"
 #include "cli/frame/command.h"
 
 #include <stdlib.h>
@@ -20,10 +21,44 @@ const char *layer_prefix(struct arena *arena)
     return prefix ? prefix : above;
 }
 
-static void prepend_folder(struct arena *arena, const char *variable, const char *folder)
+static void prepend(struct arena *arena, const char *variable, const char *item)
 {
     const char *others = os_variable(variable);
-    os_set_variable(variable, others ? cli_format(arena, "%s:%s", folder, others) : folder);
+    os_set_variable(variable,
+                    others ? cli_format(arena, "%s%c%s", item, OS_PATH_LIST_SEPARATOR, others)
+                           : item);
+}
+
+/* For a variable of the loader. On Windows that can open a file of any name, but lists a folder
+ * only if the ANSI code page can spell its path. */
+static const char *search_path_for(struct arena *arena, const char *folder)
+{
+    struct text files = {.arena = arena};
+    struct os_listing listing = {0};
+
+    if (OS_WINDOWS)
+        os_list_folder(arena, folder, &listing);
+    for (size_t i = 0; i < listing.count; i++)
+        text_format(&files, "%s%s", i ? ";" : "", cli_path(arena, folder, "%s", listing.names[i]));
+    return listing.count ? cli_string(&files) : folder;
+}
+
+/* Loaders before 1.3.296 know no variable for implicit layers. */
+static void enable_on_old_loader(struct arena *arena, const char *share, const char *manifests)
+{
+    const char *folders = os_variable("XDG_DATA_DIRS");
+
+    if (!OS_WINDOWS) {
+        /* 1.3.239 takes the last manifest. The default folders must stay, or the system's drivers
+         * vanish. The program may bring a loader of its own, so ours does not decide. */
+        os_set_variable(
+            "XDG_DATA_DIRS",
+            cli_format(arena, "%s:%s", folders ? folders : "/usr/local/share:/usr/share", share));
+    } else if (devices_loader_version() < FIRST_LOADER_WITH_IMPLICIT_PATHS) {
+        prepend(arena, os_variable("VK_LAYER_PATH") ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH",
+                manifests);
+        prepend(arena, "VK_INSTANCE_LAYERS", LAYER_NAME);
+    }
 }
 
 bool layer_enable(struct arena *arena)
@@ -43,23 +78,46 @@ bool layer_enable(struct arena *arena)
                   OS_PATH_LIST_SEPARATOR);
         return false;
     }
+    manifests = search_path_for(arena, manifests);
 
     /* Another copy may be installed. Of two manifests with one name, current loaders take the first
      * that they find, and they search these variables first. The one replaces the other, even if it
      * is empty. */
-    prepend_folder(arena,
-                   getenv("VK_IMPLICIT_LAYER_PATH") ? "VK_IMPLICIT_LAYER_PATH"
-                                                    : "VK_ADD_IMPLICIT_LAYER_PATH",
-                   manifests);
-
-    /* Loaders before 1.3.296 know neither variable, and 1.3.239 takes the last. The default folders
-     * must stay, or the system's drivers vanish. */
-    const char *folders = os_variable("XDG_DATA_DIRS");
-    os_set_variable(
-        "XDG_DATA_DIRS",
-        cli_format(arena, "%s:%s", folders ? folders : "/usr/local/share:/usr/share", share));
+    prepend(arena,
+            getenv("VK_IMPLICIT_LAYER_PATH") ? "VK_IMPLICIT_LAYER_PATH"
+                                             : "VK_ADD_IMPLICIT_LAYER_PATH",
+            manifests);
+    enable_on_old_loader(arena, share, manifests);
     os_set_variable("SHADERMEND", "1");
     return true;
+}
+
+const char *layer_launch_option(struct arena *arena, bool is_live)
+{
+    const char *program = os_own_path(arena);
+
+    if (OS_WINDOWS)
+        return cli_format(arena, "\"%s\" run %s-- %%command%%",
+                          program ? program : "shadermend.exe", is_live ? "--live " : "");
+    return is_live ? "SHADERMEND=1 SHADERMEND_LIVE=1 %command%" : "SHADERMEND=1 %command%";
+}
+
+static bool holds_ours(const VkLayerProperties *layers, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (!strcmp(layers[i].layerName, LAYER_NAME))
+            return true;
+    return false;
+}
+
+bool layer_is_installed(struct arena *arena)
+{
+    uint32_t count = 0;
+
+    vkEnumerateInstanceLayerProperties(&count, NULL);
+    VkLayerProperties *layers = cli_allocate(arena, count, sizeof *layers);
+    vkEnumerateInstanceLayerProperties(&count, layers);
+    return holds_ours(layers, count);
 }
 
 /* A physical device's layers are those that are active in its instance. */
@@ -70,8 +128,5 @@ bool layer_is_active(struct arena *arena, VkPhysicalDevice device)
     vkEnumerateDeviceLayerProperties(device, &count, NULL);
     VkLayerProperties *layers = cli_allocate(arena, count, sizeof *layers);
     vkEnumerateDeviceLayerProperties(device, &count, layers);
-    for (uint32_t i = 0; i < count; i++)
-        if (!strcmp(layers[i].layerName, LAYER_NAME))
-            return true;
-    return false;
+    return holds_ours(layers, count);
 }

@@ -126,19 +126,6 @@ const char *cli_path(struct arena *arena, const char *folder, const char *format
     return cli_checked(path);
 }
 
-const char *cli_shell_word(struct arena *arena, const char *word)
-{
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:";
-    struct text quoted = {.arena = arena};
-
-    if (*word && !word[strspn(word, plain)])
-        return word;
-    for (const char *c = word; *c; c++)
-        text_format(&quoted, *c == '\'' ? "'\\%c'" : "%c", *c);
-    return cli_format(arena, "'%s'", cli_string(&quoted));
-}
-
 const char *cli_printable(struct arena *arena, const char *string)
 {
     struct text printable = {.arena = arena};

@@ -98,9 +98,6 @@ const char *cli_checked(const char *string); /* for a result that is NULL withou
 const char *cli_string(const struct text *text);
 const char *cli_json(struct json_writer *json); /* finishes it, indented */
 
-/* `word` as one word of a POSIX shell, whatever it holds. */
-const char *cli_shell_word(struct arena *arena, const char *word);
-
 /* `string` with its control characters escaped, for a terminal. */
 const char *cli_printable(struct arena *arena, const char *string);
 

@@ -1,6 +1,7 @@
 #include "cli/frame/flags.h"
 
 #include "base/os.h"
+#include "cli/frame/shell.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -129,6 +130,21 @@ static bool read_arguments(struct reader *reader)
     return true;
 }
 
+static void expand_operands(struct invocation *call)
+{
+    struct os_listing *words = cli_allocate(call->arena, call->operand_count, sizeof *words);
+    size_t count = 0;
+
+    for (size_t i = 0; i < call->operand_count; i++) {
+        words[i] = shell_expand(call->arena, call->operands[i]);
+        count += words[i].count;
+    }
+    const char **next = call->operands = cli_allocate(call->arena, count + 1, sizeof *next);
+    for (size_t i = 0; i < call->operand_count; next += words[i++].count)
+        memcpy(next, words[i].names, words[i].count * sizeof *next);
+    call->operand_count = call->operands_before_dashes = count;
+}
+
 static bool has_right_operand_count(const struct invocation *call)
 {
     const struct command *command = call->command;
@@ -190,6 +206,8 @@ enum flags_outcome flags_read(struct invocation *call, char **arguments, size_t 
         return FLAGS_WRONG;
     if (reader.help.count)
         return FLAGS_ASK_FOR_HELP;
+    if (OS_WINDOWS && !call->command->takes_command)
+        expand_operands(call);
     return has_right_operand_count(call) && apply_settings(&reader) ? FLAGS_READ : FLAGS_WRONG;
 }
 

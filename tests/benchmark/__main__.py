@@ -7,7 +7,6 @@ import tempfile
 from pathlib import Path
 
 import support
-
 from benchmark import page, parts
 from benchmark.rows import Bench, Row
 

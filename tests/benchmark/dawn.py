@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import support
-
 from benchmark.rows import Bench
 
 

@@ -5,7 +5,6 @@ import statistics
 from collections.abc import Iterator
 
 import support
-
 from benchmark import dawn
 from benchmark.rows import Bench, Rounds, Row, read_rounds, times
 

@@ -6,7 +6,6 @@ import re
 from collections import defaultdict
 
 import support
-
 from benchmark.rows import Row, margin
 
 PAGE = support.SOURCE / "docs/performance.md"

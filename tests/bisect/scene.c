@@ -87,6 +87,9 @@ static bool show(const char *file, unsigned frame, unsigned count)
 
 int main(int argc, char **argv)
 {
+    if (os_start_program(&argc, &argv))
+        test_fail("cannot read the arguments");
+
     static struct pass tiles[MOST_TILES];
     const char *file = argc > 2 && !strcmp(argv[1], "--loop") ? argv[2] : NULL;
     char **shaders = argv + (file ? 3 : 1);

@@ -20,7 +20,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import support
-
 from clients.screen import Picture, Screen, differences, open_screen, write_png
 
 HERE = Path(__file__).resolve().parent

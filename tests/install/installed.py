@@ -33,12 +33,13 @@ class TestCase(shaders.TestCase):
         result = run(self.command, *arguments, env=self.env, status=status)
         return result.stdout + result.stderr
 
-    def is_mended(self, *launcher: object, **env: str) -> bool:
+    def is_mended(self, *launcher: object, program: Path = support.RUN_SPIRV, **env: str) -> bool:
         """Whether the layer changes a program's shader, and finds its companion to validate it."""
         dump = self.folder / "dump"
         run("rm", "--recursive", "--force", dump)
         env |= {"SHADERMEND_PASSES": shaders.NEGATE_PASS, "SHADERMEND_VALIDATE": "1"}
         env |= {"SHADERMEND_DUMP": str(dump)}
-        result = run(*launcher, *shaders.run_command(self.module), env=self.env | env)
+        _, *arguments = shaders.run_command(self.module)
+        result = run(*launcher, program, *arguments, env=self.env | env)
         self.assertEqual((float(result.stdout), result.stderr), (-2, ""))
         return any(dump.glob("*.mended.spv"))

@@ -14,6 +14,11 @@ static const struct {
     [OS_USER_STATE] = {"XDG_STATE_HOME", ".local/state"},
 };
 
+const char *os_user_folder_variable(enum os_user_folder folder)
+{
+    return user_folders[folder].variable;
+}
+
 const char *os_user_folder(struct arena *arena, enum os_user_folder folder)
 {
     const char *chosen = os_variable(user_folders[folder].variable);

@@ -10,10 +10,15 @@ static const char *folder_in(const char *variable)
 }
 
 /* Only the rules follow a user from machine to machine. */
+const char *os_user_folder_variable(enum os_user_folder folder)
+{
+    return folder == OS_USER_CONFIGURATION ? "APPDATA" : "LOCALAPPDATA";
+}
+
 const char *os_user_folder(struct arena *arena, enum os_user_folder folder)
 {
     (void)arena;
-    return folder_in(folder == OS_USER_CONFIGURATION ? "APPDATA" : "LOCALAPPDATA");
+    return folder_in(os_user_folder_variable(folder));
 }
 
 /* For a 32-bit process, the second alone would be "Program Files (x86)". */

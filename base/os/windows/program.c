@@ -29,6 +29,14 @@ static void prepare_streams(void)
         atexit(restore_code_page);
 }
 
+/* Wine would start its debugger whatever the error mode, and a driver's crash would look like a
+ * hang. */
+static LONG WINAPI end_with_exception(EXCEPTION_POINTERS *exception)
+{
+    (void)exception;
+    return EXCEPTION_EXECUTE_HANDLER;
+}
+
 /* main() gets its arguments in the ANSI code page, with a question mark for each other letter. */
 os_error os_start_program(int *argc, char ***argv)
 {
@@ -36,6 +44,7 @@ os_error os_start_program(int *argc, char ***argv)
     wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), argc);
 
     prepare_streams();
+    SetUnhandledExceptionFilter(end_with_exception);
     *argv = wide ? arena_allocate(&arena, ((size_t)*argc + 1) * sizeof **argv) : NULL;
     bool is_whole = *argv;
     for (int i = 0; is_whole && i < *argc; i++)

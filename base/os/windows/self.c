@@ -3,7 +3,7 @@
 #include <psapi.h>
 
 /* The linker's name for the start of the program or library that holds this code. */
-extern IMAGE_DOS_HEADER __ImageBase; // NOLINT(bugprone-reserved-identifier)
+extern const char __ImageBase[]; // NOLINT(bugprone-reserved-identifier)
 
 /* A game that runs as administrator has the variables of whoever started it, so they count. */
 const char *os_variable(const char *name)
@@ -31,7 +31,7 @@ static const char *path_of(struct arena *arena, HMODULE module)
 
 const char *os_own_path(struct arena *arena)
 {
-    return path_of(arena, (HMODULE)&__ImageBase);
+    return path_of(arena, (HMODULE)__ImageBase);
 }
 
 const char *os_program_path(struct arena *arena)
@@ -48,8 +48,9 @@ struct os_listing os_command_line(struct arena *arena)
 /* The linker's --build-id goes into a CodeView record of the debug directory. */
 const void *os_build_id(size_t *size)
 {
-    const char *base = (const char *)&__ImageBase;
-    const IMAGE_NT_HEADERS *headers = (const void *)(base + __ImageBase.e_lfanew);
+    const char *base = __ImageBase;
+    const IMAGE_NT_HEADERS *headers =
+        (const void *)(base + ((const IMAGE_DOS_HEADER *)base)->e_lfanew);
     IMAGE_DATA_DIRECTORY debug = headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_DEBUG];
     const IMAGE_DEBUG_DIRECTORY *entries = (const void *)(base + debug.VirtualAddress);
 

@@ -1,5 +1,6 @@
 /* What a search that has ended prints. */
 #include "cli/commands/bisect/bisect.h"
+#include "cli/frame/shell.h"
 #include "ir/raw.h"
 
 #include <stdio.h>
@@ -54,7 +55,7 @@ static bool save(const struct bisect *bisect, const char *folder,
 static const char *quoted_path(struct arena *arena, const char *folder, const char *hash,
                                const char *ending)
 {
-    return cli_shell_word(arena, cli_path(arena, folder, "%s.%s", hash, ending));
+    return shell_word(arena, cli_path(arena, folder, "%s.%s", hash, ending));
 }
 
 static void say_next_commands(const struct bisect *bisect, const char *folder, const char *hash)
@@ -70,11 +71,11 @@ static void say_next_commands(const struct bisect *bisect, const char *folder, c
         bisect_say(bisect, "to make a copy that you can edit, type: %s > %s", show,
                    quoted_path(arena, replacements, hash, "glsl"));
     } else if (rules) {
-        const char *home = cli_shell_word(arena, rules);
+        const char *home = shell_word(arena, rules);
 
-        bisect_say(bisect,
-                   "to make a copy that you can edit, type: mkdir -p %s && %s > %s && cp %s %s",
-                   home, show, quoted_path(arena, rules, hash, "glsl"),
+        bisect_say(bisect, "to make a copy that you can edit, type: %s %s > %s && %s %s %s",
+                   cli_format(arena, OS_WINDOWS ? "mkdir %s 2>nul &" : "mkdir -p %s &&", home),
+                   show, quoted_path(arena, rules, hash, "glsl"), SHELL_COPY,
                    quoted_path(arena, folder, hash, "json"), home);
     }
     bisect_say(bisect, "the program gets that copy each time you save it in live mode, and else at "

@@ -6,6 +6,8 @@
 #include "base/parse.h"
 #include "base/path.h"
 #include "cli/commands/bisect/bisect.h"
+#include "cli/common/layer_files.h"
+#include "cli/frame/shell.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -155,8 +157,8 @@ static void keep_copy(const struct bisect *bisect, const struct session *session
     const char *home = cli_path(bisect->arena, session->rules_folder, "%s.json", id);
 
     if (!os_write_file(path, found, strlen(found)))
-        bisect_say(bisect, "to keep the cure, type: mv %s %s", cli_shell_word(bisect->arena, path),
-                   cli_shell_word(bisect->arena, home));
+        bisect_say(bisect, "to keep the cure, type: %s %s %s", SHELL_MOVE,
+                   shell_word(bisect->arena, path), shell_word(bisect->arena, home));
 }
 
 static enum exit_status end(struct bisect *bisect, const struct session *session)
@@ -208,9 +210,10 @@ static enum exit_status start(struct bisect *bisect, struct session *session)
     if (error)
         return cli_error("cannot make %s: %s", session->rules_folder, os_error_text(error));
     remove_folders(bisect, session);
-    bisect_say(bisect, "the layer must be on for the program, and in live mode one launch is "
-                       "enough; in Steam, set its launch options to SHADERMEND=1 SHADERMEND_LIVE=1 "
-                       "%%command%%");
+    bisect_say(bisect,
+               "the layer must be on for the program, and in live mode one launch is "
+               "enough; in Steam, set its launch options to %s",
+               layer_launch_option(bisect->arena, true));
     return step(bisect, session);
 }
 
@@ -329,7 +332,8 @@ enum exit_status bisect_session(struct bisect *bisect, enum bisect_verb verb, un
     struct arena *arena = bisect->arena;
 
     if (!database_user_folder(arena) || !rule_dump_folder(arena, DUMP_NAME))
-        return cli_error("a bisection is kept in the home folder, but HOME is not set");
+        return cli_error("a bisection is kept in the home folder, but %s",
+                         SHELL_NO_HOME("XDG_STATE_HOME"));
     if (verb == BISECT_START && !is_latest_over(arena, true))
         return cli_error(under_way);
     if (verb == BISECT_START && !folders_remember_flatpak(arena, bisect->flatpak))

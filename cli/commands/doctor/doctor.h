@@ -7,6 +7,7 @@
 struct doctor {
     struct arena *arena;
     unsigned problems;
+    bool serves_administrators; /* Windows's registry names the layer for all users */
 };
 
 enum severity { SEVERITY_OK, SEVERITY_NOTE, SEVERITY_PROBLEM };

@@ -3,6 +3,7 @@
 
 #include "base/os.h"
 #include "cli/common/flatpak.h"
+#include "cli/frame/shell.h"
 
 static const char *const launchers[] = {
     FLATPAK_STEAM,
@@ -29,8 +30,7 @@ static void check_application(struct doctor *doctor, const char *application,
     }
     doctor_report(doctor, if_missing, "the Flatpak application %s cannot see the layer",
                   application);
-    doctor_advise(doctor, "Type: shadermend install --flatpak %s",
-                  cli_shell_word(arena, application));
+    doctor_advise(doctor, "Type: shadermend install --flatpak %s", shell_word(arena, application));
 }
 
 void doctor_check_flatpak(struct doctor *doctor, const char *application)

@@ -3,6 +3,7 @@
 
 #include "cli/common/records.h"
 #include "cli/common/run_identity.h"
+#include "cli/frame/shell.h"
 #include "logging/record_folder.h"
 
 #include <stdio.h>
@@ -198,9 +199,9 @@ enum exit_status doctor_print_last_run(struct arena *arena, const char *flatpak)
     const char *folder = records_state_folder(arena, flatpak);
 
     if (!folder)
-        return cli_error("neither XDG_STATE_HOME nor HOME is set, so no run leaves a record");
+        return cli_error("%s, so no run leaves a record", SHELL_NO_HOME("XDG_STATE_HOME"));
     struct recorded_runs runs = records_read(arena, folder);
-    const char *path = cli_path(arena, folder, RECORD_PATH);
+    const char *path = cli_path(arena, folder, "%s", OS_WINDOWS ? RECORD_FOLDER : RECORD_PATH);
 
     if (!runs.count && os_path_kind(path) == OS_PATH_MISSING)
         return cli_error(

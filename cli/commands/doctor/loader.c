@@ -5,6 +5,7 @@
 #include "base/os.h"
 #include "cli/common/devices.h"
 #include "cli/common/layer_files.h"
+#include "cli/frame/shell.h"
 
 #include <vulkan/vulkan.h>
 
@@ -42,7 +43,9 @@ static void report_switched_off(struct doctor *doctor, const char *version)
             version);
     else
         doctor_report(doctor, SEVERITY_OK, "the loader loads the layer once it is switched on");
-    doctor_advise(doctor, "Type: SHADERMEND=1 COMMAND    In Steam: SHADERMEND=1 %%command%%");
+    doctor_advise(doctor, "Type: %s    In Steam: %s",
+                  OS_WINDOWS ? "shadermend enable GAME.exe" : "SHADERMEND=1 COMMAND",
+                  layer_launch_option(doctor->arena, false));
 }
 
 static void check_loading(struct doctor *doctor, const char *version)
@@ -57,7 +60,8 @@ static void check_loading(struct doctor *doctor, const char *version)
     }
     if (result == LOAD_NO_DEVICE) {
         doctor_report(doctor, SEVERITY_PROBLEM, "Vulkan finds no driver or no device here");
-        doctor_advise(doctor, "To see why, type: VK_LOADER_DEBUG=error,driver shadermend doctor");
+        doctor_advise(doctor, "To see why, type: %s",
+                      SHELL_RUN_WITH("VK_LOADER_DEBUG=error,driver", "shadermend doctor"));
         return;
     }
     os_set_variable("SHADERMEND", "1");
@@ -65,9 +69,16 @@ static void check_loading(struct doctor *doctor, const char *version)
         report_switched_off(doctor, version);
         return;
     }
+    if (os_is_elevated() && !doctor->serves_administrators) {
+        doctor_report(doctor, SEVERITY_PROBLEM,
+                      "this prompt runs as administrator, so the loader does not load the layer");
+        doctor_advise(doctor, "Try an ordinary prompt, or type: shadermend install --all-users");
+        return;
+    }
     doctor_report(doctor, SEVERITY_PROBLEM,
                   "the loader does not load the layer, even with SHADERMEND=1");
-    doctor_advise(doctor, "To see why, type: VK_LOADER_DEBUG=error,warn,layer shadermend doctor");
+    doctor_advise(doctor, "To see why, type: %s",
+                  SHELL_RUN_WITH("VK_LOADER_DEBUG=error,warn,layer", "shadermend doctor"));
 }
 
 void doctor_check_loader(struct doctor *doctor)
@@ -80,7 +91,9 @@ void doctor_check_loader(struct doctor *doctor)
         doctor_report(doctor, SEVERITY_PROBLEM,
                       "old loader: %s cannot tell 32-bit layers from 64-bit ones, as 1.3.219 can",
                       version);
-        doctor_advise(doctor, "Update it. On Debian and Ubuntu, type: sudo apt install libvulkan1");
+        doctor_advise(doctor, "Update it. %s",
+                      OS_WINDOWS ? "It comes with the graphics driver"
+                                 : "On Debian and Ubuntu, type: sudo apt install libvulkan1");
         return;
     }
     doctor_report(doctor, SEVERITY_OK, "Vulkan loader %s", version);

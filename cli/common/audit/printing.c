@@ -1,6 +1,7 @@
 #include "cli/common/audit/printing.h"
 
 #include "base/os.h"
+#include "cli/frame/shell.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -29,7 +30,7 @@ void audit_print_finding(const struct audit_session *session, const struct audit
 void audit_print_use_of_rules(const struct audit_session *session)
 {
     struct arena *arena = session->call->arena;
-    const char *path = cli_shell_word(arena, audit_rule_file_path(arena, session));
+    const char *path = shell_word(arena, audit_rule_file_path(arena, session));
     const char *home = os_user_folder(arena, OS_USER_CONFIGURATION);
 
     printf("\nTry the cure:\n  shadermend run --database %s -- PROGRAM\n",

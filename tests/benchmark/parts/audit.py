@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import support
-
 from benchmark.rows import BYTES, Bench, Rounds, Row, times
 
 TARGETS = ["shadermend"]

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import support
-from clients import compare
-
 from benchmark.rows import Bench, Rounds, Row, children_seconds, percent, read_rounds
+from clients import compare
 
 TARGETS = ["benchmark_stopwatch"]
 

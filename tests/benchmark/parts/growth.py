@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import support
-
 from benchmark import modules
 from benchmark.rows import BYTES, Bench, Rounds, Row, times
 

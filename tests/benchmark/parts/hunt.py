@@ -5,7 +5,6 @@ import statistics
 from collections.abc import Iterator
 
 import support
-
 from benchmark.rows import Bench, Rounds, Row, times
 
 TARGETS = ["shadermend"]

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 
 import support
-
 from benchmark import kernels
 from benchmark.rows import Bench, Row
 

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 
 import support
-
 from benchmark import modules
 from benchmark.rows import BYTES, Bench, Rounds, Row, as_fast, times
 

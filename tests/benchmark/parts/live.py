@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from functools import partial
 
 import support
-from clients import compare
-
 from benchmark.parts import clients
 from benchmark.rows import BYTES, Bench, Rounds, Row, percent, read_rounds, times
+from clients import compare
 
 TARGETS = ["benchmark_layer", "benchmark_stopwatch", "VkLayer_shadermend"]
 

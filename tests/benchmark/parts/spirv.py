@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 
 import support
-
 from benchmark.rows import Bench, Row, as_fast, command_seconds, times
 
 TARGETS = ["benchmark_spirv", "shadermend"]

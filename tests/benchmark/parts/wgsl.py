@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import support
-
 from benchmark import dawn
 from benchmark.rows import Bench, Row, as_fast, command_seconds
 

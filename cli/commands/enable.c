@@ -1,0 +1,48 @@
+#include "base/os.h"
+#include "cli/common/enabled_programs.h"
+#include "cli/common/layer_files.h"
+
+#include <stdio.h>
+
+static enum exit_status enable(struct invocation *call)
+{
+    struct arena *arena = call->arena;
+    const char *program = call->operands[0];
+    struct installation place;
+    enum exit_status status = installation_locate(call, &place);
+
+    if (status != EXIT_DONE)
+        return status;
+    if (os_path_kind(program) != OS_PATH_FILE)
+        return cli_error("%s is not a file; give the path of the program that draws", program);
+    if (!OS_WINDOWS && text_ends_with(program, ".exe"))
+        return cli_error("under Wine the loader cannot tell %s from other programs; start it with "
+                         "SHADERMEND=1",
+                         program);
+
+    struct strings programs = enabled_programs_read(&place);
+    struct strings spellings = enabled_programs_spellings(arena, program);
+    for (size_t i = 0; i < spellings.count; i++)
+        strings_add_once(arena, &programs, spellings.items[i]);
+    if (!enabled_programs_write(&place, programs))
+        return EXIT_FAILED;
+
+    printf("The layer is on for %s\n", cli_printable(arena, spellings.items[0]));
+    if (!layer_is_installed(arena))
+        log_write(&call->settings->log, LOG_WARN,
+                  "the loader does not find the layer yet; type: shadermend install");
+    return EXIT_DONE;
+}
+
+const struct command command_enable = {
+    .name = "enable",
+    .summary = "switch the installed layer on for one program, however it is started",
+    .operands = "PROGRAM",
+    .details =
+        "PROGRAM is the file that draws, and not its launcher. 'shadermend doctor' lists them.",
+    .example = "enable games/skyfall/skyfall",
+    .least_operands = 1,
+    .most_operands = 1,
+    .flags = {{"all-users", NULL, "for every user, and for a program run as administrator"}},
+    .run = enable,
+};

@@ -1,0 +1,68 @@
+#include "cli/common/enabled_programs.h"
+
+#include "base/os.h"
+#include "cli/common/layer_files.h"
+#include "cli/common/registration.h"
+
+#include <string.h>
+
+struct strings enabled_programs_read(const struct installation *place)
+{
+    struct installed_manifest manifest =
+        installation_read_manifest(place->arena, place->implicit_folder, ENABLED_PROGRAMS_MANIFEST);
+    struct strings programs = {0};
+
+    for (const struct json *key = json_first(json_member(manifest.root, "layer"), "app_keys"); key;
+         key = key->next) {
+        if (key->kind == JSON_STRING)
+            strings_add(place->arena, &programs, key->text);
+    }
+    return programs;
+}
+
+static const char *compose(struct arena *arena, struct strings programs)
+{
+    struct json_writer json = {arena};
+
+    json_open_object(&json, NULL);
+    json_put_string(&json, "file_format_version", "1.2.0");
+    json_open_object(&json, "layer");
+    json_put_string(&json, "name", "VK_LAYER_LUNARG_override");
+    json_put_string(&json, "type", "GLOBAL");
+    /* The loader drops it unless the layer's own version is as high, but for the patch. */
+    json_put_string(&json, "api_version", "1.4.0");
+    json_put_string(&json, "implementation_version", "1");
+    json_put_string(&json, "description", "Shadermend: the programs of 'shadermend enable'");
+    json_put_strings(&json, "component_layers", (const char *[]){LAYER_NAME}, 1);
+    json_put_strings(&json, "app_keys", programs.items, programs.count);
+    json_open_object(&json, "disable_environment");
+    json_put_string(&json, "SHADERMEND_DISABLE", "1");
+    return cli_json(&json);
+}
+
+bool enabled_programs_write(const struct installation *place, struct strings programs)
+{
+    struct arena *arena = place->arena;
+    const char *path = cli_path(arena, place->implicit_folder, ENABLED_PROGRAMS_MANIFEST);
+    const char *text = compose(arena, programs);
+
+    /* One without any key would be for every program. */
+    if (!programs.count)
+        return registration_remove(arena, place->is_for_all_users, path) &&
+               installation_remove(place, path);
+    return installation_write(place, path, text, strlen(text)) &&
+           registration_add(arena, place->is_for_all_users, 0, path);
+}
+
+/* The loader compares bytes. Linux tells it the real path, and Windows the one that was started. */
+struct strings enabled_programs_spellings(struct arena *arena, const char *program)
+{
+    const char *real = os_real_path(arena, program);
+    struct strings spellings = {0};
+
+    if (real)
+        strings_add(arena, &spellings, real);
+    if (!real || OS_WINDOWS)
+        strings_add_once(arena, &spellings, cli_absolute_path(arena, program));
+    return spellings;
+}
