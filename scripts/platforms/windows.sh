@@ -67,7 +67,7 @@ build_width() {
 # Debian's wine32 is for another architecture, so it is only unpacked. Each half of Wine seeks the
 # other beside itself.
 fetch_wine32() {
-    local lib=$cache/wine32/usr/lib system=/usr/lib/x86_64-linux-gnu/wine
+    local lib=$cache/wine32/usr/lib installed=/usr/lib/x86_64-linux-gnu/wine
     local narrow=$lib/i386-linux-gnu/wine wide=$lib/x86_64-linux-gnu/wine
 
     install_packages libc6-i386
@@ -75,11 +75,11 @@ fetch_wine32() {
         mesa-vulkan-drivers wine32
     rm -rf "$wide" "$narrow/x86_64-windows"
     mkdir -p "$wide"
-    cp -r "$system/x86_64-unix" "$wide/"
+    cp -r "$installed/x86_64-unix" "$wide/"
     cp /usr/lib/wine/wine{,server}64 "$lib/wine/"
-    cp "$system/i386-windows/zlib1.dll" "$narrow/i386-windows/"
-    ln -s "$system/x86_64-windows" "$narrow/i386-windows" "$wide/"
-    ln -s "$system/x86_64-windows" "$narrow/"
+    cp "$installed/i386-windows/zlib1.dll" "$narrow/i386-windows/"
+    ln -s "$installed/x86_64-windows" "$narrow/i386-windows" "$wide/"
+    ln -s "$installed/x86_64-windows" "$narrow/"
 }
 
 install_packages "${build_packages[@]}" dpkg-dev g++-mingw-w64-{i686,x86-64}-posix \
