@@ -55,7 +55,7 @@ os_error os_read_regular_file(struct arena *arena, const char *path, size_t limi
                               struct os_file *file);
 
 /* Replaces what has this name, atomically: a reader, or a crash, finds the old contents or the new.
- */
+ * On Windows, if the old file is open somewhere, a reader may find none for a moment. */
 os_error os_replace_file(const char *path, const void *bytes, size_t size);
 
 /* The same for a path that the user gives: a device, pipe or link is written in place. */

@@ -79,8 +79,8 @@ static void put_variables(struct json_writer *json, const struct settings *setti
 {
     json_open_object(json, "variables");
     for (size_t i = 0; i < SETTING_COUNT; i++) {
-        if (setting_table[i].variable && settings->values[i])
-            json_put_string(json, setting_table[i].variable, settings->values[i]);
+        if (settings->values[i] && settings_name(settings, i))
+            json_put_string(json, settings_name(settings, i), settings->values[i]);
     }
     json_close(json);
 }

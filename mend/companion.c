@@ -36,7 +36,7 @@ static void find_uses(struct companion *companion, const struct plan *plan)
 
     want(tools, name_if_planned(plan, PASS_INDEX_SPIRV_OPT), true);
     if (plan->settings->validate)
-        want(tools, setting_table[SETTING_VALIDATE].variable, true);
+        want(tools, settings_name(plan->settings, SETTING_VALIDATE), true);
     if (plan->replacements.count)
         want(tools, "their replacements being validated", false);
 }

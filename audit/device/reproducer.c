@@ -17,6 +17,8 @@ static const char introduction[] =
     "/* A shader that a Vulkan driver gets wrong, as `shadermend audit` has found it.\n"
     " *\n"
     " *     cc reproduce.c -lvulkan -lm && ./a.out [INDEX OF THE DEVICE]\n"
+    " *     gcc reproduce.c -lvulkan-1 && a.exe [INDEX OF THE DEVICE]      (Windows, with "
+    "MinGW-w64)\n"
     " *\n"
     " * It exits with 1 if an output is not allowed or the driver rejects the shader, crashes or\n"
     " * hangs, with 0 if all is well, and with 2 if it cannot run. The shader, its inputs and the\n"

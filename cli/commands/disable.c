@@ -1,4 +1,5 @@
 #include "base/os.h"
+#include "base/path.h"
 #include "cli/common/enabled_programs.h"
 
 #include <stdio.h>
@@ -19,7 +20,8 @@ static enum exit_status disable(struct invocation *call)
     for (size_t i = 0; i < before.count; i++) {
         const char *each = before.items[i];
 
-        if (!strings_has(spellings, each) && (!identity || os_file_identity(each) != identity))
+        if (path_compare(spellings.items[0], each) &&
+            (!identity || os_file_identity(each) != identity))
             strings_add(arena, &after, each);
     }
     if (after.count == before.count)

@@ -2,6 +2,7 @@
 
 #include "base/glob.h"
 #include "base/os.h"
+#include "base/path.h"
 #include "cli/commands/bisect/bisect.h"
 #include "cli/common/enabled_programs.h"
 #include "cli/common/flatpak.h"
@@ -64,7 +65,10 @@ static void report_enabled_programs(struct doctor *doctor)
             const char *program = programs.items[i];
             bool exists = os_path_kind(program) == OS_PATH_FILE;
 
-            doctor_report(doctor, exists ? SEVERITY_OK : SEVERITY_NOTE, "enabled for %s%s", program,
+            if (i && !path_compare(program, programs.items[i - 1]))
+                continue;
+            doctor_report(doctor, exists ? SEVERITY_OK : SEVERITY_NOTE, "enabled for %s%s%s",
+                          program, all_users ? ", for all users" : "",
                           exists ? "" : ", which is gone");
             if (!exists)
                 doctor_advise(doctor, "Type: shadermend disable %s%s",

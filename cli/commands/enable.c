@@ -4,6 +4,17 @@
 
 #include <stdio.h>
 
+/* The loader would see its interpreter. */
+static bool is_script(struct arena *arena, const char *program)
+{
+    enum { LARGEST_SCRIPT = 1 << 20 };
+    struct os_file file;
+
+    return text_ends_with(program, ".bat") || text_ends_with(program, ".cmd") ||
+           (!os_read_regular_file(arena, program, LARGEST_SCRIPT, &file) &&
+            text_after(file.bytes, "#!"));
+}
+
 static enum exit_status enable(struct invocation *call)
 {
     struct arena *arena = call->arena;
@@ -13,8 +24,9 @@ static enum exit_status enable(struct invocation *call)
 
     if (status != EXIT_DONE)
         return status;
-    if (os_path_kind(program) != OS_PATH_FILE)
-        return cli_error("%s is not a file; give the path of the program that draws", program);
+    if (os_path_kind(program) != OS_PATH_FILE || is_script(arena, program))
+        return cli_error("%s is %s; give the path of the program that draws", program,
+                         os_path_kind(program) == OS_PATH_FILE ? "a script" : "not a file");
     if (!OS_WINDOWS && text_ends_with(program, ".exe"))
         return cli_error("under Wine the loader cannot tell %s from other programs; start it with "
                          "SHADERMEND=1",
@@ -30,7 +42,8 @@ static enum exit_status enable(struct invocation *call)
     printf("The layer is on for %s\n", cli_printable(arena, spellings.items[0]));
     if (!layer_is_installed(arena))
         log_write(&call->settings->log, LOG_WARN,
-                  "the loader does not find the layer yet; type: shadermend install");
+                  "the loader does not find the layer yet; type: shadermend install%s",
+                  place.is_for_all_users || os_is_elevated() ? " --all-users" : "");
     return EXIT_DONE;
 }
 

@@ -1,5 +1,6 @@
 #include "base/glob.h"
 #include "base/path.h"
+#include "cli/commands/bisect/bisect.h"
 #include "cli/common/enabled_programs.h"
 #include "cli/common/flatpak.h"
 #include "cli/common/registration.h"
@@ -74,27 +75,40 @@ static void remove_libraries(struct removal *removal, const char *top)
     os_remove(top);
 }
 
-/* On Windows the folders are ours alone, and the records of the last runs lie in the same one. A
- * folder that holds more, such as a dump, stays. */
-static void remove_own_folders(const struct installation *place)
+/* Removes a folder and those above it, up to ours, as far as they are empty. */
+static void remove_empty_folders(struct arena *arena, const char *folder)
 {
-    struct arena *arena = place->arena;
-    const char *state = os_user_folder(arena, OS_USER_STATE);
-    const char *vulkan = cli_checked(path_folder(arena, place->implicit_folder));
-    struct os_listing records = {0};
+    while (folder && !os_remove(folder) && path_compare(path_base_name(folder), "shadermend"))
+        folder = path_folder(arena, folder);
+}
 
-    os_remove(place->implicit_folder);
-    os_remove(vulkan);
-    os_remove(cli_checked(path_folder(arena, vulkan)));
+/* The records of the last runs and a bisection. A dump stays. */
+static void remove_state(struct invocation *call)
+{
+    struct arena *arena = call->arena;
+    struct bisect bisect = {call, arena};
+    const char *state = os_user_folder(arena, OS_USER_STATE);
+    struct os_listing records;
+
     if (!state)
         return;
-
-    const char *runs = cli_path(arena, state, RECORD_FOLDER);
+    bisect_session(&bisect, BISECT_RESET, 0);
+    database_free(&bisect.database);
     record_folder_list(arena, state, &records);
     for (size_t i = 0; i < records.count; i++)
         os_remove(records.names[i]);
-    os_remove(runs);
-    os_remove(cli_checked(path_folder(arena, runs)));
+    remove_empty_folders(arena, cli_path(arena, state, RECORD_FOLDER));
+    remove_empty_folders(arena, path_folder(arena, rule_dump_folder(arena, "any")));
+    remove_empty_folders(arena, database_user_folder(arena));
+}
+
+static bool is_installed(struct arena *arena, bool is_for_all_users)
+{
+    struct installation place;
+
+    return installation_of(arena, is_for_all_users, &place) &&
+           installation_owns(installation_read_manifest(arena, place.implicit_folder,
+                                                        installation_widths[0].manifest));
 }
 
 static enum exit_status uninstall(struct invocation *call)
@@ -116,11 +130,20 @@ static enum exit_status uninstall(struct invocation *call)
                          cli_path(call->arena, place.implicit_folder, INSTALLATION_LIBRARIES));
     if (removal.has_failed)
         return EXIT_FAILED;
+
+    /* On Windows the folders are ours alone, and an uninstaller is expected to leave none. */
+    bool has_other = !place.flatpak && is_installed(call->arena, !place.is_for_all_users);
     if (OS_WINDOWS)
-        remove_own_folders(&place);
+        remove_empty_folders(call->arena, place.implicit_folder);
+    if (OS_WINDOWS && !has_other)
+        remove_state(call);
     printf(removal.removed_any ? "Removed the layer from %s; your rules stay\n"
                                : "Nothing to remove from %s\n",
            cli_printable(call->arena, place.implicit_folder));
+    if (has_other)
+        printf("It is still installed for %s; to remove that, type: shadermend uninstall%s\n",
+               place.is_for_all_users ? "this user" : "all users",
+               place.is_for_all_users ? "" : " --all-users");
     return EXIT_DONE;
 }
 

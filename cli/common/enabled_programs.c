@@ -54,6 +54,19 @@ bool enabled_programs_write(const struct installation *place, struct strings pro
            registration_add(arena, place->is_for_all_users, 0, path);
 }
 
+/* Launchers join a library's folder, which some keep in lower case, to a game's own path. */
+static void add_lower_cases(struct arena *arena, struct strings *spellings, const char *path)
+{
+    struct text lower = {.arena = arena};
+
+    for (const char *c = path; *c; c++) {
+        text_format(&lower, "%c", text_lower(*c));
+        if (c[1] == '\\' || !c[1])
+            strings_add_once(arena, spellings,
+                             cli_format(arena, "%s%s", cli_string(&lower), c + 1));
+    }
+}
+
 /* The loader compares bytes. Linux tells it the real path, and Windows the one that was started. */
 struct strings enabled_programs_spellings(struct arena *arena, const char *program)
 {
@@ -64,5 +77,7 @@ struct strings enabled_programs_spellings(struct arena *arena, const char *progr
         strings_add(arena, &spellings, real);
     if (!real || OS_WINDOWS)
         strings_add_once(arena, &spellings, cli_absolute_path(arena, program));
+    if (OS_WINDOWS)
+        add_lower_cases(arena, &spellings, spellings.items[spellings.count - 1]);
     return spellings;
 }

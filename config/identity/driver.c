@@ -147,37 +147,15 @@ void driver_guess_device(uint32_t driver_id, uint32_t *vendor_id, enum platform 
 
 /* --- One system's layer over another's driver --- */
 
-enum { ON_LINUX = 1 << PLATFORM_LINUX, ON_ANDROID = 1 << PLATFORM_ANDROID };
-
-static const struct {
-    enum platform layer;
-    uint32_t driver;
-    unsigned platforms;
-} foreign_drivers[] = {
-    /* Winlator. Some boards run Linux itself with these drivers, so `linux` still holds. */
-    {PLATFORM_LINUX, DRIVER_ARM_PROPRIETARY, ON_LINUX | ON_ANDROID},
-    {PLATFORM_LINUX, DRIVER_IMAGINATION_PROPRIETARY, ON_LINUX | ON_ANDROID},
-    {PLATFORM_LINUX, DRIVER_QUALCOMM_PROPRIETARY, ON_LINUX | ON_ANDROID},
-    {PLATFORM_LINUX, DRIVER_SAMSUNG_PROPRIETARY, ON_LINUX | ON_ANDROID},
-    /* Wine. NVIDIA's and Qualcomm's drivers have the same ids on Windows, so they do not tell. */
-    {PLATFORM_WINDOWS, DRIVER_AMD_OPEN_SOURCE, ON_LINUX},
-    {PLATFORM_WINDOWS, DRIVER_INTEL_OPEN_SOURCE_MESA, ON_LINUX},
-    {PLATFORM_WINDOWS, DRIVER_MESA_HONEYKRISP, ON_LINUX},
-    {PLATFORM_WINDOWS, DRIVER_MESA_NVK, ON_LINUX},
-    {PLATFORM_WINDOWS, DRIVER_MESA_PANVK, ON_LINUX},
-    {PLATFORM_WINDOWS, DRIVER_MESA_RADV, ON_LINUX},
-    {PLATFORM_WINDOWS, DRIVER_MESA_TURNIP, ON_LINUX},
-    {PLATFORM_WINDOWS, DRIVER_ARM_PROPRIETARY, ON_LINUX | ON_ANDROID},
-    {PLATFORM_WINDOWS, DRIVER_SAMSUNG_PROPRIETARY, ON_LINUX | ON_ANDROID},
-};
-
 unsigned driver_platforms(uint32_t driver_id, enum platform platform)
 {
-    for (size_t i = 0; i < COUNT_OF(foreign_drivers); i++) {
-        if (foreign_drivers[i].layer == platform && foreign_drivers[i].driver == driver_id)
-            return foreign_drivers[i].platforms;
-    }
-    return 1u << platform;
+    bool is_for_phones =
+        driver_id == DRIVER_ARM_PROPRIETARY || driver_id == DRIVER_IMAGINATION_PROPRIETARY ||
+        driver_id == DRIVER_QUALCOMM_PROPRIETARY || driver_id == DRIVER_SAMSUNG_PROPRIETARY;
+
+    /* Some boards run Linux itself with these drivers, so `linux` still holds. */
+    return 1u << platform | (unsigned)(is_for_phones && platform == PLATFORM_LINUX)
+                                << PLATFORM_ANDROID;
 }
 
 /* --- Versions. The driver decides the numbering, not the vendor: NVK is Mesa's. --- */

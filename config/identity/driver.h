@@ -26,7 +26,7 @@ uint32_t driver_guess_id(uint32_t vendor_id, enum platform platform, const char 
 void driver_guess_device(uint32_t driver_id, uint32_t *vendor_id, enum platform *platform);
 
 /* The values of `os` that hold for a driver under a layer that is built for `platform`, as bits.
- * Wine and Winlator put one system's programs over another's driver. */
+ * Winlator puts Linux's programs over Android's driver. */
 unsigned driver_platforms(uint32_t driver_id, enum platform platform);
 
 /* The version in the driver's own numbering, which may be unknown. */

@@ -59,6 +59,9 @@ static bool read_settings(struct settings *settings, const VkInstanceCreateInfo 
     if (settings_layer_is_disabled())
         return false;
     settings_read(settings, layer_settings_find(scratch, info));
+    if (settings->disable)
+        log_write(&settings->log, LOG_INFO, "%s switches the layer off",
+                  settings_name(settings, SETTING_DISABLE));
     return !settings->disable;
 }
 

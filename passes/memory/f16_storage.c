@@ -203,6 +203,11 @@ static bool store_as_integers(struct pass_context *pass)
     if (!is_needed || !is_possible)
         return false;
 
+    /* FPFastMathDefault names a type. */
+    IR_FOR_EACH_IN(mode, module, IR_EXECUTION_MODES) {
+        if (mentions_f16(b, mode))
+            ir_remove(module, mode);
+    }
     IR_FOR_EACH(inst, top, end) {
         if (!is_f16_type(b, inst->result))
             retype(b, inst);

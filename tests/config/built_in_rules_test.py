@@ -128,14 +128,13 @@ class BuiltInRules(TestCase):
                 self.assertNotIn(name, explain(driver=other)["passes"])
 
     def test_os_follows_a_driver_of_another_system(self):
-        """Under Winlator, under Wine, and under WSL."""
+        """Under Winlator, but not under WSL."""
         for rule, driver, applies in (
             ("qualcomm-matrix-arguments", "driver=qualcomm_proprietary,os=linux", True),
             ("qualcomm-matrix-arguments", f"{TURNIP},os=linux", False),
             ("samsung-atomic-store", "driver=samsung_proprietary,os=linux", True),
             ("samsung-compare-zero", "driver=samsung_proprietary,os=linux,version=24", True),
-            ("amd-windows-subgroup-min-max", "driver=mesa_radv,os=windows", False),
-            ("intel-linux-switch", "driver=intel_open_source_mesa,os=windows", True),
+            ("amd-windows-subgroup-min-max", "driver=mesa_radv,os=windows", True),
             ("amd-windows-subgroup-min-max", "vendor=amd,driver=mesa_dozen,os=linux", False),
         ):
             with self.subTest(driver):

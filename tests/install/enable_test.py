@@ -56,6 +56,7 @@ class Enable(installed.TestCase):
 
     def test_what_is_no_program_of_this_system(self):
         self.assertIn("not a file", self.shadermend("enable", self.folder, status=1))
+        self.assertIn("script", self.shadermend("enable", self.write("go", "#!/bin/sh"), status=1))
         self.assertIn("Wine", self.shadermend("enable", self.write("Game.EXE", ""), status=1))
         self.shadermend("install", "--all-users", "--flatpak", "a.b", status=2)
 

@@ -282,7 +282,7 @@ static os_error move(const char *from, const char *to)
 
 /* A file that is open or mapped cannot be replaced, but it can be moved aside. The name is then
  * without a file for a moment, and a DLL that a process has loaded stays under its new one. */
-os_error os_rename(const char *from, const char *to)
+static os_error move_over(const char *from, const char *to)
 {
     char aside[WINDOWS_PATH_LIMIT];
     os_error error = move(from, to);
@@ -295,6 +295,21 @@ os_error os_rename(const char *from, const char *to)
         move(aside, to);
     else
         os_remove(aside);
+    return error;
+}
+
+/* A virus scanner or the indexer may hold a new file for a moment, and lets nobody move it. */
+os_error os_rename(const char *from, const char *to)
+{
+    enum { ATTEMPTS = 10, NAP_MILLISECONDS = 20 };
+    os_error error = move_over(from, to);
+
+    for (int i = 0;
+         i < ATTEMPTS && (error == EACCES || error == windows_error(ERROR_SHARING_VIOLATION));
+         i++) {
+        Sleep(NAP_MILLISECONDS);
+        error = move_over(from, to);
+    }
     return error;
 }
 

@@ -28,10 +28,10 @@ const char *os_system_data_folder(void)
     return folder ? folder : folder_in("ProgramFiles");
 }
 
+/* Not ProgramData, where any user could leave rules for the others. */
 os_error os_configuration_folders(struct arena *arena, struct os_listing *listing)
 {
-    const char *folders[] = {folder_in("ProgramData"),
-                             os_user_folder(arena, OS_USER_CONFIGURATION)};
+    const char *folders[] = {os_system_data_folder(), os_user_folder(arena, OS_USER_CONFIGURATION)};
 
     *listing = (struct os_listing){arena_allocate(arena, sizeof folders)};
     if (!listing->names)

@@ -2,6 +2,7 @@
 #include "base/macros.h"
 #include "base/os/windows/system.h"
 
+#include <shellapi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <wchar.h>
@@ -90,6 +91,28 @@ static BOOL WINAPI leave_to_child(DWORD event)
     return event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
 }
 
+/* Only the shell can ask the user for that. The program then has none of our variables. */
+static os_error start_elevated(const char *const *arguments, HANDLE *process)
+{
+    static const char warning[] = "shadermend: warn: the program runs as administrator, and so "
+                                  "without the layer; see 'shadermend enable --help'\n";
+    struct arena arena = {0};
+    SHELLEXECUTEINFOW request = {sizeof request, SEE_MASK_NOCLOSEPROCESS | SEE_MASK_NOASYNC,
+                                 .nShow = SW_SHOWNORMAL};
+    wchar_t *program, *line;
+    os_error error = windows_command_line(&arena, (const char *[]){arguments[0], NULL}, &program);
+
+    if (!error && !(error = windows_command_line(&arena, arguments, &line))) {
+        request.lpFile = program;
+        request.lpParameters = line + wcslen(program);
+        os_write_standard_error(warning, sizeof warning - 1);
+        error = ShellExecuteExW(&request) ? 0 : windows_last_error();
+    }
+    *process = request.hProcess;
+    arena_free(&arena);
+    return error;
+}
+
 os_error os_become(const char *const *arguments)
 {
     STARTUPINFOW startup = {sizeof startup};
@@ -97,7 +120,10 @@ os_error os_become(const char *const *arguments)
     DWORD status = 1, sharer;
 
     GetStartupInfoW(&startup);
+    windows_restore_code_page();
     os_error error = create(&(struct os_command){arguments}, &startup, 0, &created);
+    if (error == windows_error(ERROR_ELEVATION_REQUIRED))
+        error = start_elevated(arguments, &created.hProcess);
     if (error)
         return error;
     SetConsoleCtrlHandler(leave_to_child, TRUE);
@@ -151,7 +177,7 @@ static os_error start(const struct os_command *command, HANDLE streams[3], DWORD
                       struct child *child)
 {
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
-                                                       job_limits |
+                                                       job_limits | JOB_OBJECT_LIMIT_BREAKAWAY_OK |
                                                        JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION};
     PROCESS_INFORMATION created;
     os_error error = open_stream(command->output, STD_OUTPUT_HANDLE, &streams[1]);

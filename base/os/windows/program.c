@@ -10,11 +10,24 @@
 static UINT consoles_code_page;
 static atomic_bool interrupted;
 
-/* The console outlives us. */
-static void restore_code_page(void)
+void windows_restore_code_page(void)
+{
+    if (consoles_code_page)
+        SetConsoleOutputCP(consoles_code_page);
+}
+
+static void end_output(void)
 {
     fflush(NULL);
-    SetConsoleOutputCP(consoles_code_page);
+    windows_restore_code_page();
+}
+
+/* The next handler ends the process, and calls no function of atexit(). */
+static BOOL WINAPI restore_before_interrupt(DWORD event)
+{
+    (void)event;
+    windows_restore_code_page();
+    return FALSE;
 }
 
 static void prepare_streams(void)
@@ -25,8 +38,10 @@ static void prepare_streams(void)
     setvbuf(stderr, NULL, _IONBF, 0);
 
     consoles_code_page = GetConsoleOutputCP();
-    if (consoles_code_page && SetConsoleOutputCP(CP_UTF8))
-        atexit(restore_code_page);
+    if (consoles_code_page && SetConsoleOutputCP(CP_UTF8)) {
+        atexit(end_output);
+        SetConsoleCtrlHandler(restore_before_interrupt, TRUE);
+    }
 }
 
 /* Wine would start its debugger whatever the error mode, and a driver's crash would look like a
@@ -34,6 +49,7 @@ static void prepare_streams(void)
 static LONG WINAPI end_with_exception(EXCEPTION_POINTERS *exception)
 {
     (void)exception;
+    windows_restore_code_page();
     return EXCEPTION_EXECUTE_HANDLER;
 }
 

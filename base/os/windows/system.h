@@ -45,6 +45,9 @@ os_error windows_read_all(struct arena *arena, HANDLE handle, size_t limit, stru
 /* The line from which the program that it names gets these arguments back. */
 os_error windows_command_line(struct arena *arena, const char *const *arguments, wchar_t **line);
 
+/* Takes back the UTF-8 of os_start_program(), since the console is shared and outlives us. */
+void windows_restore_code_page(void);
+
 /* What a process has used, in user and kernel mode. */
 uint64_t windows_processor_microseconds(HANDLE process);
 

@@ -177,8 +177,12 @@ static enum exit_status end(struct bisect *bisect, const struct session *session
     if (result->shaders && !result->shaders->doubt)
         bisect_say(bisect, "if that is not the one, 'shadermend bisect skip' seeks the next");
 
-    os_rename(bisect->folder, session->ended_folder);
-    write_session(bisect, session->ended_path, &(struct trial){0});
+    os_error error = os_rename(bisect->folder, session->ended_folder);
+    if (error)
+        bisect_say(bisect, "no answer can be taken back, since %s cannot be moved: %s",
+                   bisect->folder, os_error_text(error));
+    else
+        write_session(bisect, session->ended_path, &(struct trial){0});
     return is_inactive ? status : EXIT_FAILED;
 }
 
@@ -228,12 +232,13 @@ static bool has_met_trial(const struct bisect *bisect, const struct session *ses
     if (uptake == UPTAKE_AWAITS_LAUNCH)
         cli_error("%s", invitations[uptake]);
     else if (uptake != UPTAKE_TAKEN)
-        cli_error("no shader has reached the layer since the last step. %s with SHADERMEND=1, and "
+        cli_error("no shader has reached the layer since the last step. %s with %s, and "
                   "without SHADERMEND_DUMP or SHADERMEND_ONLY; 'shadermend doctor' says whether "
                   "the layer loads",
                   uptake == UPTAKE_NOT_LIVE
                       ? "Launch the program"
-                      : "Let the running program draw the scene anew, or launch it");
+                      : "Let the running program draw the scene anew, or launch it",
+                  OS_WINDOWS ? "the layer on" : "SHADERMEND=1");
     return uptake == UPTAKE_TAKEN;
 }
 

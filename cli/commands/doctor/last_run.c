@@ -58,7 +58,7 @@ static void print_facts(struct arena *arena, const struct recorded_run *run)
     run_identity_append(&lines, run->description);
     JSON_FOR_EACH(item, run->description, "variables") {
         if (item->key && item->kind == JSON_STRING)
-            run_identity_append_fact(&lines, "Variable",
+            run_identity_append_fact(&lines, strpbrk(item->key, ". ") ? "Setting" : "Variable",
                                      cli_format(arena, "%s=%s", item->key, item->text));
     }
     JSON_FOR_EACH(item, run->description, "files")

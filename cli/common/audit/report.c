@@ -285,8 +285,11 @@ void report_add_fault(struct audit_session *session, struct report *report,
     if (reproduction.reproducer) {
         write_text(&writer, reproducer, "exits with 1 on the fault, and with 0 on a sound driver",
                    reproduction.reproducer);
-        run_identity_append_fact(&details, "To reproduce",
-                                 cli_format(arena, "cc %s -lvulkan -lm && ./a.out", reproducer));
+        run_identity_append_fact(
+            &details, "To reproduce",
+            cli_format(arena,
+                       OS_WINDOWS ? "gcc %s -lvulkan-1 && a.exe" : "cc %s -lvulkan -lm && ./a.out",
+                       reproducer));
     }
     result->details = cli_string(&details);
     arena_free(arena);

@@ -48,6 +48,9 @@ class Install(wine.TestCase):
             "driver", self.shadermend("audit", "dump", "--only=", "-o", "found", status=1)
         )
 
+        self.shadermend("bisect", "start")
+        self.play(SHADERMEND=1)
+
         self.assertIn("Removed", self.shadermend("uninstall"))
         self.assertEqual(self.everything(), before)
         self.assertEqual(self.play(SHADERMEND=1), FAULTY)
@@ -77,6 +80,25 @@ class Install(wine.TestCase):
         self.shadermend("uninstall", "--all-users")
         self.assertEqual(self.everything(), before)
 
+    def test_each_command_does_the_same_and_keeps_the_two_installations_apart(self):
+        before = self.everything()
+        for width in wine.WIDTHS:
+            self.shadermend("install", width=width)
+            self.assertIn(
+                "Files\\shadermend", self.shadermend("install", "--all-users", width=width)
+            )
+            self.shadermend("enable", "--all-users", self.game()[0], width=width)
+            self.assertIn("for all users", self.shadermend("doctor", width=width))
+            self.assertEqual(self.play(**ADMINISTRATOR), CURED)
+            self.shadermend("disable", "--all-users", self.game()[0], width=width)
+            self.assert_cured(**ADMINISTRATOR)
+
+            report = self.shadermend("uninstall", "--all-users", width=width)
+            self.assertIn("still installed for this user", report)
+            self.assertIn("run_spirv.exe", self.shadermend("doctor", "--last", width=width))
+            self.shadermend("uninstall", width=width)
+            self.assertEqual(self.everything(), before)
+
     def test_doctor_reads_the_registry(self):
         self.install()
         key = f"HKCU\\{wine.LAYERS_KEY}"
@@ -102,7 +124,10 @@ class Install(wine.TestCase):
             program, *arguments = self.game(width)
             game = self.write(f"gäme {width}.exe", program.read_bytes())
             self.shadermend("enable", game.name)
-            self.assertIn(f"enabled for {wine.spelt(game)}", self.shadermend("doctor"))
+            report = self.shadermend("doctor")
+            self.assertEqual(re.findall("enabled for (.*)", report), [wine.spelt(game)])
+            for spelling in wine.spelt(game).replace("C:", "c:"), wine.spelt(game).lower():
+                self.assertEqual(wine.run(spelling, *arguments).stdout.strip(), CURED)
             self.assertEqual(wine.run(game, *arguments).stdout.strip(), CURED)
             self.assertEqual(
                 wine.run(game, *arguments, SHADERMEND_DISABLE=1).stdout.strip(), FAULTY

@@ -36,6 +36,8 @@ class Layer(wine.TestCase):
                     for on in (0, 1)
                 )
                 expected = [f"0x{word:08x}" for word in reproducer.expected]
+                # 1 is run_spirv's own failure; any other status is the driver's crash.
+                self.assertNotEqual(without.returncode, 1, without.stderr)
                 self.assertNotEqual(without.stdout.split(), expected, reproducer.name)
                 self.assertEqual(mended.stdout.split(), expected, reproducer.name)
 
