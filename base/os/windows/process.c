@@ -9,6 +9,9 @@
 
 enum { CAPTURE_LIMIT = 256 << 20, POLL_MILLISECONDS = 20 };
 
+/* MinGW-w64 10 lacks ERROR_ELEVATION_REQUIRED. */
+enum { ELEVATION_REQUIRED = 740 };
+
 struct child {
     HANDLE process, job;
 };
@@ -122,7 +125,7 @@ os_error os_become(const char *const *arguments)
     GetStartupInfoW(&startup);
     windows_restore_code_page();
     os_error error = create(&(struct os_command){arguments}, &startup, 0, &created);
-    if (error == windows_error(ERROR_ELEVATION_REQUIRED))
+    if (error == windows_error(ELEVATION_REQUIRED))
         error = start_elevated(arguments, &created.hProcess);
     if (error)
         return error;
