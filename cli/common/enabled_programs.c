@@ -61,9 +61,12 @@ static void add_lower_cases(struct arena *arena, struct strings *spellings, cons
 
     for (const char *c = path; *c; c++) {
         text_format(&lower, "%c", text_lower(*c));
-        if (c[1] == '\\' || !c[1])
-            strings_add_once(arena, spellings,
-                             cli_format(arena, "%s%s", cli_string(&lower), c + 1));
+        if (c[1] != '\\' && c[1])
+            continue;
+        const char *spelling = cli_format(arena, "%s%s", cli_string(&lower), c + 1);
+        strings_add_once(arena, spellings, spelling);
+        /* The drive's letter may keep its case. */
+        strings_add_once(arena, spellings, cli_format(arena, "%c%s", *path, spelling + 1));
     }
 }
 
