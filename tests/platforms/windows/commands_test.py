@@ -101,8 +101,10 @@ class Commands(wine.TestCase):
             wine.test_program("puppet"),
             "sleep",
         )
-        loader, *words = wine.command(*command)
-        words.insert(0, Path(loader).with_name("wine64"))
+        loader = Path(os.environ["WINELOADER"])
+        words = [
+            w.replace(str(loader), str(loader.with_name("wine64"))) for w in wine.command(*command)
+        ]
         with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as bisect:
             watchdog = threading.Timer(60, subprocess.run, [[os.environ["WINESERVER"], "--kill"]])
             watchdog.start()

@@ -21,7 +21,13 @@ if [[ $SHADERMEND_TEST_WIDTHS = *32* ]]; then
     export WINELOADER=$programs/wine VK_DRIVER_FILES+=:$home/lavapipe.json
     export LD_LIBRARY_PATH=$root/usr/lib/i386-linux-gnu:$root/lib/i386-linux-gnu
 fi
-export WINESERVER=$programs/wineserver64 SHADERMEND_TEST_EMULATOR=${WINELOADER@Q}
+export WINESERVER=$programs/wineserver64
+
+# Debian's Wine has no preloader, so now and then a random heap lands on an address that Windows fixes,
+# and the program does not start. Some containers forbid the remedy.
+fixed_addresses=(setarch --addr-no-randomize)
+"${fixed_addresses[@]}" true 2>/dev/null || fixed_addresses=()
+export SHADERMEND_TEST_EMULATOR="${fixed_addresses[*]} ${WINELOADER@Q}"
 
 mkdir "$WINEPREFIX"
 mkfifo "$home/display"
@@ -34,9 +40,9 @@ export DISPLAY
 # Wine's services would keep a pipe open for ever.
 {
     "$WINESERVER" --persistent
-    timeout 300 "$programs/wine64" wineboot --init
+    timeout 300 "${fixed_addresses[@]}" "$programs/wine64" wineboot --init
     # Wine closes its desktop after the last window, and a program that starts meanwhile waits long.
-    "$programs/wine64" notepad &
+    "${fixed_addresses[@]}" "$programs/wine64" notepad &
 } </dev/null &>/dev/null
 cp "$cache/loader-windows-64/vulkan-1.dll" "$WINEPREFIX/drive_c/windows/system32/"
 cp "$cache/loader-windows-32/vulkan-1.dll" "$WINEPREFIX/drive_c/windows/syswow64/"
