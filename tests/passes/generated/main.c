@@ -22,7 +22,7 @@ enum { WHOLE_SHARE = 16, PASS_SHARE = 64, INSTRUCTION_SHARE = 256 };
 enum { SHOWN_FAILURES = 3, LEAST_CAUGHT_PERCENT = 85 };
 
 /* Generated programs have no names, images, positions, denormals, invalid code or 16-bit stage
- * inputs. Any other pass must change one, or its success here would mean nothing. */
+ * inputs or buffers. Any other pass must change one, or its success here would mean nothing. */
 static const char *const untriggered[] = {
     "strip-names",        "spec-composite-fix",    "f16-io",
     "f16-storage",        "handle-args-inline",    "clamp-point-size",

@@ -45,4 +45,6 @@ export DISPLAY
     "${fixed_addresses[@]}" "$programs/wine64" notepad &
 } </dev/null &>/dev/null
 cp "$cache/loader-windows-64/vulkan-1.dll" "$WINEPREFIX/drive_c/windows/system32/"
-cp "$cache/loader-windows-32/vulkan-1.dll" "$WINEPREFIX/drive_c/windows/syswow64/"
+if [[ $SHADERMEND_TEST_WIDTHS = *32* ]]; then
+    cp "$cache/loader-windows-32/vulkan-1.dll" "$WINEPREFIX/drive_c/windows/syswow64/"
+fi
