@@ -40,8 +40,10 @@ const char *path_vjoin(struct arena *arena, const char *folder, const char *form
         return NULL;
 
     /* Windows takes a slash too, but its shell and the Vulkan loader do not. */
-    for (char *slash = path.bytes; OS_WINDOWS && (slash = strchr(slash, '/'));)
-        *slash = '\\';
+    for (size_t i = 0; OS_WINDOWS && i < path.length; i++) {
+        if (path.bytes[i] == '/')
+            path.bytes[i] = '\\';
+    }
     return path.bytes;
 }
 

@@ -94,12 +94,12 @@ bool layer_enable(struct arena *arena)
 
 const char *layer_launch_option(struct arena *arena, bool is_live)
 {
-    const char *program = os_own_path(arena);
+    if (!OS_WINDOWS)
+        return is_live ? "SHADERMEND=1 SHADERMEND_LIVE=1 %command%" : "SHADERMEND=1 %command%";
 
-    if (OS_WINDOWS)
-        return cli_format(arena, "\"%s\" run %s-- %%command%%",
-                          program ? program : "shadermend.exe", is_live ? "--live " : "");
-    return is_live ? "SHADERMEND=1 SHADERMEND_LIVE=1 %command%" : "SHADERMEND=1 %command%";
+    const char *program = os_own_path(arena);
+    return cli_format(arena, "\"%s\" run %s-- %%command%%", program ? program : "shadermend.exe",
+                      is_live ? "--live " : "");
 }
 
 static bool holds_ours(const VkLayerProperties *layers, uint32_t count)

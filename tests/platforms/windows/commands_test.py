@@ -53,6 +53,7 @@ class Commands(wine.TestCase):
         self.assertFalse(wine.STATE.exists())
 
     def test_audit_writes_a_cure_that_works(self):
+        self.need_companions()
         for width in wine.WIDTHS:
             found = self.folder / f"gefünden {width}"
             self.shadermend("audit", "--only=", self.fault, "-o", found, width=width, status=1)
@@ -69,6 +70,7 @@ class Commands(wine.TestCase):
         wine.run(self.folder / "reproduce.exe", status=1)
 
     def test_hunt(self):
+        self.need_companions()
         report = self.shadermend("hunt", "--programs", 5, "--seed", 1, "-o", "found", status=None)
         self.assertIn("5 programs", report)
 

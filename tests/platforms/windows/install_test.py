@@ -5,6 +5,7 @@ import shutil
 import unittest
 
 import support
+from platforms import target
 from platforms.windows import wine
 from platforms.windows.wine import CURED, FAULTY
 
@@ -44,9 +45,9 @@ class Install(wine.TestCase):
         self.shadermend("enable", self.game()[0])
 
         self.shadermend("run", "--dump", "dump", "--", *self.game())
-        self.assertIn(
-            "driver", self.shadermend("audit", "dump", "--only=", "-o", "found", status=1)
-        )
+        if not target.IS_QUICK:
+            report = self.shadermend("audit", "dump", "--only=", "-o", "found", status=1)
+            self.assertIn("The driver gets 1 shader wrong", report)
 
         self.shadermend("bisect", "start")
         self.play(SHADERMEND=1)
@@ -143,6 +144,7 @@ class Install(wine.TestCase):
 
     def test_the_walk_through(self):
         """Each block of the page, typed at a prompt. The launch option runs as in Steam."""
+        self.need_companions()
         page = (support.SOURCE / "docs/windows.md").read_text()
         blocks = re.findall(r"^```(bat|text)\n(.*?)^```$", page, re.MULTILINE | re.DOTALL)
         game = self.write("Skyfall.exe", self.game()[0].read_bytes())

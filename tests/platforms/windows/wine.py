@@ -100,4 +100,4 @@ class TestCase(shaders.TestCase):
 
     def need_companions(self) -> None:
         if target.IS_QUICK:
-            self.skipTest("a quick build has no companions")
+            self.skipTest("a quick build has no SPIRV-Tools")
