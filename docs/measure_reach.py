@@ -37,6 +37,7 @@ DRIVERS = (
     "driver=samsung_proprietary,version=24,os=android",
     "driver=mesa_llvmpipe,version=22.3.6,os=linux",
     "driver=mesa_llvmpipe,version=26.2.3,os=linux",
+    "driver=mesa_llvmpipe,version=22.3.6,os=linux,missing_features=shaderFloat16",
     "driver=google_swiftshader,version=5,os=linux",
 )
 # Each plan is for a program that no rule names, but for these, which are added to reach such rules.
