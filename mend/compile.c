@@ -82,7 +82,8 @@ static void check_and_lower(struct job *job, void *data)
     struct work *work = data;
     const struct mend_state *state = work->state;
     const struct ir_target *target = state->input->target;
-    struct wgsl_options options = {.flip_y = state->selection.compiler.values[COMPILER_FLIP_Y]};
+    struct wgsl_options options = {.flip_y = state->selection.compiler.values[COMPILER_FLIP_Y],
+                                   .debug_info = state->input->debug_info};
     const struct wgsl_module *module = check(job, work);
 
     if (!module)
@@ -94,6 +95,8 @@ static void check_and_lower(struct job *job, void *data)
     expect(job, &work->compilation->source, IR_FACTOR);
     struct wgsl_output output = wgsl_lower(module, target ? target : &ir_offline_target, &options);
     keep_entries(job, work, output);
+    if (state->input->inspect)
+        state->input->inspect(state->input->inspect_data, module, &output);
     arena_free(&work->tree);
     keep_code(work, output.module);
 }

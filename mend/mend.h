@@ -36,6 +36,12 @@ struct mend_input {
     /* The rest bears on WGSL, which may also be a replacement's. */
     const struct ir_target *target; /* NULL for ir_offline_target */
 
+    bool debug_info;
+
+    /* Unless it is NULL, this sees the lowered module inside its job, before the tree goes. */
+    void (*inspect)(void *data, const struct wgsl_module *module, const struct wgsl_output *output);
+    void *inspect_data;
+
     /* NULL while no stage is known. Offline, overrides then have their defaults. */
     const struct wgsl_pipeline *pipeline;
     bool is_checked; /* an earlier call has taken this shader, and awaits the pipeline */

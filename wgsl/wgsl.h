@@ -60,7 +60,8 @@ const struct wgsl_module *wgsl_check_pipeline(struct job *job, const struct wgsl
 /* --- Lowering. Its only errors are what the target lacks, as FAILURE_MALFORMED, and limits. --- */
 
 struct wgsl_options {
-    bool flip_y; /* negate the y of a vertex's position */
+    bool flip_y;     /* negate the y of a vertex's position */
+    bool debug_info; /* names, the source and lines */
 };
 
 /* An entry point, and what its pipeline stage needs. */
