@@ -103,9 +103,160 @@ shadermend_compile(const struct shadermend_context *context, struct shadermend_t
 SHADERMEND_API const struct shadermend_result *
 shadermend_mend(const struct shadermend_context *context, const uint32_t *words, size_t size);
 
-/* --- Reflection --- */
+/* --- Reflection. Lists go by `next`, and names are spelt as in WGSL. --- */
 
-struct shadermend_reflection;
+/* These four have Vulkan's numbers, so a cast gives a VkShaderStageFlagBits, a VkDescriptorType, a
+ * VkImageViewType and a VkAccessFlags. */
+enum shadermend_stage {
+    SHADERMEND_STAGE_VERTEX = 0x1,
+    SHADERMEND_STAGE_FRAGMENT = 0x10,
+    SHADERMEND_STAGE_COMPUTE = 0x20,
+};
+
+enum shadermend_descriptor_type {
+    SHADERMEND_DESCRIPTOR_SAMPLER = 0,
+    SHADERMEND_DESCRIPTOR_SAMPLED_IMAGE = 2,
+    SHADERMEND_DESCRIPTOR_STORAGE_IMAGE = 3,
+    SHADERMEND_DESCRIPTOR_UNIFORM_BUFFER = 6,
+    SHADERMEND_DESCRIPTOR_STORAGE_BUFFER = 7,
+};
+
+enum shadermend_view_type {
+    SHADERMEND_VIEW_1D = 0,
+    SHADERMEND_VIEW_2D = 1,
+    SHADERMEND_VIEW_3D = 2,
+    SHADERMEND_VIEW_CUBE = 3,
+    SHADERMEND_VIEW_2D_ARRAY = 5,
+    SHADERMEND_VIEW_CUBE_ARRAY = 6,
+};
+
+enum shadermend_access {
+    SHADERMEND_ACCESS_READ = 0x20,
+    SHADERMEND_ACCESS_WRITE = 0x40,
+    SHADERMEND_ACCESS_READ_WRITE = 0x60,
+};
+
+enum shadermend_scalar {
+    SHADERMEND_SCALAR_NONE,
+    SHADERMEND_SCALAR_BOOL,
+    SHADERMEND_SCALAR_I32,
+    SHADERMEND_SCALAR_U32,
+    SHADERMEND_SCALAR_F32,
+    SHADERMEND_SCALAR_F16,
+};
+
+enum shadermend_type_kind {
+    SHADERMEND_TYPE_SCALAR,
+    SHADERMEND_TYPE_VECTOR,
+    SHADERMEND_TYPE_MATRIX,
+    SHADERMEND_TYPE_ARRAY,
+    SHADERMEND_TYPE_STRUCTURE,
+    SHADERMEND_TYPE_ATOMIC,
+    SHADERMEND_TYPE_BUFFER, /* untyped bytes */
+    SHADERMEND_TYPE_SAMPLER,
+    SHADERMEND_TYPE_TEXTURE,
+};
+
+struct shadermend_name {
+    const struct shadermend_name *next;
+    const char *name;
+};
+
+struct shadermend_member {
+    const struct shadermend_member *next;
+    const char *name;
+    const struct shadermend_type *type;
+    uint32_t offset, size, alignment; /* with @size and @align applied */
+};
+
+/* Within one reflection, equal types are the same pointer. */
+struct shadermend_type {
+    const struct shadermend_type *next; /* in the reflection's `types` */
+    const char *name;                   /* "array<vec4<f32>, 8>", with aliases resolved */
+    enum shadermend_type_kind kind;
+    enum shadermend_scalar scalar; /* of a scalar, vector, matrix, atomic, or a texture's texels */
+
+    /* In bytes. A runtime-sized array counts as one element. */
+    uint32_t size, alignment;
+    bool is_runtime_sized; /* it is such an array or buffer, or ends in one */
+
+    uint32_t count;  /* of components, columns, elements, members or bytes; 0 if runtime-sized */
+    uint32_t stride; /* from one component, column or element to the next */
+    const struct shadermend_type *element; /* that component, column or element */
+    const struct shadermend_member *members;
+
+    /* Of a texture. */
+    enum shadermend_view_type view_type;
+    uint32_t format; /* a storage texture's VkFormat; else 0 */
+    bool is_depth, is_multisampled;
+
+    bool is_comparison; /* of a sampler */
+};
+
+/* One descriptor. */
+struct shadermend_binding {
+    const struct shadermend_binding *next;
+    const char *name;
+    const struct shadermend_type *type;
+    uint32_t set, binding;
+    enum shadermend_descriptor_type descriptor_type;
+    enum shadermend_access access; /* as declared */
+    uint32_t least_size;           /* of a buffer's range, in bytes */
+};
+
+/* An input or an output. A structure gives one for each member. */
+struct shadermend_stage_variable {
+    const struct shadermend_stage_variable *next;
+    const char *name; /* "" for a result that is no structure */
+    const struct shadermend_type *type;
+    const char *builtin; /* "position"; NULL if it has a location */
+    uint32_t location;
+    uint32_t blend_source; /* 0 without @blend_src */
+    /* For a location between stages, with the defaults filled in: "perspective" and "center". Else
+     * NULL. */
+    const char *interpolation, *sampling;
+    bool is_invariant;
+};
+
+struct shadermend_override {
+    const struct shadermend_override *next;
+    const char *name;
+    const struct shadermend_type *type;
+    uint32_t id;
+    bool is_required; /* it has no initializer */
+    bool has_default; /* its initializer is a constant, and does not depend on an override */
+    double default_value;
+};
+
+struct shadermend_entry_point {
+    const struct shadermend_entry_point *next;
+    const char *name;
+    enum shadermend_stage stage;
+
+    const struct shadermend_binding *bindings; /* those that it uses, by set and binding */
+    const struct shadermend_stage_variable *inputs, *outputs;
+    const struct shadermend_name *overrides; /* those that it uses */
+
+    /* Its push constants, from offset 0; NULL and 0 without any. The size is a multiple of 4. */
+    const char *immediate_name;
+    const struct shadermend_type *immediate_type;
+    uint32_t immediate_size;
+
+    /* Of a compute stage. A size is 0 where it depends on an override that has no value. */
+    uint32_t workgroup_size[3];
+    const struct shadermend_name *workgroup_size_overrides[3]; /* those that each depends on */
+    uint64_t workgroup_memory_size;                            /* in bytes, as WebGPU counts them */
+    uint32_t subgroup_size;   /* if not 0, the stage must require it, and full subgroups */
+    bool reads_subgroup_size; /* then a stage that requires no size must allow a varying one */
+};
+
+struct shadermend_reflection {
+    const struct shadermend_entry_point *entry_points; /* in the source's order */
+    const struct shadermend_override *overrides;       /* all of the source's, in its order */
+    const struct shadermend_type *types; /* all that are named above, each after its parts */
+    /* What the device must have: "shaderFloat16", "VK_SUBGROUP_FEATURE_BALLOT_BIT". */
+    const struct shadermend_name *features;
+};
 
 #ifdef __cplusplus
 }
