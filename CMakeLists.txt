@@ -68,7 +68,7 @@ endfunction()
 
 include(base/os/linking.cmake)
 
-foreach(folder base ir wgsl passes config mend logging include vk manifest layer)
+foreach(folder base ir wgsl passes config mend logging include library vk manifest layer)
     add_subdirectory(${folder})
 endforeach()
 if(SHADERMEND_COMMAND)

@@ -20,6 +20,10 @@ void log_write(const struct log *log, enum log_level level, const char *format, 
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    if (log->divert) {
+        log->divert(log->divert_data, level, message);
+        return;
+    }
 
     size_t start = (size_t)snprintf(line, sizeof line, "shadermend: %s: ", log_level_names[level]);
     size_t length = start;

@@ -16,6 +16,10 @@ extern const char *const log_level_names[LOG_LEVEL_COUNT];
 struct log {
     enum log_level level;
     const char *path; /* NULL for standard error, which also takes what the file refuses */
+
+    /* Unless it is NULL, this takes each message as it is, and nothing is written. */
+    void (*divert)(void *data, enum log_level level, const char *message);
+    void *divert_data;
 };
 
 static inline bool log_enabled(const struct log *log, enum log_level level)

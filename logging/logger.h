@@ -46,13 +46,14 @@ void logger_close(struct logger *logger);
 /* Says what the shaders go without if the companion is wanted and missing. */
 void logger_check_companion(const struct logger *logger, const struct companion *companion);
 
-/* One shader. Start with the first five members. */
+/* One shader. Start with the first six members. */
 struct logged_shader {
     struct logger *logger;
     const struct mend_input *input;
     struct arena *arena;
-    const char *name; /* NULL for "shader HASH" */
-    bool is_repeated; /* the run's totals have it already */
+    const char *name;      /* NULL for "shader HASH" */
+    bool is_repeated;      /* the run's totals have it already */
+    const struct log *log; /* NULL for the plan's */
 
     uint64_t hash; /* 0 until it is needed */
     bool dump_failed;

@@ -7,7 +7,7 @@
 
 static const struct log *log_of(const struct logged_shader *shader)
 {
-    return &shader->logger->plan->settings->log;
+    return shader->log ? shader->log : &shader->logger->plan->settings->log;
 }
 
 void log_about(struct logged_shader *shader, enum log_level level, const char *format, ...)

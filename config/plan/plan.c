@@ -8,12 +8,12 @@
 
 /* --- Passes --- */
 
-static const char *missing_feature(const struct plan *plan, const struct pass *pass,
+static const char *missing_feature(const struct feature_set *features, const struct pass *pass,
                                    const struct pass_value *value)
 {
-    for (unsigned i = 0; plan->has_device && i < PASS_FEATURE_LIMIT; i++) {
+    for (unsigned i = 0; i < PASS_FEATURE_LIMIT; i++) {
         if (pass_needs_feature(pass, value, i) &&
-            !feature_set_has_named(&plan->device.features, pass->features[i]))
+            !feature_set_has_named(features, pass->features[i]))
             return pass->features[i];
     }
     return NULL;
@@ -24,10 +24,14 @@ static bool admit_pass(struct plan *plan, const struct pass_choice *choice)
 {
     unsigned index = choice->index;
     const struct pass *pass = pass_registry[index];
-    const char *missing = missing_feature(plan, pass, &choice->value);
+    const char *missing =
+        plan->has_device ? missing_feature(&plan->device.features, pass, &choice->value) : NULL;
+    const char *lacking = missing ? "device" : "target";
 
+    if (!missing && plan->target)
+        missing = missing_feature(&plan->target->features, pass, &choice->value);
     if (missing && !pass_set_has(&plan->unsupported, index))
-        PLAN_WARN(plan, "the pass %s is left out: the device lacks %s", pass->name, missing);
+        PLAN_WARN(plan, "the pass %s is left out: the %s lacks %s", pass->name, lacking, missing);
     pass_set_add(missing ? &plan->unsupported : &plan->passes, index);
     pass_watch_value(&plan->watch, index, &choice->value);
     for (unsigned i = 0; !missing && i < PASS_FEATURE_LIMIT; i++) {
@@ -365,6 +369,8 @@ static bool set_identity(struct plan *plan, const struct device *device,
         plan->device = *device;
     else
         device_init_offline(&plan->device);
+    if (plan->target)
+        plan->device.for_passes = plan->target->for_passes;
     plan->program = program ? *program : (struct program){.bits = 64};
     return (!as_driver || device_spoof(&plan->device, as_driver, &plan->job.failure)) &&
            (!as_program || program_spoof(&plan->program, as_program, &plan->job.failure));
@@ -407,7 +413,7 @@ static void log_plan(const struct plan *plan, const struct plan *earlier)
 
 static struct plan *make_after(const struct plan *earlier, const struct database *database,
                                const struct settings *settings, const struct device *device,
-                               const struct program *program)
+                               const struct program *program, const struct plan_target *target)
 {
     struct plan *plan = calloc(1, sizeof *plan);
     struct planner planner = {plan, earlier};
@@ -415,6 +421,7 @@ static struct plan *make_after(const struct plan *earlier, const struct database
     if (plan) {
         plan->settings = settings;
         plan->database = database;
+        plan->target = target;
         list_replacements(&planner);
     }
     if (!plan || !set_identity(plan, device, program) || !job_run(&plan->job, make, &planner)) {
@@ -437,13 +444,20 @@ static struct plan *make_after(const struct plan *earlier, const struct database
 struct plan *plan_make(const struct database *database, const struct settings *settings,
                        const struct device *device, const struct program *program)
 {
-    return make_after(NULL, database, settings, device, program);
+    return make_after(NULL, database, settings, device, program, NULL);
+}
+
+struct plan *plan_make_for_target(const struct database *database, const struct settings *settings,
+                                  const struct plan_target *target)
+{
+    return make_after(NULL, database, settings, NULL, NULL, target);
 }
 
 struct plan *plan_make_next(const struct database *database, const struct plan *earlier,
                             const struct device *device)
 {
-    return make_after(earlier, database, earlier->settings, device, &earlier->program);
+    return make_after(earlier, database, earlier->settings, device, &earlier->program,
+                      earlier->target);
 }
 
 void plan_free(struct plan *plan)

@@ -37,12 +37,19 @@ static inline bool plan_rule_applies(const struct plan_rule *rule)
 
 enum { PLAN_POLYFILL_LIMIT = 128 };
 
+/* What offline output may use. Unlike a device's features, it decides no rule. */
+struct plan_target {
+    struct feature_set features;
+    struct pass_device for_passes;
+};
+
 struct plan {
     const struct settings *settings;
     const struct database *database;
     bool has_device;
     struct device device; /* after SETTING_AS_DRIVER */
     struct program program;
+    const struct plan_target *target; /* or NULL */
 
     /* Every rule of the database, in its order. */
     struct plan_rule *rules;
@@ -94,6 +101,10 @@ struct plan {
  * plan. Returns NULL, and logs it, when memory has run out. */
 struct plan *plan_make(const struct database *database, const struct settings *settings,
                        const struct device *device, const struct program *program);
+
+/* The same without a device or a program. `target` may be NULL, and must outlive the plan. */
+struct plan *plan_make_for_target(const struct database *database, const struct settings *settings,
+                                  const struct plan_target *target);
 
 /* The plan of other rules, or for the device as it was made, for a program that runs under
  * `earlier`. It hides and emulates what that one does, since the program has made its device by

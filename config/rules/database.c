@@ -361,17 +361,23 @@ static bool add_file(struct database *database, const char *path, bool is_shared
     return done;
 }
 
-bool database_add_text(struct database *database, const char *name, const char *text)
+bool database_add_bytes(struct database *database, const char *name, const char *text, size_t size)
 {
     struct job scratch = {0};
     struct text copy = {.arena = &scratch.arena};
     struct loading loading;
 
-    text_format(&copy, "%s\n", text);
+    text_append(&copy, text, size);
+    text_append(&copy, "\n", 1);
     bool done = !copy.failed && begin_file(&loading, database, name) &&
                 add_text(&loading, &scratch, copy.bytes, copy.length);
     job_free(&scratch);
     return done;
+}
+
+bool database_add_text(struct database *database, const char *name, const char *text)
+{
+    return database_add_bytes(database, name, text, strlen(text));
 }
 
 /* --- Rules that have been read before --- */

@@ -62,6 +62,7 @@ bool database_add_database(struct database *database, const struct database *oth
 
 /* A rule file that is in memory. Its paths are relative to the working folder. */
 bool database_add_text(struct database *database, const char *name, const char *text);
+bool database_add_bytes(struct database *database, const char *name, const char *text, size_t size);
 
 /* A rule file or a pyroveil.json, or a folder's *.json in the order of their names. */
 bool database_add_path(struct database *database, const char *path);

@@ -2,9 +2,9 @@
  * and C++. It needs no Vulkan loader, reads no variable or file unasked, and never prints or
  * aborts.
  *
- * Every structure may gain members at its end, and every enumeration values. So one that you fill
- * in starts with its size, and is zeros elsewhere for the defaults. Those that the library gives
- * are reached by pointer only, and last as long as their result. */
+ * Options, and the structures that the library gives, may gain members at their end, and every
+ * enumeration values. So options start with their size, and are zeros elsewhere for the defaults.
+ * What the library gives is reached by pointer only, and lasts as long as its result. */
 #ifndef SHADERMEND_SHADERMEND_H
 #define SHADERMEND_SHADERMEND_H
 
@@ -12,7 +12,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifndef SHADERMEND_API
+#if defined(__GNUC__) && !defined(_WIN32)
+#define SHADERMEND_API __attribute__((visibility("default")))
+#else
 #define SHADERMEND_API
 #endif
 
@@ -38,14 +40,15 @@ struct shadermend_diagnostic {
 };
 
 struct shadermend_result {
-    bool succeeded;
-    const uint32_t *words; /* SPIR-V, or NULL */
+    bool succeeded;        /* no diagnostic is an error */
+    const uint32_t *words; /* SPIR-V, or NULL. Where only a cure has failed, it lacks that cure. */
     size_t size;           /* in bytes */
     const struct shadermend_diagnostic *diagnostics;
     const char *log; /* the same for people, with excerpts; never NULL */
     const struct shadermend_reflection *reflection; /* if it was asked for */
 };
 
+/* Both functions that free take NULL too. */
 SHADERMEND_API void shadermend_result_free(const struct shadermend_result *result);
 
 /* --- Contexts --- */
@@ -88,10 +91,10 @@ struct shadermend_override_value {
 struct shadermend_compile_options {
     size_t size;
     const char *entry_point; /* the one to keep; NULL for all */
+    bool debug_info;         /* names, the source and lines */
+    bool reflect;
     const struct shadermend_override_value *overrides;
     size_t override_count;
-    bool debug_info; /* names, the source and lines */
-    bool reflect;
 };
 
 /* Compiles WGSL, and mends the module. `options` may be NULL. */
