@@ -5,6 +5,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { LINE_SIZE = 2048 };
 
@@ -20,10 +21,10 @@ void log_write(const struct log *log, enum log_level level, const char *format, 
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    if (log->divert) {
-        log->divert(log->divert_data, level, message);
+    if (log->listener.take)
+        log->listener.take(log->listener.context, level, false, message);
+    if (log->listener.is_alone)
         return;
-    }
 
     size_t start = (size_t)snprintf(line, sizeof line, "shadermend: %s: ", log_level_names[level]);
     size_t length = start;
@@ -42,4 +43,18 @@ void log_write(const struct log *log, enum log_level level, const char *format, 
     line[length++] = '\n';
     if (!log->path || os_append_lines(log->path, line, length))
         os_write_standard_error(line, length);
+}
+
+void log_diagnostics(const struct log *log, enum log_level level, const char *text)
+{
+    const struct log without_listener = {log->level, log->path};
+
+    for (const char *line = text; *line && !log->listener.is_alone;) {
+        size_t length = strcspn(line, "\n");
+
+        log_write(&without_listener, level, "%.*s", (int)length, line);
+        line += length + (line[length] == '\n');
+    }
+    if (log->listener.take)
+        log->listener.take(log->listener.context, level, true, text);
 }

@@ -185,6 +185,9 @@ bool os_has_working_folder(void);
 /* NULL if the variable is unset or empty, or if the program is set-user-ID or the like. */
 const char *os_variable(const char *name);
 
+/* Whether the program is set-user-ID or the like, so that whoever starts it must not steer it. */
+bool os_is_set_user_id(void);
+
 /* The path of the program or shared library that holds this code, or NULL. */
 const char *os_own_path(struct arena *arena);
 

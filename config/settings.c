@@ -9,8 +9,6 @@
 #include "config/identity/program.h"
 #include "config/rules/rule.h"
 
-#include <stdio.h>
-
 const struct setting setting_table[SETTING_COUNT] = {
     [SETTING_PASSES] = {"passes", "SHADERMEND_PASSES", "--passes", "LIST",
                         "passes or groups to add; NAME=VALUE gives a parameter", ','},
@@ -181,105 +179,6 @@ static const char *without_bad_passes(struct settings *settings, const char *nam
     return text_string(&good);
 }
 
-/* Live mode reads its files again, and the program may have changed its folder by then. */
-static void make_paths_absolute(struct settings *settings)
-{
-    for (unsigned id = 0; id < SETTING_COUNT; id++) {
-        const char *value = settings->values[id];
-
-        if (value && setting_table[id].is_path &&
-            (value = setting_absolute_paths(&settings->arena, &setting_table[id], value)))
-            settings->values[id] = value;
-    }
-}
-
-/* --- Sources --- */
-
-/* The question for one setting's value. */
-struct lookup {
-    const struct setting *setting;
-    struct application_settings application;
-    struct arena *arena;
-};
-
-struct answer {
-    char name[48];       /* the source's own, for messages */
-    const char *value;   /* as a variable spells it; NULL where unset */
-    const char *problem; /* why what is set is no value */
-};
-
-static struct answer answer_named(const char *prefix, const char *name)
-{
-    struct answer answer = {0};
-
-    snprintf(answer.name, sizeof answer.name, "%s%s", prefix, name);
-    return answer;
-}
-
-static struct answer from_variable(const struct lookup *lookup)
-{
-    if (!lookup->setting->variable)
-        return (struct answer){0};
-    struct answer answer = answer_named("", lookup->setting->variable);
-
-    answer.value = os_variable(answer.name);
-    return answer;
-}
-
-static struct answer from_property(const struct lookup *lookup)
-{
-    struct answer answer = answer_named("debug.shadermend.", lookup->setting->key);
-
-    answer.value = os_property(lookup->arena, answer.name);
-    return answer;
-}
-
-/* What stands between the strings of a list, or 0. A description's items are a list too. */
-static char joiner_of(const struct setting *setting)
-{
-    enum setting_id id = (enum setting_id)(setting - setting_table);
-    return id == SETTING_AS_DRIVER || id == SETTING_AS_APP ? ',' : setting->separator;
-}
-
-static struct answer spell(const struct lookup *lookup, const struct application_setting *given)
-{
-    const char joiner[] = {joiner_of(lookup->setting), '\0'};
-    bool is_switch = !lookup->setting->argument;
-    struct answer answer = answer_named("the layer setting ", lookup->setting->key);
-    struct text value = {.arena = lookup->arena};
-
-    if (!*joiner && given->count != 1) {
-        answer.problem = "it takes one value";
-    } else if (given->type == APPLICATION_BOOLEANS && is_switch) {
-        answer.value = given->is_true ? "1" : "0";
-    } else if (given->type != APPLICATION_STRINGS) {
-        answer.problem = is_switch ? "it takes a boolean" : "it takes strings";
-    } else {
-        for (uint32_t i = 0; i < given->count; i++)
-            text_format(&value, "%s%s", i ? joiner : "", given->strings[i]);
-        answer.value = value.failed ? NULL : text_string(&value);
-    }
-    return answer;
-}
-
-/* Of two with one key the first counts. Vulkan, "VkLayerSettingEXT". */
-static struct answer from_application(const struct lookup *lookup)
-{
-    for (size_t i = 0; i < lookup->application.count; i++) {
-        if (text_equal_ignoring_case(lookup->application.items[i].key, lookup->setting->key))
-            return spell(lookup, &lookup->application.items[i]);
-    }
-    return (struct answer){0};
-}
-
-/* The first with a good value decides. The user outranks the application, as in Khronos's
- * Vulkan-Utility-Libraries, docs/layer_configuration.md. */
-static struct answer (*const sources[])(const struct lookup *) = {
-    from_variable,
-    from_property,
-    from_application,
-};
-
 static bool has_relative_path(const struct setting *setting, const char *paths)
 {
     const char separator[] = {setting->separator, '\0'};
@@ -291,68 +190,22 @@ static bool has_relative_path(const struct setting *setting, const char *paths)
     return false;
 }
 
-/* False, with a warning, for a bad one. */
-static bool take(struct settings *settings, enum setting_id id, struct answer answer)
+bool settings_take(struct settings *settings, enum setting_id id, const char *name,
+                   const char *value, struct failure *why)
 {
     const struct setting *setting = &setting_table[id];
-    struct failure why;
+    struct text kept_name = {.arena = &settings->arena};
 
-    if (answer.value && setting->is_path && has_relative_path(setting, answer.value) &&
-        !os_has_working_folder())
-        answer.problem = "an app has no working folder, so a path must be absolute";
-    if (answer.value && id == SETTING_PASSES)
-        answer.value = without_bad_passes(settings, answer.name, answer.value);
-    if (!answer.problem && change_setting((struct change){settings, id, answer.value}, &why)) {
-        struct text name = {.arena = &settings->arena};
-
-        text_format(&name, "%s", answer.name);
-        settings->names[id] = name.bytes;
-        return true;
-    }
-    log_write(&settings->log, LOG_WARN, "%s is ignored: %s", answer.name,
-              answer.problem ? answer.problem : why.message);
-    return false;
-}
-
-static void check_key(struct job *job, void *key)
-{
-    names_require(job, NAMES_OF(setting_table, key), "key", key);
-}
-
-static void warn_of_unknown_keys(const struct log *log, struct application_settings application)
-{
-    for (size_t i = 0; i < application.count; i++) {
-        struct job job = {0};
-
-        if (!job_run(&job, check_key, (void *)application.items[i].key))
-            log_write(log, LOG_WARN, "a layer setting is ignored: %s", job.failure.message);
-        job_free(&job);
-    }
-}
-
-void settings_read(struct settings *settings, struct application_settings application)
-{
-    settings_init(settings);
-
-    /* Backwards, so that the log is set up before anything else can need it. */
-    for (unsigned id = SETTING_COUNT; id-- > 0;) {
-        const struct lookup lookup = {&setting_table[id], application, &settings->arena};
-
-        for (size_t i = 0; i < COUNT_OF(sources); i++) {
-            struct answer answer = sources[i](&lookup);
-
-            if ((answer.value || answer.problem) && take(settings, id, answer))
-                break;
-        }
-    }
-    warn_of_unknown_keys(&settings->log, application);
-    if (settings->live)
-        make_paths_absolute(settings);
-}
-
-void settings_from_environment(struct settings *settings)
-{
-    settings_read(settings, (struct application_settings){0});
+    if (setting->is_path && has_relative_path(setting, value) && !os_has_working_folder())
+        return failure_set(why, FAILURE_MALFORMED,
+                           "an app has no working folder, so a path must be absolute");
+    if (id == SETTING_PASSES)
+        value = without_bad_passes(settings, name, value);
+    if (!change_setting((struct change){settings, id, value}, why))
+        return false;
+    text_format(&kept_name, "%s", name);
+    settings->names[id] = kept_name.bytes;
+    return true;
 }
 
 const char *settings_name(const struct settings *settings, enum setting_id id)

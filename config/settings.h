@@ -1,5 +1,6 @@
-/* What the user asks for, through flags, variables, Android's properties or the application's
- * VK_EXT_layer_settings. One table describes all, so that they cannot drift apart. */
+/* What the user asks for, through flags, variables, Android's properties, vk_layer_settings.txt or
+ * the application's VK_EXT_layer_settings. One table describes all, so that they cannot drift
+ * apart. */
 #ifndef CONFIG_SETTINGS_H
 #define CONFIG_SETTINGS_H
 
@@ -26,7 +27,7 @@ enum setting_id {
 };
 
 struct setting {
-    const char *key;      /* for the application, and after "debug.shadermend." for a property */
+    const char *key;      /* for the application, the file and properties */
     const char *variable; /* or NULL */
     const char *flag;     /* with its dashes; or NULL */
     const char *argument; /* for the help text; NULL for a switch */
@@ -45,6 +46,7 @@ const char *setting_absolute_paths(struct arena *arena, const struct setting *se
 struct settings {
     const char *values[SETTING_COUNT]; /* as a variable spells them; NULL where unset */
     const char *names[SETTING_COUNT];  /* of the variable or the like that gave each value */
+    const char *file; /* the vk_layer_settings.txt, if it has a value for this layer */
     bool validate, live, watches_nan, disable;
     struct log log;
 
@@ -69,11 +71,11 @@ struct application_settings {
     size_t count;
 };
 
-/* Takes each setting from its variable, or else its property, or else the application, or else the
- * default. What is wrong in one is a warning, and the rest holds. */
+/* After settings_init(). Takes each setting from a variable, or else a property, the file or the
+ * application. What is wrong in one is a warning, and the rest holds. */
 void settings_read(struct settings *settings, struct application_settings application);
 
-/* The same with no application. */
+/* The defaults, then variables and properties alone. */
 void settings_from_environment(struct settings *settings);
 
 /* Applies a flag; a switch takes NULL. It replaces the variable, but a list's second flag adds to
@@ -81,7 +83,12 @@ void settings_from_environment(struct settings *settings);
 bool settings_set(struct settings *settings, enum setting_id id, const char *value,
                   struct failure *why);
 
-/* For messages: the flag, variable, property or key that gave the value. */
+/* The same for a value from the source `name`, which replaces any other. Unknown passes are left
+ * out of their list, each with a warning. */
+bool settings_take(struct settings *settings, enum setting_id id, const char *name,
+                   const char *value, struct failure *why);
+
+/* For messages: the flag, variable, property, line or key that gave the value. */
 const char *settings_name(const struct settings *settings, enum setting_id id);
 
 void settings_free(struct settings *settings);

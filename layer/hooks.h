@@ -16,6 +16,13 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *i
 VKAPI_ATTR void VKAPI_CALL hook_DestroyInstance(VkInstance handle,
                                                 const VkAllocationCallbacks *allocator);
 
+/* device/messengers.c */
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDebugUtilsMessengerEXT(
+    VkInstance handle, const VkDebugUtilsMessengerCreateInfoEXT *info,
+    const VkAllocationCallbacks *allocator, VkDebugUtilsMessengerEXT *messenger);
+VKAPI_ATTR void VKAPI_CALL hook_DestroyDebugUtilsMessengerEXT(
+    VkInstance handle, VkDebugUtilsMessengerEXT messenger, const VkAllocationCallbacks *allocator);
+
 /* device/queries.c */
 VKAPI_ATTR VkResult VKAPI_CALL hook_EnumerateDeviceExtensionProperties(
     VkPhysicalDevice handle, const char *layer, uint32_t *count, VkExtensionProperties *extensions);

@@ -16,8 +16,10 @@ struct hook {
 
 /* clang-format off */
 static const struct hook hooks[] = {
+    FUNCTION(CreateDebugUtilsMessengerEXT, HOOKS_INSTANCE)
     FUNCTION(CreateDevice, HOOKS_INSTANCE)
     FUNCTION(CreateInstance, HOOKS_INSTANCE)
+    FUNCTION(DestroyDebugUtilsMessengerEXT, HOOKS_INSTANCE)
     FUNCTION(DestroyInstance, HOOKS_INSTANCE)
     FUNCTION(EnumerateDeviceExtensionProperties, HOOKS_INSTANCE)
     FUNCTION(GetInstanceProcAddr, HOOKS_INSTANCE)

@@ -65,8 +65,9 @@ bool library_result_fail(struct library_result *result, const char *message)
     return false;
 }
 
-static void add_logged(void *result, enum log_level level, const char *message)
+static void add_logged(void *result, enum log_level level, bool is_diagnostic, const char *message)
 {
+    (void)is_diagnostic;
     library_result_add(result, level == LOG_ERROR ? SHADERMEND_ERROR : SHADERMEND_WARNING,
                        (struct place){0}, message);
 }
@@ -77,7 +78,8 @@ struct library_result *library_result_new(void)
 
     if (result) {
         result->arena.smallest_chunk = SMALLEST_CHUNK;
-        result->log = (struct log){.level = LOG_WARN, .divert = add_logged, .divert_data = result};
+        result->log =
+            (struct log){.level = LOG_WARN, .listener = {add_logged, result, .is_alone = true}};
         result->text.arena = &result->arena;
         result->next_diagnostic = &result->given.diagnostics;
     }

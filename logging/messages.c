@@ -26,19 +26,15 @@ void log_about(struct logged_shader *shader, enum log_level level, const char *f
         log_write(log_of(shader), level, "shader %016" PRIx64 ": %s", logged_hash(shader), message);
 }
 
-static void log_diagnostics(struct logged_shader *shader,
-                            const struct wgsl_diagnostics *diagnostics)
+static void log_compilation(struct logged_shader *shader, const struct mend_result *result)
 {
     struct text text = {.arena = shader->arena};
 
-    wgsl_diagnostics_format(&text, diagnostics);
-    for (const char *line = text_string(&text); *line;) {
-        size_t length = strcspn(line, "\n");
-
-        log_write(log_of(shader), diagnostics->error ? LOG_ERROR : LOG_WARN, "%.*s", (int)length,
-                  line);
-        line += length + (line[length] == '\n');
-    }
+    wgsl_diagnostics_format(&text, &result->diagnostics);
+    if (result->diagnostics.error)
+        log_diagnostics(log_of(shader), LOG_ERROR, text.failed ? result->why : text.bytes);
+    else if (text.bytes)
+        log_diagnostics(log_of(shader), LOG_WARN, text.bytes);
 }
 
 /* Two states that share a slot may be told of again. */
@@ -158,13 +154,21 @@ static void log_changes(struct logged_shader *shader, const struct mend_result *
     log_about(shader, LOG_INFO, "%s", text_string(&changes));
 }
 
-static const char *consequence(const struct mend_input *input, enum mend_status status)
+static void log_failure(struct logged_shader *shader, const struct mend_result *result)
 {
-    if (status != MEND_REFUSED)
-        return status == MEND_CHANGED ? "the driver gets it compiled but not mended"
-                                      : "the driver gets the original";
-    return input->wgsl.text ? "the call fails"
-                            : "the original needs an emulated feature, so the call fails";
+    char message[512];
+
+    if (result->status != MEND_REFUSED) {
+        log_about(shader, LOG_WARN, "%s; the driver gets %s", result->why,
+                  result->status == MEND_CHANGED ? "it compiled but not mended" : "the original");
+    } else if (!shader->input->wgsl.text) {
+        log_about(shader, LOG_ERROR,
+                  "%s; the original needs an emulated feature, so the call fails", result->why);
+    } else {
+        snprintf(message, sizeof message, "shader %016" PRIx64 ": %s; the call fails",
+                 logged_hash(shader), result->why);
+        log_diagnostics(log_of(shader), LOG_ERROR, message);
+    }
 }
 
 void write_messages(struct logged_shader *shader, const struct mend_result *result)
@@ -172,13 +176,12 @@ void write_messages(struct logged_shader *shader, const struct mend_result *resu
     bool offline = shader->logger->offline;
 
     if (!offline && result->diagnostics.first)
-        log_diagnostics(shader, &result->diagnostics);
+        log_compilation(shader, result);
     MEND_FOR_EACH_EVENT(event, result)
         log_event(shader, event);
 
     if (result->why && !offline && !result->diagnostics.error)
-        log_about(shader, result->status == MEND_REFUSED ? LOG_ERROR : LOG_WARN, "%s; %s",
-                  result->why, consequence(shader->input, result->status));
+        log_failure(shader, result);
     if (result->why || !log_enabled(log_of(shader), LOG_INFO))
         return;
     if (result->status == MEND_CHANGED)

@@ -1,5 +1,6 @@
 # One text serves as both manifests, since the loader ignores an explicit layer's switches. The
-# path is relative, so that the tree can be moved.
+# path is relative, so that the tree can be moved. Its settings are for vkconfig, and
+# tests/config/manifest_test.c holds them to setting_table.
 math(EXPR width "${CMAKE_SIZEOF_VOID_P} * 8")
 math(EXPR implementation_version
      "${PROJECT_VERSION_MAJOR} << 22 | ${PROJECT_VERSION_MINOR} << 12 | ${PROJECT_VERSION_PATCH}")

@@ -53,6 +53,17 @@ static void check_switches(struct doctor *doctor)
     }
 }
 
+static void check_settings(struct doctor *doctor, const struct settings *settings)
+{
+    if (settings->file)
+        doctor_report(doctor, SEVERITY_NOTE, "the settings file %s is in force", settings->file);
+    if (settings->disable) {
+        doctor_report(doctor, SEVERITY_PROBLEM, "%s switches the layer off",
+                      settings_name(settings, SETTING_DISABLE));
+        doctor_advise(doctor, "Set it to false.");
+    }
+}
+
 static void report_enabled_programs(struct doctor *doctor)
 {
     for (int all_users = 0; all_users < 2; all_users++) {
@@ -146,6 +157,7 @@ static enum exit_status run_doctor(struct invocation *call)
         return doctor.problems ? EXIT_FAILED : EXIT_DONE;
     }
     check_switches(&doctor);
+    check_settings(&doctor, call->settings);
     doctor_check_manifests(&doctor);
     doctor_check_loader(&doctor);
     bool loads = !doctor.problems;
@@ -168,6 +180,7 @@ const struct command command_doctor = {
     .details = "Each problem comes with what to type, and makes the exit status 1.",
     .example = "doctor --last",
     .shared_flags = FLAGS_DATABASE,
+    .reads_settings_file = true,
     .flags = {{"last", NULL, "tell of the last programs that ran under the layer"},
               {"flatpak", "ID", "look inside this Flatpak application instead"}},
     .run = run_doctor,

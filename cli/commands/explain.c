@@ -275,6 +275,7 @@ const struct command command_explain = {
     .details = "The device is this machine's first, unless --device or --as-driver names another.",
     .example = "explain --as-driver driver=mesa_radv,version=25.2.8 --as-app executable=game.exe",
     .shared_flags = FLAGS_PLAN | FLAGS_DEBUGGING | FLAGS_LOG,
+    .reads_settings_file = true,
     .flags =
         {
             {"device", "NUMBER", "which of this machine's devices, from 0"},

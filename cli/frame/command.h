@@ -53,6 +53,7 @@ struct command {
     bool has_verbs;     /* it does not after all: the program to run follows `--` */
 
     unsigned shared_flags;
+    bool reads_settings_file; /* since it tells what the layer would do */
     struct flag flags[COMMAND_FLAG_LIMIT];
 
     enum exit_status (*run)(struct invocation *call);

@@ -177,7 +177,9 @@ static bool apply_settings(const struct reader *reader)
 {
     struct invocation *call = reader->call;
 
-    if (call->command->shared_flags)
+    if (call->command->reads_settings_file)
+        settings_read(call->settings, (struct application_settings){0});
+    else if (call->command->shared_flags)
         settings_from_environment(call->settings);
     for (enum setting_id id = 0; id < SETTING_COUNT; id++) {
         const struct setting *setting = &setting_table[id];

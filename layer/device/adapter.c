@@ -95,10 +95,11 @@ const struct adapter *adapter_of(struct instance *instance, VkPhysicalDevice han
     os_lock_acquire(&instance->lock);
     const struct adapter *adapter = find_adapter(instance, handle);
     struct querying_thread **link = find_thread(instance, self.id);
+    bool is_first = !adapter && !*link && !instance->stopped_planning;
 
     /* A layer below may answer one of our queries with a call to the top of the chain. That call
      * sees the device as it is, or it would start the queries again. */
-    if (!adapter && !*link && !instance->stopped_planning) {
+    if (is_first) {
         *link = &self;
         os_lock_release(&instance->lock);
         struct adapter *described = describe(instance, handle);
@@ -107,6 +108,8 @@ const struct adapter *adapter_of(struct instance *instance, VkPhysicalDevice han
         adapter = add_adapter(instance, handle, described);
     }
     os_lock_release(&instance->lock);
+    if (is_first)
+        messengers_deliver(&instance->messengers, VK_NULL_HANDLE);
     return adapter;
 }
 

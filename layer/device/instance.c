@@ -87,6 +87,7 @@ static void configure(struct instance *instance, const VkApplicationInfo *applic
 static void free_instance(struct instance *instance)
 {
     adapters_free(instance->adapters);
+    messengers_free(&instance->messengers);
     database_free(&instance->database);
     settings_free(&instance->settings);
     reserve_free(instance);
@@ -118,10 +119,7 @@ static VkResult create_next_instance(struct instance *instance, const VkInstance
     instance->handle = *handle;
     instance->destroy_next = (PFN_vkDestroyInstance)get(*handle, "vkDestroyInstance");
     queries_load(&instance->next, get, *handle, info);
-    if (name_list_has(info->ppEnabledExtensionNames, info->enabledExtensionCount,
-                      VK_EXT_DEBUG_UTILS_EXTENSION_NAME))
-        instance->submit_message =
-            (PFN_vkSubmitDebugUtilsMessageEXT)get(*handle, "vkSubmitDebugUtilsMessageEXT");
+    messengers_load(&instance->messengers, get, *handle);
 
     if (!dispatch_add(*handle, instance)) {
         instance->destroy_next(*handle, allocator);
@@ -148,12 +146,16 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *i
         return VK_ERROR_OUT_OF_HOST_MEMORY;
 
     *instance = (struct instance){.get_next = link->pfnNextGetInstanceProcAddr};
+    settings_init(&instance->settings);
+    instance->settings.log.listener = messengers_start(&instance->messengers, info);
     if (read_settings(&instance->settings, info, &arena)) {
         configure(instance, application);
         ask_for_driver_properties(&request, application->apiVersion, &arena);
         if (instance->settings.watches_nan)
             watch_prepare_instance(&request, application->apiVersion, &arena);
     }
+    messengers_deliver(&instance->messengers, VK_NULL_HANDLE);
+    messengers_forget_chained(&instance->messengers);
 
     VkResult result = create_next_instance(instance, &request, allocator, handle);
     if (result != VK_SUCCESS)

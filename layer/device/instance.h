@@ -4,6 +4,7 @@
 #include "base/os.h"
 #include "config/identity/program.h"
 #include "config/rules/database.h"
+#include "layer/device/messengers.h"
 #include "vk/physical_device.h"
 
 /* Read-only once vkCreateInstance has returned, but for what the lock guards. */
@@ -11,13 +12,13 @@ struct instance {
     VkInstance handle;
     PFN_vkGetInstanceProcAddr get_next;
     PFN_vkDestroyInstance destroy_next;
-    PFN_vkSubmitDebugUtilsMessageEXT submit_message; /* NULL without VK_EXT_debug_utils */
     struct queries next;
 
     bool has_rules; /* false if the layer is off or memory ran out, so that nothing is mended */
     struct settings settings;
     struct database database;
     struct program program;
+    struct messengers messengers; /* has a lock of its own */
 
     struct os_lock lock; /* guards what follows, and is never held across a call down the chain */
     struct adapter *adapters;

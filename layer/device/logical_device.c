@@ -273,6 +273,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
     if (!device)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     device->instance = instance;
+    device->messengers = &instance->messengers;
 
     const struct adapter *adapter = adapter_of(instance, physical);
     VkResult result = prepare_request(device, adapter, &request, &able);
@@ -286,6 +287,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
         free_device(device);
     else if (device->device_plan)
         start_run(device, &able, info);
+    messengers_deliver(&instance->messengers, VK_NULL_HANDLE);
     return result;
 }
 
@@ -298,6 +300,7 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroyDevice(VkDevice handle,
         return;
     live_stop(device->live);
     device_watch_close(device);
+    messengers_deliver(device->messengers, device->handle);
     dispatch_remove(handle);
     device->next.DestroyDevice(handle, allocator);
     free_device(device);

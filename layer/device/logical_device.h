@@ -27,6 +27,7 @@ struct device_functions {
 struct logical_device {
     VkDevice handle;
     const struct instance *instance;
+    struct messengers *messengers; /* the instance's */
     struct device_functions next;
 
     /* The adapter's, or else `reduced`; NULL if shaders go down as they are. */

@@ -7,6 +7,7 @@ static void take_turn(const struct logical_device *device)
     if (device->live)
         live_poll(device->live);
     device_watch_read(device);
+    messengers_deliver(device->messengers, device->handle);
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL hook_QueueSubmit(VkQueue queue, uint32_t count,

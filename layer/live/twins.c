@@ -273,4 +273,5 @@ void twins_update(struct live *live, struct original *original)
     update(live, original, plan->device_plan);
     os_lock_release(&live->building);
     live_plan_release(plan);
+    messengers_deliver(live->device->messengers, live->device->handle);
 }

@@ -4,53 +4,17 @@
 
 #include <stdio.h>
 
-static void submit_debug_message(const struct create_call *call,
-                                 VkDebugUtilsMessageSeverityFlagBitsEXT severity,
-                                 const char *message)
-{
-    const struct instance *instance = call->device->instance;
-    VkDebugUtilsObjectNameInfoEXT device = {
-        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
-        .objectType = VK_OBJECT_TYPE_DEVICE,
-        .objectHandle = (uintptr_t)call->device->handle,
-    };
-    VkDebugUtilsMessengerCallbackDataEXT data = {
-        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CALLBACK_DATA_EXT,
-        .pMessageIdName = VK_SHADERMEND_WGSL_EXTENSION_NAME,
-        .pMessage = message,
-        .objectCount = 1,
-        .pObjects = &device,
-    };
-
-    /* The loader keeps the messengers, and calls them at the bottom of the chain. */
-    if (instance->submit_message && !call->is_query)
-        instance->submit_message(instance->handle, severity,
-                                 VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT, &data);
-}
-
-void attached_report(struct create_call *call, const struct mend_result *result)
-{
-    struct text text = {.arena = &call->arena};
-
-    wgsl_diagnostics_format(&text, &result->diagnostics);
-    if (result->status == MEND_REFUSED)
-        submit_debug_message(call, VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
-                             result->diagnostics.error && !text.failed ? text.bytes : result->why);
-    else if (text.bytes)
-        submit_debug_message(call, VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT, text.bytes);
-}
-
 enum change attached_refuse(struct create_call *call, const char *format, ...)
 {
-    char message[512];
+    char cause[512], message[sizeof cause + 32];
     va_list arguments;
 
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
+    snprintf(message, sizeof message, "%s; the call fails", cause);
     if (!call->is_query)
-        log_write(&call->device->instance->settings.log, LOG_ERROR, "%s; the call fails", message);
-    submit_debug_message(call, VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT, message);
+        log_diagnostics(&call->device->instance->settings.log, LOG_ERROR, message);
     call->needs_changes = true;
     return CHANGE_REFUSED;
 }

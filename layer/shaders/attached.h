@@ -1,4 +1,4 @@
-/* Finding the WGSL in a create-info, and telling the application what the compiler said of it. */
+/* Finding the WGSL in a create-info. */
 #ifndef LAYER_SHADERS_ATTACHED_H
 #define LAYER_SHADERS_ATTACHED_H
 
@@ -9,10 +9,7 @@
  * reported or has set call->out_of_memory. */
 bool attached_take(struct create_call *call, const void **chain, struct mend_input *input);
 
-/* Hands the diagnostics, which are logged already, to the application's messengers. */
-void attached_report(struct create_call *call, const struct mend_result *result);
-
-/* An error of the layer's own, for the log and the messengers. Returns CHANGE_REFUSED. */
+/* An error of the layer's own, which is logged as the compiler's are. Returns CHANGE_REFUSED. */
 enum change attached_refuse(struct create_call *call, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* That error, for a chain that cannot be copied as far as it must change. */

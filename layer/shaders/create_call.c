@@ -44,8 +44,6 @@ enum change create_call_mend_input(struct create_call *call, struct mend_input i
         shader->outcome = (struct outcome){device_plan->generation,
                                            hash_bytes(result.code.words, result.code.size),
                                            mend_find_event(&result, MEND_POLYFILL_FAILED)};
-    if (shader->is_wgsl)
-        attached_report(call, &result);
 
     switch (result.status) {
     case MEND_CHANGED:
@@ -123,4 +121,8 @@ void create_call_close(struct create_call *call)
         device->next.DestroyShaderModule(device->handle, temporary->module, NULL);
     arena_free(&call->arena);
     live_plan_release(call->live_plan);
+
+    /* Twins are built under a lock. */
+    if (!call->is_twin && !call->is_query)
+        messengers_deliver(device->messengers, device->handle);
 }

@@ -6,6 +6,7 @@
 static VkResult then_read(const struct logical_device *device, VkResult result)
 {
     device_watch_read(device);
+    messengers_deliver(device->messengers, device->handle);
     return result;
 }
 

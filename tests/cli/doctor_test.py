@@ -35,6 +35,14 @@ class Doctor(support.TestCase):
         self.assert_says(0, "is switched on, and the loader loads it", SHADERMEND="1")
         self.assertFalse((self.folder / ".local/state").exists())
 
+    def test_a_settings_file_in_force(self):
+        self.install()
+        name = ".local/share/vulkan/settings.d/vk_layer_settings.txt"
+        path = self.write(name, "shadermend_polyfill.skip = built-in\n")
+        self.assert_says(0, f"the settings file {path} is in force")
+        self.write(name, "\nshadermend_polyfill.disable = true\n")
+        self.assert_says(1, f"{path}:2: disable switches the layer off")
+
     def test_a_layer_without_its_companions(self):
         self.install(library_path=str(self.write(LIBRARY.name, LIBRARY.read_bytes())))
         self.assert_says(0, "libshadermend-glsl.so is not beside that layer", "The layer loads")

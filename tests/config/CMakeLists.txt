@@ -6,7 +6,10 @@ target_sources(config_table_test PRIVATE every_key.inc)
 target_include_directories(config_table_test PRIVATE ${PROJECT_BINARY_DIR})
 target_compile_definitions(config_table_test PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
-foreach(name built_in_rules explain files generator pyroveil schema)
+file(GLOB manifest ${PROJECT_BINARY_DIR}/share/vulkan/implicit_layer.d/*.json)
+target_compile_definitions(config_manifest_test PRIVATE MANIFEST="${manifest}")
+
+foreach(name built_in_rules explain files generator pyroveil schema settings_file)
     shadermend_stack_test(config/${name} STACKS debian COMMAND ${name}_test.py)
 endforeach()
 shadermend_stack_test(config/device COMMAND device_test.py)

@@ -25,21 +25,22 @@ add_dependencies(layer_fixture VkLayer_shadermend)
 
 # Through the real loader.
 foreach(name caches calls devices create_calls foreign_driver host live live_threads memory
-             settings specializations stacking threads twins wgsl wgsl_calls)
+             messengers settings specializations stacking threads twins wgsl wgsl_calls)
     add_executable(layer_${name}_test ${name}_test.c)
     target_link_libraries(layer_${name}_test PRIVATE layer_fixture)
 endforeach()
 foreach(name live live_threads memory twins)
     target_sources(layer_${name}_test PRIVATE reloading.c)
 endforeach()
-foreach(name caches calls devices create_calls live_threads stacking threads twins wgsl)
+foreach(name caches calls devices create_calls live_threads messengers settings stacking threads
+             twins wgsl)
     shadermend_stack_test(layer/${name} COMMAND layer_${name}_test)
 endforeach()
 shadermend_stack_test(layer/live STACKS debian COMMAND layer_live_test)
 target_sources(layer_specializations_test PRIVATE ${PROJECT_SOURCE_DIR}/cli/frame/command.c
                ${PROJECT_SOURCE_DIR}/cli/common/dump_specializations.c)
 # No shader of these reaches the driver, and Debian's creates a device ten times as fast.
-foreach(name foreign_driver host memory settings specializations wgsl_calls)
+foreach(name foreign_driver host memory specializations wgsl_calls)
     shadermend_stack_test(layer/${name} STACKS debian COMMAND layer_${name}_test)
 endforeach()
 

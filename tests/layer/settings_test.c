@@ -1,4 +1,4 @@
-/* Settings from the application, through VK_EXT_layer_settings. */
+/* Settings from the application, through VK_EXT_layer_settings, and their rank among the others. */
 #include "tests/layer/fixture.h"
 
 #include <string.h>
@@ -108,6 +108,23 @@ TEST(each_mistake_is_one_warning)
     }
 }
 
+TEST(the_file_stands_between_the_variables_and_the_application)
+{
+    static const char text[] = "shadermend_polyfill.skip = " NEGATE "\n";
+    const void *chain = CHAIN(NULL, STRINGS("skip", "strip-names"));
+
+    assert_true(mends(chain));
+    assert_int_equal(os_write_file(in_home("settings.txt"), text, strlen(text)), 0);
+    set_variable("VK_LAYER_SETTINGS_PATH", in_home("settings.txt"));
+    assert_false(mends(chain));
+    set_variable("VK_SHADERMEND_POLYFILL_SKIP", "strip-names");
+    assert_true(mends(chain));
+    set_variable("SHADERMEND_SKIP", NEGATE);
+    assert_false(mends(chain));
+    set_variable("VK_SHADERMEND_POLYFILL_SKIP", NULL);
+    set_variable("VK_LAYER_SETTINGS_PATH", NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -118,6 +135,7 @@ int main(void)
         LAYER_TEST(the_first_in_the_chain_counts),
         LAYER_TEST(another_layers_are_left_to_it),
         LAYER_TEST(each_mistake_is_one_warning),
+        LAYER_TEST(the_file_stands_between_the_variables_and_the_application),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

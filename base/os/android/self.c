@@ -5,11 +5,10 @@
 
 #include <dlfcn.h>
 #include <stdlib.h>
-#include <sys/auxv.h>
 
 const char *os_variable(const char *name)
 {
-    const char *value = getauxval(AT_SECURE) ? NULL : getenv(name);
+    const char *value = os_is_set_user_id() ? NULL : getenv(name);
     return value && *value ? value : NULL;
 }
 

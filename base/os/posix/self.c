@@ -4,8 +4,14 @@
 #include <link.h>
 #include <stdint.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/resource.h>
 #include <time.h>
+
+bool os_is_set_user_id(void)
+{
+    return getauxval(AT_SECURE);
+}
 
 const char *os_program_path(struct arena *arena)
 {

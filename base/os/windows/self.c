@@ -5,6 +5,11 @@
 /* The linker's name for the start of the program or library that holds this code. */
 extern const char __ImageBase[]; // NOLINT(bugprone-reserved-identifier)
 
+bool os_is_set_user_id(void)
+{
+    return false;
+}
+
 /* A game that runs as administrator has the variables of whoever started it, so they count. */
 const char *os_variable(const char *name)
 {
