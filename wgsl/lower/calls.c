@@ -135,7 +135,7 @@ static struct instance *declare_instance(struct lowering *l, const struct callee
     for (uint32_t i = 0; i < count; i++)
         instance->parameters[i] = receive(l, arguments[i], &next);
     if (callee->function)
-        lower_name(l, instance->id, callee->function->name);
+        lower_name(l, instance->id, callee->function->name->text);
     VECTOR_PUSH(l->job, &l->pending, instance);
     return instance;
 }
@@ -207,6 +207,7 @@ static void function_body(struct lowering *l, const struct callee *callee,
         const struct wgsl_declaration *parameter = function->parameters[i];
 
         l->bindings[parameter->id] = (struct binding){&parameters[i], parameters[i].id};
+        lower_name_local(l, parameter, parameters[i].id);
         if (function->is_entry_point)
             note_builtin_limits(l, function, parameter->io.builtin, parameters[i].id);
     }

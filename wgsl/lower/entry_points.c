@@ -101,7 +101,7 @@ static void decorate_interpolation(struct lowering *l, ir_id variable, const str
 }
 
 static ir_id add_location(struct wrapper *w, SpvStorageClass storage, const struct wgsl_type *type,
-                          const struct wgsl_io *io)
+                          const struct wgsl_io *io, const char *name)
 {
     struct lowering *l = w->l;
 
@@ -111,6 +111,7 @@ static ir_id add_location(struct wrapper *w, SpvStorageClass storage, const stru
         type = wgsl_shaped_type(WGSL_F32, 1, type->rows);
 
     ir_id variable = add_variable(w, storage, lower_type(l, type));
+    lower_debug_name(l, variable, name);
     ir_decorate(l->ir, variable, SpvDecorationLocation, IR_LIST(io->location));
     if (io->has_blend_src) {
         lower_require(l, IR_FEATURE_DUAL_SOURCE_BLEND, "@blend_src");
@@ -158,7 +159,8 @@ static ir_id linear_index(struct wrapper *w, bool of_workgroup)
     return index;
 }
 
-static ir_id read_input(struct wrapper *w, const struct wgsl_type *type, const struct wgsl_io *io)
+static ir_id read_input(struct wrapper *w, const struct wgsl_type *type, const struct wgsl_io *io,
+                        const char *name)
 {
     struct lowering *l = w->l;
     ir_id id = lower_type(l, type);
@@ -168,7 +170,8 @@ static ir_id read_input(struct wrapper *w, const struct wgsl_type *type, const s
 
         for (uint32_t i = 0; i < type->count; i++) {
             l->span = type->members[i].span;
-            lower_push_word(l, read_input(w, type->members[i].type, &type->members[i].io));
+            lower_push_word(l, read_input(w, type->members[i].type, &type->members[i].io,
+                                          type->members[i].name));
         }
         return ir_build(&l->b, IR_OP(CompositeConstruct), id, lower_pop_words(l, base));
     }
@@ -177,8 +180,9 @@ static ir_id read_input(struct wrapper *w, const struct wgsl_type *type, const s
         return linear_index(w, io->builtin == WGSL_WORD_workgroup_index);
     if (io->builtin)
         return read_builtin(w, io->builtin, type);
-    return ir_convert(&l->b, lower_scalar(type->scalar),
-                      ir_load(&l->b, add_location(w, SpvStorageClassInput, type, io)));
+
+    ir_id variable = add_location(w, SpvStorageClassInput, type, io, name);
+    return ir_convert(&l->b, lower_scalar(type->scalar), ir_load(&l->b, variable));
 }
 
 /* --- Outputs --- */
@@ -206,7 +210,8 @@ static ir_id replaced_depth(struct wrapper *w, ir_id depth, enum wgsl_word mode)
     return ir_ternary(b, IR_GLSL(NClamp), depth, near, ir_f32(b, 1));
 }
 
-static void write_output(struct wrapper *w, const struct place *output, const struct wgsl_io *io)
+static void write_output(struct wrapper *w, const struct place *output, const struct wgsl_io *io,
+                         const char *name)
 {
     struct lowering *l = w->l;
     struct ir_builder *b = &l->b;
@@ -217,7 +222,7 @@ static void write_output(struct wrapper *w, const struct place *output, const st
         for (uint32_t i = 0; i < type->count; i++) {
             struct place member = lower_part(l, output, i);
             l->span = type->members[i].span;
-            write_output(w, &member, &type->members[i].io);
+            write_output(w, &member, &type->members[i].io, type->members[i].name);
         }
         return;
     }
@@ -226,7 +231,7 @@ static void write_output(struct wrapper *w, const struct place *output, const st
             add_builtin(w, SpvStorageClassOutput, builtins[io->builtin - WGSL_FIRST_BUILTIN_VALUE],
                         lower_type(l, type));
     } else {
-        pointer = add_location(w, SpvStorageClassOutput, type, io);
+        pointer = add_location(w, SpvStorageClassOutput, type, io, name);
         value = ir_convert(b, ir_scalar_of(b, ir_pointee(b, pointer)), value);
     }
     if (io->invariant)
@@ -344,19 +349,21 @@ struct wgsl_entry lower_entry_point(struct lowering *l, const struct wgsl_declar
     l->stage = ir_stage_of_model(models[details->stage]);
     l->span = function->span;
     w.id = ir_function(&l->b, ir_void_type(&l->b), IR_NONE, NULL);
+    lower_debug_name(l, w.id, function->name->text);
+    lower_line(l, function->span);
     begin_stage(&w, function);
     for (uint32_t i = 0; i < details->parameter_count; i++) {
         const struct wgsl_declaration *parameter = details->parameters[i];
 
         l->span = parameter->span;
-        ir_id input = read_input(&w, parameter->type, &parameter->io);
+        ir_id input = read_input(&w, parameter->type, &parameter->io, parameter->name->text);
         VECTOR_PUSH(l->job, &l->arguments, (struct place){parameter->type, .id = input});
     }
 
     l->span = function->span;
     struct place result = {function->type, .id = lower_invoke(l, &callee, 0)};
     if (function->type)
-        write_output(&w, &result, &details->result);
+        write_output(&w, &result, &details->result, "result");
     end_stage(&w);
     ir_end_function(&l->b);
     lower_declare_entry_point(l->ir, function->name->text, details->stage, details->workgroup_size,

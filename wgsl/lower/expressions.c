@@ -151,10 +151,8 @@ static ir_id lower_convert(struct lowering *l, const struct wgsl_expression *cal
     return ir_build(b, IR_OP(CompositeConstruct), type, ir_list(columns, to->columns));
 }
 
-ir_id lower_value(struct lowering *l, const struct wgsl_expression *expression)
+static ir_id lower_computed(struct lowering *l, const struct wgsl_expression *expression)
 {
-    if (expression->value)
-        return lower_constant(l, expression->value);
     switch (expression->kind) {
     case WGSL_EXPRESSION_IDENTIFIER:
         return lower_identifier(l, expression);
@@ -177,4 +175,17 @@ ir_id lower_value(struct lowering *l, const struct wgsl_expression *expression)
     default:
         return lower_loaded(l, expression);
     }
+}
+
+ir_id lower_value(struct lowering *l, const struct wgsl_expression *expression)
+{
+    if (expression->value)
+        return lower_constant(l, expression->value);
+    if (!l->debug)
+        return lower_computed(l, expression);
+
+    uint32_t outer = lower_move_line(l, expression->span.start);
+    ir_id value = lower_computed(l, expression);
+    lower_move_line(l, outer);
+    return value;
 }

@@ -65,7 +65,8 @@ struct lowering {
     struct wgsl_search variables; /* for those of lower_needs_stage_setup() */
 
     struct wgsl_reporter reporter;
-    struct wgsl_span span; /* what is being lowered */
+    struct wgsl_span span;    /* what is being lowered */
+    struct debug_info *debug; /* NULL unless it is asked for */
 
     uint32_t declared;       /* a bit for each enum ir_feature */
     uint32_t stage;          /* enum ir_stage: of the entry point at hand, or 0 */
@@ -96,8 +97,6 @@ void lower_start(struct lowering *l, const struct wgsl_module *module, struct ir
 /* Declares a feature, or fails with a message that starts with `what`. */
 void lower_require(struct lowering *l, enum ir_feature feature, const char *what);
 
-void lower_name(struct lowering *l, ir_id id, const struct wgsl_name *name);
-
 /* Pops the words from `base` on. They hold until the next push. */
 static inline struct ir_list lower_pop_words(struct lowering *l, uint32_t base)
 {
@@ -110,6 +109,33 @@ static inline struct ir_list lower_pop_words(struct lowering *l, uint32_t base)
 static inline void lower_push_word(struct lowering *l, uint32_t word)
 {
     VECTOR_PUSH(l->job, &l->words, word);
+}
+
+/* --- debug.c --- */
+
+/* Call these before and after all else, if debug information is asked for. */
+void lower_begin_debug_info(struct lowering *l);
+void lower_end_debug_info(struct lowering *l);
+
+/* Functions and module-scope variables are always named, for people who read a capture. */
+void lower_name(struct lowering *l, ir_id id, const char *name);
+
+/* These name only with debug information. An id keeps its first name, and a local gives none to a
+ * constant or a global, which others share. */
+void lower_debug_name(struct lowering *l, ir_id id, const char *name);
+void lower_name_local(struct lowering *l, const struct wgsl_declaration *local, ir_id id);
+void lower_name_block(struct lowering *l, ir_id block, const struct wgsl_declaration *variable);
+
+/* A structure type that no other shares. */
+ir_id lower_named_struct(struct lowering *l, const struct wgsl_type *type, struct ir_list members);
+
+/* The code that follows comes from this offset in the source. Returns the one before. */
+uint32_t lower_move_line(struct lowering *l, uint32_t offset);
+
+static inline void lower_line(struct lowering *l, struct wgsl_span span)
+{
+    if (l->debug)
+        lower_move_line(l, span.start);
 }
 
 /* --- types.c --- */

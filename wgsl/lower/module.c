@@ -34,15 +34,6 @@ void lower_require(struct lowering *l, enum ir_feature feature, const char *what
     l->declared |= 1u << feature;
 }
 
-/* Names are for people who read a capture. */
-void lower_name(struct lowering *l, ir_id id, const struct wgsl_name *name)
-{
-    enum { LONGEST = 1024 };
-
-    if (name->length <= LONGEST)
-        ir_set_name(l->ir, id, name->text);
-}
-
 static struct ir_module *create_module(struct job *job, uint32_t version)
 {
     struct ir_module *ir = ir_create(job, version);
@@ -86,6 +77,8 @@ struct wgsl_output wgsl_lower(const struct wgsl_module *module, const struct ir_
     lower_start(&l, module,
                 create_module(module->reporter.job, MIN(target->version, IR_VERSION(1, 3))),
                 target);
+    if (options->debug_info)
+        lower_begin_debug_info(&l);
     if (!ir_target_has(target, IR_FEATURE_DEMOTE) && discards(module)) {
         ir_id no = ir_bool(&l.b, false);
         l.discarded =
@@ -104,6 +97,8 @@ struct wgsl_output wgsl_lower(const struct wgsl_module *module, const struct ir_
         }
     }
     lower_finish_variables(&l);
+    if (options->debug_info)
+        lower_end_debug_info(&l);
     ensure_entry_point(l.ir);
     return (struct wgsl_output){l.ir, entries, functions->count};
 }

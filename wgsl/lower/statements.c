@@ -44,6 +44,7 @@ static void lower_declaration(struct lowering *l, const struct wgsl_declaration 
         ir_id value = initializer ? lower_value(l, initializer) : ir_null(&l->b, type);
 
         binding->id = ir_variable(&l->b, type, 0);
+        lower_name_local(l, declaration, binding->id);
         ir_store(&l->b, binding->id, value);
     } else if (declaration->kind != WGSL_DECLARATION_LET) {
         return;
@@ -52,6 +53,7 @@ static void lower_declaration(struct lowering *l, const struct wgsl_declaration 
         binding->place = job_copy(l->job, &place, 1, sizeof place);
     } else {
         binding->id = lower_value(l, initializer);
+        lower_name_local(l, declaration, binding->id);
     }
 }
 
@@ -132,6 +134,7 @@ static void lower_if(struct lowering *l, const struct wgsl_statement *statement)
     uint32_t base = l->open_ifs.count;
 
     for (;;) {
+        lower_line(l, statement->span);
         open_if(l, lower_value(l, statement->expression));
         lower_statement(l, statement->branch.then);
         statement = statement->branch.otherwise;
@@ -172,6 +175,7 @@ static void lower_loop(struct lowering *l, const struct wgsl_statement *statemen
     struct ir_construct construct;
     struct binding *counter = NULL;
 
+    lower_line(l, statement->span);
     ir_loop(b, &construct);
     if (statement->expression) {
         ir_id condition = lower_value(l, statement->expression);
@@ -197,6 +201,7 @@ static void lower_block(struct lowering *l, const struct wgsl_statement *block)
         else
             lower_statement(l, statement);
     }
+    lower_line(l, block->span);
 }
 
 void lower_statement(struct lowering *l, const struct wgsl_statement *statement)
@@ -204,6 +209,7 @@ void lower_statement(struct lowering *l, const struct wgsl_statement *statement)
     const struct wgsl_expression *expression = statement->expression;
 
     l->span = statement->span;
+    lower_line(l, statement->span);
     switch (statement->kind) {
     case WGSL_STATEMENT_BLOCK:
         lower_block(l, statement);

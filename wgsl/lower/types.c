@@ -31,8 +31,11 @@ static ir_id make_plain(struct lowering *l, const struct wgsl_type *type)
 
     if (wgsl_is_handle(type))
         return lower_handle_type(l, type);
-    if (type->kind == WGSL_TYPE_STRUCT)
-        return ir_intern(b, IR_OP(TypeStruct), 0, member_types(l, type, lower_type));
+    if (type->kind == WGSL_TYPE_STRUCT) {
+        struct ir_list members = member_types(l, type, lower_type);
+        return l->debug ? lower_named_struct(l, type, members)
+                        : ir_intern(b, IR_OP(TypeStruct), 0, members);
+    }
     if (type->kind == WGSL_TYPE_SCALAR) {
         if (type->scalar == WGSL_F16)
             lower_require(l, IR_FEATURE_FLOAT16, "f16");
@@ -96,8 +99,7 @@ static ir_id make_laid_out(struct lowering *l, const struct wgsl_type *type)
     if (type->kind != WGSL_TYPE_STRUCT)
         return lower_type(l, type);
 
-    ir_id structure =
-        ir_append(l->ir, IR_OP(TypeStruct), 0, member_types(l, type, lower_laid_out_type))->result;
+    ir_id structure = lower_named_struct(l, type, member_types(l, type, lower_laid_out_type));
     for (uint32_t i = 0; i < type->count; i++)
         lay_out_member(l, structure, i, type->members[i].type, type->members[i].offset);
     if (lower_is_block(type))

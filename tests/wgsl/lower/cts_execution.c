@@ -1,9 +1,11 @@
 /* The WebGPU conformance suite's compute shaders, given to the layer as WGSL and run.
  *
- *     wgsl_cts_execution [--sample N] [PART-OF-A-NAME]
+ *     wgsl_cts_execution [--sample N] [--offline] [PART-OF-A-NAME]
  *
- * A sample is about one case in N, chosen by the hash of its name. */
+ * A sample is about one case in N, chosen by the hash of its name. With --offline the driver gets
+ * what `compile -g` makes, in place of what the layer does. */
 #include "base/hash.h"
+#include "tests/wgsl/lower/compiled.h"
 #include "tests/wgsl/support/checked.h"
 #include "tests/wgsl/support/execution_case.h"
 #include "tests/wgsl/support/suite.h"
@@ -19,6 +21,7 @@ enum { OVERRIDE_LIMIT = 1024 };
 struct run {
     struct runner runner;
     unsigned long sample;
+    bool is_offline;
     unsigned other_subgroup_size;
 };
 
@@ -136,8 +139,30 @@ static void specialize(struct arena *arena, const cJSON *test, struct specializa
     job_free(&checked.job);
 }
 
-static const char *execute(struct arena *arena, struct runner *runner, const cJSON *test)
+/* NULL, or the error. */
+static const char *compile_offline(struct arena *arena, const cJSON *test,
+                                   struct runner_shader *shader)
 {
+    struct compiled c = {source_of(string_at(test, "source")),
+                         {shader->entry},
+                         ir_offline_target,
+                         {.debug_info = true}};
+    const char *error = compile(&c);
+
+    if (error) {
+        error = test_format(arena, "%s", error);
+    } else {
+        shader->code = test_copy(arena, c.code.words, c.code.size);
+        shader->size = c.code.size;
+        shader->module_next = NULL;
+    }
+    job_free(&c.job);
+    return error;
+}
+
+static const char *execute(struct arena *arena, struct run *run, const cJSON *test)
+{
+    struct runner *runner = &run->runner;
     static struct specialization specialization;
     struct runner_binding bindings[RUNNER_BINDING_LIMIT];
     VkShaderWgslCreateInfoSHADERMEND wgsl = {VK_STRUCTURE_TYPE_SHADER_WGSL_CREATE_INFO_SHADERMEND,
@@ -148,6 +173,9 @@ static const char *execute(struct arena *arena, struct runner *runner, const cJS
         read_buffers(arena, test, bindings),
     };
 
+    const char *error = run->is_offline ? compile_offline(arena, test, &dispatch.shader) : NULL;
+    if (error)
+        return error;
     specialize(arena, test, &specialization);
     for (int i = 0; i < 3; i++)
         dispatch.groups[i] = (uint32_t)item_of(cJSON_GetObjectItem(test, "workgroups"), i);
@@ -169,7 +197,7 @@ static void run_case(struct suite *suite, const cJSON *test, void *data)
         run->other_subgroup_size++;
         return;
     }
-    suite_record(suite, name, execute(&arena, &run->runner, test));
+    suite_record(suite, name, execute(&arena, run, test));
     runner_release(&run->runner);
     arena_free(&arena);
 }
@@ -183,6 +211,11 @@ int main(int argc, char **argv)
         run.sample = MAX(strtoul(argv[2], NULL, 10), 1);
         argc -= 2;
         argv += 2;
+    }
+    if (argc > 1 && !strcmp(argv[1], "--offline")) {
+        run.is_offline = true;
+        argc--;
+        argv++;
     }
     setvbuf(stdout, NULL, _IOLBF, 0);
     if (!runner_open(&run.runner, &(struct runner_options){

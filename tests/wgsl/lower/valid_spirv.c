@@ -1,5 +1,5 @@
 /* Every entry point of the corpus of valid WGSL becomes SPIR-V that the validator passes: for the
- * offline target, and for the oldest one unless it needs subgroups.
+ * offline target, and for the oldest one, with debug information, unless it needs subgroups.
  *
  *     wgsl_valid_spirv [PART-OF-A-PATH] */
 #include "tests/support/judge.h"
@@ -54,8 +54,9 @@ static const char *check_file(struct arena *arena, struct wgsl_source source)
         complaint = check_target(arena, (struct compiled){source, pipeline, ir_offline_target},
                                  "vulkan1.1");
         if (!complaint && !(checked.module->extensions & WGSL_ENABLE_SUBGROUPS))
-            complaint = check_target(arena, (struct compiled){source, pipeline, oldest_target()},
-                                     "vulkan1.0");
+            complaint = check_target(
+                arena, (struct compiled){source, pipeline, oldest_target(), {.debug_info = true}},
+                "vulkan1.0");
     }
     job_free(&checked.job);
     return complaint;

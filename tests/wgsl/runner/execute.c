@@ -1,6 +1,6 @@
 /* Runs the cases of cases/execute/. Each is compiled for the offline target and, unless it enables
- * subgroups, for the oldest one. Both storage buffers have more words behind their bound range,
- * which must be neither read nor written. */
+ * subgroups, for the oldest one with debug information. Both storage buffers have more words behind
+ * their bound range, which must be neither read nor written. */
 #include "tests/support/judge.h"
 #include "tests/support/support.h"
 #include "tests/wgsl/lower/compiled.h"
@@ -87,9 +87,9 @@ static const char *execute(struct arena *arena, struct runner *runner, const cJS
 
 /* NULL, or what went wrong. */
 static const char *run_for(struct arena *arena, struct runner *runner, const cJSON *job,
-                           struct ir_target target, const char *environment)
+                           struct compiled compiled, const char *environment)
 {
-    struct compiled compiled = {source_of(string_at(job, "source")), .target = target};
+    compiled.source = source_of(string_at(job, "source"));
     const char *failure = compile(&compiled);
 
     if (!failure)
@@ -106,10 +106,13 @@ static const char *run_for(struct arena *arena, struct runner *runner, const cJS
 static void run_job(const cJSON *job, void *runner)
 {
     struct arena arena = {0};
-    const char *failure = run_for(&arena, runner, job, ir_offline_target, "vulkan1.1");
+    const char *failure =
+        run_for(&arena, runner, job, (struct compiled){.target = ir_offline_target}, "vulkan1.1");
 
     if (!failure && !strstr(string_at(job, "source"), "enable subgroups"))
-        failure = run_for(&arena, runner, job, oldest_target(), "vulkan1.0");
+        failure = run_for(&arena, runner, job,
+                          (struct compiled){.target = oldest_target(), .options.debug_info = true},
+                          "vulkan1.0");
     answer_job(failure);
     arena_free(&arena);
 }
