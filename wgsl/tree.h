@@ -354,6 +354,7 @@ struct wgsl_module {
     struct wgsl_declarations entry_points; /* in source order; for a pipeline, its own */
     struct wgsl_declarations overrides;    /* in source order; an unchecked one has no type */
     struct wgsl_declarations local_writes; /* the root of each possible write to function memory */
+    const uint8_t *accesses; /* by id: what is done to a local var, or through a parameter */
 };
 
 /* Sets `reached` to the roots and to the globals that they use, directly or not, each after all

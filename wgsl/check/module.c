@@ -51,6 +51,7 @@ static struct wgsl_checker start(struct job *job, const struct wgsl_source *sour
     module->needs_pipeline = !pipeline && module->overrides.count;
     checker.usages = JOB_NEW_ARRAY(job, struct wgsl_usage, module->globals.count);
     checker.accesses = JOB_NEW_ARRAY(job, uint8_t, module->declaration_count);
+    module->accesses = checker.accesses;
     return checker;
 }
 

@@ -2,14 +2,13 @@
  *
  * SPIR-V can pass a pointer only to a whole variable, and not in every storage class (2.16.1,
  * "Universal Validation Rules"). So a function is specialized: it has an instance for each shape
- * of its pointer arguments. A shape is the variable or its type, and the members along the
- * access path. Array indices are passed as values.
+ * of its pointer arguments, and of the values that it reads in place. A shape is the variable or
+ * its type, and the members along the access path. Array indices are passed as values.
  *
  * Bodies are lowered from a queue rather than by recursion, since a chain of calls has no limit. */
 #include "wgsl/lower/lowering.h"
 
 #include "base/hash.h"
-#include "wgsl/limits.h"
 
 struct instance {
     struct callee callee;
@@ -67,6 +66,15 @@ static void push_passed(struct lowering *l, const struct place *argument)
     }
 }
 
+uint32_t lower_passed_count(struct lowering *l, uint32_t base)
+{
+    uint32_t first = l->words.count;
+
+    for (uint32_t i = base; i < l->arguments.count; i++)
+        push_passed(l, &l->arguments.items[i]);
+    return (uint32_t)lower_pop_words(l, first).count;
+}
+
 static const struct step *receive_steps(struct lowering *l, const struct step *step,
                                         const ir_id **next)
 {
@@ -120,7 +128,8 @@ static struct instance *declare_instance(struct lowering *l, const struct callee
     struct instance *instance =
         job_allocate(l->job, 1, sizeof *instance + count * sizeof *instance->parameters);
 
-    if (l->instances.count > l->module->globals.count + WGSL_MAX_INSTANCES)
+    if (l->instances.count >
+        l->module->globals.count + l->specialization_count + WGSL_MAX_INSTANCES)
         wgsl_fail_limit(&l->reporter, l->span, "the number of copies of functions for pointers",
                         WGSL_MAX_INSTANCES);
     *instance =
@@ -179,6 +188,7 @@ void lower_pending(struct lowering *l)
         l->b = instance->b;
         l->function = ir_def(l->ir, instance->id);
         l->span = instance->span;
+        l->result_path = instance->callee.result_path;
         instance->callee.body(l, &instance->callee, instance->parameters);
         ir_end_function(&l->b);
     }
@@ -217,32 +227,4 @@ static void function_body(struct lowering *l, const struct callee *callee,
 struct callee lower_callee(const struct wgsl_declaration *function)
 {
     return (struct callee){function_body, function, function->type};
-}
-
-static struct place argument_for(struct lowering *l, const struct wgsl_type *parameter,
-                                 const struct wgsl_expression *argument)
-{
-    if (parameter->kind != WGSL_TYPE_POINTER)
-        return (struct place){parameter, .id = lower_value(l, argument)};
-
-    /* A parameter with a sized buffer limits the buffer's length to that size. */
-    struct place place = lower_place(l, argument);
-    place.type = parameter->element;
-    if (place.type->kind == WGSL_TYPE_BUFFER && place.type->count)
-        place.end = ir_u32(&l->b, place.type->count);
-    return place;
-}
-
-ir_id lower_call(struct lowering *l, const struct wgsl_expression *call)
-{
-    const struct wgsl_function *function = call->declaration->function;
-    struct callee callee = lower_callee(call->declaration);
-    uint32_t base = l->arguments.count;
-
-    for (uint32_t i = 0; i < call->count; i++) {
-        struct place argument = argument_for(l, function->parameters[i]->type, call->operands[i]);
-        VECTOR_PUSH(l->job, &l->arguments, argument);
-    }
-    l->span = call->span;
-    return lower_invoke(l, &callee, base);
 }

@@ -10,7 +10,7 @@ static ir_id lower_identifier(struct lowering *l, const struct wgsl_expression *
     const struct binding *binding = &l->bindings[declaration->id];
 
     if (declaration->kind != WGSL_DECLARATION_VAR)
-        return binding->id;
+        return binding->place ? lower_load(l, binding->place) : binding->id;
 
     struct place place = lower_variable(l, declaration);
     ir_id value = lower_load(l, &place);
@@ -161,8 +161,6 @@ static ir_id lower_computed(struct lowering *l, const struct wgsl_expression *ex
     case WGSL_EXPRESSION_UNARY:
     case WGSL_EXPRESSION_BUILTIN:
         return lower_builtin(l, expression);
-    case WGSL_EXPRESSION_CALL:
-        return lower_call(l, expression);
     case WGSL_EXPRESSION_CONSTRUCT:
         return lower_construct(l, expression);
     case WGSL_EXPRESSION_CONVERT:

@@ -5,6 +5,7 @@
 
 #include "ir/builder/flow.h"
 #include "wgsl/builtins/overload.h"
+#include "wgsl/limits.h"
 #include "wgsl/search.h"
 
 /* --- Places --- */
@@ -43,9 +44,10 @@ struct place {
 /* What a declaration was lowered to. Each instance of a function overwrites the bindings of its
  * locals. */
 struct binding {
-    const struct place *place; /* of a global variable or a pointer */
+    const struct place *place; /* of a global, a pointer, a parameter, or a value in place */
     ir_id id;                  /* else the value, or the function's variable */
     uint32_t limit;            /* for a loop's counter in the body: an exclusive bound; else 0 */
+    bool is_specialized;       /* of a function: it has an instance for a value in place */
 };
 
 struct lowered_type {
@@ -81,6 +83,10 @@ struct lowering {
     struct map spills;          /* by lower_local_key() of a value: the variable that holds it */
     struct map last_indices;    /* by lower_local_key() of a buffer: its array's length - 1 */
     struct map limits;          /* see lower_note_limit() */
+    struct map loads;           /* see lifetimes.c */
+    struct map result_paths;    /* by the function's id */
+    const struct result_path *result_path;            /* of the instance at hand, or NULL */
+    uint32_t specialization_count, specialized_bytes; /* see in_place.c */
     struct map instances;
     VECTOR(struct instance *) pending;
 
@@ -249,6 +255,7 @@ struct callee {
     const struct wgsl_declaration *function; /* NULL for a generated helper */
     const struct wgsl_type *result;          /* or NULL */
     ir_op op; /* tells apart generated helpers that take the same arguments */
+    const struct result_path *result_path; /* if `result` is that path's indices */
 };
 
 struct callee lower_callee(const struct wgsl_declaration *function);
@@ -257,10 +264,63 @@ struct callee lower_callee(const struct wgsl_declaration *function);
 ir_id lower_instantiate(struct lowering *l, const struct callee *callee, uint32_t base);
 ir_id lower_invoke(struct lowering *l, const struct callee *callee, uint32_t base);
 
-ir_id lower_call(struct lowering *l, const struct wgsl_expression *call);
+/* How many operands the arguments from `base` on take. */
+uint32_t lower_passed_count(struct lowering *l, uint32_t base);
 
 /* Lowers the bodies of all that has been called. No function may be open. */
 void lower_pending(struct lowering *l);
+
+/* --- in_place.c --- */
+
+static inline bool lower_is_composite(const struct wgsl_type *type)
+{
+    return type->kind >= WGSL_TYPE_MATRIX && type->kind <= WGSL_TYPE_STRUCT;
+}
+
+/* Whether anything writes a local var, or through a pointer parameter. */
+static inline bool lower_is_written(const struct lowering *l, const struct wgsl_declaration *local)
+{
+    return l->module->accesses[local->id] & WGSL_WRITE;
+}
+
+/* Evaluates the initializer of a let or a var. Gives its value, or 0 if the binding has its place.
+ */
+ir_id lower_bind_in_place(struct lowering *l, const struct wgsl_declaration *declaration);
+
+struct place lower_call(struct lowering *l, const struct wgsl_expression *call);
+
+/* --- lifetimes.c --- */
+
+void lower_analyze_lifetimes(struct lowering *l);
+
+/* For an initializer, an argument or a call: whether its memory may change before its value's last
+ * use, and whether the value is to be loaded at once. */
+bool lower_is_overwritten(const struct lowering *l, const struct wgsl_expression *expression);
+bool lower_needs_copy(const struct lowering *l, const struct wgsl_expression *expression);
+
+/* --- results.c --- */
+
+/* Where a function's result lies. */
+struct result_path {
+    const struct wgsl_expression *base; /* a global or a constant; NULL for `parameter` */
+    uint32_t parameter;
+    uint32_t length, index_count;
+    int32_t parts[WGSL_MAX_TYPE_DEPTH]; /* from the last step to the first */
+};
+
+/* Call it for callees first, with what each `return` gives. */
+void lower_find_result_path(struct lowering *l, const struct wgsl_declaration *declaration,
+                            struct wgsl_expression *const *returned, uint32_t count);
+
+/* NULL if the function has to return a copy. */
+const struct result_path *lower_result_path(const struct lowering *l,
+                                            const struct wgsl_declaration *function);
+
+/* What `return expression` passes to the caller, or 0, and the place that the caller makes of it.
+ */
+ir_id lower_result(struct lowering *l, const struct wgsl_expression *expression);
+struct place lower_follow(struct lowering *l, const struct result_path *path, struct place place,
+                          ir_id indices);
 
 /* --- statements.c --- */
 

@@ -20,6 +20,7 @@ void lower_start(struct lowering *l, const struct wgsl_module *module, struct ir
     };
     l->types = JOB_NEW_ARRAY(l->job, struct lowered_type, wgsl_type_count(&module->types));
     l->bindings = JOB_NEW_ARRAY(l->job, struct binding, module->declaration_count);
+    lower_analyze_lifetimes(l);
 }
 
 void lower_require(struct lowering *l, enum ir_feature feature, const char *what)

@@ -124,7 +124,7 @@ static struct place named(struct lowering *l, const struct wgsl_declaration *dec
 
     if (declaration->kind == WGSL_DECLARATION_VAR)
         return lower_variable(l, declaration);
-    if (declaration->type->kind == WGSL_TYPE_POINTER)
+    if (binding->place)
         return *binding->place;
     return (struct place){declaration->type, .id = binding->id};
 }
@@ -152,6 +152,8 @@ struct place lower_place(struct lowering *l, const struct wgsl_expression *expre
             break;
         whole = lower_place(l, expression->operands[0]);
         return lower_part(l, &whole, expression->components[0]);
+    case WGSL_EXPRESSION_CALL:
+        return lower_call(l, expression);
     case WGSL_EXPRESSION_BUILTIN:
         if (expression->overload->lowering == WGSL_LOWER_BUFFER_VIEW)
             return lower_view(l, expression);

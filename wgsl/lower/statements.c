@@ -41,8 +41,10 @@ static void lower_declaration(struct lowering *l, const struct wgsl_declaration 
 
     if (declaration->kind == WGSL_DECLARATION_VAR) {
         ir_id type = lower_type(l, declaration->type);
-        ir_id value = initializer ? lower_value(l, initializer) : ir_null(&l->b, type);
+        ir_id value = initializer ? lower_bind_in_place(l, declaration) : ir_null(&l->b, type);
 
+        if (!value)
+            return;
         binding->id = ir_variable(&l->b, type, 0);
         lower_name_local(l, declaration, binding->id);
         ir_store(&l->b, binding->id, value);
@@ -52,8 +54,9 @@ static void lower_declaration(struct lowering *l, const struct wgsl_declaration 
         struct place place = lower_place(l, initializer);
         binding->place = job_copy(l->job, &place, 1, sizeof place);
     } else {
-        binding->id = lower_value(l, initializer);
-        lower_name_local(l, declaration, binding->id);
+        binding->id = lower_bind_in_place(l, declaration);
+        if (binding->id)
+            lower_name_local(l, declaration, binding->id);
     }
 }
 
@@ -242,7 +245,7 @@ void lower_statement(struct lowering *l, const struct wgsl_statement *statement)
         ir_continue(&l->b);
         break;
     case WGSL_STATEMENT_RETURN:
-        ir_return(&l->b, expression ? lower_value(l, expression) : 0);
+        ir_return(&l->b, expression ? lower_result(l, expression) : 0);
         break;
     default:
         lower_discard(l);

@@ -105,6 +105,8 @@ struct place lower_variable(struct lowering *l, const struct wgsl_declaration *v
 {
     struct binding *binding = &l->bindings[variable->id];
 
+    if (!variable->global && binding->place)
+        return *binding->place;
     if (!variable->global)
         return (struct place){variable->type, &memories[WGSL_SPACE_FUNCTION], .id = binding->id};
     if (!binding->place)
