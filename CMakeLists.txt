@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(Shadermend VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "A Vulkan layer that mends shaders on their way to the driver")
 
-# An app takes the layer alone, and the NDK has none of the companions' libraries.
+# An app takes no command, and the NDK has none of the companions' libraries.
 set(on_desktop ON)
 if(ANDROID)
     set(on_desktop OFF)
@@ -11,6 +11,7 @@ endif()
 
 option(SHADERMEND_WERROR "Treat warnings as errors" OFF)
 option(SHADERMEND_TESTS "Build the tests, where cmocka is installed" ON)
+option(SHADERMEND_LIBRARY "Build libshadermend, shared and static" ON)
 option(SHADERMEND_COMMAND "Build the command, which needs the Vulkan loader" ${on_desktop})
 option(SHADERMEND_SPIRV_TOOLS "Build the SPIRV-Tools companion, which needs C++" ${on_desktop})
 option(SHADERMEND_GLSL "Build the GLSL companion too, where SPIRV-Cross and glslang are installed" ON)

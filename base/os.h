@@ -48,6 +48,7 @@ struct os_file {
 
 /* Reads a whole file or pipe into `arena`; EFBIG past `limit` bytes. */
 os_error os_read_file(struct arena *arena, const char *path, size_t limit, struct os_file *file);
+os_error os_read_standard_input(struct arena *arena, size_t limit, struct os_file *file);
 
 /* For a path that a rule or a folder gives: a pipe or a device, which could hang the process or eat
  * its input, is OS_NOT_REGULAR. */

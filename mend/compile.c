@@ -130,7 +130,7 @@ bool compile_wgsl(struct mend_state *state, struct compilation *compilation)
     return done;
 }
 
-/* The name that the dump gives the source, unless its owner has one. */
+/* The name that the dump gives the source, unless its owner has one. NULL without memory. */
 static const char *path_of(struct mend_state *state)
 {
     const char *given = state->input->wgsl.path;
@@ -140,7 +140,7 @@ static const char *path_of(struct mend_state *state)
         text_append_printable(&path, given, strlen(given));
     else
         text_format(&path, "%016" PRIx64 ".wgsl", mend_hash(state));
-    return path.failed ? "WGSL" : text_string(&path);
+    return path.failed ? NULL : text_string(&path);
 }
 
 bool compile_original(struct mend_state *state)
@@ -149,6 +149,8 @@ bool compile_original(struct mend_state *state)
     struct compilation compilation = {.source = input->wgsl, .is_checked = input->is_checked};
 
     compilation.source.path = path_of(state);
+    if (!compilation.source.path)
+        return failure_set(&state->failure, FAILURE_MEMORY, "out of memory");
     if (state->plan->has_compiler_options)
         mend_select(state);
     bool done = compile_wgsl(state, &compilation);

@@ -42,6 +42,20 @@ install(FILES ShadermendConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/ShadermendConfi
         DESTINATION share/cmake/Shadermend)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/shadermend.pc DESTINATION share/pkgconfig)
 
+if(SHADERMEND_LIBRARY)
+    # On Windows the DLL lies with the programs, and what links it in lib.
+    string(REGEX REPLACE ^bin lib link_folder ${SHADERMEND_LIBRARY_FOLDER})
+    install(TARGETS shadermend-shared shadermend-static EXPORT ShadermendLibraries
+            RUNTIME DESTINATION ${SHADERMEND_LIBRARY_FOLDER}
+            LIBRARY DESTINATION ${link_folder} ARCHIVE DESTINATION ${link_folder})
+    install(EXPORT ShadermendLibraries NAMESPACE Shadermend:: DESTINATION share/cmake/Shadermend)
+
+    list(TRANSFORM SHADERMEND_SYSTEM_LIBRARIES PREPEND -l OUTPUT_VARIABLE system_flags)
+    list(JOIN system_flags " " system_flags)
+    configure_file(libshadermend.pc.in libshadermend.pc @ONLY)
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/libshadermend.pc DESTINATION ${link_folder}/pkgconfig)
+endif()
+
 install(FILES ${PROJECT_SOURCE_DIR}/config/rules.schema.json DESTINATION share/shadermend)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/shadermend
         PATTERN *.py EXCLUDE)

@@ -6,3 +6,6 @@ if(NOT TARGET Shadermend::Headers)
     set_target_properties(Shadermend::Headers PROPERTIES
                           INTERFACE_INCLUDE_DIRECTORIES "${Shadermend_INCLUDE_DIR}")
 endif()
+
+# Shadermend::Library and Shadermend::StaticLibrary, for <shadermend/shadermend.h>, if they were built.
+include("${CMAKE_CURRENT_LIST_DIR}/ShadermendLibraries.cmake" OPTIONAL)

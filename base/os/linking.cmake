@@ -8,34 +8,76 @@ if(WIN32)
                      LINKER:--no-insert-timestamp)
     if(CMAKE_SIZEOF_VOID_P EQUAL 4)
         add_link_options(LINKER:--large-address-aware)
+        set(symbol_prefix _)
     endif()
 elseif(ANDROID)
     # Devices have pages of up to 16 KiB. -Bsymbolic, since libvulkan exports the names that we do.
     add_link_options(LINKER:-z,max-page-size=16384 LINKER:-Bsymbolic)
 endif()
 
-# shadermend_guest_library(TARGET SYMBOL...): a library for other people's processes.
-#
-# It exports only these symbols, since the program may have its own copy of a library inside ours.
-# It is never unloaded: the companions keep tables that they never free, and loader 1.3.239 would
-# load the layer three times for each instance.
-function(shadermend_guest_library target)
+# shadermend_export_only(TARGET SYMBOL...): a shared library exports only these symbols, since the
+# program may have its own copy of a library inside ours.
+function(shadermend_export_only target)
     set(exports ${CMAKE_CURRENT_BINARY_DIR}/${target})
     if(WIN32)
         list(JOIN ARGN "\n" symbols)
         file(CONFIGURE OUTPUT ${exports}.def CONTENT "EXPORTS\n${symbols}\n")
         target_sources(${target} PRIVATE ${exports}.def)
-        target_link_options(${target} PRIVATE
-                            LINKER:--undefined=$<$<EQUAL:${CMAKE_SIZEOF_VOID_P},4>:_>windows_stay_loaded)
     else()
         file(CONFIGURE OUTPUT ${exports}.map CONTENT "{ global: ${ARGN}; local: *; };\n")
         # zig does not take these after -Xlinker, where LINKER: would put them.
-        target_link_options(${target} PRIVATE -Wl,-z,nodelete -Wl,--as-needed
-                            -Wl,--version-script=${exports}.map)
+        target_link_options(${target} PRIVATE -Wl,--as-needed -Wl,--version-script=${exports}.map)
         set_property(TARGET ${target} PROPERTY LINK_DEPENDS ${exports}.map)
+    endif()
+endfunction()
+
+# shadermend_guest_library(TARGET SYMBOL...): a library for other people's processes.
+#
+# It is never unloaded: the companions keep tables that they never free, and loader 1.3.239 would
+# load the layer three times for each instance.
+function(shadermend_guest_library target)
+    shadermend_export_only(${target} ${ARGN})
+    if(WIN32)
+        target_link_options(${target} PRIVATE LINKER:--undefined=${symbol_prefix}windows_stay_loaded)
+    else()
+        target_link_options(${target} PRIVATE -Wl,-z,nodelete)
     endif()
     if(ANDROID)
         # Its linker wants one in every library, and CMake gives a module none.
         target_link_options(${target} PRIVATE LINKER:-soname,$<TARGET_FILE_NAME:${target}>)
     endif()
+endfunction()
+
+# shadermend_partial_link(OBJECT LIBRARIES TARGET... SYMBOLS SYMBOL...): one object file with what
+# these symbols need of the static libraries. No other symbol stays global, so none can clash with a
+# program's.
+function(shadermend_partial_link object)
+    cmake_parse_arguments(PARSE_ARGV 1 "" "" "" "LIBRARIES;SYMBOLS")
+    foreach(library ${_LIBRARIES})
+        get_target_property(type ${library} TYPE)
+        if(type STREQUAL INTERFACE_LIBRARY)
+            list(APPEND archives $<TARGET_PROPERTY:${library},INTERFACE_LINK_LIBRARIES>)
+        else()
+            list(APPEND archives $<TARGET_FILE:${library}>)
+        endif()
+    endforeach()
+
+    separate_arguments(flags NATIVE_COMMAND "${CMAKE_C_COMPILER_ARG1} ${CMAKE_C_FLAGS}")
+    list(FILTER flags EXCLUDE REGEX "^-fsanitize") # clang would link the runtime in
+    if(CMAKE_C_COMPILER_TARGET)
+        list(APPEND flags --target=${CMAKE_C_COMPILER_TARGET})
+    endif()
+    if(NOT WIN32)
+        list(APPEND flags -Wl,--gc-sections)
+    endif()
+    list(TRANSFORM _SYMBOLS PREPEND "${symbol_prefix}")
+    list(TRANSFORM _SYMBOLS PREPEND -Wl,-u, OUTPUT_VARIABLE wanted)
+    list(TRANSFORM _SYMBOLS PREPEND --keep-global-symbol= OUTPUT_VARIABLE kept)
+
+    # Of a group, such as i386's __x86.get_pc_thunk, the program's copy would displace ours, whose
+    # symbol is local by then.
+    add_custom_command(OUTPUT ${object} DEPENDS ${archives} VERBATIM
+        COMMAND ${CMAKE_C_COMPILER} ${flags} -r -nostdlib ${wanted} -o ${object}
+                -Wl,--start-group ${archives} -Wl,--end-group
+        COMMAND ${CMAKE_OBJCOPY} ${kept} --remove-section=.group ${object})
 endfunction()

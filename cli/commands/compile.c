@@ -7,7 +7,7 @@
 
 struct compiler {
     struct planning planning;
-    struct wgsl_pipeline pipeline;
+    struct shadermend_compile_options options;
 };
 
 /* As WGSL writes a literal, with or without its suffix. */
@@ -24,15 +24,17 @@ static bool read_number(const char *text, double *number)
 }
 
 /* On false it has reported wrong usage. */
-static bool read_overrides(const struct invocation *call, struct wgsl_pipeline *pipeline)
+static bool read_overrides(const struct invocation *call,
+                           struct shadermend_compile_options *options)
 {
     struct flag_values given = cli_flag_values(call, "override");
-    struct wgsl_override_value *values = cli_allocate(call->arena, given.count, sizeof *values);
+    struct shadermend_override_value *values =
+        cli_allocate(call->arena, given.count, sizeof *values);
 
     for (size_t i = 0; i < given.count; i++) {
         const char *item = given.items[i], *equals = strchr(item, '=');
 
-        if (!equals || equals == item || !read_number(equals + 1, &values[i].number)) {
+        if (!equals || equals == item || !read_number(equals + 1, &values[i].value)) {
             cli_usage_error(call,
                             "--override takes NAME=VALUE, with a finite number, true or "
                             "false as the value, not '%s'",
@@ -41,36 +43,52 @@ static bool read_overrides(const struct invocation *call, struct wgsl_pipeline *
         }
         values[i].name = cli_format(call->arena, "%.*s", (int)(equals - item), item);
     }
-    pipeline->values = values;
-    pipeline->value_count = given.count;
+    options->overrides = values;
+    options->override_count = given.count;
     return true;
 }
 
-static bool compile_file(void *data, const char *path, struct arena *arena, struct code *code)
+static const struct shadermend_result *compile_file(void *data, const char *path,
+                                                    struct arena *arena)
 {
     struct compiler *compiler = data;
-    struct mend_input input = {.pipeline = &compiler->pipeline};
+    struct shadermend_context context = planning_context(&compiler->planning);
+    struct wgsl_source source;
 
-    if (!wgsl_file_read(arena, path, &input.wgsl))
-        return false;
+    if (!wgsl_file_read(arena, path, &source))
+        return NULL;
 
-    struct mend_result result = planning_mend(&compiler->planning, path, input, arena);
-    wgsl_file_report(path, &result.diagnostics, result.why);
-    if (!result.why)
-        *code = result.code;
-    return !result.incomplete;
+    struct shadermend_text text = {source.path, source.text, source.size};
+    const struct shadermend_result *result = shadermend_compile(&context, text, &compiler->options);
+    const struct mend_result *mended = library_result_mended(result);
+    wgsl_file_report(source.path, &mended->diagnostics, mended->why);
+    return result;
 }
 
 static enum exit_status compile(struct invocation *call)
 {
-    struct compiler compiler = {.pipeline.entry_point = cli_flag(call, "entry")};
+    struct compiler compiler = {
+        .options =
+            {
+                .size = sizeof compiler.options,
+                .entry_point = cli_flag(call, "entry"),
+                .debug_info = cli_flag(call, "debug-info"),
+            },
+    };
+    const char *stated = cli_flag(call, "target");
+    struct library_target target;
+    struct output_format format;
+    struct failure why;
 
-    if (!read_overrides(call, &compiler.pipeline))
+    if (!read_overrides(call, &compiler.options) || !output_format_read(call, &format))
         return EXIT_USAGE;
+    if (stated && !library_target_read(&target, stated, &why))
+        return cli_usage_error(call, "--target: %s", why.message);
 
-    enum exit_status status = planning_open(&compiler.planning, call, NULL)
-                                  ? batch_convert(call, compile_file, &compiler)
-                                  : EXIT_FAILED;
+    enum exit_status status =
+        planning_open_for_target(&compiler.planning, call, stated ? &target : NULL)
+            ? batch_convert(call, format, compile_file, &compiler)
+            : EXIT_FAILED;
     return planning_close(&compiler.planning, status);
 }
 
@@ -79,8 +97,9 @@ const struct command command_compile = {
     .summary = "compile WGSL files to SPIR-V as the layer would",
     .operands = "IN... -o OUT",
     .details =
-        "The target is Vulkan 1.1 with every optional feature. The result is mended like any\n"
-        "module, but no driver's rules apply unless --as-driver names one.",
+        "Without --target, it is for Vulkan 1.1 with every optional feature. The result is mended\n"
+        "like any module, but no driver's rules apply unless --as-driver names one. An IN or OUT\n"
+        "of - is standard input or output.",
     .example = "compile blur.wgsl --entry main --override radius=4 -o blur.spv",
     .least_operands = 1,
     .most_operands = OPERANDS_UNLIMITED,
@@ -90,6 +109,10 @@ const struct command command_compile = {
             BATCH_OUTPUT_FLAG,
             {"entry", "NAME", "the one entry point to keep, instead of all"},
             {"override", "NAME=VALUE", "a value for the override with this name or id"},
+            {"target", "TARGET", "the Vulkan version and features: vulkan1.2,shaderFloat16"},
+            {"debug-info", NULL, "add names, the source and lines, for debuggers", 'g'},
+            {"format", "spv|spvasm|h", "words, assembly or a C header; by default as OUT ends"},
+            {"variable", "NAME", "the array in a C header, instead of STEM_spv"},
         },
     .run = compile,
 };

@@ -3,29 +3,38 @@
 
 #include <stdio.h>
 
-static enum exit_status print_diff(struct planning *planning, const char *path, struct arena *arena)
+static enum exit_status print_diff(const char *path, struct code original,
+                                   const struct shadermend_result *result, struct arena *arena)
 {
-    struct code original, mended = {0};
-    bool whole = planning_mend_file(planning, path, arena, &original, &mended);
+    struct code mended = {result->words, result->size};
     const char *why;
 
-    if (!mended.words)
-        return EXIT_FAILED;
     const char *diff =
         assembly_diff(arena, path, original, cli_format(arena, "%s (mended)", path), mended, &why);
     if (!diff)
         return cli_error("%s: %s", path, why);
     fputs(diff, stdout);
-    if (!*diff && whole)
+    if (!*diff && result->succeeded)
         fputs("The plan changes nothing in this module.\n", stderr);
-    return whole ? EXIT_DONE : EXIT_FAILED;
+    return result->succeeded ? EXIT_DONE : EXIT_FAILED;
+}
+
+static enum exit_status diff_file(struct planning *planning, const char *path, struct arena *arena)
+{
+    struct code original;
+    const struct shadermend_result *result = planning_mend_file(planning, path, arena, &original);
+    enum exit_status status =
+        result && result->words ? print_diff(path, original, result, arena) : EXIT_FAILED;
+
+    shadermend_result_free(result);
+    return status;
 }
 
 static enum exit_status diff(struct invocation *call)
 {
     struct planning planning;
     enum exit_status status = planning_open(&planning, call, NULL)
-                                  ? print_diff(&planning, call->operands[0], call->arena)
+                                  ? diff_file(&planning, call->operands[0], call->arena)
                                   : EXIT_FAILED;
 
     return planning_close(&planning, status);

@@ -1,18 +1,20 @@
 #include "cli/common/batch.h"
 #include "cli/common/planning.h"
 
-static bool rewrite_file(void *planning, const char *path, struct arena *arena, struct code *mended)
+static const struct shadermend_result *rewrite_file(void *planning, const char *path,
+                                                    struct arena *arena)
 {
     struct code original;
-    return planning_mend_file(planning, path, arena, &original, mended);
+    return planning_mend_file(planning, path, arena, &original);
 }
 
 static enum exit_status rewrite(struct invocation *call)
 {
     struct planning planning;
-    enum exit_status status = planning_open(&planning, call, NULL)
-                                  ? batch_convert(call, rewrite_file, &planning)
-                                  : EXIT_FAILED;
+    enum exit_status status =
+        planning_open(&planning, call, NULL)
+            ? batch_convert(call, (struct output_format){0}, rewrite_file, &planning)
+            : EXIT_FAILED;
 
     return planning_close(&planning, status);
 }

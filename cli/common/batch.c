@@ -1,8 +1,9 @@
 #include "cli/common/batch.h"
 
-#include "base/os.h"
 #include "base/path.h"
+#include "cli/common/input.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,14 +14,17 @@ struct item {
 
 struct batch {
     struct arena *arena;
+    struct output_format format;
     struct item *items;
     size_t count;
     uint64_t *input_identities; /* sorted; NULL until an output is found to exist */
 };
 
-static const char *output_in_folder(struct arena *arena, const char *folder, const char *input)
+static const char *output_in_folder(const struct batch *batch, const char *folder,
+                                    const char *input)
 {
-    return cli_path(arena, folder, "%s.spv", cli_checked(path_stem(arena, input)));
+    const char *stem = cli_checked(path_stem(batch->arena, cli_input_name(input)));
+    return cli_path(batch->arena, folder, "%s.%s", stem, output_format_ending(batch->format));
 }
 
 static int by_output(const void *a, const void *b)
@@ -66,17 +70,27 @@ static bool is_an_input(struct batch *batch, const char *path)
     return identity && bsearch(&identity, identities, batch->count, sizeof identity, by_number);
 }
 
-static bool write_output(struct batch *batch, const struct item *item, struct code code)
+static bool write_output(struct batch *batch, const struct item *item, struct code code,
+                         struct arena *arena)
 {
-    os_error error = os_create_file(item->output, code.words, code.size);
+    bool is_stream = cli_is_standard_stream(item->output);
+    struct mend_bytes out = output_format_apply(
+        batch->format, is_stream ? cli_input_name(item->input) : item->output, code, arena);
 
+    if (!out.bytes)
+        return false;
+    /* main() reports a failure of the stream. */
+    if (is_stream)
+        return fwrite(out.bytes, 1, out.size, stdout) == out.size;
+
+    os_error error = os_create_file(item->output, out.bytes, out.size);
     if (error == OS_EXISTS) {
         if (is_an_input(batch, item->output)) {
             cli_error("%s: not written, because its output %s is an input; choose another with -o",
                       item->input, item->output);
             return false;
         }
-        error = os_write_file(item->output, code.words, code.size);
+        error = os_write_file(item->output, out.bytes, out.size);
     }
     if (error)
         cli_error("cannot write %s: %s", item->output, os_error_text(error));
@@ -96,23 +110,28 @@ static bool convert_item(struct batch *batch, const struct item *item, batch_con
     }
 
     struct arena arena = {0};
-    struct code code = {0};
-    bool done = convert(data, item->input, &arena, &code);
-    if (code.words && !write_output(batch, item, code))
-        done = false;
+    const struct shadermend_result *result = convert(data, item->input, &arena);
+    bool done = result && result->words &&
+                write_output(batch, item, (struct code){result->words, result->size}, &arena) &&
+                result->succeeded;
+    shadermend_result_free(result);
     arena_free(&arena);
     return done;
 }
 
-enum exit_status batch_convert(struct invocation *call, batch_converter *convert, void *data)
+enum exit_status batch_convert(struct invocation *call, struct output_format format,
+                               batch_converter *convert, void *data)
 {
     const char *out = cli_flag(call, "output");
-    struct batch batch = {.arena = call->arena, .count = call->operand_count};
+    struct batch batch = {.arena = call->arena, .format = format, .count = call->operand_count};
 
     if (!out || !*out)
         return cli_usage_error(call, "%s needs -o OUT", call->command->name);
+    if (cli_is_standard_stream(out) && batch.count > 1)
+        return cli_usage_error(call, "-o - takes one input; give a folder for several");
     bool to_folder =
-        batch.count > 1 || path_ends_in_separator(out) || os_path_kind(out) == OS_PATH_FOLDER;
+        !cli_is_standard_stream(out) &&
+        (batch.count > 1 || path_ends_in_separator(out) || os_path_kind(out) == OS_PATH_FOLDER);
     os_error error = to_folder ? os_make_folder(out) : 0;
     if (error)
         return cli_error("cannot use %s as the output folder: %s", out, os_error_text(error));
@@ -121,7 +140,7 @@ enum exit_status batch_convert(struct invocation *call, batch_converter *convert
     for (size_t i = 0; i < batch.count; i++) {
         const char *input = call->operands[i];
         batch.items[i] =
-            (struct item){input, to_folder ? output_in_folder(call->arena, out, input) : out};
+            (struct item){input, to_folder ? output_in_folder(&batch, out, input) : out};
     }
     find_rivals(&batch);
 

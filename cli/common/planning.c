@@ -1,6 +1,6 @@
 #include "cli/common/planning.h"
 
-#include "base/os.h"
+#include "cli/common/input.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -34,30 +34,29 @@ const struct glsl_tools *cli_glsl_tools(void)
 bool cli_read_code(struct arena *arena, const char *path, struct code *code)
 {
     struct os_file file;
-    os_error error = os_read_file(arena, path, CODE_FILE_LIMIT, &file);
+    bool done = cli_read_input(arena, path, &file);
 
-    if (error)
-        cli_error("cannot read %s: %s", path, code_file_error_text(error));
-    else
+    if (done)
         *code = (struct code){(const uint32_t *)file.bytes, file.size};
-    return !error;
+    return done;
 }
 
 bool planning_aim(struct planning *planning, const struct settings *settings,
                   const struct device *device, const struct program *program)
 {
     plan_free(planning->plan);
-    planning->plan = plan_make(&planning->database, settings, device, program);
+    planning->plan = planning->target ? plan_make_for_target(&planning->database, settings,
+                                                             &planning->target->for_plan)
+                                      : plan_make(&planning->database, settings, device, program);
     planning->logger = (struct logger){planning->plan, .offline = true};
     if (!planning->plan)
         cli_error("out of memory");
     return planning->plan;
 }
 
-bool planning_open(struct planning *planning, const struct invocation *call,
-                   const struct device *device)
+static bool load(struct planning *planning, const struct invocation *call,
+                 const struct device *device)
 {
-    *planning = (struct planning){0};
     if (!database_load(&planning->database, call->settings)) {
         cli_error("out of memory");
         return false;
@@ -67,6 +66,20 @@ bool planning_open(struct planning *planning, const struct invocation *call,
     companion_link(&planning->companion, planning->plan, cli_spirv_tools(), cli_glsl_tools());
     logger_check_companion(&planning->logger, &planning->companion);
     return true;
+}
+
+bool planning_open(struct planning *planning, const struct invocation *call,
+                   const struct device *device)
+{
+    *planning = (struct planning){0};
+    return load(planning, call, device);
+}
+
+bool planning_open_for_target(struct planning *planning, const struct invocation *call,
+                              const struct library_target *target)
+{
+    *planning = (struct planning){.target = target};
+    return load(planning, call, NULL);
 }
 
 /* A broken rule file or replacement folder that the user has named is an error here, though the
@@ -94,19 +107,22 @@ enum exit_status planning_close(struct planning *planning, enum exit_status stat
     return status;
 }
 
+struct shadermend_context planning_context(struct planning *planning)
+{
+    return (struct shadermend_context){
+        .plan = planning->plan,
+        .target = planning->target ? &planning->target->for_compiler : NULL,
+        .tools = planning->companion.tools,
+        .glsl = planning->companion.glsl,
+        .logger = &planning->logger,
+    };
+}
+
 struct mend_result planning_mend(struct planning *planning, const char *path,
                                  struct mend_input input, struct arena *arena)
 {
-    struct logged_shader logged = {&planning->logger, &input, arena, path};
-
-    input.tools = planning->companion.tools;
-    input.glsl = planning->companion.glsl;
-    input.offline = true;
-    log_input(&logged);
-    struct mend_result result = mend_shader(planning->plan, &input, arena);
-    log_result(&logged, &result);
-    result.incomplete |= logged.dump_failed;
-    return result;
+    struct shadermend_context context = planning_context(planning);
+    return library_mend(&context, path, input, arena, NULL);
 }
 
 static const char *advice_for(struct code code)
@@ -117,17 +133,18 @@ static const char *advice_for(struct code code)
                    : "";
 }
 
-bool planning_mend_file(struct planning *planning, const char *path, struct arena *arena,
-                        struct code *original, struct code *mended)
+const struct shadermend_result *planning_mend_file(struct planning *planning, const char *path,
+                                                   struct arena *arena, struct code *original)
 {
-    if (!cli_read_code(arena, path, original))
-        return false;
+    struct shadermend_context context = planning_context(planning);
+    const char *name = cli_input_name(path);
 
-    struct mend_result result =
-        planning_mend(planning, path, (struct mend_input){*original}, arena);
-    if (result.why)
-        cli_error("%s: %s%s", path, result.why, advice_for(*original));
-    else
-        *mended = result.code;
-    return !result.incomplete;
+    if (!cli_read_code(arena, path, original))
+        return NULL;
+
+    const struct shadermend_result *result = library_mend_named(&context, name, *original);
+    const char *why = library_result_mended(result)->why;
+    if (why)
+        cli_error("%s: %s%s", name, why, advice_for(*original));
+    return result;
 }

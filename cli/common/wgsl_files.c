@@ -1,6 +1,6 @@
 #include "cli/common/wgsl_files.h"
 
-#include "base/os.h"
+#include "cli/common/input.h"
 #include "cli/frame/command.h"
 #include "mend/code.h"
 
@@ -10,12 +10,10 @@ bool wgsl_file_read(struct arena *arena, const char *path, struct wgsl_source *s
 {
     const uint32_t magic = SpvMagicNumber;
     struct os_file file;
-    os_error error = os_read_file(arena, path, CODE_FILE_LIMIT, &file);
 
-    if (error) {
-        cli_error("cannot read %s: %s", path, code_file_error_text(error));
+    if (!cli_read_input(arena, path, &file))
         return false;
-    }
+    path = cli_input_name(path);
     if (file.size >= sizeof magic && !memcmp(file.bytes, &magic, sizeof magic)) {
         cli_error("%s: it is SPIR-V and not WGSL; see 'shadermend rewrite --help'", path);
         return false;

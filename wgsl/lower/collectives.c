@@ -91,8 +91,9 @@ void lower_require_subgroups(struct lowering *l, enum ir_feature feature)
     l->allowed_stages &= IR_STAGE_FRAGMENT | IR_STAGE_COMPUTE;
     if (l->stage & ~l->target->subgroup_stages)
         wgsl_fail(&l->reporter, l->span,
-                  "this use of subgroups needs the %s stage in Vulkan's subgroupSupportedStages",
-                  ir_stage_name(l->stage));
+                  "this use of subgroups needs the %s stage in Vulkan's subgroupSupportedStages%s",
+                  ir_stage_name(l->stage),
+                  l->stage == IR_STAGE_FRAGMENT ? " (VK_SHADER_STAGE_FRAGMENT_BIT)" : "");
 }
 
 static enum ir_feature subgroup_feature(ir_op op)

@@ -91,6 +91,11 @@ os_error os_read_file(struct arena *arena, const char *path, size_t limit, struc
     return open_and_read(arena, path, limit, false, file);
 }
 
+os_error os_read_standard_input(struct arena *arena, size_t limit, struct os_file *file)
+{
+    return read_open_file(arena, STDIN_FILENO, limit, false, file);
+}
+
 os_error os_read_regular_file(struct arena *arena, const char *path, size_t limit,
                               struct os_file *file)
 {

@@ -17,3 +17,4 @@ set(CMAKE_C_FLAGS_INIT -D__ANDROID__)
 set(CMAKE_C_STANDARD_INCLUDE_DIRECTORIES ${CMAKE_CURRENT_LIST_DIR}/include)
 set(CMAKE_MODULE_LINKER_FLAGS_INIT
     "-fuse-ld=lld -Wl,--no-undefined,--no-undefined-version,--fatal-warnings -L'${STAND_INS}/lib'")
+set(CMAKE_SHARED_LINKER_FLAGS_INIT ${CMAKE_MODULE_LINKER_FLAGS_INIT})

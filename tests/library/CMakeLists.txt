@@ -1,0 +1,11 @@
+if(NOT SHADERMEND_LIBRARY)
+    return()
+endif()
+
+shadermend_unit_tests(shadermend-static)
+target_link_options(library_memory_test PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
+foreach(name calls memory threads)
+    target_include_directories(library_${name}_test PRIVATE ${PROJECT_SOURCE_DIR})
+endforeach()
+shadermend_stack_test(library/target STACKS current COMMAND target_test.py)
+shadermend_stack_test(library/output STACKS debian COMMAND output_test.py)
