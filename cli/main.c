@@ -12,6 +12,7 @@ extern const struct command command_audit;
 extern const struct command command_hunt;
 extern const struct command command_rewrite;
 extern const struct command command_compile;
+extern const struct command command_reflect;
 extern const struct command command_diff;
 extern const struct command command_show;
 extern const struct command command_explain;
@@ -28,10 +29,10 @@ extern const struct command command_disable;
 
 /* In the order of --help. */
 static const struct command *const commands[] = {
-    &command_run,       &command_audit,  &command_hunt,    &command_rewrite, &command_compile,
-    &command_diff,      &command_show,   &command_explain, &command_check,   &command_passes,
-    &command_probe,     &command_bisect, &command_report,  &command_doctor,  &command_install,
-    &command_uninstall, &command_enable, &command_disable,
+    &command_run,     &command_audit,     &command_hunt,   &command_rewrite, &command_compile,
+    &command_reflect, &command_diff,      &command_show,   &command_explain, &command_check,
+    &command_passes,  &command_probe,     &command_bisect, &command_report,  &command_doctor,
+    &command_install, &command_uninstall, &command_enable, &command_disable,
 };
 
 static void print_overview(FILE *stream)

@@ -154,8 +154,6 @@ const struct shadermend_result *library_result_finish(struct library_result *res
     }
     result->given.succeeded = !result->has_error;
     result->given.log = text_string(&result->text);
-    if (!result->given.words)
-        result->given.reflection = NULL;
     return &result->given;
 }
 

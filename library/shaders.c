@@ -1,6 +1,7 @@
 /* Compiling and mending. */
 #include "library/context.h"
 #include "library/options.h"
+#include "library/reflection.h"
 
 LIBRARY_OPTIONS_END_WITH(struct shadermend_compile_options, override_count);
 
@@ -62,9 +63,10 @@ static bool read_pipeline(struct library_result *result,
     return true;
 }
 
-const struct shadermend_result *shadermend_compile(const struct shadermend_context *context,
-                                                   struct shadermend_text source,
-                                                   const struct shadermend_compile_options *options)
+static const struct shadermend_result *compile(const struct shadermend_context *context,
+                                               struct shadermend_text source,
+                                               const struct shadermend_compile_options *options,
+                                               bool only_reflects)
 {
     struct library_result *result = library_result_new();
     struct shadermend_compile_options known;
@@ -72,14 +74,34 @@ const struct shadermend_result *shadermend_compile(const struct shadermend_conte
 
     if (result && library_options_read(result, options, &known, sizeof known) &&
         read_pipeline(result, &known, &pipeline)) {
+        struct reflection_request reflection = {&result->arena};
         struct mend_input input = {
             .wgsl = library_text_bytes(source),
             .debug_info = known.debug_info,
+            .inspect = known.reflect || only_reflects ? reflection_inspect : NULL,
+            .inspect_data = &reflection,
             .pipeline = &pipeline,
         };
+        pipeline.is_partial = only_reflects;
         mend_into(result, context, source.name, input);
+        if (!result->mended.why)
+            result->given.reflection = reflection.answer;
     }
     return library_result_finish(result);
+}
+
+const struct shadermend_result *shadermend_compile(const struct shadermend_context *context,
+                                                   struct shadermend_text source,
+                                                   const struct shadermend_compile_options *options)
+{
+    return compile(context, source, options, false);
+}
+
+const struct shadermend_result *shadermend_reflect(const struct shadermend_context *context,
+                                                   struct shadermend_text source,
+                                                   const struct shadermend_compile_options *options)
+{
+    return compile(context, source, options, true);
 }
 
 const struct shadermend_result *library_mend_named(const struct shadermend_context *context,

@@ -98,7 +98,10 @@ static void check_and_lower(struct job *job, void *data)
     if (state->input->inspect)
         state->input->inspect(state->input->inspect_data, module, &output);
     arena_free(&work->tree);
-    keep_code(work, output.module);
+    if (state->input->pipeline && state->input->pipeline->is_partial)
+        work->compilation->is_placeholder = true;
+    else
+        keep_code(work, output.module);
 }
 
 /* For what is not the source's fault, such as a lack of memory. */

@@ -6,6 +6,7 @@ struct wgsl_search_step {
      * global leads to none. */
     struct wgsl_declaration *shortcut;
     const struct wgsl_declaration *visitor; /* the last entry point to come here */
+    bool is_wanted;
 };
 
 static struct wgsl_declaration *shortcut_from(const struct wgsl_search *search,
@@ -39,11 +40,12 @@ struct wgsl_search wgsl_search_for(const struct wgsl_module *module,
 
     for (uint32_t i = 0; i < module->ordered.count; i++) {
         struct wgsl_declaration *global = module->ordered.items[i];
+        struct wgsl_search_step *step = &search.steps[global->global->index];
 
-        search.steps[global->global->index].shortcut =
-            global->kind == WGSL_DECLARATION_VAR && is_wanted(global, data)
-                ? global
-                : find_shortcut(&search, global);
+        step->is_wanted =
+            (global->kind == WGSL_DECLARATION_VAR || global->kind == WGSL_DECLARATION_OVERRIDE) &&
+            is_wanted(global, data);
+        step->shortcut = step->is_wanted ? global : find_shortcut(&search, global);
     }
     return search;
 }
@@ -58,7 +60,7 @@ static void step_from(struct wgsl_search *search, const struct wgsl_global *user
             continue;
         search->steps[next->global->index].visitor = entry_point;
         struct wgsl_declarations *list =
-            next->kind == WGSL_DECLARATION_VAR ? &search->found : &search->pending;
+            search->steps[next->global->index].is_wanted ? &search->found : &search->pending;
         VECTOR_PUSH(search->job, list, next);
     }
 }

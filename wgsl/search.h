@@ -1,5 +1,5 @@
-/* Which of some variables each entry point uses. Many entry points may call the same long chain of
- * functions, so a search takes only the steps that lead to such variables. */
+/* Which of some variables or overrides each entry point uses. Many entry points may call the same
+ * long chain of functions, so a search takes only the steps that lead to such variables. */
 #ifndef WGSL_SEARCH_H
 #define WGSL_SEARCH_H
 
@@ -11,7 +11,8 @@ struct wgsl_search {
     struct wgsl_declarations pending, found;
 };
 
-/* The module's `ordered` must be complete. `is_wanted` is asked about each variable in it. */
+/* The module's `ordered` must be complete. `is_wanted` is asked about each variable and override
+ * in it. A search does not look into what it finds. */
 struct wgsl_search wgsl_search_for(const struct wgsl_module *module,
                                    bool (*is_wanted)(const struct wgsl_declaration *, const void *),
                                    const void *data);

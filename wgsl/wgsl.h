@@ -42,6 +42,9 @@ struct wgsl_pipeline {
     const char *entry_point; /* NULL for all of them */
     const struct wgsl_override_value *values;
     size_t value_count;
+    /* An override may lack a value, as then does all that depends on it. The lowered module is
+     * only to be inspected, and not to be emitted. */
+    bool is_partial;
 };
 
 /* Parses and checks the whole module, as WebGPU does at shader creation. Overrides have no
@@ -78,6 +81,7 @@ struct wgsl_output {
     struct ir_module *module; /* at most SPIR-V 1.3 */
     const struct wgsl_entry *entries;
     uint32_t entry_count; /* if 0, the module has an empty one, since SPIR-V needs one */
+    uint32_t features;    /* a bit for each enum ir_feature that it has required of the target */
 };
 
 /* Whether a wgsl_check() module must go through wgsl_check_pipeline(), as one with overrides must.

@@ -1,52 +1,12 @@
 #include "cli/common/batch.h"
+#include "cli/common/override_flag.h"
 #include "cli/common/planning.h"
 #include "cli/common/wgsl_files.h"
-
-#include <math.h>
-#include <stdlib.h>
 
 struct compiler {
     struct planning planning;
     struct shadermend_compile_options options;
 };
-
-/* As WGSL writes a literal, with or without its suffix. */
-static bool read_number(const char *text, double *number)
-{
-    char *end;
-
-    if (!strcmp(text, "true") || !strcmp(text, "false")) {
-        *number = *text == 't';
-        return true;
-    }
-    *number = strtod(text, &end);
-    return end > text && isfinite(*number) && (!*end || (strchr("iufh", *end) && !end[1]));
-}
-
-/* On false it has reported wrong usage. */
-static bool read_overrides(const struct invocation *call,
-                           struct shadermend_compile_options *options)
-{
-    struct flag_values given = cli_flag_values(call, "override");
-    struct shadermend_override_value *values =
-        cli_allocate(call->arena, given.count, sizeof *values);
-
-    for (size_t i = 0; i < given.count; i++) {
-        const char *item = given.items[i], *equals = strchr(item, '=');
-
-        if (!equals || equals == item || !read_number(equals + 1, &values[i].value)) {
-            cli_usage_error(call,
-                            "--override takes NAME=VALUE, with a finite number, true or "
-                            "false as the value, not '%s'",
-                            item);
-            return false;
-        }
-        values[i].name = cli_format(call->arena, "%.*s", (int)(equals - item), item);
-    }
-    options->overrides = values;
-    options->override_count = given.count;
-    return true;
-}
 
 static const struct shadermend_result *compile_file(void *data, const char *path,
                                                     struct arena *arena)
@@ -80,7 +40,7 @@ static enum exit_status compile(struct invocation *call)
     struct output_format format;
     struct failure why;
 
-    if (!read_overrides(call, &compiler.options) || !output_format_read(call, &format))
+    if (!override_flag_read(call, &compiler.options) || !output_format_read(call, &format))
         return EXIT_USAGE;
     if (stated && !library_target_read(&target, stated, &why))
         return cli_usage_error(call, "--target: %s", why.message);
@@ -108,7 +68,7 @@ const struct command command_compile = {
         {
             BATCH_OUTPUT_FLAG,
             {"entry", "NAME", "the one entry point to keep, instead of all"},
-            {"override", "NAME=VALUE", "a value for the override with this name or id"},
+            OVERRIDE_FLAG,
             {"target", "TARGET", "the Vulkan version and features: vulkan1.2,shaderFloat16"},
             {"debug-info", NULL, "add names, the source and lines, for debuggers", 'g'},
             {"format", "spv|spvasm|h", "words, assembly or a C header; by default as OUT ends"},

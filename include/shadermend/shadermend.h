@@ -190,7 +190,8 @@ struct shadermend_type {
 
     /* Of a texture. */
     enum shadermend_view_type view_type;
-    uint32_t format; /* a storage texture's VkFormat; else 0 */
+    uint32_t format;         /* a storage texture's VkFormat; else 0 */
+    const char *format_name; /* "rgba8unorm", or NULL */
     bool is_depth, is_multisampled;
 
     bool is_comparison; /* of a sampler */
@@ -260,6 +261,11 @@ struct shadermend_reflection {
     /* What the device must have: "shaderFloat16", "VK_SUBGROUP_FEATURE_BALLOT_BIT". */
     const struct shadermend_name *features;
 };
+
+/* As shadermend_compile() with `reflect`, but it gives no words, and no override needs a value. */
+SHADERMEND_API const struct shadermend_result *
+shadermend_reflect(const struct shadermend_context *context, struct shadermend_text source,
+                   const struct shadermend_compile_options *options);
 
 #ifdef __cplusplus
 }

@@ -145,12 +145,27 @@ static inline void wgsl_inherit_phase(struct wgsl_expression *expression)
         expression->phase = MAX(expression->phase, expression->operands[i]->phase);
 }
 
+/* In a partial pipeline, an override-expression may lack them. */
+static inline bool wgsl_has_operand_values(const struct wgsl_expression *expression)
+{
+    if (expression->value)
+        return true;
+    for (unsigned i = 0; i < expression->count; i++) {
+        if (!expression->operands[i]->value)
+            return false;
+    }
+    return expression->kind != WGSL_EXPRESSION_IDENTIFIER;
+}
+
 /* Whether the expression is to be given a value now. */
 static inline bool wgsl_can_fold(const struct wgsl_checker *checker,
                                  const struct wgsl_expression *expression)
 {
     enum wgsl_phase latest = checker->pipeline ? WGSL_PHASE_OVERRIDE : WGSL_PHASE_CONST;
-    return expression->phase <= latest && !checker->is_unevaluated;
+
+    if (expression->phase > latest || checker->is_unevaluated)
+        return false;
+    return expression->phase == WGSL_PHASE_CONST || wgsl_has_operand_values(expression);
 }
 
 static inline struct wgsl_fold wgsl_fold_of(const struct wgsl_checker *checker,

@@ -126,7 +126,7 @@ void wgsl_check_override(struct wgsl_checker *checker, struct wgsl_declaration *
         override->value = given_constant(checker, override, given);
     else if (checker->pipeline && override->initializer)
         override->value = override->initializer->value;
-    else if (checker->pipeline)
+    else if (checker->pipeline && !checker->pipeline->is_partial)
         wgsl_fail(checker->reporter, override->span,
                   "the override '%s' (id %u) has no default, and was given no value",
                   override->name->text, override->override_id);

@@ -271,7 +271,7 @@ static void require_subgroup_size(struct lowering *l, uint32_t size)
 
     lower_require(l, IR_FEATURE_SUBGROUP_SIZE_CONTROL, "@subgroup_size");
     lower_require(l, IR_FEATURE_FULL_SUBGROUPS, "@subgroup_size");
-    if (size < target->least_subgroup_size || size > target->greatest_subgroup_size)
+    if (size && (size < target->least_subgroup_size || size > target->greatest_subgroup_size))
         wgsl_fail(&l->reporter, l->span,
                   "@subgroup_size(%u) lies outside the device's minSubgroupSize of %u and "
                   "maxSubgroupSize of %u",
@@ -290,7 +290,7 @@ static void begin_stage(struct wrapper *w, const struct wgsl_declaration *functi
     struct lowering *l = w->l;
     const struct wgsl_declarations *used = wgsl_search_from(&l->variables, function);
 
-    if (w->function->subgroup_size)
+    if (wgsl_attribute(function->attributes, WGSL_WORD_subgroup_size))
         require_subgroup_size(l, w->function->subgroup_size);
     if (l->stage == IR_STAGE_COMPUTE)
         zero_workgroup_memory(w, used);

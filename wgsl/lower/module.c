@@ -68,6 +68,19 @@ static bool discards(const struct wgsl_module *module)
     return false;
 }
 
+/* Only a partial pipeline has any, and its code never runs. */
+static void bind_overrides_without_values(struct lowering *l)
+{
+    VECTOR_FOR_EACH(struct wgsl_declaration *, item, &l->module->overrides) {
+        const struct wgsl_declaration *override = *item;
+
+        if (override->type && !override->value) {
+            l->span = override->span;
+            l->bindings[override->id].id = ir_null(&l->b, lower_type(l, override->type));
+        }
+    }
+}
+
 struct wgsl_output wgsl_lower(const struct wgsl_module *module, const struct ir_target *target,
                               const struct wgsl_options *options)
 {
@@ -86,6 +99,7 @@ struct wgsl_output wgsl_lower(const struct wgsl_module *module, const struct ir_
             ir_global_variable(&l.b, SpvStorageClassPrivate, ir_type(&l.b, IR_BOOL, 1), no);
     }
 
+    bind_overrides_without_values(&l);
     l.variables = wgsl_search_for(module, lower_needs_stage_setup, target);
 
     /* A shared function is lowered once, and checked against the stage of its first caller. So
@@ -101,7 +115,7 @@ struct wgsl_output wgsl_lower(const struct wgsl_module *module, const struct ir_
     if (options->debug_info)
         lower_end_debug_info(&l);
     ensure_entry_point(l.ir);
-    return (struct wgsl_output){l.ir, entries, functions->count};
+    return (struct wgsl_output){l.ir, entries, functions->count, l.declared};
 }
 
 /* Many devices have no subgroup operations in vertex shaders, and the validation layer holds each

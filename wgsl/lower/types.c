@@ -167,11 +167,14 @@ bool lower_allows_uniform_layout(struct lowering *l, const struct wgsl_type *typ
     enum { UNKNOWN, ALLOWED, FORBIDDEN };
     uint8_t *cached = &l->types[type->id].uniform_layout;
 
-    if (type->kind <= WGSL_TYPE_VECTOR ||
-        ir_target_has(l->target, IR_FEATURE_UNIFORM_STANDARD_LAYOUT))
+    if (type->kind <= WGSL_TYPE_VECTOR)
         return true;
     if (*cached == UNKNOWN)
         *cached = is_extended_aligned(l, type) ? ALLOWED : FORBIDDEN;
+    if (*cached == FORBIDDEN && ir_target_has(l->target, IR_FEATURE_UNIFORM_STANDARD_LAYOUT)) {
+        lower_require(l, IR_FEATURE_UNIFORM_STANDARD_LAYOUT, "this layout");
+        *cached = ALLOWED;
+    }
     return *cached == ALLOWED;
 }
 

@@ -86,8 +86,9 @@ static const struct place *declare_global(struct lowering *l,
     place->memory = choose_memory(l, variable);
     ir_id type = stored_type(l, variable->type, place->memory);
     if (variable->space == WGSL_SPACE_PRIVATE)
-        initializer = variable->initializer ? lower_constant(l, variable->initializer->value)
-                                            : ir_null(&l->b, type);
+        initializer = variable->initializer && variable->initializer->value
+                          ? lower_constant(l, variable->initializer->value)
+                          : ir_null(&l->b, type);
     place->id = ir_global_variable(&l->b, place->memory->storage, type, initializer);
     lower_name(l, place->id, variable->name->text);
 
