@@ -67,17 +67,21 @@ function(shadermend_partial_link object)
     if(CMAKE_C_COMPILER_TARGET)
         list(APPEND flags --target=${CMAKE_C_COMPILER_TARGET})
     endif()
-    if(NOT WIN32)
+
+    # A COMDAT section of the program's would displace ours of the same name, such as a
+    # __x86.get_pc_thunk or a .refptr, though our symbol is local. So ours become plain sections.
+    if(WIN32)
+        set(plain "--set-section-flags=.rdata$.refptr.*=alloc,load,readonly,data,contents")
+    else()
+        set(plain --remove-section=.group)
         list(APPEND flags -Wl,--gc-sections)
     endif()
     list(TRANSFORM _SYMBOLS PREPEND "${symbol_prefix}")
     list(TRANSFORM _SYMBOLS PREPEND -Wl,-u, OUTPUT_VARIABLE wanted)
     list(TRANSFORM _SYMBOLS PREPEND --keep-global-symbol= OUTPUT_VARIABLE kept)
 
-    # Of a group, such as i386's __x86.get_pc_thunk, the program's copy would displace ours, whose
-    # symbol is local by then.
     add_custom_command(OUTPUT ${object} DEPENDS ${archives} VERBATIM
         COMMAND ${CMAKE_C_COMPILER} ${flags} -r -nostdlib ${wanted} -o ${object}
                 -Wl,--start-group ${archives} -Wl,--end-group
-        COMMAND ${CMAKE_OBJCOPY} ${kept} --remove-section=.group ${object})
+        COMMAND ${CMAKE_OBJCOPY} ${kept} ${plain} ${object})
 endfunction()
