@@ -14,8 +14,9 @@ shadermend_stack_test(bisect/live STACKS current COMMAND live_test.py)
 
 set(cli ${PROJECT_SOURCE_DIR}/cli)
 add_executable(bisect_trial_test trial_test.c ${cli}/common/trial.c ${cli}/common/cures.c
-               ${cli}/common/strings.c ${cli}/common/planning.c ${cli}/frame/command.c)
+               ${cli}/common/strings.c ${cli}/common/input.c ${cli}/common/planning.c
+               ${cli}/frame/command.c)
 shadermend_embed_glsl(bisect_trial_test trial.comp)
-target_link_libraries(bisect_trial_test PRIVATE shadermend_logging test_support ${CMOCKA_LIBRARY}
+target_link_libraries(bisect_trial_test PRIVATE shadermend_library test_support ${CMOCKA_LIBRARY}
                       $<TARGET_NAME_IF_EXISTS:shadermend_spirv_tools> $<TARGET_NAME_IF_EXISTS:shadermend_glsl_tools>)
 add_test(NAME bisect/trial COMMAND bisect_trial_test)

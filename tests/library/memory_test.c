@@ -63,14 +63,14 @@ static bool blames_memory(const struct shadermend_result *result)
     return false;
 }
 
-static void fail_in_turn(const struct shadermend_result *(*call)(void))
+static void fail_in_turn(const struct shadermend_result *(*call)(void), bool succeeds)
 {
     made = last_to_fail = 0;
     const struct shadermend_result *usual = call();
     const unsigned count = made;
     const int held_before = held;
 
-    assert_true(count > 1);
+    assert_true(count > 1 && usual->succeeded == succeeds);
     for (unsigned i = 0; i < 2 * count; i++) {
         made = 0;
         first_to_fail = 1 + i / 2;
@@ -119,7 +119,7 @@ static const struct shadermend_result *compile_much(void)
     static const char part[] = "struct S%u { x: f32 }\n"
                                "@group(1) @binding(%u) var<storage, read_write> s%u: S%u;\n"
                                "@diagnostic(off, none) @compute @workgroup_size(1)\n"
-                               "fn f%u() { s%u.x = abs(sqrt(s%u.x)); }\n";
+                               "fn main%u() { s%u.x = abs(sqrt(s%u.x)); }\n";
     static char text[64 << 10];
     int length = snprintf(text, sizeof text, "%s", sample_shader.text);
 
@@ -135,19 +135,19 @@ static const struct shadermend_result *mend(void)
 
 TEST(making_a_context)
 {
-    fail_in_turn(create);
+    fail_in_turn(create, true);
 }
 
 TEST(compiling)
 {
-    fail_in_turn(compile);
-    fail_in_turn(compile_with_an_error);
-    fail_in_turn(compile_much);
+    fail_in_turn(compile, true);
+    fail_in_turn(compile_with_an_error, false);
+    fail_in_turn(compile_much, true);
 }
 
 TEST(mending)
 {
-    fail_in_turn(mend);
+    fail_in_turn(mend, true);
 }
 
 static int set_up(void **state __attribute__((unused)))

@@ -26,7 +26,9 @@ class Output(shaders.TestCase):
         self.assertEqual(failed.stdout, "")
         self.assertIn("stdin:1:4: error", failed.stderr)
         self.assertIn("one input", self.compile(self.input, "-o", "-", status=2).stderr)
-        full = run("sh", "-c", '"$0" compile "$1" -o - >/dev/full', SHADERMEND, self.input, status=1)
+        full = run(
+            "sh", "-c", '"$0" compile "$1" -o - >/dev/full', SHADERMEND, self.input, status=1
+        )
         self.assertIn("cannot write", full.stderr)
 
     def test_headers_hold_the_words(self):
