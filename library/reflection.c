@@ -114,6 +114,7 @@ static void reflect_overrides(struct reflector *r, const struct shadermend_overr
         override->name = reflection_string(&r->store, (*item)->name->text);
         override->type = reflection_type(&r->store, (*item)->type);
         override->id = (*item)->override_id;
+        override->is_kept = r->module->globals.items[(*item)->global->index]->is_kept;
         override->is_required = !initializer;
         override->has_default = initializer && initializer->value;
         if (override->has_default)
@@ -333,6 +334,11 @@ void reflection_inspect(void *request, const struct wgsl_module *module,
 {
     struct reflection_request *asked = request;
     struct job *job = module->reporter.job;
+
+    /* Sizes are reported as they are without specialization. */
+    if (module->at_defaults)
+        module = module->at_defaults;
+
     struct reflector r = {{job, asked->arena}, job, module, output->features};
     struct shadermend_reflection *reflection = reflection_allocate(&r.store, sizeof *reflection);
 

@@ -41,9 +41,16 @@ static bool read_pipeline(struct library_result *result,
                           const struct shadermend_compile_options *options,
                           struct wgsl_pipeline *pipeline)
 {
+    static const enum wgsl_kept_overrides kept[] = {
+        [SHADERMEND_KEEP_DEFAULTED] = WGSL_KEEP_DEFAULTED,
+        [SHADERMEND_KEEP_ALL] = WGSL_KEEP_ALL,
+        [SHADERMEND_KEEP_NONE] = WGSL_KEEP_NONE,
+    };
     size_t count = options->override_count;
     struct wgsl_override_value *values = NULL;
 
+    if ((size_t)options->keep_overrides >= COUNT_OF(kept))
+        return library_result_fail(result, "`keep_overrides` has an unknown value");
     if (count && !options->overrides)
         return library_result_fail(result, "`overrides` is NULL, though `override_count` is not 0");
     if (count && (count > SIZE_MAX / sizeof *values ||
@@ -58,8 +65,10 @@ static bool read_pipeline(struct library_result *result,
             return library_result_fail(result, "a value for an override has no name");
         values[i] = (struct wgsl_override_value){.name = given->name, .number = given->value};
     }
-    *pipeline = (struct wgsl_pipeline){
-        .entry_point = options->entry_point, .values = values, .value_count = count};
+    *pipeline = (struct wgsl_pipeline){.entry_point = options->entry_point,
+                                       .values = values,
+                                       .value_count = count,
+                                       .keeps = kept[options->keep_overrides]};
     return true;
 }
 

@@ -16,7 +16,7 @@ static const struct {
     {"vulkan1.2", IR_VERSION(1, 5), "shaderSubgroupExtendedTypes"},
     {"vulkan1.3", IR_VERSION(1, 6),
      "shaderDemoteToHelperInvocation,shaderIntegerDotProduct,subgroupSizeControl,"
-     "computeFullSubgroups"},
+     "computeFullSubgroups,maintenance4"},
     {"vulkan1.4", IR_VERSION(1, 6),
      "imageCubeArray,sampleRateShading,fragmentStoresAndAtomics,storageBuffer16BitAccess"},
 };

@@ -50,7 +50,8 @@ static void expect(struct job *job, const struct wgsl_source *source, size_t fac
 }
 
 /* The module to lower, or NULL where a placeholder has been made instead. */
-static const struct wgsl_module *check(struct job *job, struct work *work)
+static const struct wgsl_module *check(struct job *job, struct work *work,
+                                       const struct ir_target *target)
 {
     static const struct wgsl_pipeline with_defaults;
     struct compilation *compilation = work->compilation;
@@ -73,18 +74,19 @@ static const struct wgsl_module *check(struct job *job, struct work *work)
         arena_free(&job->arena);
     }
     expect(job, &compilation->source, TREE_FACTOR);
-    return wgsl_check_pipeline(job, &compilation->source, pipeline ? pipeline : &with_defaults,
-                               &compilation->diagnostics);
+    return wgsl_check_specializable(job, &compilation->source, pipeline ? pipeline : &with_defaults,
+                                    target, &compilation->diagnostics);
 }
 
 static void check_and_lower(struct job *job, void *data)
 {
     struct work *work = data;
     const struct mend_state *state = work->state;
-    const struct ir_target *target = state->input->target;
+    const struct ir_target *target =
+        state->input->target ? state->input->target : &ir_offline_target;
     struct wgsl_options options = {.flip_y = state->selection.compiler.values[COMPILER_FLIP_Y],
                                    .debug_info = state->input->debug_info};
-    const struct wgsl_module *module = check(job, work);
+    const struct wgsl_module *module = check(job, work, target);
 
     if (!module)
         return;
@@ -93,7 +95,7 @@ static void check_and_lower(struct job *job, void *data)
     work->tree = job->arena;
     job->arena = (struct arena){0};
     expect(job, &work->compilation->source, IR_FACTOR);
-    struct wgsl_output output = wgsl_lower(module, target ? target : &ir_offline_target, &options);
+    struct wgsl_output output = wgsl_lower(module, target, &options);
     keep_entries(job, work, output);
     if (state->input->inspect)
         state->input->inspect(state->input->inspect_data, module, &output);

@@ -274,13 +274,17 @@ struct wgsl_declaration {
     const struct wgsl_name *name;
     struct wgsl_attribute *attributes;
     struct wgsl_expression *type_expression; /* or NULL */
-    struct wgsl_expression *initializer;     /* or NULL; a private variable's is a constant */
-    const struct wgsl_type *type;            /* checked; of a var, the store type */
-    struct wgsl_global *global;              /* NULL unless it is at module scope */
+    struct wgsl_expression
+        *initializer;             /* or NULL; constant for a private variable, overrides aside */
+    const struct wgsl_type *type; /* checked; of a var, the store type */
+    struct wgsl_global *global;   /* NULL unless it is at module scope */
     union {
         struct { /* of a const or an override, checked */
             const struct wgsl_constant *value;
             uint32_t override_id; /* @id, or else the lowest free one in order of declaration */
+            bool is_given;        /* the pipeline has a value for it */
+            bool is_kept;         /* it is a specialization constant */
+            bool is_in_size;      /* the size of a workgroup, an array or a buffer depends on it */
         };
         struct {                                   /* of a var */
             struct wgsl_expression *template_list; /* or NULL; only its operands count */
@@ -353,9 +357,23 @@ struct wgsl_module {
     struct wgsl_declarations ordered;      /* the checked globals, each after all that it uses */
     struct wgsl_declarations entry_points; /* in source order; for a pipeline, its own */
     struct wgsl_declarations overrides;    /* in source order; an unchecked one has no type */
+    struct wgsl_links override_sizes; /* for a pipeline, the sizes of types that depend on one */
+    /* NULL unless an override is kept, and so has no value. Then, the same source with the defaults
+     * as values. */
+    const struct wgsl_module *at_defaults;
     struct wgsl_declarations local_writes; /* the root of each possible write to function memory */
     const uint8_t *accesses; /* by id: what is done to a local var, or through a parameter */
 };
+
+/* The same global in the module's `at_defaults`. */
+static inline const struct wgsl_declaration *wgsl_at_defaults(const struct wgsl_module *module,
+                                                              const struct wgsl_declaration *global)
+{
+    return module->at_defaults->globals.items[global->global->index];
+}
+
+/* Whether all compute entry points write the same in their @workgroup_size. */
+bool wgsl_has_one_workgroup_size(const struct wgsl_module *module);
 
 /* Sets `reached` to the roots and to the globals that they use, directly or not, each after all
  * that it uses. For an entry point, these are the statically accessed ones of WGSL

@@ -38,6 +38,9 @@ struct wgsl_override_value {
     double number;
 };
 
+/* Which of the overrides that are given no value stay specialization constants, if they can. */
+enum wgsl_kept_overrides { WGSL_KEEP_NONE, WGSL_KEEP_DEFAULTED, WGSL_KEEP_ALL };
+
 struct wgsl_pipeline {
     const char *entry_point; /* NULL for all of them */
     const struct wgsl_override_value *values;
@@ -45,6 +48,7 @@ struct wgsl_pipeline {
     /* An override may lack a value, as then does all that depends on it. The lowered module is
      * only to be inspected, and not to be emitted. */
     bool is_partial;
+    enum wgsl_kept_overrides keeps;
 };
 
 /* Parses and checks the whole module, as WebGPU does at shader creation. Overrides have no
@@ -59,6 +63,14 @@ const struct wgsl_module *wgsl_check(struct job *job, const struct wgsl_source *
 const struct wgsl_module *wgsl_check_pipeline(struct job *job, const struct wgsl_source *source,
                                               const struct wgsl_pipeline *pipeline,
                                               struct wgsl_diagnostics *diagnostics);
+
+/* The same, but overrides stay specialization constants as the pipeline `keeps` them. It warns of
+ * each that the target cannot express. The module is to be lowered for that target. */
+const struct wgsl_module *wgsl_check_specializable(struct job *job,
+                                                   const struct wgsl_source *source,
+                                                   const struct wgsl_pipeline *pipeline,
+                                                   const struct ir_target *target,
+                                                   struct wgsl_diagnostics *diagnostics);
 
 /* --- Lowering. Its only errors are what the target lacks, as FAILURE_MALFORMED, and limits. --- */
 

@@ -69,6 +69,7 @@ const struct command command_compile = {
             BATCH_OUTPUT_FLAG,
             {"entry", "NAME", "the one entry point to keep, instead of all"},
             OVERRIDE_FLAG,
+            KEEP_OVERRIDES_FLAG,
             {"target", "TARGET", "the Vulkan version and features: vulkan1.2,shaderFloat16"},
             {"debug-info", NULL, "add names, the source and lines, for debuggers", 'g'},
             {"format", "spv|spvasm|h", "words, assembly or a C header; by default as OUT ends"},

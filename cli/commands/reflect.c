@@ -56,6 +56,7 @@ const struct command command_reflect = {
         {
             {"entry", "NAME", "the one entry point to describe, instead of all"},
             OVERRIDE_FLAG,
+            KEEP_OVERRIDES_FLAG,
             {"target", "TARGET", "the Vulkan version and features: vulkan1.2,shaderFloat16"},
         },
     .run = reflect,

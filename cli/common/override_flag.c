@@ -1,5 +1,7 @@
 #include "cli/common/override_flag.h"
 
+#include "base/names.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -14,6 +16,24 @@ static bool read_number(const char *text, double *number)
     }
     *number = strtod(text, &end);
     return end > text && isfinite(*number) && (!*end || (strchr("iufh", *end) && !end[1]));
+}
+
+static bool read_kept(const struct invocation *call, struct shadermend_compile_options *options)
+{
+    static const char *const names[] = {
+        [SHADERMEND_KEEP_DEFAULTED] = "defaulted",
+        [SHADERMEND_KEEP_ALL] = "all",
+        [SHADERMEND_KEEP_NONE] = "none",
+    };
+    const char *name = cli_flag(call, "keep-overrides");
+    int kept = name ? names_find(NAMES(names), name) : SHADERMEND_KEEP_DEFAULTED;
+
+    if (kept < 0) {
+        cli_usage_error(call, "--keep-overrides takes defaulted, all or none, not '%s'", name);
+        return false;
+    }
+    options->keep_overrides = kept;
+    return true;
 }
 
 bool override_flag_read(const struct invocation *call, struct shadermend_compile_options *options)
@@ -36,5 +56,5 @@ bool override_flag_read(const struct invocation *call, struct shadermend_compile
     }
     options->overrides = values;
     options->override_count = given.count;
-    return true;
+    return read_kept(call, options);
 }

@@ -88,11 +88,20 @@ struct shadermend_override_value {
     double value;
 };
 
+/* Which of the overrides that are given no value stay specialization constants, where SPIR-V can
+ * express them. The others are baked at their defaults. */
+enum shadermend_kept_overrides {
+    SHADERMEND_KEEP_DEFAULTED, /* those with a default; another is an error */
+    SHADERMEND_KEEP_ALL,       /* each pipeline must then specialize those without one */
+    SHADERMEND_KEEP_NONE
+};
+
 struct shadermend_compile_options {
     size_t size;
     const char *entry_point; /* the one to keep; NULL for all */
     bool debug_info;         /* names, the source and lines */
     bool reflect;
+    enum shadermend_kept_overrides keep_overrides;
     const struct shadermend_override_value *overrides;
     size_t override_count;
 };
@@ -229,6 +238,7 @@ struct shadermend_override {
     uint32_t id;
     bool is_required; /* it has no initializer */
     bool has_default; /* its initializer is a constant, and does not depend on an override */
+    bool is_kept;     /* the module has a specialization constant with its id */
     double default_value;
 };
 

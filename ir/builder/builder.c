@@ -28,6 +28,9 @@ static const struct ir_inst *cursor_in_block(struct ir_builder *b)
 
 ir_id ir_build(struct ir_builder *b, ir_op op, ir_id type, struct ir_list arguments)
 {
+    if (b->is_specializing)
+        return ir_build_specialized(b, op, type, arguments);
+
     const struct ir_inst *cursor = cursor_in_block(b);
 
     /* Code after a terminator gets a block that nothing leads to. */

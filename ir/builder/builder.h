@@ -17,6 +17,10 @@ struct ir_builder {
     /* While set, float arithmetic may be neither fused, reordered nor relaxed. */
     bool exact;
 
+    /* While set, the builder needs no cursor, and makes specialization constants of its operations.
+     * They must be on scalar integers and booleans, and their operands must be constants. */
+    bool is_specializing;
+
     /* False after a return, break or continue, until a block starts that something leads to. */
     bool reachable;
 
@@ -59,6 +63,9 @@ static inline ir_id ir_argument(const struct ir_builder *b, const struct ir_inst
 
 /* Any instruction. `type` is 0 where the op has none, and so is the result. */
 ir_id ir_build(struct ir_builder *b, ir_op op, ir_id type, struct ir_list arguments);
+
+/* What ir_build() does while the builder is specializing. */
+ir_id ir_build_specialized(struct ir_builder *b, ir_op op, ir_id type, struct ir_list arguments);
 
 /* Whether an instruction is float arithmetic, to which NoContraction applies. */
 bool ir_is_float_arithmetic(const struct ir_builder *b, const struct ir_inst *inst);

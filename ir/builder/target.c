@@ -41,6 +41,7 @@ static const struct feature {
     [IR_FEATURE_SUBGROUP_EXTENDED_TYPES] = {"shaderSubgroupExtendedTypes"},
     [IR_FEATURE_SUBGROUP_SIZE_CONTROL] = {"subgroupSizeControl"},
     [IR_FEATURE_FULL_SUBGROUPS] = {"computeFullSubgroups"},
+    [IR_FEATURE_MAINTENANCE_4] = {"maintenance4"},
     SUBGROUP(BASIC, GroupNonUniform),
     SUBGROUP(VOTE, GroupNonUniformVote),
     SUBGROUP(ARITHMETIC, GroupNonUniformArithmetic),
@@ -53,7 +54,8 @@ static const struct feature {
 
 const struct ir_target ir_offline_target = {
     .version = IR_VERSION(1, 3),
-    .features = ((1u << IR_FEATURE_COUNT) - 1) & ~(1u << IR_FEATURE_UNIFORM_STANDARD_LAYOUT),
+    .features = ((1u << IR_FEATURE_COUNT) - 1) &
+                ~(1u << IR_FEATURE_UNIFORM_STANDARD_LAYOUT | 1u << IR_FEATURE_MAINTENANCE_4),
     .subgroup_stages = IR_STAGE_FRAGMENT | IR_STAGE_COMPUTE,
     .least_subgroup_size = 1,
     .greatest_subgroup_size = 128,

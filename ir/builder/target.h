@@ -27,6 +27,7 @@ enum ir_feature {
     IR_FEATURE_SUBGROUP_EXTENDED_TYPES,
     IR_FEATURE_SUBGROUP_SIZE_CONTROL,
     IR_FEATURE_FULL_SUBGROUPS,
+    IR_FEATURE_MAINTENANCE_4,
 
     /* These are properties, in the order of VkSubgroupFeatureFlagBits. */
     IR_FEATURE_SUBGROUP_BASIC,
@@ -50,7 +51,8 @@ struct ir_target {
     uint32_t least_subgroup_size, greatest_subgroup_size; /* that a compute stage may require */
 };
 
-/* Vulkan 1.1 with every optional capability, and with its own rules for uniform buffers. */
+/* Vulkan 1.1 with every optional capability, and with its own rules for uniform buffers and
+ * workgroup sizes. */
 extern const struct ir_target ir_offline_target;
 
 static inline bool ir_target_has(const struct ir_target *target, enum ir_feature feature)

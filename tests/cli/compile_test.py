@@ -1,5 +1,6 @@
 """`compile`, and `check` for WGSL."""
 
+import re
 import unittest
 
 import support
@@ -51,6 +52,35 @@ class Compile(shaders.TestCase):
         self.assertIn("'f'", self.compile(wgsl(), "--override=f=1", status=1))
         for wrong in ["f", "=1", "f=", "f=one", "f=nan", "f=1,5"]:
             self.assertIn("NAME=VALUE", self.compile(text, "--override", wrong, status=2))
+
+    def test_overrides_stay_specialization_constants(self):
+        text = wgsl("x * f + g", "@id(3) override f: f32; @id(4) override g = 0.5;")
+        for flags, ids in [
+            (["--override=f=2"], ["4"]),
+            (["--keep-overrides=all"], ["3", "4"]),
+            (["--keep-overrides=all", "--override=g=1"], ["3"]),
+            (["--keep-overrides=none", "--override=f=2"], []),
+        ]:
+            self.assertEqual(self.compile(text, *flags), "")
+            self.assertCountEqual(re.findall(r"SpecId (\d+)", support.disassemble(self.out)), ids)
+        self.assertIn("--keep-overrides all", self.compile(text, status=1))
+        self.assertIn("'some'", self.compile(text, "--keep-overrides=some", status=2))
+
+    def test_what_cannot_be_specialized_is_baked(self):
+        for declarations, cause in [
+            ("override n = 4.0; @compute @workgroup_size(u32(n)) fn main() {}", "a size depends"),
+            (
+                "enable subgroups, subgroup_size_control; override n = 4;"
+                "@compute @workgroup_size(64) @subgroup_size(n) fn main() {}",
+                "the subgroup size",
+            ),
+        ]:
+            self.assertIn(f"'n' is baked at its default: {cause}", self.compile(declarations))
+            self.assertNotIn("SpecId", support.disassemble(self.out))
+        half = "enable f16;" + wgsl("x * f32(n)", "override n = 2h;")
+        self.assertIn("lacks shaderFloat16", self.compile(half, "--target=vulkan1.1"))
+        required = "override n: f32; @compute @workgroup_size(u32(n)) fn main() {}"
+        self.assertIn("'n' needs a value", self.compile(required, "--keep-overrides=all", status=1))
 
     def test_one_entry_point(self):
         text = wgsl("x", "override n: u32; @compute @workgroup_size(n) fn other() {}")

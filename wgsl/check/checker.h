@@ -145,7 +145,7 @@ static inline void wgsl_inherit_phase(struct wgsl_expression *expression)
         expression->phase = MAX(expression->phase, expression->operands[i]->phase);
 }
 
-/* In a partial pipeline, an override-expression may lack them. */
+/* An override-expression lacks them if an override is kept, or the pipeline is partial. */
 static inline bool wgsl_has_operand_values(const struct wgsl_expression *expression)
 {
     if (expression->value)
@@ -256,6 +256,13 @@ void wgsl_check_initializer(struct wgsl_checker *checker, struct wgsl_declaratio
 /* Needs the constants that the ids use. */
 void wgsl_assign_override_ids(struct wgsl_checker *checker);
 void wgsl_check_override(struct wgsl_checker *checker, struct wgsl_declaration *override);
+
+/* --- specialization.c --- */
+
+/* Sets `is_kept` and `is_in_size` in a module that was checked with the defaults. Returns whether
+ * any override is kept. */
+bool wgsl_choose_kept_overrides(struct wgsl_module *module, const struct ir_target *target,
+                                bool is_partial);
 
 /* --- functions.c --- */
 

@@ -84,12 +84,15 @@ const struct wgsl_module *wgsl_check(struct job *job, const struct wgsl_source *
     return checker.module;
 }
 
-const struct wgsl_module *wgsl_check_pipeline(struct job *job, const struct wgsl_source *source,
-                                              const struct wgsl_pipeline *pipeline,
-                                              struct wgsl_diagnostics *diagnostics)
+static struct wgsl_module *check_pipeline(struct job *job, const struct wgsl_source *source,
+                                          const struct wgsl_pipeline *pipeline,
+                                          const struct wgsl_module *at_defaults,
+                                          struct wgsl_diagnostics *diagnostics)
 {
     struct wgsl_checker checker = start(job, source, pipeline, diagnostics);
     struct wgsl_module *module = checker.module;
+
+    module->at_defaults = at_defaults;
 
     /* An override's id depends on every other's, whether or not the entry points reach them. */
     struct wgsl_declarations used = {0};
@@ -101,4 +104,26 @@ const struct wgsl_module *wgsl_check_pipeline(struct job *job, const struct wgsl
     wgsl_assign_override_ids(&checker);
     check_reached(&checker, &module->entry_points);
     return module;
+}
+
+const struct wgsl_module *wgsl_check_pipeline(struct job *job, const struct wgsl_source *source,
+                                              const struct wgsl_pipeline *pipeline,
+                                              struct wgsl_diagnostics *diagnostics)
+{
+    return check_pipeline(job, source, pipeline, NULL, diagnostics);
+}
+
+/* A pipeline need not specialize anything, so the defaults must pass too. */
+const struct wgsl_module *wgsl_check_specializable(struct job *job,
+                                                   const struct wgsl_source *source,
+                                                   const struct wgsl_pipeline *pipeline,
+                                                   const struct ir_target *target,
+                                                   struct wgsl_diagnostics *diagnostics)
+{
+    struct wgsl_module *at_defaults = check_pipeline(job, source, pipeline, NULL, diagnostics);
+
+    if (pipeline->keeps == WGSL_KEEP_NONE ||
+        !wgsl_choose_kept_overrides(at_defaults, target, pipeline->is_partial))
+        return at_defaults;
+    return check_pipeline(job, source, pipeline, at_defaults, diagnostics);
 }

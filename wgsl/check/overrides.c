@@ -107,6 +107,25 @@ static const struct wgsl_constant *given_constant(struct wgsl_checker *checker,
     return constant;
 }
 
+/* NULL if it has none, and may do without. */
+static const struct wgsl_constant *default_constant(struct wgsl_checker *checker,
+                                                    const struct wgsl_declaration *override)
+{
+    const struct wgsl_pipeline *pipeline = checker->pipeline;
+
+    if (override->initializer)
+        return override->initializer->value;
+    if (pipeline->is_partial || pipeline->keeps == WGSL_KEEP_ALL)
+        return NULL;
+    wgsl_report(checker->reporter, WGSL_ERROR, override->span,
+                "the override '%s' (id %u) has no default, and was given no value",
+                override->name->text, override->override_id);
+    if (pipeline->keeps == WGSL_KEEP_DEFAULTED)
+        wgsl_remark(checker->reporter, "to leave it to the pipeline, as a specialization constant, "
+                                       "keep all overrides (--keep-overrides all)");
+    wgsl_stop(checker->reporter);
+}
+
 void wgsl_check_override(struct wgsl_checker *checker, struct wgsl_declaration *override)
 {
     const struct wgsl_override_value *given =
@@ -122,12 +141,13 @@ void wgsl_check_override(struct wgsl_checker *checker, struct wgsl_declaration *
         wgsl_require_phase(checker, override->initializer, WGSL_PHASE_OVERRIDE,
                            "an override's initializer");
 
+    if (checker->module->at_defaults) {
+        override->is_kept = wgsl_at_defaults(checker->module, override)->is_kept;
+        override->is_in_size = wgsl_at_defaults(checker->module, override)->is_in_size;
+    }
+    override->is_given = given != NULL;
     if (given)
         override->value = given_constant(checker, override, given);
-    else if (checker->pipeline && override->initializer)
-        override->value = override->initializer->value;
-    else if (checker->pipeline && !checker->pipeline->is_partial)
-        wgsl_fail(checker->reporter, override->span,
-                  "the override '%s' (id %u) has no default, and was given no value",
-                  override->name->text, override->override_id);
+    else if (checker->pipeline && !override->is_kept)
+        override->value = default_constant(checker, override);
 }

@@ -118,6 +118,8 @@ static struct wgsl_extent check_extent(struct wgsl_checker *checker, struct wgsl
     uint32_t count = wgsl_require_count(checker, size, WGSL_PHASE_OVERRIDE, 1, what);
     checker->is_unevaluated = was_unevaluated;
 
+    if (checker->pipeline && size->phase == WGSL_PHASE_OVERRIDE)
+        VECTOR_PUSH(checker->job, &checker->module->override_sizes, size);
     if (count)
         return (struct wgsl_extent){count};
     if (size->kind == WGSL_EXPRESSION_IDENTIFIER)

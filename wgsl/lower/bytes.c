@@ -59,7 +59,9 @@ static ir_id word_pointer(struct lowering *l, const struct place *place, ir_id i
 {
     struct ir_builder *b = &l->b;
 
-    if (!place->memory->word_count)
+    if (place->memory->specialized_words)
+        index = ir_clamp_index(b, index, place->memory->specialized_words);
+    else if (!place->memory->word_count)
         index = lower_clamp_to_binding(l, place, index);
     else if (place->memory->is_buffer)
         index = ir_clamp_index(b, index, ir_u32(b, place->memory->word_count));

@@ -10,6 +10,7 @@ enum { BUILTIN_VALUE_COUNT = WGSL_LAST_BUILTIN_VALUE - WGSL_FIRST_BUILTIN_VALUE 
 
 struct wrapper {
     struct lowering *l;
+    const struct wgsl_declaration *declaration;
     const struct wgsl_function *function;
     const struct wgsl_options *options;
     ir_id id;
@@ -152,7 +153,7 @@ static ir_id linear_index(struct wrapper *w, bool of_workgroup)
         ir_id cells = ir_extract(b, groups, axis);
 
         if (!of_workgroup)
-            cells = ir_with_bits(b, IR_OP(IMul), cells, w->function->workgroup_size[axis]);
+            cells = ir_multiply(b, cells, lower_workgroup_size(w->l, w->declaration, axis));
         index = ir_multiply(b, index, cells);
         index = ir_add(b, index, ir_extract(b, position, axis));
     }
@@ -245,11 +246,23 @@ static void write_output(struct wrapper *w, const struct place *output, const st
 
 /* --- What each stage does around the call --- */
 
+static ir_id count_invocations(struct wrapper *w)
+{
+    const uint32_t *size = w->function->workgroup_size;
+    uint32_t known = size[0] * size[1] * size[2];
+
+    if (known)
+        return ir_u32(&w->l->b, known);
+    ir_id product = lower_workgroup_size(w->l, w->declaration, 0);
+    for (uint32_t axis = 1; axis < 3; axis++)
+        product = ir_multiply(&w->l->b, product, lower_workgroup_size(w->l, w->declaration, axis));
+    return product;
+}
+
 /* WGSL #var-decls. */
 static void zero_workgroup_memory(struct wrapper *w, const struct wgsl_declarations *used)
 {
     struct lowering *l = w->l;
-    const uint32_t *size = w->function->workgroup_size;
     VECTOR(ir_id) variables = {0};
 
     for (uint32_t i = 0; i < used->count; i++) {
@@ -262,7 +275,7 @@ static void zero_workgroup_memory(struct wrapper *w, const struct wgsl_declarati
         return;
     ir_id index = read_builtin(w, WGSL_WORD_local_invocation_index, wgsl_scalar_type(WGSL_U32));
     ir_zero_workgroup(&l->b, ir_list(variables.items, variables.count), index,
-                      ir_u32(&l->b, size[0] * size[1] * size[2]));
+                      count_invocations(w));
 }
 
 static void require_subgroup_size(struct lowering *l, uint32_t size)
@@ -326,8 +339,7 @@ static const SpvExecutionModel models[WGSL_STAGE_COUNT] = {
 
 /* The fragment stage's origin: VUID-StandaloneSpirv-OriginLowerLeft-04653. */
 void lower_declare_entry_point(struct ir_module *ir, const char *name, enum wgsl_stage stage,
-                               const uint32_t workgroup_size[3], ir_id function,
-                               struct ir_list interface)
+                               ir_id function, struct ir_list interface)
 {
     struct ir_list head =
         ir_join(ir, IR_LIST(models[stage], function), ir_literal_string(ir, name));
@@ -335,8 +347,6 @@ void lower_declare_entry_point(struct ir_module *ir, const char *name, enum wgsl
     ir_append(ir, IR_OP(EntryPoint), 0, ir_join(ir, head, interface));
     if (stage == WGSL_FRAGMENT)
         ir_add_execution_mode(ir, function, SpvExecutionModeOriginUpperLeft, IR_NONE);
-    if (stage == WGSL_COMPUTE)
-        ir_add_execution_mode(ir, function, SpvExecutionModeLocalSize, ir_list(workgroup_size, 3));
 }
 
 struct wgsl_entry lower_entry_point(struct lowering *l, const struct wgsl_declaration *function,
@@ -344,12 +354,16 @@ struct wgsl_entry lower_entry_point(struct lowering *l, const struct wgsl_declar
 {
     const struct wgsl_function *details = function->function;
     struct callee callee = lower_callee(function);
-    struct wrapper w = {l, details, options};
+    struct wrapper w = {l, function, details, options};
 
     l->stage = ir_stage_of_model(models[details->stage]);
     l->span = function->span;
     w.id = ir_function(&l->b, ir_void_type(&l->b), IR_NONE, NULL);
+    l->function = ir_def(l->ir, w.id);
+    l->b.last_variable = NULL;
     lower_debug_name(l, w.id, function->name->text);
+    lower_initialize_globals(l, function);
+    l->span = function->span;
     lower_line(l, function->span);
     begin_stage(&w, function);
     for (uint32_t i = 0; i < details->parameter_count; i++) {
@@ -366,8 +380,10 @@ struct wgsl_entry lower_entry_point(struct lowering *l, const struct wgsl_declar
         write_output(&w, &result, &details->result, "result");
     end_stage(&w);
     ir_end_function(&l->b);
-    lower_declare_entry_point(l->ir, function->name->text, details->stage, details->workgroup_size,
-                              w.id, ir_list(w.interface.items, w.interface.count));
+    lower_declare_entry_point(l->ir, function->name->text, details->stage, w.id,
+                              ir_list(w.interface.items, w.interface.count));
+    if (details->stage == WGSL_COMPUTE)
+        lower_declare_workgroup_size(l, function, w.id);
     lower_pending(l);
     return (struct wgsl_entry){
         function->name->text, l->stage,

@@ -74,7 +74,7 @@ ir_id lower_binary(struct lowering *l, const struct wgsl_expression *binary, ir_
 {
     enum { SPECULATION_DEPTH = 4 };
 
-    if (binary->overload->lowering == WGSL_LOWER_SHORT_CIRCUIT &&
+    if (binary->overload->lowering == WGSL_LOWER_SHORT_CIRCUIT && !l->b.is_specializing &&
         !can_speculate(binary->operands[1], SPECULATION_DEPTH))
         return short_circuit(l, binary, left);
 

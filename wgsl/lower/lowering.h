@@ -18,8 +18,9 @@ struct memory {
     bool is_byte_addressed;
     bool is_buffer;
     SpvStorageClass storage;
-    uint32_t word_count;    /* if byte-addressed; 0 if known only at run time */
-    uint32_t length_member; /* the member of the block that is a runtime-sized array */
+    uint32_t word_count;     /* if byte-addressed; 0 if known only at run time */
+    ir_id specialized_words; /* in its place, if an override gives the size */
+    uint32_t length_member;  /* the member of the block that is a runtime-sized array */
 };
 
 struct step {
@@ -75,6 +76,7 @@ struct lowering {
     uint32_t allowed_stages; /* those that may run all the code so far */
     uint32_t barriers;       /* the SpvMemorySemanticsMask of all barriers so far */
     ir_id discarded;         /* without demotion: the variable that records a `discard` */
+    bool has_size_builtin;   /* a constant is decorated WorkgroupSize */
 
     struct lowered_type *types; /* by the type's id */
     struct binding *bindings;   /* by the declaration's id */
@@ -180,6 +182,9 @@ struct place lower_variable(struct lowering *l, const struct wgsl_declaration *v
 /* A new variable of the function at hand. */
 struct place lower_temporary(struct lowering *l, const struct wgsl_type *type);
 
+/* A new private variable. */
+struct place lower_private(struct lowering *l, const struct wgsl_type *type);
+
 /* For values that a function computes once: a builder at its start, and a key to cache them by. */
 struct ir_builder lower_function_top(const struct lowering *l);
 uint64_t lower_local_key(const struct lowering *l, ir_id id);
@@ -192,6 +197,23 @@ enum wgsl_access lower_storage_access(const struct wgsl_declaration *variable);
 
 /* Once all code is lowered: makes coherent the variables whose accesses a barrier orders. */
 void lower_finish_variables(struct lowering *l);
+
+/* --- overrides.c --- */
+
+/* Binds the overrides that have no value. */
+void lower_declare_overrides(struct lowering *l);
+
+/* Sets what the entry point reaches of the globals that derive from kept overrides. */
+void lower_initialize_globals(struct lowering *l, const struct wgsl_declaration *entry_point);
+
+/* Each is a u32 constant, or a specialization constant. A buffer's count is its bytes. */
+ir_id lower_count(struct lowering *l, const struct wgsl_type *type);
+ir_id lower_word_count(struct lowering *l, const struct wgsl_type *buffer);
+ir_id lower_workgroup_size(struct lowering *l, const struct wgsl_declaration *entry_point,
+                           uint32_t axis);
+
+void lower_declare_workgroup_size(struct lowering *l, const struct wgsl_declaration *entry_point,
+                                  ir_id function);
 
 /* --- places.c --- */
 
@@ -377,9 +399,8 @@ bool lower_needs_stage_setup(const struct wgsl_declaration *variable, const void
 struct wgsl_entry lower_entry_point(struct lowering *l, const struct wgsl_declaration *function,
                                     const struct wgsl_options *options);
 
-/* Adds OpEntryPoint and the modes that its stage always has. */
+/* Adds OpEntryPoint, and the modes that its stage always has but for the workgroup's size. */
 void lower_declare_entry_point(struct ir_module *ir, const char *name, enum wgsl_stage stage,
-                               const uint32_t workgroup_size[3], ir_id function,
-                               struct ir_list interface);
+                               ir_id function, struct ir_list interface);
 
 #endif

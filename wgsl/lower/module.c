@@ -50,7 +50,9 @@ static void add_empty_entry_point(struct ir_module *ir, const char *name, enum w
     ir_id function = ir_function(&b, ir_void_type(&b), IR_NONE, NULL);
 
     ir_end_function(&b);
-    lower_declare_entry_point(ir, name, stage, (const uint32_t[]){1, 1, 1}, function, IR_NONE);
+    lower_declare_entry_point(ir, name, stage, function, IR_NONE);
+    if (stage == WGSL_COMPUTE)
+        ir_add_execution_mode(ir, function, SpvExecutionModeLocalSize, IR_LIST(1, 1, 1));
 }
 
 static void ensure_entry_point(struct ir_module *ir)
@@ -66,19 +68,6 @@ static bool discards(const struct wgsl_module *module)
             return true;
     }
     return false;
-}
-
-/* Only a partial pipeline has any, and its code never runs. */
-static void bind_overrides_without_values(struct lowering *l)
-{
-    VECTOR_FOR_EACH(struct wgsl_declaration *, item, &l->module->overrides) {
-        const struct wgsl_declaration *override = *item;
-
-        if (override->type && !override->value) {
-            l->span = override->span;
-            l->bindings[override->id].id = ir_null(&l->b, lower_type(l, override->type));
-        }
-    }
 }
 
 struct wgsl_output wgsl_lower(const struct wgsl_module *module, const struct ir_target *target,
@@ -99,7 +88,7 @@ struct wgsl_output wgsl_lower(const struct wgsl_module *module, const struct ir_
             ir_global_variable(&l.b, SpvStorageClassPrivate, ir_type(&l.b, IR_BOOL, 1), no);
     }
 
-    bind_overrides_without_values(&l);
+    lower_declare_overrides(&l);
     l.variables = wgsl_search_for(module, lower_needs_stage_setup, target);
 
     /* A shared function is lowered once, and checked against the stage of its first caller. So

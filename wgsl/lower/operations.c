@@ -97,8 +97,9 @@ static ir_id divide(struct lowering *l, const struct operation *o)
         return ir_binary(&l->b, o->op, dividend, divisor);
     if (scalar != WGSL_I32 || (is_non_negative(l, o, dividend) && is_non_negative(l, o, divisor)))
         return ir_binary(&l->b, o->op, dividend, ir_safe_divisor(&l->b, false, dividend, divisor));
-    return o->call->operands[1]->value ? signed_division(&l->b, o->op, dividend, divisor)
-                                       : call_division(l, o, dividend, divisor);
+    return o->call->operands[1]->value || l->b.is_specializing
+               ? signed_division(&l->b, o->op, dividend, divisor)
+               : call_division(l, o, dividend, divisor);
 }
 
 /* WGSL #bit-expr takes the count modulo the width. */

@@ -81,11 +81,11 @@ static ir_id in_range(struct lowering *l, const struct place *whole, ir_id index
 {
     uint32_t count = whole->type->count;
 
-    /* A runtime-sized array has at least one element. */
+    /* An array of unknown size has at least one element. */
     if (lower_upper_bound(l, index) < MAX(count, 1))
         return index;
-    if (count)
-        return ir_clamp_index(&l->b, index, ir_u32(&l->b, count));
+    if (count || whole->type->flags & WGSL_HAS_OVERRIDE_SIZE)
+        return ir_clamp_index(&l->b, index, lower_count(l, whole->type));
     if (whole->memory->is_byte_addressed)
         return ir_clamp_index(&l->b, index, lower_array_length(l, whole));
     return lower_clamp_to_binding(l, whole, index);

@@ -46,7 +46,7 @@ static ir_id make_plain(struct lowering *l, const struct wgsl_type *type)
     if (type->kind == WGSL_TYPE_ATOMIC)
         return element;
     if (type->kind == WGSL_TYPE_ARRAY)
-        return ir_intern(b, IR_OP(TypeArray), 0, IR_LIST(element, ir_u32(b, type->count)));
+        return ir_intern(b, IR_OP(TypeArray), 0, IR_LIST(element, lower_count(l, type)));
     return ir_intern(b, type->kind == WGSL_TYPE_VECTOR ? IR_OP(TypeVector) : IR_OP(TypeMatrix), 0,
                      IR_LIST(element, type->count));
 }

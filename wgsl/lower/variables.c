@@ -25,6 +25,8 @@ static const struct memory *choose_memory(struct lowering *l,
     memory->is_byte_addressed = memory->is_buffer || (variable->space == WGSL_SPACE_UNIFORM &&
                                                       !lower_allows_uniform_layout(l, type));
     memory->word_count = type->size / 4 + (type->size % 4 != 0);
+    if (memory->is_buffer && type->flags & WGSL_HAS_OVERRIDE_SIZE)
+        memory->specialized_words = lower_word_count(l, type);
     memory->length_member = lower_is_block(type) ? type->count - 1 : 0;
     return memory;
 }
@@ -46,8 +48,9 @@ static ir_id stored_type(struct lowering *l, const struct wgsl_type *type,
         return lower_word_block_type(l, memory);
     if (memory->is_byte_addressed) {
         ir_id word = ir_type(&l->b, IR_U32, 1);
-        return ir_intern(&l->b, IR_OP(TypeArray), 0,
-                         IR_LIST(word, ir_u32(&l->b, memory->word_count)));
+        ir_id count = memory->specialized_words ? memory->specialized_words
+                                                : ir_u32(&l->b, memory->word_count);
+        return ir_intern(&l->b, IR_OP(TypeArray), 0, IR_LIST(word, count));
     }
     if (!lower_is_laid_out(memory->space))
         return lower_type(l, type);
@@ -116,7 +119,8 @@ struct place lower_variable(struct lowering *l, const struct wgsl_declaration *v
     struct place place = *binding->place;
     if (place.memory->is_byte_addressed) {
         place.offset = ir_u32(&l->b, 0);
-        place.end = place.type->size
+        place.end = place.memory->specialized_words ? lower_count(l, place.type)
+                    : place.type->size
                         ? ir_u32(&l->b, place.type->size)
                         : ir_with_bits(&l->b, IR_OP(IMul), lower_bound_length(&l->b, &place), 4);
     }
@@ -127,6 +131,13 @@ struct place lower_temporary(struct lowering *l, const struct wgsl_type *type)
 {
     return (struct place){type, &memories[WGSL_SPACE_FUNCTION],
                           .id = ir_variable(&l->b, lower_type(l, type), 0)};
+}
+
+struct place lower_private(struct lowering *l, const struct wgsl_type *type)
+{
+    return (struct place){
+        type, &memories[WGSL_SPACE_PRIVATE],
+        .id = ir_global_variable(&l->b, SpvStorageClassPrivate, lower_type(l, type), 0)};
 }
 
 struct ir_builder lower_function_top(const struct lowering *l)

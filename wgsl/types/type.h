@@ -68,7 +68,7 @@ enum wgsl_type_flag {
     WGSL_HAS_ATOMIC = 1 << 3,
     WGSL_HAS_ARRAY = 1 << 4,
     WGSL_HAS_RUNTIME_SIZE = 1 << 5,
-    WGSL_HAS_OVERRIDE_SIZE = 1 << 6, /* never under wgsl_check_pipeline(), where it has a count */
+    WGSL_HAS_OVERRIDE_SIZE = 1 << 6, /* for a pipeline, only if the override has no value */
 
     WGSL_IS_ARRAYED = 1 << 7,
     WGSL_IS_MULTISAMPLED = 1 << 8,
@@ -197,7 +197,8 @@ static inline const struct wgsl_type *wgsl_part_type(const struct wgsl_type *typ
 /* How many elements an array has, or how many bytes a buffer. All zeros is "known at run time". */
 struct wgsl_extent {
     uint32_t count;
-    const void *identity; /* instead of a count, for an override-expression */
+    const void
+        *identity; /* instead of a count: the override if it has a `name`, or the expression */
     const char *name;
 };
 

@@ -189,6 +189,7 @@ static void put_override(struct json_writer *json, const struct shadermend_overr
     json_put_number(json, "id", override->id);
     json_put_string(json, "type", override->type->name);
     json_put_bool(json, "required", override->is_required);
+    json_put_bool(json, "kept", override->is_kept);
     if (override->has_default)
         json_put_copy(json, &(struct json){JSON_NUMBER, .key = "default",
                                            .text = default_text(json->arena, override)});

@@ -14,6 +14,10 @@ target_link_libraries(wgsl_quoted_line PRIVATE wgsl_lower_support shadermend_run
 shadermend_stack_test(wgsl/quoted_line STACKS current COMMAND wgsl_quoted_line)
 
 if(TARGET test_judge)
+    add_executable(wgsl_specialized specialized.c)
+    target_link_libraries(wgsl_specialized PRIVATE wgsl_lower_support shadermend_runner test_judge)
+    shadermend_stack_test(wgsl/specialized COMMAND wgsl_specialized)
+
     add_executable(wgsl_valid_spirv valid_spirv.c)
     target_link_libraries(wgsl_valid_spirv PRIVATE wgsl_lower_support test_judge)
     shadermend_stack_test(wgsl/valid_spirv STACKS current COMMAND wgsl_valid_spirv)

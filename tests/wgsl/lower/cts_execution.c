@@ -3,7 +3,7 @@
  *     wgsl_cts_execution [--sample N] [--offline] [PART-OF-A-NAME]
  *
  * A sample is about one case in N, chosen by the hash of its name. With --offline the driver gets
- * what `compile -g` makes, in place of what the layer does. */
+ * what `compile -g --keep-overrides all` makes, in place of what the layer does. */
 #include "base/hash.h"
 #include "tests/wgsl/lower/compiled.h"
 #include "tests/wgsl/support/checked.h"
@@ -144,7 +144,7 @@ static const char *compile_offline(struct arena *arena, const cJSON *test,
                                    struct runner_shader *shader)
 {
     struct compiled c = {source_of(string_at(test, "source")),
-                         {shader->entry},
+                         {shader->entry, .keeps = WGSL_KEEP_ALL},
                          ir_offline_target,
                          {.debug_info = true}};
     const char *error = compile(&c);

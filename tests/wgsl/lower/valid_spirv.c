@@ -1,5 +1,6 @@
 /* Every entry point of the corpus of valid WGSL becomes SPIR-V that the validator passes: for the
  * offline target, and for the oldest one, with debug information, unless it needs subgroups.
+ * Overrides are baked, and also kept.
  *
  *     wgsl_valid_spirv [PART-OF-A-PATH] */
 #include "tests/support/judge.h"
@@ -42,6 +43,20 @@ static const char *check_target(struct arena *arena, struct compiled compiled,
     return complaint;
 }
 
+/* A value is given only if one is needed that would have to be baked. */
+static const char *check_kept(struct arena *arena, struct wgsl_source source,
+                              struct wgsl_pipeline missing)
+{
+    struct compiled kept = {source, {.keeps = WGSL_KEEP_ALL}, ir_offline_target};
+    const char *complaint = check_target(arena, kept, "vulkan1.1");
+
+    if (!complaint || !strstr(complaint, "needs a value"))
+        return complaint;
+    kept.pipeline = missing;
+    kept.pipeline.keeps = WGSL_KEEP_DEFAULTED;
+    return check_target(arena, kept, "vulkan1.1");
+}
+
 static const char *check_file(struct arena *arena, struct wgsl_source source)
 {
     struct checked checked;
@@ -57,6 +72,8 @@ static const char *check_file(struct arena *arena, struct wgsl_source source)
             complaint = check_target(
                 arena, (struct compiled){source, pipeline, oldest_target(), {.debug_info = true}},
                 "vulkan1.0");
+        if (!complaint && checked.module->overrides.count)
+            complaint = check_kept(arena, source, pipeline);
     }
     job_free(&checked.job);
     return complaint;
