@@ -243,6 +243,11 @@ class Overrides(unittest.TestCase):
         )
         self.assertEqual(reflection["overrides"][1]["default"], 4)
 
+    def test_those_that_are_used_and_given_no_value_are_kept(self):
+        for flags, kept in [([], ["height", "area", "gain"]), (["--keep-overrides=none"], [])]:
+            overrides = reflect(self.TEXT, "--override=width=3", *flags)["overrides"]
+            self.assertEqual([each["name"] for each in overrides if each["kept"]], kept)
+
     def test_a_missing_value_may_stand_anywhere(self):
         reflection = reflect(
             """enable f16, subgroups, subgroup_size_control;

@@ -4,6 +4,7 @@ It takes a sample of the corpus, or all of it with --all.
 """
 
 import json
+import re
 import shutil
 import sys
 import tempfile
@@ -59,7 +60,8 @@ def check_entry(reflection, entry, module):
 def without_sizes(reflection):
     keys = ["name", "bindings", "inputs", "outputs", "overrides"]
     entries = [[entry[key] for key in keys] for entry in reflection["entry_points"]]
-    return entries, reflection["overrides"], reflection["types"], reflection["features"]
+    overrides = [{**override, "kept": None} for override in reflection["overrides"]]
+    return entries, overrides, reflection["types"], reflection["features"]
 
 
 def check(source, module):
@@ -86,6 +88,11 @@ def check(source, module):
         run(SHADERMEND, "compile", *flags, "--entry", entry["name"], source, "-o", module)
         check_entry(reflection, entry, module)
         features |= opinions.Module(module).features()
+    if reflection["overrides"]:
+        run(SHADERMEND, "compile", *flags, source, "-o", module)
+        ids = sorted(map(int, re.findall(r"SpecId (\d+)", support.disassemble(module))))
+        kept = sorted(override["id"] for override in reflection["overrides"] if override["kept"])
+        assert kept == ids, f"the module has the SpecIds {ids}, but we say {kept}"
     ours = set(reflection["features"]) & set(opinions.CAPABILITY_FEATURES.values())
     assert ours == features, f"the capabilities need {features}, but we say {ours}"
 
