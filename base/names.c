@@ -22,23 +22,45 @@ int names_find(struct names names, const char *name)
 
 enum { LONGEST_NAME = 80, MOST_EDITS = 3, FEW_NAMES = 8 };
 
-/* Levenshtein's distance. */
+/* Levenshtein's distance, in which two neighbours that have changed places are also one edit. */
 static size_t count_edits(const char *known, const char *typed, size_t length)
 {
-    size_t row[LONGEST_NAME + 1];
+    size_t rows[3][LONGEST_NAME + 1], k = 0;
 
     for (size_t i = 0; i <= length; i++)
-        row[i] = i;
-    for (; *known; known++) {
-        size_t diagonal = row[0]++;
+        rows[0][i] = i;
+    for (; known[k]; k++) {
+        size_t *row = rows[(k + 1) % 3], *above = rows[k % 3], *two_above = rows[(k + 2) % 3];
+        char letter = text_lower(known[k]);
 
+        row[0] = k + 1;
         for (size_t i = 1; i <= length; i++) {
-            size_t changed = diagonal + (text_lower(*known) != text_lower(typed[i - 1]));
-            diagonal = row[i];
-            row[i] = MIN(changed, MIN(row[i - 1], row[i]) + 1);
+            size_t changed = above[i - 1] + (letter != text_lower(typed[i - 1]));
+
+            row[i] = MIN(changed, MIN(row[i - 1], above[i]) + 1);
+            if (k && i > 1 && letter == text_lower(typed[i - 2]) &&
+                text_lower(known[k - 1]) == text_lower(typed[i - 1]))
+                row[i] = MIN(row[i], two_above[i - 2] + 1);
         }
     }
-    return row[length];
+    return rows[k % 3][length];
+}
+
+const char *names_misspelt(struct names names, const char *typed)
+{
+    size_t length = strlen(typed), least = MIN(length / 3, MOST_EDITS) + 1;
+    const char *nearest = NULL;
+
+    for (size_t i = 0; i < names.count && length <= LONGEST_NAME; i++) {
+        const char *known = names_at(names, i);
+        if (!known || strlen(known) >= length + least || strlen(known) + least <= length)
+            continue;
+        size_t edits = count_edits(known, typed, length);
+
+        if (edits < least)
+            least = edits, nearest = known;
+    }
+    return nearest;
 }
 
 const char *names_nearest(struct names names, const char *typed)

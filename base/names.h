@@ -21,6 +21,10 @@ int names_find(struct names names, const char *name);
 /* The name that `typed` is most likely a misspelling of, or NULL if none is near. */
 const char *names_nearest(struct names names, const char *typed);
 
+/* Stricter, for a large table in which some name is always close by chance: at most one letter in
+ * three may differ. Of names that are equally near, the first. */
+const char *names_misspelt(struct names names, const char *typed);
+
 /* Fails the job for an unknown `what`, such as "vendor", and offers the nearest of `names`, or all
  * of them if they are few. */
 _Noreturn void names_fail(struct job *job, struct names names, const char *what, const char *name);

@@ -88,17 +88,13 @@ struct library_result *library_result_new(void)
 
 /* The compiler counts bytes from behind a byte-order mark, and the caller from the start. */
 static struct shadermend_diagnostic locate(struct shadermend_diagnostic diagnostic,
-                                           struct wgsl_location location,
-                                           const struct wgsl_source *source)
+                                           struct wgsl_location location, uint32_t mark_size)
 {
-    static const char mark[] = {'\xEF', '\xBB', '\xBF'};
-    bool has_mark = source->size >= sizeof mark && !memcmp(source->text, mark, sizeof mark);
-
     if (location.line) {
         diagnostic.line = location.line;
         diagnostic.column = location.column;
-        diagnostic.start = location.span.start + (has_mark ? sizeof mark : 0);
-        diagnostic.end = location.span.end + (has_mark ? sizeof mark : 0);
+        diagnostic.start = location.span.start + mark_size;
+        diagnostic.end = location.span.end + mark_size;
     }
     return diagnostic;
 }
@@ -118,10 +114,10 @@ static void add_compiler_diagnostics(struct library_result *result,
 
         for (const struct wgsl_note *note = each->notes; note; note = note->next) {
             struct shadermend_diagnostic remark = {NULL, SHADERMEND_INFO, note->message, file};
-            next_note = append(result, next_note, locate(remark, note->location, source));
+            next_note = append(result, next_note, locate(remark, note->location, all->mark_size));
         }
         result->next_diagnostic =
-            append(result, result->next_diagnostic, locate(head, each->location, source));
+            append(result, result->next_diagnostic, locate(head, each->location, all->mark_size));
     }
     wgsl_diagnostics_format(&result->text, all);
 }

@@ -1,6 +1,6 @@
 #include "wgsl/diagnostics.h"
 
-static const char *const severity_names[] = {"off", "info", "warning", "error"};
+const char *const wgsl_severity_names[] = {"off", "info", "warning", "error"};
 
 struct wgsl_diagnostic *wgsl_diagnostics_add(struct wgsl_diagnostics *diagnostics,
                                              struct wgsl_diagnostic diagnostic)
@@ -13,6 +13,29 @@ struct wgsl_diagnostic *wgsl_diagnostics_add(struct wgsl_diagnostics *diagnostic
     *(diagnostics->last ? &diagnostics->last->next : &diagnostics->first) = copy;
     diagnostics->last = copy;
     return copy;
+}
+
+static uint32_t order_of(const struct wgsl_diagnostic *diagnostic)
+{
+    return diagnostic->location.line ? diagnostic->location.span.start : UINT32_MAX;
+}
+
+void wgsl_diagnostics_sort(struct wgsl_diagnostics *diagnostics)
+{
+    struct wgsl_diagnostic *each = diagnostics->first;
+
+    diagnostics->first = NULL;
+    while (each) {
+        struct wgsl_diagnostic *next = each->next, **place = &diagnostics->first;
+
+        while (*place && order_of(*place) <= order_of(each))
+            place = &(*place)->next;
+        each->next = *place;
+        *place = each;
+        if (!each->next)
+            diagnostics->last = each;
+        each = next;
+    }
 }
 
 static void format_headline(struct text *text, const char *path, struct wgsl_location location,
@@ -32,7 +55,7 @@ static void format_excerpt(struct text *text, struct wgsl_location location)
 void wgsl_diagnostic_format_headline(struct text *text, const struct wgsl_diagnostic *diagnostic)
 {
     format_headline(text, diagnostic->path, diagnostic->location,
-                    severity_names[diagnostic->severity], diagnostic->message);
+                    wgsl_severity_names[diagnostic->severity], diagnostic->message);
 }
 
 void wgsl_diagnostics_format(struct text *text, const struct wgsl_diagnostics *diagnostics)

@@ -12,6 +12,9 @@ enum {
     WGSL_MAX_VALUE_SIZE = 16 << 20, /* bytes of a constant, or of a variable that is not bound */
     WGSL_MAX_INSTANCES = 16384,     /* copies of functions, for the shapes of pointer arguments */
 
+    WGSL_MAX_ERRORS = 20, /* finding a line costs a pass over the source */
+    WGSL_MAX_WARNINGS = 20,
+
     /* SPIR-V 2.17, "Universal Limits". */
     WGSL_MAX_PARAMETERS = 255,
     WGSL_MAX_MEMBERS = 16383,

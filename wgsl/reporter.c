@@ -1,15 +1,13 @@
 #include "wgsl/reporter.h"
 
+#include "wgsl/limits.h"
 #include "wgsl/unicode.h"
 
-enum {
-    MAX_WARNINGS = 20, /* finding a line costs a pass over the source */
-    CONTEXT = 80,      /* the most characters shown before a span, and from its start on */
-};
+enum { CONTEXT = 80 }; /* the most characters shown before a span, and from its start on */
 
 struct place {
     uint32_t line, column;
-    uint32_t line_start;
+    uint32_t line_start, offset;
 };
 
 /* Steps over one character. A byte that is not UTF-8 counts as a NUL. */
@@ -22,18 +20,21 @@ static uint32_t step(const struct wgsl_reporter *reporter, uint32_t *offset)
     return length ? code_point : 0;
 }
 
-static struct place find_place(const struct wgsl_reporter *reporter, uint32_t offset)
+/* Goes on from an earlier place. */
+static struct place find_place(const struct wgsl_reporter *reporter, struct place place,
+                               uint32_t offset)
 {
-    struct place place = {.line = 1, .column = 1};
-
-    for (uint32_t at = 0, previous = 0; at < offset;) {
-        uint32_t code_point = step(reporter, &at);
+    for (uint32_t at = place.offset; at < offset;) {
+        uint8_t byte = (uint8_t)reporter->text[at];
+        bool ends_crlf = byte == '\n' && at && reporter->text[at - 1] == '\r';
 
         place.column++;
-        if (wgsl_is_line_break(code_point))
-            place = (struct place){place.line + (previous != '\r' || code_point != '\n'), 1, at};
-        previous = code_point;
+        if (byte >= ' ' && byte < 0x80)
+            at++;
+        else if (wgsl_is_line_break(step(reporter, &at)))
+            place = (struct place){place.line + !ends_crlf, 1, at};
     }
+    place.offset = offset;
     return place;
 }
 
@@ -89,10 +90,12 @@ static struct wgsl_location locate(const struct wgsl_reporter *reporter,
         return (struct wgsl_location){0};
 
     struct text excerpt = {.arena = arena_of(reporter)};
-    struct place place = find_place(reporter, span->start);
+    struct place place = find_place(reporter, (struct place){.line = 1, .column = 1}, span->start);
+    struct place end = find_place(reporter, place, span->end);
 
     quote_line(&excerpt, reporter, place, *span);
-    return (struct wgsl_location){*span, place.line, place.column, finish_text(reporter, &excerpt)};
+    return (struct wgsl_location){
+        *span, place.line, place.column, finish_text(reporter, &excerpt), end.line, end.column};
 }
 
 static const char *PRINTF_LIKE(2, 0)
@@ -104,22 +107,72 @@ static const char *PRINTF_LIKE(2, 0)
     return finish_text(reporter, &message);
 }
 
+/* An error in the source that came before a limit is what the job fails with. */
+static _Noreturn void fail_job(struct wgsl_reporter *reporter, enum failure_kind kind)
+{
+    struct wgsl_diagnostics *diagnostics = reporter->diagnostics;
+    struct text text = {.arena = &reporter->job->arena};
+
+    if (reporter->recovers)
+        wgsl_diagnostics_sort(diagnostics);
+    const struct wgsl_diagnostic *error =
+        reporter->recovers ? diagnostics->first : diagnostics->last;
+    while (error->severity != WGSL_ERROR)
+        error = error->next;
+
+    wgsl_diagnostic_format_headline(&text, error);
+    const char *headline = finish_text(reporter, &text);
+    size_t length = MIN(text.length, sizeof reporter->job->failure.message - 1);
+
+    diagnostics->error = error;
+    job_fail(reporter->job, reporter->recovers ? FAILURE_MALFORMED : kind, "%.*s",
+             (int)wgsl_valid_length(headline, length), headline);
+}
+
+void wgsl_give_up(struct wgsl_reporter *reporter)
+{
+    fail_job(reporter, FAILURE_MALFORMED);
+}
+
+static void append(struct wgsl_reporter *reporter, struct wgsl_diagnostic diagnostic)
+{
+    struct wgsl_diagnostic *added = wgsl_diagnostics_add(reporter->diagnostics, diagnostic);
+
+    if (!added)
+        job_fail_memory(reporter->job);
+    reporter->next_note = &added->notes;
+}
+
+static bool shows_error(struct wgsl_reporter *reporter, const struct wgsl_span *span)
+{
+    if (!reporter->recovers || !span)
+        return true;
+    for (const struct wgsl_diagnostic *each = reporter->diagnostics->first; each;
+         each = each->next) {
+        if (each->severity == WGSL_ERROR && each->location.span.start == span->start)
+            return false;
+    }
+    if (reporter->errors_shown++ < WGSL_MAX_ERRORS)
+        return true;
+    append(reporter, (struct wgsl_diagnostic){WGSL_INFO, reporter->path,
+                                              .message = "there are more errors than these"});
+    wgsl_give_up(reporter);
+}
+
 static void PRINTF_LIKE(4, 0)
     add(struct wgsl_reporter *reporter, enum wgsl_severity severity, const struct wgsl_span *span,
         const char *format, va_list arguments)
 {
     reporter->next_note = NULL;
     reporter->diagnostics->warning_count += severity == WGSL_WARNING && !reporter->errors_only;
-    if (severity != WGSL_ERROR &&
-        (reporter->errors_only || reporter->warnings_shown++ >= MAX_WARNINGS))
+    if (severity == WGSL_ERROR
+            ? !shows_error(reporter, span)
+            : reporter->errors_only || reporter->warnings_shown++ >= WGSL_MAX_WARNINGS)
         return;
 
     struct wgsl_diagnostic diagnostic = {severity, reporter->path, locate(reporter, span)};
     diagnostic.message = format_message(reporter, format, arguments);
-    struct wgsl_diagnostic *added = wgsl_diagnostics_add(reporter->diagnostics, diagnostic);
-    if (!added)
-        job_fail_memory(reporter->job);
-    reporter->next_note = &added->notes;
+    append(reporter, diagnostic);
 }
 
 static void PRINTF_LIKE(3, 0) add_note(struct wgsl_reporter *reporter, const struct wgsl_span *span,
@@ -165,21 +218,25 @@ void wgsl_remark(struct wgsl_reporter *reporter, const char *format, ...)
     va_end(arguments);
 }
 
-static _Noreturn void stop_as(struct wgsl_reporter *reporter, enum failure_kind kind)
+bool wgsl_attempt(struct wgsl_reporter *reporter, void (*work)(void *), void *data)
 {
-    struct text text = {.arena = &reporter->job->arena};
+    jmp_buf here, *outer = reporter->attempt;
 
-    wgsl_diagnostic_format_headline(&text, reporter->diagnostics->last);
-    const char *headline = finish_text(reporter, &text);
-    size_t length = MIN(text.length, sizeof reporter->job->failure.message - 1);
-
-    reporter->diagnostics->error = reporter->diagnostics->last;
-    job_fail(reporter->job, kind, "%.*s", (int)wgsl_valid_length(headline, length), headline);
+    reporter->attempt = &here;
+    if (setjmp(here)) {
+        reporter->attempt = outer;
+        return false;
+    }
+    work(data);
+    reporter->attempt = outer;
+    return true;
 }
 
 void wgsl_stop(struct wgsl_reporter *reporter)
 {
-    stop_as(reporter, FAILURE_MALFORMED);
+    if (reporter->attempt)
+        longjmp(*reporter->attempt, 1);
+    wgsl_give_up(reporter);
 }
 
 void wgsl_fail(struct wgsl_reporter *reporter, struct wgsl_span span, const char *format, ...)
@@ -196,7 +253,7 @@ void wgsl_fail_limit(struct wgsl_reporter *reporter, struct wgsl_span span, cons
                      uint32_t limit)
 {
     wgsl_report(reporter, WGSL_ERROR, span, "%s is past the limit of %u", what, limit);
-    stop_as(reporter, FAILURE_LIMIT);
+    fail_job(reporter, FAILURE_LIMIT);
 }
 
 void wgsl_fail_module(struct wgsl_reporter *reporter, const char *format, ...)

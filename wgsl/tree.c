@@ -47,11 +47,11 @@ static const struct wgsl_mention *current_mention(const struct wgsl_declaration 
     return &declaration->global->mentions[declaration->global->visit.next_mention - 1];
 }
 
-/* WGSL #declaration-and-scope. */
-static _Noreturn void fail_cycle(struct wgsl_module *module, const struct wgsl_declaration *last)
+/* WGSL #declaration-and-scope. In recovery, the cycle is cut where the walk entered it. */
+static void report_cycle(struct wgsl_module *module, const struct wgsl_declaration *last)
 {
     enum { MAX_NOTES = 8 };
-    const struct wgsl_declaration *first = current_mention(last)->name->global;
+    struct wgsl_declaration *first = current_mention(last)->name->global;
 
     wgsl_report(&module->reporter, WGSL_ERROR, current_mention(last)->span,
                 "'%s' depends on itself, and WGSL allows no recursion", first->name->text);
@@ -62,7 +62,10 @@ static _Noreturn void fail_cycle(struct wgsl_module *module, const struct wgsl_d
                   user->name->text, last->name->text);
         last = user;
     }
-    wgsl_stop(&module->reporter);
+    if (!module->reporter.recovers)
+        wgsl_stop(&module->reporter);
+    first->kind = WGSL_DECLARATION_BROKEN;
+    first->global->is_flawed = true;
 }
 
 void wgsl_reach(const struct wgsl_module *module, const struct wgsl_declarations *roots,
@@ -89,8 +92,9 @@ void wgsl_reach(const struct wgsl_module *module, const struct wgsl_declarations
                 at->global->mentions[visit->next_mention++].name->global;
             if (used && used->global->visit.walk != walk)
                 at = enter(used, at, walk);
-            else if (used && !used->global->visit.is_finished)
-                fail_cycle(scratch, at);
+            else if (used && !used->global->visit.is_finished &&
+                     used->kind != WGSL_DECLARATION_BROKEN)
+                report_cycle(scratch, at);
         }
     }
 }

@@ -186,6 +186,7 @@ enum wgsl_statement_kind {
     WGSL_STATEMENT_CONTINUE,
     WGSL_STATEMENT_RETURN, /* `expression` or NULL */
     WGSL_STATEMENT_DISCARD,
+    WGSL_STATEMENT_BROKEN, /* in recovery, one that could not be parsed */
 };
 
 struct wgsl_case {
@@ -263,6 +264,8 @@ enum wgsl_declaration_kind {
     WGSL_DECLARATION_STRUCT,
     WGSL_DECLARATION_MEMBER,
     WGSL_DECLARATION_ASSERTION, /* has no name */
+    /* In recovery, a name whose meaning an error has hidden. What uses it is not checked. */
+    WGSL_DECLARATION_BROKEN,
 };
 
 struct wgsl_declaration {
@@ -328,6 +331,7 @@ struct wgsl_global {
     uint32_t mention_count;
     uint32_t index; /* in the module's `globals` */
     struct wgsl_visit visit;
+    bool is_flawed; /* in recovery: it has an error, or something that it uses has */
 };
 
 enum wgsl_extension {
@@ -344,13 +348,20 @@ struct wgsl_declarations {
     uint32_t count, capacity;
 };
 
+/* Where a local declaration's name is in scope. */
+struct wgsl_scoped_name {
+    const struct wgsl_declaration *declaration;
+    struct wgsl_span scope;
+};
+
 struct wgsl_module {
     struct wgsl_reporter reporter;
     struct wgsl_types types;
     uint32_t extensions; /* those that it enables */
     uint32_t declaration_count;
-    uint32_t walk_count;              /* for wgsl_reach() */
-    struct wgsl_declarations globals; /* in source order */
+    uint32_t walk_count;                    /* for wgsl_reach() */
+    struct wgsl_declarations globals;       /* in source order */
+    VECTOR(struct wgsl_scoped_name) locals; /* only in recovery; those of inner scopes come first */
 
     /* Checked. */
     bool needs_pipeline; /* it has overrides or other rules that wgsl_check_pipeline() applies */

@@ -1,6 +1,7 @@
 #include "base/os.h"
 #include "cli/commands/check/polyfill.h"
 #include "cli/common/dump_index.h"
+#include "cli/common/findings.h"
 #include "cli/common/planning.h"
 #include "cli/common/wgsl_files.h"
 #include "config/rules/database.h"
@@ -90,7 +91,7 @@ static unsigned check_rules_of(const struct database *database, const char *file
 }
 
 /* `path` is a rule file or a folder of them. */
-static bool check_rules(struct arena *arena, struct database *database, const char *path)
+static bool check_rules(const struct invocation *call, struct database *database, const char *path)
 {
     uint32_t first_problem = database->problems.count, first_file = database->files.count;
     uint32_t first_warning = database->warnings.count;
@@ -106,30 +107,31 @@ static bool check_rules(struct arena *arena, struct database *database, const ch
     }
     for (uint32_t i = first_problem; i < database->problems.count; i++, faults++) {
         const struct problem *problem = &database->problems.items[i];
-        cli_error("%s: %s", place_text(problem->place).string, problem->message);
+        findings_add(LOG_ERROR, problem->place, problem->message);
     }
     for (uint32_t i = first_warning; i < database->warnings.count; i++) {
         const struct problem *warning = &database->warnings.items[i];
-        log_write(&(struct log){.level = LOG_WARN}, LOG_WARN, "%s: %s",
-                  place_text(warning->place).string, warning->message);
+        findings_add(LOG_WARN, warning->place, warning->message);
     }
     for (uint32_t i = first_file; i < database->files.count; i++)
         faults += check_rules_of(database, database->files.items[i], &rules);
 
-    if (!faults)
-        printf("%s: ok, %u rule%s\n", cli_printable(arena, path), rules, rules == 1 ? "" : "s");
+    if (!faults && !cli_flag(call, "json"))
+        printf("%s: ok, %u rule%s\n", cli_printable(call->arena, path), rules,
+               rules == 1 ? "" : "s");
     return !faults;
 }
 
-static bool check_path(struct arena *arena, struct database *database, const char *path)
+static bool check_path(const struct invocation *call, struct database *database, const char *path)
 {
     enum replacement_format format;
 
+    findings_set_file(path);
     if (!replacement_format_of(path, &format))
-        return check_rules(arena, database, path);
+        return check_rules(call, database, path);
     bool good = check_shader(path, format, dump_hash_in_name(path, &(uint64_t){0}));
-    if (good)
-        printf("%s: ok\n", cli_printable(arena, path));
+    if (good && !cli_flag(call, "json"))
+        printf("%s: ok\n", cli_printable(call->arena, path));
     return good;
 }
 
@@ -146,8 +148,10 @@ static enum exit_status check(struct invocation *call)
         database_free(&database);
         return cli_error("out of memory");
     }
+    findings_open(call);
     for (size_t i = 0; i < call->operand_count; i++)
-        good &= check_path(call->arena, &database, call->operands[i]);
+        good &= check_path(call, &database, call->operands[i]);
+    findings_close(stdout);
     database_free(&database);
     return good ? EXIT_DONE : EXIT_FAILED;
 }
@@ -163,5 +167,6 @@ const struct command command_check = {
     .example = "check ~/.config/shadermend/rules.d/my-game.json",
     .least_operands = 1,
     .most_operands = OPERANDS_UNLIMITED,
+    .flags = {FINDINGS_JSON_FLAG},
     .run = check,
 };

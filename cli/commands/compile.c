@@ -1,4 +1,6 @@
 #include "cli/common/batch.h"
+#include "cli/common/findings.h"
+#include "cli/common/input.h"
 #include "cli/common/override_flag.h"
 #include "cli/common/planning.h"
 #include "cli/common/wgsl_files.h"
@@ -15,6 +17,7 @@ static const struct shadermend_result *compile_file(void *data, const char *path
     struct shadermend_context context = planning_context(&compiler->planning);
     struct wgsl_source source;
 
+    findings_set_file(cli_input_name(path));
     if (!wgsl_file_read(arena, path, &source))
         return NULL;
 
@@ -45,11 +48,17 @@ static enum exit_status compile(struct invocation *call)
     if (stated && !library_target_read(&target, stated, &why))
         return cli_usage_error(call, "--target: %s", why.message);
 
+    findings_open(call);
     enum exit_status status =
         planning_open_for_target(&compiler.planning, call, stated ? &target : NULL)
             ? batch_convert(call, format, compile_file, &compiler)
             : EXIT_FAILED;
-    return planning_close(&compiler.planning, status);
+    findings_set_file(NULL);
+    status = planning_close(&compiler.planning, status);
+
+    const char *out = cli_flag(call, "output");
+    findings_close(out && cli_is_standard_stream(out) ? stderr : stdout);
+    return status;
 }
 
 const struct command command_compile = {
@@ -74,6 +83,7 @@ const struct command command_compile = {
             {"debug-info", NULL, "add names, the source and lines, for debuggers", 'g'},
             {"format", "spv|spvasm|h", "words, assembly or a C header; by default as OUT ends"},
             {"variable", "NAME", "the array in a C header, instead of STEM_spv"},
+            FINDINGS_JSON_FLAG,
         },
     .run = compile,
 };

@@ -1,10 +1,9 @@
 #include "cli/common/wgsl_files.h"
 
+#include "cli/common/findings.h"
 #include "cli/common/input.h"
 #include "cli/frame/command.h"
 #include "mend/code.h"
-
-#include <stdio.h>
 
 bool wgsl_file_read(struct arena *arena, const char *path, struct wgsl_source *source)
 {
@@ -24,14 +23,9 @@ bool wgsl_file_read(struct arena *arena, const char *path, struct wgsl_source *s
 
 void wgsl_file_report(const char *path, const struct wgsl_diagnostics *diagnostics, const char *why)
 {
-    struct arena arena = {0};
-    struct text text = {.arena = &arena};
-
-    wgsl_diagnostics_format(&text, diagnostics);
-    fputs(cli_string(&text), stderr);
+    findings_add_wgsl(path, diagnostics);
     if (why && !diagnostics->error)
         cli_error("%s: %s", path, why);
-    arena_free(&arena);
 }
 
 struct file_check {

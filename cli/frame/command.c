@@ -44,6 +44,13 @@ bool cli_number_flag(const struct invocation *call, const char *name, unsigned l
     return true;
 }
 
+static struct log error_log = {.level = LOG_ERROR};
+
+void cli_divert_errors(struct log_listener listener)
+{
+    error_log.listener = listener;
+}
+
 enum exit_status cli_error(const char *format, ...)
 {
     char message[MESSAGE_SIZE];
@@ -53,7 +60,7 @@ enum exit_status cli_error(const char *format, ...)
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     fflush(stdout);
-    log_write(&(struct log){.level = LOG_ERROR}, LOG_ERROR, "%s", message);
+    log_write(&error_log, LOG_ERROR, "%s", message);
     return EXIT_FAILED;
 }
 
@@ -71,6 +78,7 @@ enum exit_status cli_usage_error(const struct invocation *call, const char *form
 
 static _Noreturn void out_of_memory(void)
 {
+    cli_divert_errors((struct log_listener){0});
     exit(cli_error("out of memory"));
 }
 

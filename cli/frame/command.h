@@ -90,6 +90,9 @@ enum exit_status cli_error(const char *format, ...) PRINTF_LIKE(1, 2);
 enum exit_status cli_usage_error(const struct invocation *call, const char *format, ...)
     PRINTF_LIKE(2, 3);
 
+/* Who takes those lines from now on; all zeros for standard error. */
+void cli_divert_errors(struct log_listener listener);
+
 /* These end the program when memory runs out, so their results need no check. */
 void *cli_allocate(struct arena *arena, size_t count, size_t size); /* zeros */
 const char *cli_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);

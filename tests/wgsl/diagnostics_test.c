@@ -46,12 +46,58 @@ TEST(f16_says_how_to_enable_it)
 TEST(a_failed_overload_lists_its_candidates)
 {
     EXPECT("const a = mix(1f, 2u, 3);",
-           "a.wgsl:1:11: error: no overload of 'mix' takes (f32, u32, abstract-int)\n"
+           "a.wgsl:1:19: error: argument 2 of 'mix' must be 'f32', but is 'u32'; WGSL does not "
+           "convert it implicitly, so write f32(...)\n"
            "    const a = mix(1f, 2u, 3);\n"
-           "              ^^^^^^^^^^^^^^\n"
+           "                      ^^\n"
            "the candidates are:\n"
            "    mix(T, T, T); T is S or vecN<S>; S is f32|f16\n"
            "    mix(vecN<S>, vecN<S>, S); S is f32|f16\n");
+}
+
+TEST(the_candidates_for_a_texture_are_spelt_as_in_wgsl)
+{
+    EXPECT("fn f(t: texture_2d<f32>, s: sampler) {\n_ = textureSample(t, s, vec3f());\n}",
+           "a.wgsl:2:25: error: argument 3 of 'textureSample' must be 'vec2<f32>', but is "
+           "'vec3<f32>'\n"
+           "    _ = textureSample(t, s, vec3f());\n"
+           "                            ^^^^^^^\n"
+           "the candidates are:\n"
+           "    textureSample(texture_2d<f32>, sampler, coords: vec2<f32>)\n"
+           "    textureSample(texture_2d<f32>, sampler, coords: vec2<f32>, offset: vec2<i32>)\n");
+}
+
+/* A case file cannot hold a `#`. */
+TEST(what_a_preprocessor_would_declare_is_no_further_error)
+{
+    EXPECT(
+        "#import a::{\n b,\n c\n}\nenable f16;\n#define PI 3.14\nconst x = b(c, PI, 1h);",
+        "a.wgsl:1:1: error: WGSL has no preprocessor, so '#import' has no meaning; it belongs to "
+        "naga_oil, which Bevy runs before wgpu; it is an extension outside the WGSL standard\n"
+        "    #import a::{\n"
+        "    ^^^^^^^\n"
+        "a.wgsl:6:1: error: WGSL has no preprocessor, so '#define' has no meaning; write a "
+        "'const', an 'override' or a function\n"
+        "    #define PI 3.14\n"
+        "    ^^^^^^^\n");
+    EXPECT("#ifdef A\nconst a = 1;\n#else\nconst a = 2;\n#endif",
+           "a.wgsl:1:1: error: WGSL has no preprocessor, so '#ifdef' has no meaning; write an 'if' "
+           "on a 'const' or an 'override'\n"
+           "    #ifdef A\n"
+           "    ^^^^^^\n");
+}
+
+TEST(the_first_error_in_the_source_fails_the_job)
+{
+    static const char text[] = "const a = b + missing;\nconst b = 1;\nconst c = ;";
+    struct checked checked;
+
+    check_source(&checked, &(struct wgsl_source){"a", text, strlen(text)}, NULL);
+    assert_ptr_equal(checked.diagnostics.error, checked.diagnostics.first);
+    assert_non_null(strstr(checked.job.failure.message, "a:1:15: error: "));
+    assert_int_equal(checked.job.failure.kind, FAILURE_MALFORMED);
+    assert_int_equal(checked.diagnostics.last->location.line, 3);
+    job_free(&checked.job);
 }
 
 TEST(a_byte_order_mark_and_crlf_change_nothing)
@@ -150,6 +196,9 @@ int main(void)
         cmocka_unit_test(an_argument_of_another_concrete_type_is_refused_with_a_hint),
         cmocka_unit_test(f16_says_how_to_enable_it),
         cmocka_unit_test(a_failed_overload_lists_its_candidates),
+        cmocka_unit_test(the_candidates_for_a_texture_are_spelt_as_in_wgsl),
+        cmocka_unit_test(what_a_preprocessor_would_declare_is_no_further_error),
+        cmocka_unit_test(the_first_error_in_the_source_fails_the_job),
         cmocka_unit_test(a_byte_order_mark_and_crlf_change_nothing),
         cmocka_unit_test(every_line_break_ends_a_comment_and_counts),
         cmocka_unit_test(columns_count_characters),

@@ -93,6 +93,64 @@ TEST(the_deepest_refusal_fits_a_small_stack)
     expect(&deepest, "the nesting of this expression");
 }
 
+/* Returns how many messages it gets. */
+static unsigned expect_errors(const struct shape *shape)
+{
+    struct arena arena = {0};
+    const char *text = shape_expand(&arena, shape);
+    struct trial trial = {{"a.wgsl", text, strlen(text)}};
+    unsigned count = 0;
+
+    call_on_small_stack(check_here, &trial);
+    assert_int_equal(trial.checked.job.failure.kind, FAILURE_MALFORMED);
+    for (const struct wgsl_diagnostic *each = trial.checked.diagnostics.first; each;
+         each = each->next)
+        count++;
+    job_free(&trial.checked.job);
+    arena_free(&arena);
+    return count;
+}
+
+TEST(recovery_fits_a_small_stack)
+{
+    static const struct shape syntax = {{
+        {"const = 1;" MAIN},
+        {"@diagnostic(off, a.b) for (;;) {", WGSL_MAX_BRACE_DEPTH - 1},
+        {"_ = "},
+        {"a || b == c + d * f(", 1000},
+    }};
+    static const struct shape types = {{
+        {MAIN},
+        {"for (var i = 0; i < 1; i++) {", WGSL_MAX_BRACE_DEPTH - 1},
+        {"_ = "},
+        {"abs(", WGSL_MAX_EXPRESSION_DEPTH - 1},
+        {"true"},
+        {")", WGSL_MAX_EXPRESSION_DEPTH - 1},
+        {";"},
+        {"}", WGSL_MAX_BRACE_DEPTH},
+    }};
+
+    assert_int_equal(expect_errors(&syntax), 2);
+    assert_int_equal(expect_errors(&types), 1);
+}
+
+/* One more message says that there are more. */
+TEST(errors_have_a_limit)
+{
+    static const char *const mistakes[] = {"fn f#() { ? }", "const c# = missing#;",
+                                           "struct S# { a: f32; }"};
+
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
+        assert_int_equal(expect_errors(&(struct shape){{{mistakes[i], WGSL_MAX_ERRORS}}}),
+                         WGSL_MAX_ERRORS);
+        assert_int_equal(expect_errors(&(struct shape){{{mistakes[i], 20000}}}),
+                         WGSL_MAX_ERRORS + 1);
+    }
+    assert_int_equal(
+        expect_errors(&(struct shape){{{"const c0 = missing;"}, {"const c# = c$;", 20000}}}), 1);
+    assert_int_equal(expect_errors(&(struct shape){{{MAIN}, {"{ ", 100}, {"_ = 1;", 20000}}}), 1);
+}
+
 TEST(types_nest_to_their_limit)
 {
     expect_limit((struct shape){{{"alias T0 = u32;"}, {"alias T# = array<T$, 1>;", 1}}},
@@ -196,6 +254,8 @@ int main(void)
         cmocka_unit_test(expressions_nest_to_their_limit),
         cmocka_unit_test(braces_nest_to_their_limit),
         cmocka_unit_test(the_deepest_refusal_fits_a_small_stack),
+        cmocka_unit_test(recovery_fits_a_small_stack),
+        cmocka_unit_test(errors_have_a_limit),
         cmocka_unit_test(types_nest_to_their_limit),
         cmocka_unit_test(lists_reach_the_limits_of_spirv),
         cmocka_unit_test(values_and_types_have_a_largest_size),

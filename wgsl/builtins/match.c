@@ -14,51 +14,43 @@ enum {
 /* A pattern with columns stands for a scalar, vector or matrix; with no `scalars`, one of S. */
 static const struct pattern {
     uint8_t columns, rows, scalars;
-    const char *text;
 } patterns[WGSL_PATTERN_COUNT] = {
-    [S] = {1, 1, 0, "S"},
-    [T] = {1, N_OR_1, 0, "T"},
-    [VN] = {1, N, 0, "vecN<S>"},
-    [VC] = {1, C, 0, "vecC<S>"},
-    [V2] = {1, 2, 0, "vec2<S>"},
-    [V3] = {1, 3, 0, "vec3<S>"},
-    [V4] = {1, 4, 0, "vec4<S>"},
-    [MCN] = {C, N, 0, "matCxN<S>"},
-    [MNC] = {N, C, 0, "matNxC<S>"},
-    [MNN] = {N, N, 0, "matNxN<S>"},
-    [MKN] = {K, N, 0, "matKxN<S>"},
-    [MCK] = {C, K, 0, "matCxK<S>"},
-    [BOOL] = {1, 1, ONLY(BOOL), "bool"},
-    [I32] = {1, 1, ONLY(I32), "i32"},
-    [U32] = {1, 1, ONLY(U32), "u32"},
-    [INTEGER] = {1, 1, INTS_32, "i32|u32"},
-    [PATTERN(VEC2F)] = {1, 2, ONLY(F32), "vec2<f32>"},
-    [PATTERN(VEC4F)] = {1, 4, ONLY(F32), "vec4<f32>"},
-    [PATTERN(VEC4I)] = {1, 4, ONLY(I32), "vec4<i32>"},
-    [PATTERN(VEC4U)] = {1, 4, ONLY(U32), "vec4<u32>"},
-    [T_BOOL] = {1, N_OR_1, ONLY(BOOL), "bool in T's shape"},
-    [PATTERN(T_U32)] = {1, N_OR_1, ONLY(U32), "u32 in T's shape"},
-    [PATTERN(T_EXPONENT)] = {1, N_OR_1, ONLY(ABSTRACT_INT) | ONLY(I32), "i32 in T's shape"},
-    [PATTERN(ATOMIC_POINTER)] = {.text = "ptr<storage|workgroup, atomic<S>, read_write>"},
-    [PATTERN(ARRAY_POINTER)] = {.text = "ptr<space, array<E>>"},
-    [PATTERN(BUFFER_POINTER)] = {.text = "ptr<space, buffer>"},
-    [PATTERN(WORKGROUP_POINTER)] = {.text = "ptr<workgroup, E>"},
-    [PATTERN(TEXTURE)] = {.text = "texture"},
-    [PATTERN(SAMPLER)] = {.text = "sampler"},
-    [PATTERN(COMPARISON_SAMPLER)] = {.text = "sampler_comparison"},
-    [PATTERN(COMPONENT)] = {1, 1, INTS_32, "component: i32|u32"},
-    [PATTERN(COORDINATES)] = {1, D, ONLY(F32), "coords: f32s"},
-    [PATTERN(TEXEL_COORDINATES)] = {1, D, INTS_32, "coords: i32s|u32s"},
-    [PATTERN(ARRAY_INDEX)] = {1, 1, INTS_32, "[array_index: i32|u32]"},
-    [PATTERN(LEVEL)] = {1, 1, INTS_32, "level: i32|u32"},
-    [PATTERN(FLOAT_LEVEL)] = {1, 1, ONLY(F32), "level: f32"},
-    [PATTERN(SAMPLE_INDEX)] = {1, 1, INTS_32, "sample_index: i32|u32"},
-    [PATTERN(BIAS)] = {1, 1, ONLY(F32), "bias: f32"},
-    [PATTERN(DEPTH_REFERENCE)] = {1, 1, ONLY(F32), "depth_ref: f32"},
-    [PATTERN(GRADIENT_X)] = {1, D, ONLY(F32), "ddx: f32s"},
-    [PATTERN(GRADIENT_Y)] = {1, D, ONLY(F32), "ddy: f32s"},
-    [PATTERN(OFFSET)] = {1, D, ONLY(I32), "offset: i32s"},
-    [PATTERN(TEXEL)] = {1, 4, 0, "vec4<S>"},
+    [S] = {1, 1, 0},
+    [T] = {1, N_OR_1, 0},
+    [VN] = {1, N, 0},
+    [VC] = {1, C, 0},
+    [V2] = {1, 2, 0},
+    [V3] = {1, 3, 0},
+    [V4] = {1, 4, 0},
+    [MCN] = {C, N, 0},
+    [MNC] = {N, C, 0},
+    [MNN] = {N, N, 0},
+    [MKN] = {K, N, 0},
+    [MCK] = {C, K, 0},
+    [BOOL] = {1, 1, ONLY(BOOL)},
+    [I32] = {1, 1, ONLY(I32)},
+    [U32] = {1, 1, ONLY(U32)},
+    [INTEGER] = {1, 1, INTS_32},
+    [PATTERN(VEC2F)] = {1, 2, ONLY(F32)},
+    [PATTERN(VEC4F)] = {1, 4, ONLY(F32)},
+    [PATTERN(VEC4I)] = {1, 4, ONLY(I32)},
+    [PATTERN(VEC4U)] = {1, 4, ONLY(U32)},
+    [T_BOOL] = {1, N_OR_1, ONLY(BOOL)},
+    [PATTERN(T_U32)] = {1, N_OR_1, ONLY(U32)},
+    [PATTERN(T_EXPONENT)] = {1, N_OR_1, ONLY(ABSTRACT_INT) | ONLY(I32)},
+    [PATTERN(COMPONENT)] = {1, 1, INTS_32},
+    [PATTERN(COORDINATES)] = {1, D, ONLY(F32)},
+    [PATTERN(TEXEL_COORDINATES)] = {1, D, INTS_32},
+    [PATTERN(ARRAY_INDEX)] = {1, 1, INTS_32},
+    [PATTERN(LEVEL)] = {1, 1, INTS_32},
+    [PATTERN(FLOAT_LEVEL)] = {1, 1, ONLY(F32)},
+    [PATTERN(SAMPLE_INDEX)] = {1, 1, INTS_32},
+    [PATTERN(BIAS)] = {1, 1, ONLY(F32)},
+    [PATTERN(DEPTH_REFERENCE)] = {1, 1, ONLY(F32)},
+    [PATTERN(GRADIENT_X)] = {1, D, ONLY(F32)},
+    [PATTERN(GRADIENT_Y)] = {1, D, ONLY(F32)},
+    [PATTERN(OFFSET)] = {1, D, ONLY(I32)},
+    [PATTERN(TEXEL)] = {1, 4, 0},
 };
 
 /* The values that a row's type variables may still take, given the arguments so far. */
@@ -80,8 +72,7 @@ static bool bind_size(struct binding *binding, unsigned size, unsigned actual)
 static bool bind_texture(struct binding *binding, const struct wgsl_overload *row,
                          const struct wgsl_type *type)
 {
-    if (type->kind != WGSL_TYPE_TEXTURE ||
-        !(row->textures >> (type->word - WGSL_FIRST_TEXTURE) & 1))
+    if (type->kind != WGSL_TYPE_TEXTURE || !wgsl_takes_texture(row, type->word))
         return false;
     binding->texture = type;
     binding->scalars &= 1u << type->scalar;
@@ -137,18 +128,13 @@ static bool bind(struct binding *binding, const struct wgsl_overload *row, enum 
     return conversions;
 }
 
-static bool takes_argument(enum wgsl_pattern pattern, const struct wgsl_type *texture)
-{
-    return pattern != PATTERN(ARRAY_INDEX) || (texture && texture->flags & WGSL_IS_ARRAYED);
-}
-
 static bool bind_row(struct binding *binding, const struct wgsl_overload *row,
                      const struct wgsl_expression *call, uint8_t *scalars)
 {
     unsigned taken = 0;
 
     for (unsigned i = 0; i < WGSL_MAX_PATTERNS && row->parameters[i]; i++) {
-        if (!takes_argument(row->parameters[i], binding->texture))
+        if (!wgsl_takes_argument(row->parameters[i], binding->texture))
             continue;
         if (taken == call->count)
             return false;
@@ -234,69 +220,11 @@ const struct wgsl_expression *wgsl_texture_argument(const struct wgsl_expression
     const struct wgsl_type *texture = call->operands[parameters[0] == PATTERN(COMPONENT)]->type;
 
     for (unsigned i = 0, taken = 0; taken < call->count; i++) {
-        if (!takes_argument(parameters[i], texture))
+        if (!wgsl_takes_argument(parameters[i], texture))
             continue;
         if (parameters[i] == role)
             return call->operands[taken];
         taken++;
     }
     return NULL;
-}
-
-/* --- Candidates in a message --- */
-
-static void describe_scalars(struct text *text, struct job *job, unsigned scalars)
-{
-    const char *separator = "; S is ";
-
-    for (enum wgsl_scalar scalar = 0; scalar < WGSL_SCALAR_COUNT; scalar++) {
-        if ((scalars & ~(unsigned)WGSL_ABSTRACTS) >> scalar & 1) {
-            text_format(text, "%s%s", separator, wgsl_type_name(job, wgsl_scalar_type(scalar)));
-            separator = "|";
-        }
-    }
-}
-
-static void describe_textures(struct text *text, const struct wgsl_overload *row)
-{
-    const char *separator = "\n        for ";
-
-    for (enum wgsl_word word = WGSL_FIRST_TEXTURE; word <= WGSL_LAST_TEXTURE; word++) {
-        if (row->textures >> (word - WGSL_FIRST_TEXTURE) & 1) {
-            text_format(text, "%s%s", separator, wgsl_word_text(word));
-            separator = ", ";
-        }
-    }
-    if (row->access)
-        text_format(text, " with %s access", wgsl_access_names[row->access]);
-}
-
-static void describe(struct text *text, struct job *job, const struct wgsl_overload *row)
-{
-    bool has_s = row->textures || row->parameters[0] == PATTERN(ATOMIC_POINTER), has_t = false;
-
-    for (unsigned i = 0; i < WGSL_MAX_PATTERNS && row->parameters[i]; i++) {
-        const struct pattern *pattern = &patterns[row->parameters[i]];
-
-        text_format(text, "%s%s", i ? ", " : "", pattern->text);
-        has_s |= pattern->columns && !pattern->scalars;
-        has_t |= row->parameters[i] == T;
-    }
-    text_format(text, ")%s", has_t ? "; T is S or vecN<S>" : "");
-    if (has_s)
-        describe_scalars(text, job, row->scalars);
-    if (row->textures)
-        describe_textures(text, row);
-}
-
-void wgsl_list_candidates(struct wgsl_reporter *reporter, const struct wgsl_builtin *builtin,
-                          const char *name)
-{
-    wgsl_remark(reporter, builtin->count == 1 ? "the candidate is:" : "the candidates are:");
-    for (size_t i = 0; i < builtin->count; i++) {
-        struct text text = {.arena = &reporter->job->arena};
-
-        describe(&text, reporter->job, &builtin->rows[i]);
-        wgsl_remark(reporter, "    %s(%s", name, text_string(&text));
-    }
 }

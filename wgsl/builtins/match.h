@@ -27,9 +27,24 @@ struct wgsl_match {
 bool wgsl_match(struct wgsl_types *types, const struct wgsl_builtin *builtin,
                 const struct wgsl_expression *call, struct wgsl_match *match);
 
-/* Adds the rows to the last message. */
+/* `texture` is the call's, or NULL. */
+static inline bool wgsl_takes_argument(enum wgsl_pattern pattern, const struct wgsl_type *texture)
+{
+    return pattern != WGSL_PATTERN_ARRAY_INDEX || (texture && texture->flags & WGSL_IS_ARRAYED);
+}
+
+/* Whether the row is for this kind of texture. */
+static inline bool wgsl_takes_texture(const struct wgsl_overload *row, enum wgsl_word texture)
+{
+    return row->textures >> (texture - WGSL_FIRST_TEXTURE) & 1;
+}
+
+/* Adds the rows to the last message. With a `texture` that the builtin takes, only those for it. */
 void wgsl_list_candidates(struct wgsl_reporter *reporter, const struct wgsl_builtin *builtin,
-                          const char *name);
+                          const char *name, const struct wgsl_type *texture);
+
+/* How candidates spell a parameter whose type does not follow from a texture. */
+const char *wgsl_pattern_text(enum wgsl_pattern pattern);
 
 static inline bool wgsl_is_const_function(const struct wgsl_overload *row)
 {

@@ -19,7 +19,7 @@ static bool find_bind_points(struct wgsl_checker *checker, struct bind_point **p
     struct map points = {0}, sampler_points = {0};
     bool any_is_shared = false;
 
-    VECTOR_FOR_EACH(struct wgsl_declaration *, global, &checker->module->globals) {
+    VECTOR_FOR_EACH(struct wgsl_declaration *, global, &checker->module->ordered) {
         const struct wgsl_declaration *var = *global;
         bool is_immediate = var->space == WGSL_SPACE_IMMEDIATE;
 

@@ -127,12 +127,8 @@ void wgsl_apply_builtin(struct wgsl_checker *checker, struct wgsl_expression *ca
 {
     struct wgsl_match match;
 
-    if (!wgsl_match(checker->types, builtin, call, &match)) {
-        wgsl_report(checker->reporter, WGSL_ERROR, call->span, "no overload of '%s' takes %s", name,
-                    wgsl_operand_types_text(checker, call));
-        wgsl_list_candidates(checker->reporter, builtin, name);
-        wgsl_stop(checker->reporter);
-    }
+    if (!wgsl_match(checker->types, builtin, call, &match))
+        wgsl_fail_overload(checker, call, builtin, name);
     for (unsigned i = 0; i < call->count; i++)
         wgsl_convert_scalars(checker, call->operands[i], match.scalars[i]);
     call->overload = match.row;
@@ -192,7 +188,7 @@ void wgsl_check_call(struct wgsl_checker *checker, struct wgsl_expression *call)
     const struct wgsl_expression *callee = call->callee;
 
     if (callee->kind != WGSL_EXPRESSION_NAME)
-        wgsl_fail_name(checker, callee, "a function or a type");
+        wgsl_fail_name(checker, callee, WGSL_ROLE_FUNCTION | WGSL_ROLE_TYPE);
     struct wgsl_declaration *global = callee->name->global;
     uint32_t word = global ? WGSL_WORD_NONE : callee->name->id;
     const struct wgsl_builtin *builtin = wgsl_builtin_function(word);
@@ -210,5 +206,5 @@ void wgsl_check_call(struct wgsl_checker *checker, struct wgsl_expression *call)
     else if (global ? global->kind > WGSL_DECLARATION_FUNCTION : word <= WGSL_LAST_TEXTURE)
         wgsl_check_constructor(checker, call);
     else
-        wgsl_fail_name(checker, callee, "a function or a type");
+        wgsl_fail_name(checker, callee, WGSL_ROLE_FUNCTION | WGSL_ROLE_TYPE);
 }

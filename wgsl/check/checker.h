@@ -4,6 +4,7 @@
 #define WGSL_CHECK_CHECKER_H
 
 #include "wgsl/builtins/match.h"
+#include "wgsl/hints.h"
 #include "wgsl/limits.h"
 #include "wgsl/parse/parse.h"
 
@@ -63,6 +64,42 @@ static inline struct wgsl_usage *wgsl_usage(const struct wgsl_checker *checker,
     return &checker->usages[global->global->index];
 }
 
+/* --- recovery.c --- */
+
+/* Calls `check`. After an error in it, marks the current global as flawed and returns false. */
+bool wgsl_recover(struct wgsl_checker *checker, void (*check)(struct wgsl_checker *, void *),
+                  void *node);
+
+static inline bool wgsl_check_part(struct wgsl_checker *checker,
+                                   void (*check)(struct wgsl_checker *, void *), void *node)
+{
+    if (checker->reporter->recovers)
+        return wgsl_recover(checker, check, node);
+    check(checker, node);
+    return true;
+}
+
+/* Makes the global flawed if something that it uses is. */
+void wgsl_inherit_flaws(struct wgsl_global *global);
+
+/* Leaves the module with those globals that have no flaw, for the analyses that need whole trees.
+ */
+void wgsl_drop_flawed(struct wgsl_checker *checker);
+
+/* --- names.c --- */
+
+/* Fails because the name has none of the roles (enum wgsl_role), and says what it is instead. */
+_Noreturn void wgsl_fail_name(struct wgsl_checker *checker,
+                              const struct wgsl_expression *expression, unsigned roles);
+
+/* Reports the undeclared names of a flawed global, which an error may have kept from being checked.
+ */
+void wgsl_report_undeclared(struct wgsl_checker *checker, const struct wgsl_global *global);
+
+/* A hint at the name among these declarations that `typed` is a misspelling of. */
+const char *wgsl_near_declaration(struct wgsl_checker *checker,
+                                  const struct wgsl_declarations *declarations, const char *typed);
+
 /* --- module.c --- */
 
 /* Ends an error with a note at the declaration. */
@@ -82,14 +119,11 @@ const struct wgsl_type *wgsl_check_type(struct wgsl_checker *checker,
 /* The predeclared word, from `first` to `last`, that the expression names. */
 enum wgsl_word wgsl_check_enumerant(struct wgsl_checker *checker,
                                     const struct wgsl_expression *expression, enum wgsl_word first,
-                                    enum wgsl_word last, const char *what);
+                                    enum wgsl_word last, enum wgsl_role role);
 
-#define WGSL_CHECK_ENUMERANT(checker, expression, group, what)                                     \
-    wgsl_check_enumerant(checker, expression, WGSL_FIRST_##group, WGSL_LAST_##group, what)
-
-/* Fails because the name is not `wanted`, and says what it is instead. */
-_Noreturn void wgsl_fail_name(struct wgsl_checker *checker,
-                              const struct wgsl_expression *expression, const char *wanted);
+#define WGSL_CHECK_ENUMERANT(checker, expression, group)                                           \
+    wgsl_check_enumerant(checker, expression, WGSL_FIRST_##group, WGSL_LAST_##group,               \
+                         WGSL_ROLE_##group)
 
 void wgsl_check_template_count(struct wgsl_checker *checker, const struct wgsl_expression *name,
                                unsigned least, unsigned most);
@@ -210,6 +244,11 @@ const struct wgsl_type *wgsl_concretize(struct wgsl_checker *checker,
 void wgsl_report_mismatch(struct wgsl_checker *checker, const struct wgsl_expression *expression,
                           const struct wgsl_type *type, const char *what);
 
+/* The hint that such an error ends with. */
+const char *wgsl_conversion_hint(struct wgsl_checker *checker,
+                                 const struct wgsl_expression *expression,
+                                 const struct wgsl_type *type);
+
 /* Checks a value and converts it to `type`, or fails. */
 void wgsl_check_as(struct wgsl_checker *checker, struct wgsl_expression *expression,
                    const struct wgsl_type *type, const char *what);
@@ -232,6 +271,12 @@ void wgsl_apply_builtin(struct wgsl_checker *checker, struct wgsl_expression *ca
 /* "(i32, vec2<f32>)" */
 const char *wgsl_operand_types_text(struct wgsl_checker *checker,
                                     const struct wgsl_expression *call);
+
+/* --- overloads.c --- */
+
+/* For a call or operator that fits no row: marks the wrong argument, and lists the candidates. */
+_Noreturn void wgsl_fail_overload(struct wgsl_checker *checker, const struct wgsl_expression *call,
+                                  const struct wgsl_builtin *builtin, const char *name);
 
 /* --- constructors.c --- */
 

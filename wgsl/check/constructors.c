@@ -54,6 +54,19 @@ static bool fills_shape(const struct wgsl_expression *call, struct wgsl_shape sh
     return total == shape.columns * shape.rows || (total == 1 && shape.columns == 1);
 }
 
+/* For arguments that fill the shape, of which this one has none of the scalars. */
+static _Noreturn void fail_scalar(struct wgsl_checker *checker, const struct wgsl_expression *call,
+                                  unsigned index, unsigned scalars)
+{
+    const struct wgsl_type *actual = call->operands[index]->type;
+    enum wgsl_scalar scalar = wgsl_best_scalar(scalars & ~(unsigned)WGSL_ABSTRACTS);
+
+    wgsl_report_mismatch(
+        checker, call->operands[index], wgsl_shaped_type(scalar, actual->columns, actual->rows),
+        job_format(checker->job, "argument %u of '%s'", index + 1, call->callee->name->text));
+    wgsl_stop(checker->reporter);
+}
+
 /* Without a scalar, the shape takes the best one that all arguments convert to. */
 static void construct_shaped(struct wgsl_checker *checker, struct wgsl_expression *call,
                              struct wgsl_shape shape)
@@ -63,10 +76,15 @@ static void construct_shaped(struct wgsl_checker *checker, struct wgsl_expressio
                        : shape.columns > 1 ? WGSL_FLOATS
                                            : WGSL_SCALARS;
 
-    for (unsigned i = 0; i < call->count && (is_inferred || !converts); i++)
-        scalars &= wgsl_conversions(call->operands[i]->type->scalar);
-    if (!scalars || !(converts || fills_shape(call, shape)))
+    if (!converts && !fills_shape(call, shape))
         fail_shaped(checker, call, shape);
+    for (unsigned i = 0; i < call->count && (is_inferred || !converts); i++) {
+        unsigned conversions = wgsl_conversions(call->operands[i]->type->scalar);
+
+        if (!(scalars & conversions))
+            fail_scalar(checker, call, i, scalars);
+        scalars &= conversions;
+    }
 
     enum wgsl_scalar scalar = wgsl_best_scalar(scalars);
     call->type = wgsl_shaped_type(scalar, shape.columns, shape.rows);

@@ -43,19 +43,32 @@ const struct wgsl_type *wgsl_concretize(struct wgsl_checker *checker,
     return expression->type;
 }
 
+const char *wgsl_conversion_hint(struct wgsl_checker *checker,
+                                 const struct wgsl_expression *expression,
+                                 const struct wgsl_type *type)
+{
+    const struct wgsl_type *actual = expression->type;
+
+    if (wgsl_is_shaped(type) && actual->columns == type->columns && actual->rows == type->rows)
+        return job_format(checker->job, "; WGSL does not convert it implicitly, so write %s(...)",
+                          wgsl_type_text(checker, type));
+    if (type->kind == WGSL_TYPE_VECTOR && wgsl_converts(actual, type->element))
+        return job_format(checker->job, "; WGSL does not repeat a scalar here, so write %s(...)",
+                          wgsl_type_text(checker, type));
+    if (type == wgsl_scalar_type(WGSL_BOOL) && actual->kind == WGSL_TYPE_VECTOR &&
+        actual->element == type)
+        return "; vectors are compared by component, so write all(...) or any(...)";
+    if (type->kind == WGSL_TYPE_POINTER && expression->space && type->element == actual)
+        return "; write '&' before it to take its address";
+    return "";
+}
+
 void wgsl_report_mismatch(struct wgsl_checker *checker, const struct wgsl_expression *expression,
                           const struct wgsl_type *type, const char *what)
 {
-    const struct wgsl_type *actual = expression->type;
-    const char *wanted = wgsl_type_text(checker, type), *hint = "";
-
-    if (wgsl_is_shaped(type) && actual->columns == type->columns && actual->rows == type->rows)
-        hint = job_format(checker->job, "; WGSL does not convert it implicitly, so write %s(...)",
-                          wanted);
-    else if (type->kind == WGSL_TYPE_POINTER && expression->space && type->element == actual)
-        hint = "; write '&' before it to take its address";
     wgsl_report(checker->reporter, WGSL_ERROR, expression->span, "%s must be '%s', but is '%s'%s",
-                what, wanted, wgsl_type_text(checker, actual), hint);
+                what, wgsl_type_text(checker, type), wgsl_type_text(checker, expression->type),
+                wgsl_conversion_hint(checker, expression, type));
 }
 
 void wgsl_check_as(struct wgsl_checker *checker, struct wgsl_expression *expression,

@@ -73,13 +73,30 @@ static struct wgsl_member check_member(struct wgsl_checker *checker,
     return member;
 }
 
+struct member_check {
+    const struct wgsl_declaration *declaration;
+    bool is_last;
+    struct wgsl_member *result;
+};
+
+static void fill_member(struct wgsl_checker *checker, void *data)
+{
+    const struct member_check *check = data;
+    *check->result = check_member(checker, check->declaration, check->is_last);
+}
+
 static void check_struct(struct wgsl_checker *checker, struct wgsl_declaration *structure)
 {
     uint32_t count = structure->member_count;
     struct wgsl_member *members = job_allocate(checker->job, count, sizeof *members);
+    bool is_whole = true;
 
     for (uint32_t i = 0; i < count; i++)
-        members[i] = check_member(checker, structure->members[i], i + 1 == count);
+        is_whole &= wgsl_check_part(
+            checker, fill_member,
+            &(struct member_check){structure->members[i], i + 1 == count, &members[i]});
+    if (!is_whole)
+        wgsl_stop(checker->reporter);
     structure->type = wgsl_check_composite(
         checker, wgsl_struct_type(checker->types, structure->name->text, members, count),
         structure->span);
@@ -93,7 +110,8 @@ static void check_struct(struct wgsl_checker *checker, struct wgsl_declaration *
             wgsl_stop_at(checker, structure->members[first]);
         }
     }
-    wgsl_check_locations(checker, structure);
+    if (!structure->global->is_flawed)
+        wgsl_check_locations(checker, structure);
 }
 
 void wgsl_check_declaration(struct wgsl_checker *checker, struct wgsl_declaration *declaration)

@@ -33,10 +33,12 @@ uint32_t wgsl_check_attribute_number(struct wgsl_checker *checker,
 
 /* --- Identifiers --- */
 
-static void check_identifier(struct wgsl_expression *identifier)
+static void check_identifier(struct wgsl_checker *checker, struct wgsl_expression *identifier)
 {
     const struct wgsl_declaration *declaration = identifier->declaration;
 
+    if (declaration->kind == WGSL_DECLARATION_BROKEN)
+        wgsl_stop(checker->reporter);
     identifier->type = declaration->type;
     identifier->space = declaration->space;
     identifier->access = declaration->access;
@@ -53,11 +55,11 @@ static void check_name(struct wgsl_checker *checker, struct wgsl_expression *nam
     struct wgsl_declaration *global = name->name->global;
 
     if (!global || global->kind > WGSL_DECLARATION_VAR)
-        wgsl_fail_name(checker, name, "a value");
+        wgsl_fail_name(checker, name, WGSL_ROLE_VALUE);
     wgsl_check_template_count(checker, name, 0, 0);
     name->kind = WGSL_EXPRESSION_IDENTIFIER;
     name->declaration = global;
-    check_identifier(name);
+    check_identifier(checker, name);
 }
 
 /* --- Operators --- */
@@ -234,6 +236,24 @@ static void check_swizzle(struct wgsl_checker *checker, struct wgsl_expression *
     }
 }
 
+static _Noreturn void fail_member(struct wgsl_checker *checker,
+                                  const struct wgsl_expression *access)
+{
+    const struct wgsl_type *type = access->operands[0]->type;
+    const struct wgsl_name *name = access->name;
+    struct wgsl_choices members = {0};
+
+    for (uint32_t i = 0; type->kind == WGSL_TYPE_STRUCT && i < type->count; i++)
+        wgsl_add_choice(checker->job, &members, type->members[i].name, name->text);
+    wgsl_report(checker->reporter, WGSL_ERROR,
+                (struct wgsl_span){access->span.end - name->length, access->span.end},
+                "'%s' has no member '%s'%s", wgsl_type_text(checker, type), name->text,
+                wgsl_name_hint(checker->job, name->text, 0, &members));
+    if (type->kind == WGSL_TYPE_STRUCT && !type->builtin)
+        wgsl_note(checker->reporter, type->members[0].span, "its members start here");
+    wgsl_stop(checker->reporter);
+}
+
 /* WGSL #struct-access-expr. */
 static void check_dot(struct wgsl_checker *checker, struct wgsl_expression *access)
 {
@@ -245,13 +265,8 @@ static void check_dot(struct wgsl_checker *checker, struct wgsl_expression *acce
         return;
     }
     int32_t member = wgsl_find_member(checker->types, type, access->name->id);
-    if (member < 0) {
-        wgsl_report(checker->reporter, WGSL_ERROR, access->span, "'%s' has no member '%s'",
-                    wgsl_type_text(checker, type), access->name->text);
-        if (type->kind == WGSL_TYPE_STRUCT && !type->builtin)
-            wgsl_note(checker->reporter, type->members[0].span, "its members start here");
-        wgsl_stop(checker->reporter);
-    }
+    if (member < 0)
+        fail_member(checker, access);
     access->kind = WGSL_EXPRESSION_MEMBER;
     access->member = (uint32_t)member;
     access->type = type->members[member].type;
@@ -263,7 +278,7 @@ void wgsl_check_expression(struct wgsl_checker *checker, struct wgsl_expression 
 {
     switch (expression->kind) {
     case WGSL_EXPRESSION_IDENTIFIER:
-        check_identifier(expression);
+        check_identifier(checker, expression);
         break;
     case WGSL_EXPRESSION_NAME:
         check_name(checker, expression);
@@ -307,7 +322,9 @@ void wgsl_load(struct wgsl_checker *checker, const struct wgsl_expression *expre
     if (!wgsl_is_constructible(type))
         wgsl_fail(checker->reporter, expression->span, "'%s' cannot be used as a value%s",
                   wgsl_type_text(checker, type),
-                  type->kind == WGSL_TYPE_ATOMIC ? "; read it with 'atomicLoad'" : "");
+                  type->kind == WGSL_TYPE_ATOMIC
+                      ? "; read it with 'atomicLoad', and pass it with '&' before it"
+                      : "; to pass it, write '&' before it");
     wgsl_record_access(checker, expression, WGSL_READ);
 }
 

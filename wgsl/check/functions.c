@@ -79,7 +79,7 @@ static void check_attributes(struct wgsl_checker *checker,
 
     check_stage(checker, declaration);
     function->must_use = must_use;
-    if (must_use && !declaration->type)
+    if (must_use && !declaration->type_expression)
         wgsl_fail(checker->reporter, must_use->span, "@must_use needs a return type");
     if (function->stage != WGSL_COMPUTE && sizing)
         wgsl_fail(checker->reporter, sizing->span, "only a @compute function can have @%s",
@@ -102,27 +102,53 @@ static void refuse_io(struct wgsl_checker *checker, const struct wgsl_attribute 
 }
 
 /* WGSL #function-restriction. */
-static void check_signature(struct wgsl_checker *checker, struct wgsl_declaration *declaration)
+static void check_parameter(struct wgsl_checker *checker, void *data)
+{
+    struct wgsl_declaration *parameter = data;
+
+    parameter->type = wgsl_check_type(checker, parameter->type_expression);
+    if (!wgsl_is_constructible(parameter->type) && parameter->type->kind < WGSL_TYPE_POINTER)
+        wgsl_fail(checker->reporter, parameter->type_expression->span,
+                  "'%s' cannot be passed by value; pass a pointer to it",
+                  wgsl_type_text(checker, parameter->type));
+}
+
+static void check_result(struct wgsl_checker *checker, void *data)
+{
+    struct wgsl_declaration *declaration = data;
+    const struct wgsl_type *type = wgsl_check_type(checker, declaration->type_expression);
+
+    if (!wgsl_is_constructible(type))
+        wgsl_fail(checker->reporter, declaration->type_expression->span,
+                  "a function cannot return '%s'", wgsl_type_text(checker, type));
+    declaration->type = type;
+}
+
+/* Returns whether every type in it is known. */
+static bool check_signature(struct wgsl_checker *checker, struct wgsl_declaration *declaration)
 {
     struct wgsl_function *function = declaration->function;
+    bool is_whole = true;
 
     for (uint32_t i = 0; i < function->parameter_count; i++) {
-        struct wgsl_declaration *parameter = function->parameters[i];
+        if (!wgsl_check_part(checker, check_parameter, function->parameters[i])) {
+            function->parameters[i]->kind = WGSL_DECLARATION_BROKEN;
+            is_whole = false;
+        }
+    }
+    if (declaration->type_expression)
+        is_whole &= wgsl_check_part(checker, check_result, declaration);
+    return is_whole;
+}
 
-        parameter->type = wgsl_check_type(checker, parameter->type_expression);
-        if (!wgsl_is_constructible(parameter->type) && parameter->type->kind < WGSL_TYPE_POINTER)
-            wgsl_fail(checker->reporter, parameter->type_expression->span,
-                      "'%s' cannot be passed by value; pass a pointer to it",
-                      wgsl_type_text(checker, parameter->type));
-    }
-    if (declaration->type_expression) {
-        declaration->type = wgsl_check_type(checker, declaration->type_expression);
-        if (!wgsl_is_constructible(declaration->type))
-            wgsl_fail(checker->reporter, declaration->type_expression->span,
-                      "a function cannot return '%s'", wgsl_type_text(checker, declaration->type));
-    }
+static void check_attributes_and_io(struct wgsl_checker *checker, void *data)
+{
+    struct wgsl_declaration *declaration = data;
+    struct wgsl_function *function = declaration->function;
 
     check_attributes(checker, declaration);
+    if (declaration->global->is_flawed)
+        return; /* it may lack types, and the parser may have left out attributes */
     if (function->is_entry_point) {
         wgsl_check_interface(checker, declaration);
         return;
@@ -172,8 +198,10 @@ static void use_function(struct wgsl_checker *checker, const struct wgsl_declara
                              usage->restrictions[stage].what);
 }
 
-static void check_usage(struct wgsl_checker *checker, const struct wgsl_declaration *declaration)
+static void check_usage(struct wgsl_checker *checker, void *data)
 {
+    const struct wgsl_declaration *declaration = data;
+
     for (uint32_t i = 0; i < declaration->global->mention_count; i++) {
         struct wgsl_mention *mention = &declaration->global->mentions[i];
         const struct wgsl_declaration *used = mention->name->global;
@@ -195,16 +223,26 @@ static void check_usage(struct wgsl_checker *checker, const struct wgsl_declarat
     }
 }
 
-void wgsl_check_function(struct wgsl_checker *checker, struct wgsl_declaration *declaration)
+static void check_body(struct wgsl_checker *checker, void *data)
 {
+    const struct wgsl_declaration *declaration = data;
     struct wgsl_statement *body = declaration->function->body;
 
-    wgsl_usage(checker, declaration)->order = ++checker->function_count;
-    check_signature(checker, declaration);
     if (wgsl_check_statement(checker, body) & WGSL_BEHAVIOR_NEXT && declaration->type) {
         wgsl_report(checker->reporter, WGSL_ERROR, body->span, "'%s' can end without a 'return'",
                     declaration->name->text);
         wgsl_stop_at(checker, declaration);
     }
-    check_usage(checker, declaration);
+}
+
+void wgsl_check_function(struct wgsl_checker *checker, struct wgsl_declaration *declaration)
+{
+    wgsl_usage(checker, declaration)->order = ++checker->function_count;
+    bool is_callable = check_signature(checker, declaration);
+
+    wgsl_check_part(checker, check_attributes_and_io, declaration);
+    wgsl_check_part(checker, check_body, declaration);
+    wgsl_check_part(checker, check_usage, declaration);
+    if (!is_callable)
+        wgsl_stop(checker->reporter);
 }

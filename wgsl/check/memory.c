@@ -5,13 +5,13 @@ struct wgsl_memory wgsl_check_memory(struct wgsl_checker *checker,
                                      const struct wgsl_expression *space,
                                      const struct wgsl_expression *access)
 {
-    enum wgsl_word word = WGSL_CHECK_ENUMERANT(checker, space, SPACE, "an address space");
+    enum wgsl_word word = WGSL_CHECK_ENUMERANT(checker, space, SPACE);
     struct wgsl_memory memory = {WGSL_SPACE_FUNCTION + word - WGSL_WORD_function};
 
     memory.access = memory.space <= WGSL_SPACE_WORKGROUP ? WGSL_READ_WRITE : WGSL_READ;
     if (!access)
         return memory;
-    word = WGSL_CHECK_ENUMERANT(checker, access, ACCESS, "an access mode");
+    word = WGSL_CHECK_ENUMERANT(checker, access, ACCESS);
     memory.access = WGSL_READ + word - WGSL_WORD_read;
     if (memory.space != WGSL_SPACE_STORAGE)
         wgsl_fail(checker->reporter, access->span,
@@ -108,6 +108,8 @@ static void check_binding(struct wgsl_checker *checker, struct wgsl_declaration 
                       "only buffers, textures and samplers take @group and @binding");
         return;
     }
+    if (!var->attributes && var->global->is_flawed)
+        return; /* the parser may have left them out */
     if (!group || !binding)
         wgsl_fail(checker->reporter, var->span, "'%s' needs both @group and @binding",
                   var->name->text);

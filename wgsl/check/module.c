@@ -31,14 +31,26 @@ static bool is_entry_point(const struct wgsl_declaration *declaration)
             wgsl_attribute(declaration->attributes, WGSL_WORD_compute));
 }
 
-static struct wgsl_checker start(struct job *job, const struct wgsl_source *source,
-                                 const struct wgsl_pipeline *pipeline,
-                                 struct wgsl_diagnostics *diagnostics)
+static _Noreturn void fail_entry_point(struct wgsl_checker *checker, const char *wanted)
 {
-    struct wgsl_module *module = wgsl_parse(job, source, diagnostics, pipeline != NULL);
+    struct wgsl_declarations all = {0};
+
+    VECTOR_FOR_EACH(struct wgsl_declaration *, global, &checker->module->globals) {
+        if (is_entry_point(*global))
+            VECTOR_PUSH(checker->job, &all, *global);
+    }
+    wgsl_fail_module(checker->reporter, "there is no entry point '%s'%s", wanted,
+                     wgsl_near_declaration(checker, &all, wanted));
+}
+
+static struct wgsl_checker start(struct wgsl_module *module, const struct wgsl_source *source,
+                                 const struct wgsl_pipeline *pipeline)
+{
+    struct job *job = module->reporter.job;
     const char *wanted = pipeline ? pipeline->entry_point : NULL;
     struct wgsl_checker checker = {job, module, &module->reporter, &module->types, pipeline};
 
+    wgsl_parse(module, source);
     VECTOR_FOR_EACH(struct wgsl_declaration *, global, &module->globals) {
         if ((*global)->kind == WGSL_DECLARATION_OVERRIDE)
             VECTOR_PUSH(job, &module->overrides, *global);
@@ -46,7 +58,7 @@ static struct wgsl_checker start(struct job *job, const struct wgsl_source *sour
             VECTOR_PUSH(job, &module->entry_points, *global);
     }
     if (wanted && !module->entry_points.count)
-        wgsl_fail_module(checker.reporter, "there is no entry point '%s'", wanted);
+        fail_entry_point(&checker, wanted);
 
     module->needs_pipeline = !pipeline && module->overrides.count;
     checker.usages = JOB_NEW_ARRAY(job, struct wgsl_usage, module->globals.count);
@@ -55,11 +67,22 @@ static struct wgsl_checker start(struct job *job, const struct wgsl_source *sour
     return checker;
 }
 
-static void check_global(struct wgsl_checker *checker, struct wgsl_declaration *global)
+static void check_global(struct wgsl_checker *checker, void *declaration)
 {
+    checker->global = declaration;
+    if (!checker->global->type)
+        wgsl_check_declaration(checker, declaration);
+}
+
+static void recover_global(struct wgsl_checker *checker, struct wgsl_declaration *global)
+{
+    wgsl_inherit_flaws(global->global);
     checker->global = global;
-    if (!global->type)
-        wgsl_check_declaration(checker, global);
+    if (global->kind != WGSL_DECLARATION_BROKEN && !wgsl_recover(checker, check_global, global))
+        global->kind = WGSL_DECLARATION_BROKEN;
+    global->global->is_flawed |= global->kind == WGSL_DECLARATION_BROKEN;
+    if (global->global->is_flawed)
+        wgsl_report_undeclared(checker, global->global);
 }
 
 static void check_reached(struct wgsl_checker *checker, const struct wgsl_declarations *roots)
@@ -67,21 +90,66 @@ static void check_reached(struct wgsl_checker *checker, const struct wgsl_declar
     struct wgsl_module *module = checker->module;
 
     wgsl_reach(module, roots, &module->ordered);
-    VECTOR_FOR_EACH(struct wgsl_declaration *, global, &module->ordered)
-        check_global(checker, *global);
+    VECTOR_FOR_EACH(struct wgsl_declaration *, global, &module->ordered) {
+        if (checker->reporter->recovers)
+            recover_global(checker, *global);
+        else
+            check_global(checker, *global);
+    }
+}
+
+struct run {
+    struct wgsl_module *module;
+    const struct wgsl_source *source;
+};
+
+static void check_override_ids(struct wgsl_checker *checker, void *unused)
+{
+    (void)unused;
+    wgsl_assign_override_ids(checker);
+}
+
+static void check_bindings(struct wgsl_checker *checker, void *run)
+{
+    wgsl_check_bindings(checker, ((const struct run *)run)->source->is_replacement);
+}
+
+static void check_aliasing(struct wgsl_checker *checker, void *unused)
+{
+    (void)unused;
+    wgsl_check_aliasing(checker);
+}
+
+static void check_module(void *data)
+{
+    const struct run *run = data;
+    struct wgsl_checker checker = start(run->module, run->source, NULL);
+
+    check_reached(&checker, &run->module->globals);
+    if (checker.reporter->recovers)
+        wgsl_drop_flawed(&checker);
+    wgsl_check_part(&checker, check_override_ids, NULL);
+    wgsl_check_part(&checker, check_bindings, data);
+    wgsl_check_part(&checker, check_aliasing, NULL);
+    wgsl_check_uniformity(&checker);
 }
 
 const struct wgsl_module *wgsl_check(struct job *job, const struct wgsl_source *source,
                                      struct wgsl_diagnostics *diagnostics)
 {
-    struct wgsl_checker checker = start(job, source, NULL, diagnostics);
+    struct run run = {wgsl_new_module(job, source, diagnostics, false), source};
 
-    check_reached(&checker, &checker.module->globals);
-    wgsl_assign_override_ids(&checker);
-    wgsl_check_bindings(&checker, source->is_replacement);
-    wgsl_check_aliasing(&checker);
-    wgsl_check_uniformity(&checker);
-    return checker.module;
+    if (wgsl_attempt(&run.module->reporter, check_module, &run))
+        return run.module;
+
+    /* The first tree stays in the arena, so a second must fit beside it. */
+    if (job->arena.reserved < ARENA_DEFAULT_CAP / 4) {
+        *diagnostics = (struct wgsl_diagnostics){diagnostics->arena};
+        run.module = wgsl_new_module(job, source, diagnostics, false);
+        run.module->reporter.recovers = true;
+        check_module(&run);
+    }
+    wgsl_give_up(&run.module->reporter);
 }
 
 static struct wgsl_module *check_pipeline(struct job *job, const struct wgsl_source *source,
@@ -89,7 +157,8 @@ static struct wgsl_module *check_pipeline(struct job *job, const struct wgsl_sou
                                           const struct wgsl_module *at_defaults,
                                           struct wgsl_diagnostics *diagnostics)
 {
-    struct wgsl_checker checker = start(job, source, pipeline, diagnostics);
+    struct wgsl_checker checker =
+        start(wgsl_new_module(job, source, diagnostics, true), source, pipeline);
     struct wgsl_module *module = checker.module;
 
     module->at_defaults = at_defaults;

@@ -29,7 +29,9 @@ static void bind_values(struct wgsl_checker *checker)
         if (value->name) {
             const struct wgsl_declaration *override = map_get(&named, key_of(value->name)).pointer;
             if (!override)
-                wgsl_fail_module(checker->reporter, "there is no override '%s'", value->name);
+                wgsl_fail_module(
+                    checker->reporter, "there is no override '%s'%s", value->name,
+                    wgsl_near_declaration(checker, &checker->module->overrides, value->name));
             id = override->override_id;
         }
         map_at(checker->job, &checker->given_values, id)->pointer = (void *)value;

@@ -13,9 +13,14 @@ static unsigned sequence(unsigned first, unsigned second)
     return first & NEXT ? (first & ~(unsigned)NEXT) | second : first;
 }
 
-static void check_condition(struct wgsl_checker *checker, struct wgsl_expression *condition)
+static void check_bool(struct wgsl_checker *checker, void *condition)
 {
     wgsl_check_as(checker, condition, wgsl_scalar_type(WGSL_BOOL), "a condition");
+}
+
+static void check_condition(struct wgsl_checker *checker, struct wgsl_expression *condition)
+{
+    wgsl_check_part(checker, check_bool, condition);
 }
 
 /* --- Assignments and calls --- */
@@ -111,24 +116,46 @@ static void check_return(struct wgsl_checker *checker, struct wgsl_statement *st
 {
     const struct wgsl_declaration *function = checker->global;
 
-    if (!statement->expression != !function->type) {
+    if (!statement->expression != !function->type_expression) {
         wgsl_report(checker->reporter, WGSL_ERROR, statement->span,
-                    function->type ? "'%s' must return a value" : "'%s' returns no value",
+                    function->type_expression ? "'%s' must return a value"
+                                              : "'%s' returns no value",
                     function->name->text);
         wgsl_stop_at(checker, function);
     }
     if (function->type)
         wgsl_check_as(checker, statement->expression, function->type, "the returned value");
+    else if (statement->expression) /* the return type has had an error */
+        wgsl_check_value(checker, statement->expression);
 }
 
 /* --- Control flow --- */
+
+static void check_statement(struct wgsl_checker *checker, void *statement)
+{
+    wgsl_check_statement(checker, statement);
+}
+
+/* A statement that fails has the behaviors that cause no further error. */
+static unsigned recover_statement(struct wgsl_checker *checker, struct wgsl_statement *statement)
+{
+    if (wgsl_recover(checker, check_statement, statement))
+        return statement->behaviors;
+    if (statement->kind == WGSL_STATEMENT_DECLARATION)
+        statement->declaration->kind = WGSL_DECLARATION_BROKEN;
+    return statement->kind == WGSL_STATEMENT_RETURN || statement->kind == WGSL_STATEMENT_LOOP
+               ? RETURN
+               : NEXT;
+}
 
 static unsigned check_block(struct wgsl_checker *checker, struct wgsl_statement *block)
 {
     unsigned behaviors = NEXT;
 
     for (struct wgsl_statement *statement = block->first; statement; statement = statement->next)
-        behaviors = sequence(behaviors, wgsl_check_statement(checker, statement));
+        behaviors = sequence(behaviors, checker->reporter->recovers
+                                            ? recover_statement(checker, statement)
+                                            : wgsl_check_statement(checker, statement));
     return behaviors;
 }
 
@@ -144,8 +171,9 @@ static unsigned check_if(struct wgsl_checker *checker, struct wgsl_statement *li
 }
 
 /* WGSL #switch-statement. */
-static void check_selectors(struct wgsl_checker *checker, struct wgsl_statement *statement)
+static void check_selectors(struct wgsl_checker *checker, void *data)
 {
+    struct wgsl_statement *statement = data;
     VECTOR(struct wgsl_expression *) all = {0};
 
     wgsl_check_value(checker, statement->expression);
@@ -174,7 +202,7 @@ static unsigned check_switch(struct wgsl_checker *checker, struct wgsl_statement
 {
     unsigned behaviors = 0;
 
-    check_selectors(checker, statement);
+    wgsl_check_part(checker, check_selectors, statement);
     for (struct wgsl_case *clause = statement->cases; clause; clause = clause->next)
         behaviors |= wgsl_check_statement(checker, clause->body);
     return catch_breaks(behaviors);
@@ -188,8 +216,9 @@ static unsigned check_loop(struct wgsl_checker *checker, struct wgsl_statement *
     if (statement->expression)
         check_condition(checker, statement->expression);
     unsigned body = (statement->expression ? BREAK : 0) | wgsl_check_statement(checker, loop->body);
+    /* Only a broken statement returns from `continuing`, and it may have been the `break if`. */
     if (loop->continuing)
-        wgsl_check_statement(checker, loop->continuing);
+        body |= wgsl_check_statement(checker, loop->continuing) & RETURN;
     if (loop->break_if)
         check_condition(checker, loop->break_if);
     loop->write_end = checker->module->local_writes.count;
@@ -237,6 +266,8 @@ static unsigned behaviors_of(struct wgsl_checker *checker, struct wgsl_statement
     case WGSL_STATEMENT_RETURN:
         check_return(checker, statement);
         return RETURN;
+    case WGSL_STATEMENT_BROKEN:
+        return RETURN; /* it may have ended the function or a loop */
     default:
         checker->global->function->discards = true;
         wgsl_restrict_stages(checker, 1 << WGSL_FRAGMENT, statement->span, "discard");

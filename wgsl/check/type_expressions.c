@@ -1,49 +1,6 @@
 /* Expressions that name a type or an enumerant. */
 #include "wgsl/check/checker.h"
 
-static const char *const declaration_kinds[] = {
-    [WGSL_DECLARATION_CONST] = "a constant",      [WGSL_DECLARATION_OVERRIDE] = "an override",
-    [WGSL_DECLARATION_LET] = "a value",           [WGSL_DECLARATION_VAR] = "a variable",
-    [WGSL_DECLARATION_PARAMETER] = "a parameter", [WGSL_DECLARATION_FUNCTION] = "a function",
-    [WGSL_DECLARATION_ALIAS] = "a type",          [WGSL_DECLARATION_STRUCT] = "a type",
-};
-
-/* NULL if nothing of this name is predeclared. */
-static const char *predeclared_kind(uint32_t word)
-{
-    if (word >= WGSL_FIRST_SCALAR && word <= WGSL_LAST_TEXTURE)
-        return "a type";
-    if (WGSL_WORD_IS(SPACE, word))
-        return "an address space";
-    if (WGSL_WORD_IS(ACCESS, word))
-        return "an access mode";
-    if (WGSL_WORD_IS(FORMAT, word))
-        return "a texel format";
-    return wgsl_builtin_function(word) || word == WGSL_WORD_bitcast ? "a builtin function" : NULL;
-}
-
-void wgsl_fail_name(struct wgsl_checker *checker, const struct wgsl_expression *expression,
-                    const char *wanted)
-{
-    bool is_local = expression->kind == WGSL_EXPRESSION_IDENTIFIER;
-
-    if (!is_local && expression->kind != WGSL_EXPRESSION_NAME)
-        wgsl_fail(checker->reporter, expression->span, "expected %s", wanted);
-    const struct wgsl_name *name = is_local ? expression->declaration->name : expression->name;
-    const struct wgsl_declaration *declaration = is_local ? expression->declaration : name->global;
-    const char *kind =
-        declaration ? declaration_kinds[declaration->kind] : predeclared_kind(name->id);
-
-    if (!kind)
-        wgsl_fail(checker->reporter, expression->span, "expected %s, but '%s' is not declared",
-                  wanted, name->text);
-    wgsl_report(checker->reporter, WGSL_ERROR, expression->span, "expected %s, but '%s' is %s",
-                wanted, name->text, kind);
-    if (declaration)
-        wgsl_stop_at(checker, declaration);
-    wgsl_stop(checker->reporter);
-}
-
 void wgsl_check_template_count(struct wgsl_checker *checker, const struct wgsl_expression *name,
                                unsigned least, unsigned most)
 {
@@ -58,11 +15,11 @@ void wgsl_check_template_count(struct wgsl_checker *checker, const struct wgsl_e
 
 enum wgsl_word wgsl_check_enumerant(struct wgsl_checker *checker,
                                     const struct wgsl_expression *expression, enum wgsl_word first,
-                                    enum wgsl_word last, const char *what)
+                                    enum wgsl_word last, enum wgsl_role role)
 {
     if (expression->kind != WGSL_EXPRESSION_NAME || expression->name->global ||
         expression->name->id < first || expression->name->id > last)
-        wgsl_fail_name(checker, expression, what);
+        wgsl_fail_name(checker, expression, role);
     wgsl_check_template_count(checker, expression, 0, 0);
     return expression->name->id;
 }
@@ -85,12 +42,21 @@ struct wgsl_shape wgsl_shape_of(enum wgsl_word word)
 static enum wgsl_scalar scalar_argument(struct wgsl_checker *checker, struct wgsl_expression *name,
                                         unsigned scalars, const char *wanted)
 {
+    const char *text = name->name->text;
+    bool is_atomic = name->name->id == WGSL_WORD_atomic;
+
+    if (!name->count)
+        wgsl_fail(checker->reporter, name->span, "'%s' takes 1 template argument, as in '%s<%s>'",
+                  text, text, is_atomic ? "u32" : "f32");
     wgsl_check_template_count(checker, name, 1, 1);
     const struct wgsl_type *type = wgsl_check_type(checker, name->operands[0]);
 
     if (type->kind != WGSL_TYPE_SCALAR || !(scalars >> type->scalar & 1))
-        wgsl_fail(checker->reporter, name->operands[0]->span, "'%s' takes %s, not '%s'",
-                  name->name->text, wanted, wgsl_type_text(checker, type));
+        wgsl_fail(checker->reporter, name->operands[0]->span, "'%s' takes %s, not '%s'%s", text,
+                  wanted, wgsl_type_text(checker, type),
+                  is_atomic && type == wgsl_scalar_type(WGSL_F32)
+                      ? "; 'atomic<f32>' is " WGSL_OF_WGPU
+                      : "");
     return type->scalar;
 }
 
@@ -193,10 +159,8 @@ static const struct wgsl_type *handle_type(struct wgsl_checker *checker,
 
     if (wgsl_handle(word)->flags & WGSL_IS_STORAGE) {
         wgsl_check_template_count(checker, name, 2, 2);
-        enum wgsl_word format =
-            WGSL_CHECK_ENUMERANT(checker, name->operands[0], FORMAT, "a texel format");
-        enum wgsl_word access =
-            WGSL_CHECK_ENUMERANT(checker, name->operands[1], ACCESS, "an access mode");
+        enum wgsl_word format = WGSL_CHECK_ENUMERANT(checker, name->operands[0], FORMAT);
+        enum wgsl_word access = WGSL_CHECK_ENUMERANT(checker, name->operands[1], ACCESS);
         return wgsl_handle_type(checker->types, word, wgsl_format(format)->scalar, format,
                                 WGSL_READ + access - WGSL_WORD_read);
     }
@@ -233,7 +197,7 @@ static const struct wgsl_type *predeclared_type(struct wgsl_checker *checker,
     case WGSL_WORD_ptr:
         return pointer_type(checker, name);
     default:
-        wgsl_fail_name(checker, name, "a type");
+        wgsl_fail_name(checker, name, WGSL_ROLE_TYPE);
     }
 }
 
@@ -241,13 +205,13 @@ const struct wgsl_type *wgsl_check_type(struct wgsl_checker *checker,
                                         struct wgsl_expression *expression)
 {
     if (expression->kind != WGSL_EXPRESSION_NAME)
-        wgsl_fail_name(checker, expression, "a type");
+        wgsl_fail_name(checker, expression, WGSL_ROLE_TYPE);
     const struct wgsl_declaration *global = expression->name->global;
 
     if (!global)
         return predeclared_type(checker, expression);
     if (global->kind != WGSL_DECLARATION_ALIAS && global->kind != WGSL_DECLARATION_STRUCT)
-        wgsl_fail_name(checker, expression, "a type");
+        wgsl_fail_name(checker, expression, WGSL_ROLE_TYPE);
     wgsl_check_template_count(checker, expression, 0, 0);
     return global->type;
 }

@@ -37,36 +37,47 @@ static const struct form *form_of(uint32_t word)
     return NULL;
 }
 
-static uint16_t parse_word(struct wgsl_parser *parser, enum wgsl_word first, enum wgsl_word last,
-                           const char *what)
+enum wgsl_word wgsl_parse_word(struct wgsl_parser *parser, enum wgsl_word first,
+                               enum wgsl_word last, enum wgsl_role role, const char *what)
 {
     struct wgsl_token token = wgsl_expect_identifier(parser, what);
+    struct wgsl_choices choices = {0};
 
     if (token.name->id >= first && token.name->id <= last)
-        return (uint16_t)token.name->id;
-    wgsl_report(parser->reporter, WGSL_ERROR, token.span, "'%s' is not %s", token.name->text, what);
-    wgsl_remark(parser->reporter, "the choices are:");
-    for (enum wgsl_word word = first; word <= last; word++)
-        wgsl_remark(parser->reporter, "    %s", wgsl_word_text(word));
+        return token.name->id;
+    wgsl_add_choices(parser->job, &choices, first, last);
+    wgsl_report_choices(parser->reporter, WGSL_ERROR, token.span, token.name->text, role, &choices,
+                        job_format(parser->job, "'%s' is not %s", token.name->text, what));
     wgsl_stop(parser->reporter);
 }
 
-#define PARSE_WORD(parser, group, what)                                                            \
-    parse_word(parser, WGSL_FIRST_##group, WGSL_LAST_##group, what)
+static _Noreturn void fail_name(struct wgsl_parser *parser, struct wgsl_token token)
+{
+    struct wgsl_choices choices = {0};
+
+    for (size_t i = 0; i < COUNT_OF(forms); i++)
+        wgsl_add_choices(parser->job, &choices, forms[i].word, forms[i].word);
+    wgsl_report_choices(parser->reporter, WGSL_ERROR, token.span, token.name->text,
+                        WGSL_ROLE_ATTRIBUTE, &choices,
+                        job_format(parser->job, "there is no attribute '%s'", token.name->text));
+    wgsl_stop(parser->reporter);
+}
 
 static void parse_names(struct wgsl_parser *parser, struct wgsl_attribute *attribute)
 {
     bool is_builtin = attribute->word == WGSL_WORD_builtin;
 
     wgsl_expect(parser, WGSL_TOKEN_OPEN_PARENTHESIS);
-    attribute->names[0] = is_builtin ? PARSE_WORD(parser, BUILTIN_VALUE, "a built-in value")
-                                     : PARSE_WORD(parser, INTERPOLATION, "an interpolation type");
+    attribute->names[0] = is_builtin
+                              ? WGSL_PARSE_WORD(parser, BUILTIN_VALUE, "a built-in value")
+                              : WGSL_PARSE_WORD(parser, INTERPOLATION, "an interpolation type");
     if (!wgsl_list_continues(parser, WGSL_TOKEN_CLOSE_PARENTHESIS))
         return;
     if (is_builtin && attribute->names[0] != WGSL_WORD_frag_depth)
         wgsl_fail_expected_token(parser, WGSL_TOKEN_CLOSE_PARENTHESIS);
-    attribute->names[1] = is_builtin ? PARSE_WORD(parser, DEPTH_MODE, "a depth mode")
-                                     : PARSE_WORD(parser, SAMPLING, "an interpolation sampling");
+    attribute->names[1] = is_builtin
+                              ? WGSL_PARSE_WORD(parser, DEPTH_MODE, "a depth mode")
+                              : WGSL_PARSE_WORD(parser, SAMPLING, "an interpolation sampling");
     if (wgsl_list_continues(parser, WGSL_TOKEN_CLOSE_PARENTHESIS))
         wgsl_fail_expected_token(parser, WGSL_TOKEN_CLOSE_PARENTHESIS);
 }
@@ -94,7 +105,7 @@ static struct wgsl_attribute *parse_attribute(struct wgsl_parser *parser, uint32
         wgsl_expect_identifier(parser, "an attribute's name");
     const struct form *form = form_of(token.name->id);
     if (!form)
-        wgsl_fail(parser->reporter, token.span, "there is no attribute '%s'", token.name->text);
+        fail_name(parser, token);
     if (form->extension)
         wgsl_require(parser->module, form->extension, token.span, token.name->text);
 
@@ -109,26 +120,37 @@ static struct wgsl_attribute *parse_attribute(struct wgsl_parser *parser, uint32
     return attribute;
 }
 
+struct list {
+    struct wgsl_attribute *first, **end;
+    uint32_t start;
+};
+
+static void add_attribute(struct wgsl_parser *parser, void *data)
+{
+    struct list *list = data;
+    struct wgsl_attribute *attribute = parse_attribute(parser, list->start);
+    const struct wgsl_attribute *other = wgsl_attribute(list->first, attribute->word);
+
+    if (!other) {
+        *list->end = attribute;
+        list->end = &attribute->next;
+    } else if (attribute->word != WGSL_WORD_diagnostic) {
+        wgsl_report(parser->reporter, WGSL_ERROR, attribute->span, "@%s is given twice",
+                    wgsl_word_text(attribute->word));
+        wgsl_note(parser->reporter, other->span, "the first is here");
+        wgsl_stop(parser->reporter);
+    }
+}
+
+/* Attributes need one another, so with one that is in error the whole list is left out. */
 struct wgsl_attribute *wgsl_parse_attributes(struct wgsl_parser *parser)
 {
-    struct wgsl_attribute *list = NULL, **end = &list;
-    uint32_t list_start = parser->token->span.start;
+    struct list list = {NULL, &list.first, parser->token->span.start};
+    bool is_whole = true;
 
-    while (parser->token->kind == WGSL_TOKEN_AT) {
-        struct wgsl_attribute *attribute = parse_attribute(parser, list_start);
-        const struct wgsl_attribute *other = wgsl_attribute(list, attribute->word);
-
-        if (!other) {
-            *end = attribute;
-            end = &attribute->next;
-        } else if (attribute->word != WGSL_WORD_diagnostic) {
-            wgsl_report(parser->reporter, WGSL_ERROR, attribute->span, "@%s is given twice",
-                        wgsl_word_text(attribute->word));
-            wgsl_note(parser->reporter, other->span, "the first is here");
-            wgsl_stop(parser->reporter);
-        }
-    }
-    return list;
+    while (parser->token->kind == WGSL_TOKEN_AT)
+        is_whole &= wgsl_parse_part(parser, WGSL_PART_ATTRIBUTE, add_attribute, &list);
+    return is_whole ? list.first : NULL;
 }
 
 void wgsl_place_attributes(struct wgsl_parser *parser, const struct wgsl_attribute *list,

@@ -47,6 +47,8 @@ struct wgsl_declaration *wgsl_parse_value_declaration(struct wgsl_parser *parser
     wgsl_advance(parser);
     if (kind == WGSL_DECLARATION_VAR && parser->token->kind == WGSL_TOKEN_OPEN_TEMPLATE)
         template_list = wgsl_parse_template_list(parser, parser->token->span.start);
+    else if (kind == WGSL_DECLARATION_VAR && parser->token->kind == WGSL_TOKEN_OPERATOR + WGSL_LESS)
+        wgsl_fail_template_list(parser);
 
     struct wgsl_declaration *declaration = parse_named(parser, kind);
     declaration->template_list = template_list;
@@ -181,14 +183,24 @@ static void add_global(struct wgsl_parser *parser, struct wgsl_declaration *decl
                              sizeof *global->mentions),
         .mention_count = parser->mentions.count,
         .index = parser->module->globals.count,
+        .is_flawed = parser->is_flawed,
     };
-    parser->mentions.count = 0;
     declaration->global = global;
-    VECTOR_PUSH(parser->job, &parser->module->globals, declaration);
     wgsl_declare(parser, declaration);
+    parser->mentions.count = 0;
+    VECTOR_PUSH(parser->job, &parser->module->globals, declaration);
 }
 
-static void parse_global(struct wgsl_parser *parser)
+void wgsl_declare_broken(struct wgsl_parser *parser, struct wgsl_token token, bool is_global)
+{
+    struct wgsl_declaration *declaration = new_declaration(parser, WGSL_DECLARATION_BROKEN);
+
+    declaration->name = token.name;
+    declaration->span = token.span;
+    (is_global ? add_global : wgsl_declare)(parser, declaration);
+}
+
+static void parse_global(struct wgsl_parser *parser, void *unused)
 {
     static const uint8_t places[WGSL_DECLARATION_ASSERTION + 1] = {
         [WGSL_DECLARATION_FUNCTION] = WGSL_PLACE_FUNCTION,
@@ -199,6 +211,7 @@ static void parse_global(struct wgsl_parser *parser)
     struct wgsl_attribute *attributes = wgsl_parse_attributes(parser);
     struct wgsl_declaration *declaration = parse_after_attributes(parser);
 
+    (void)unused;
     wgsl_place_attributes(parser, attributes, places[declaration->kind]);
     declaration->attributes = attributes;
     parser->severities = severities;
@@ -220,12 +233,13 @@ static void declare_given_type(struct wgsl_parser *parser, const struct wgsl_typ
     add_global(parser, alias);
 }
 
-static struct wgsl_module *new_module(struct job *job, const struct wgsl_source *source,
-                                      struct wgsl_diagnostics *diagnostics, bool errors_only)
+struct wgsl_module *wgsl_new_module(struct job *job, const struct wgsl_source *source,
+                                    struct wgsl_diagnostics *diagnostics, bool errors_only)
 {
     struct wgsl_module *module = JOB_NEW(job, struct wgsl_module);
     size_t mark = source->size >= 3 && !memcmp(source->text, "\xEF\xBB\xBF", 3) ? 3 : 0;
 
+    diagnostics->mark_size = (uint32_t)mark;
     module->types.job = job;
     module->reporter = (struct wgsl_reporter){
         .job = job,
@@ -243,13 +257,11 @@ static struct wgsl_module *new_module(struct job *job, const struct wgsl_source 
     return module;
 }
 
-struct wgsl_module *wgsl_parse(struct job *job, const struct wgsl_source *source,
-                               struct wgsl_diagnostics *diagnostics, bool errors_only)
+void wgsl_parse(struct wgsl_module *module, const struct wgsl_source *source)
 {
-    struct wgsl_module *module = new_module(job, source, diagnostics, errors_only);
     struct wgsl_token before_first = {0};
     struct wgsl_parser parser = {
-        .job = job,
+        .job = module->reporter.job,
         .module = module,
         .reporter = &module->reporter,
         .token = &before_first,
@@ -261,9 +273,8 @@ struct wgsl_module *wgsl_parse(struct job *job, const struct wgsl_source *source
     wgsl_parse_directives(&parser);
     while (parser.token->kind != WGSL_TOKEN_END) {
         if (!wgsl_accept(&parser, WGSL_TOKEN_SEMICOLON))
-            parse_global(&parser);
+            wgsl_parse_part(&parser, WGSL_PART_GLOBAL, parse_global, NULL);
     }
     if (source->given_type)
         declare_given_type(&parser, source->given_type);
-    return module;
 }

@@ -24,6 +24,7 @@ void wgsl_require(struct wgsl_module *module, enum wgsl_extension extension, str
 {
     if (module->extensions & extension)
         return;
+    module->extensions |= extension; /* one error is enough */
     size_t row = 0;
     while (extensions[row].extension != extension)
         row++;
@@ -44,11 +45,13 @@ static void parse_enabled(struct wgsl_parser *parser)
             return;
         }
     }
-    wgsl_report(parser->reporter, WGSL_ERROR, token.span, "there is no extension '%s' to enable",
-                token.name->text);
-    wgsl_remark(parser->reporter, "the extensions are:");
+
+    struct wgsl_choices choices = {0};
     for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        wgsl_remark(parser->reporter, "    %s", wgsl_word_text(extensions[i].word));
+        wgsl_add_choices(parser->job, &choices, extensions[i].word, extensions[i].word);
+    wgsl_report_choices(
+        parser->reporter, WGSL_ERROR, token.span, token.name->text, WGSL_ROLE_EXTENSION, &choices,
+        job_format(parser->job, "there is no extension '%s' to enable", token.name->text));
     wgsl_stop(parser->reporter);
 }
 
@@ -56,12 +59,23 @@ static void parse_enabled(struct wgsl_parser *parser)
 static void parse_required(struct wgsl_parser *parser)
 {
     struct wgsl_token token = wgsl_expect_identifier(parser, "a language extension's name");
-    uint32_t word = token.name->id;
+    static const uint16_t words[][2] = {
+        {WGSL_FIRST_LANGUAGE_EXTENSION, WGSL_LAST_LANGUAGE_EXTENSION},
+        {WGSL_WORD_subgroup_id, WGSL_WORD_subgroup_id},
+        {WGSL_WORD_subgroup_uniformity, WGSL_WORD_subgroup_uniformity},
+    };
+    struct wgsl_choices choices = {0};
 
-    if (!WGSL_WORD_IS(LANGUAGE_EXTENSION, word) && word != WGSL_WORD_subgroup_id &&
-        word != WGSL_WORD_subgroup_uniformity)
-        wgsl_fail(parser->reporter, token.span, "there is no language extension '%s'",
-                  token.name->text);
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (token.name->id >= words[i][0] && token.name->id <= words[i][1])
+            return;
+    }
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        wgsl_add_choices(parser->job, &choices, words[i][0], words[i][1]);
+    wgsl_report_choices(
+        parser->reporter, WGSL_ERROR, token.span, token.name->text, WGSL_ROLE_LANGUAGE_EXTENSION,
+        &choices, job_format(parser->job, "there is no language extension '%s'", token.name->text));
+    wgsl_stop(parser->reporter);
 }
 
 /* Directives may repeat a rule with the same severity (WGSL #diagnostic-filtering). The
@@ -81,14 +95,21 @@ static void record_filter(struct wgsl_parser *parser, uint64_t rule, struct filt
     slot->pointer = job_copy(parser->job, &filter, 1, sizeof filter);
 }
 
+static void warn_of_rule(struct wgsl_parser *parser, struct wgsl_token token)
+{
+    struct wgsl_choices choices = {0};
+
+    wgsl_add_choices(parser->job, &choices, WGSL_FIRST_RULE, WGSL_LAST_RULE);
+    wgsl_report_choices(
+        parser->reporter, WGSL_WARNING, token.span, token.name->text, 0, &choices,
+        job_format(parser->job, "there is no diagnostic rule '%s'", token.name->text));
+}
+
 void wgsl_parse_filter(struct wgsl_parser *parser, uint32_t list_start)
 {
     wgsl_expect(parser, WGSL_TOKEN_OPEN_PARENTHESIS);
-    if (parser->token->kind != WGSL_TOKEN_IDENTIFIER ||
-        !WGSL_WORD_IS(SEVERITY, parser->token->name->id))
-        wgsl_fail_expected(parser, "'error', 'warning', 'info' or 'off'");
-    enum wgsl_severity severity = parser->token->name->id - WGSL_FIRST_SEVERITY;
-    wgsl_advance(parser);
+    enum wgsl_severity severity =
+        WGSL_PARSE_WORD(parser, SEVERITY, "a severity") - WGSL_FIRST_SEVERITY;
     wgsl_expect(parser, WGSL_TOKEN_COMMA);
 
     struct wgsl_token first = wgsl_expect_identifier(parser, "a diagnostic rule");
@@ -100,8 +121,7 @@ void wgsl_parse_filter(struct wgsl_parser *parser, uint32_t list_start)
         unsigned shift = 2 * (unsigned)(rule - WGSL_FIRST_RULE);
         parser->severities = (uint8_t)((parser->severities & ~(3u << shift)) | severity << shift);
     } else {
-        wgsl_report(parser->reporter, WGSL_WARNING, first.span, "there is no diagnostic rule '%s'",
-                    first.name->text);
+        warn_of_rule(parser, first);
     }
     record_filter(parser, rule,
                   (struct filter){list_start, severity, {first.span.start, parser->previous_end}});
@@ -109,25 +129,32 @@ void wgsl_parse_filter(struct wgsl_parser *parser, uint32_t list_start)
     wgsl_expect(parser, WGSL_TOKEN_CLOSE_PARENTHESIS);
 }
 
+static void parse_directive(struct wgsl_parser *parser, void *unused)
+{
+    (void)unused;
+    if (wgsl_accept(parser, WGSL_WORD_enable)) {
+        do
+            parse_enabled(parser);
+        while (wgsl_list_continues(parser, WGSL_TOKEN_SEMICOLON));
+    } else if (wgsl_accept(parser, WGSL_WORD_requires)) {
+        do
+            parse_required(parser);
+        while (wgsl_list_continues(parser, WGSL_TOKEN_SEMICOLON));
+    } else if (wgsl_accept(parser, WGSL_WORD_diagnostic)) {
+        wgsl_parse_filter(parser, WGSL_IN_DIRECTIVE);
+        wgsl_expect(parser, WGSL_TOKEN_SEMICOLON);
+    } else {
+        wgsl_fail_expected(parser, "a declaration");
+    }
+}
+
 void wgsl_parse_directives(struct wgsl_parser *parser)
 {
     for (unsigned rule = 0; rule < WGSL_RULE_COUNT; rule++)
         parser->severities |= WGSL_ERROR << 2 * rule;
 
-    for (;;) {
-        if (wgsl_accept(parser, WGSL_WORD_enable)) {
-            do
-                parse_enabled(parser);
-            while (wgsl_list_continues(parser, WGSL_TOKEN_SEMICOLON));
-        } else if (wgsl_accept(parser, WGSL_WORD_requires)) {
-            do
-                parse_required(parser);
-            while (wgsl_list_continues(parser, WGSL_TOKEN_SEMICOLON));
-        } else if (wgsl_accept(parser, WGSL_WORD_diagnostic)) {
-            wgsl_parse_filter(parser, WGSL_IN_DIRECTIVE);
-            wgsl_expect(parser, WGSL_TOKEN_SEMICOLON);
-        } else {
-            return;
-        }
-    }
+    /* Directives may still follow a preprocessor's line, which starts with an invalid token. */
+    while (parser->token->kind == WGSL_WORD_enable || parser->token->kind == WGSL_WORD_requires ||
+           parser->token->kind == WGSL_WORD_diagnostic || parser->token->kind == WGSL_TOKEN_INVALID)
+        wgsl_parse_part(parser, WGSL_PART_GLOBAL, parse_directive, NULL);
 }

@@ -89,12 +89,27 @@ struct wgsl_expression *wgsl_parse_template_list(struct wgsl_parser *parser, uin
     return parse_list(parser, WGSL_EXPRESSION_NAME, start, WGSL_TOKEN_CLOSE_TEMPLATE);
 }
 
+/* Whether a `<` after this name is surely meant to open a template list. A module may declare
+ * such a name further on, so only a source with an error is read that way. */
+static bool is_generator(struct wgsl_parser *parser, const struct wgsl_name *name)
+{
+    uint32_t word = name->id;
+
+    return parser->reporter->recovers && !name->global &&
+           (WGSL_WORD_IS(SHAPE, word) || WGSL_WORD_IS(TEXTURE, word) || word == WGSL_WORD_array ||
+            word == WGSL_WORD_atomic || word == WGSL_WORD_ptr || word == WGSL_WORD_bitcast ||
+            word == WGSL_WORD_bufferView || word == WGSL_WORD_bufferArrayView) &&
+           wgsl_token_at(&parser->lexer, parser->token->span.end).kind == WGSL_TOKEN_IDENTIFIER;
+}
+
 static struct wgsl_expression *use_local(struct wgsl_parser *parser, struct wgsl_token token)
 {
     struct wgsl_declaration *local = token.name->local;
     bool has_template = parser->token->kind == WGSL_TOKEN_OPEN_TEMPLATE;
 
-    if (has_template || local->is_bypassed) {
+    if (has_template && local->kind == WGSL_DECLARATION_BROKEN) {
+        wgsl_parse_template_list(parser, token.span.start);
+    } else if (has_template || local->is_bypassed) {
         wgsl_report(parser->reporter, WGSL_ERROR, token.span,
                     has_template ? "'%s' takes no template arguments; parentheses keep a '<' and a "
                                    "later '>' apart"
@@ -121,6 +136,8 @@ static struct wgsl_expression *parse_name(struct wgsl_parser *parser)
         token.name->mentioned_by = user;
         VECTOR_PUSH(parser->job, &parser->mentions, (struct wgsl_mention){token.name, token.span});
     }
+    if (parser->token->kind == WGSL_TOKEN_OPERATOR + WGSL_LESS && is_generator(parser, token.name))
+        wgsl_fail_template_list(parser);
     struct wgsl_expression *use =
         parser->token->kind == WGSL_TOKEN_OPEN_TEMPLATE
             ? wgsl_parse_template_list(parser, token.span.start)
@@ -133,7 +150,11 @@ struct wgsl_expression *wgsl_parse_type(struct wgsl_parser *parser)
 {
     if (parser->token->kind != WGSL_TOKEN_IDENTIFIER)
         wgsl_fail_expected(parser, "a type");
-    return parse_name(parser);
+    struct wgsl_expression *type = parse_name(parser);
+
+    if (parser->token->kind == WGSL_TOKEN_OPERATOR + WGSL_LESS)
+        wgsl_fail_template_list(parser);
+    return type;
 }
 
 static struct wgsl_expression *parse_name_or_call(struct wgsl_parser *parser)
@@ -336,4 +357,17 @@ static struct wgsl_expression *parse_binary(struct wgsl_parser *parser, unsigned
 struct wgsl_expression *wgsl_parse_expression(struct wgsl_parser *parser)
 {
     return parse_binary(parser, ~0u);
+}
+
+void wgsl_fail_template_list(struct wgsl_parser *parser)
+{
+    struct wgsl_span opener = parser->token->span;
+
+    do {
+        wgsl_advance(parser);
+        parse_binary(parser, ARITHMETIC | LEVEL(BITWISE));
+    } while (parser->token->kind == WGSL_TOKEN_COMMA);
+    wgsl_report_expected(parser, "',' or '>'");
+    wgsl_note(parser->reporter, opener, "the template list starts here");
+    wgsl_stop(parser->reporter);
 }

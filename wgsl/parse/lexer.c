@@ -1,5 +1,6 @@
 #include "wgsl/parse/lexer.h"
 
+#include "wgsl/hints.h"
 #include "wgsl/unicode.h"
 
 enum { BATCH = 128 };
@@ -103,8 +104,11 @@ static const char *skip_block_comment(struct wgsl_lexer *lexer, const char *star
 
     for (uint32_t depth = 1; depth;) {
         at += strcspn(at, "/*");
-        if (!*at)
-            wgsl_fail(lexer->reporter, span_of(lexer, start, 2), "this comment is never closed");
+        if (!*at) {
+            wgsl_report(lexer->reporter, WGSL_ERROR, span_of(lexer, start, 2),
+                        "this comment is never closed");
+            wgsl_give_up(lexer->reporter);
+        }
         bool opens = at[0] == '/' && at[1] == '*', closes = at[0] == '*' && at[1] == '/';
         depth = depth + opens - closes;
         at += opens || closes ? 2 : 1;
@@ -131,14 +135,60 @@ static const char *skip_blanks(struct wgsl_lexer *lexer, const char *at)
     }
 }
 
+/* Which text a conditional stands for is not known, so nothing after it can be judged. */
+static _Noreturn void fail_directive(struct wgsl_lexer *lexer, const char *at)
+{
+    struct wgsl_reporter *reporter = lexer->reporter;
+    int length = 1;
+
+    while (class_of(at[length]) == 'a')
+        length++;
+    const char *directive = job_format(reporter->job, "%.*s", length, at);
+    wgsl_report(reporter, WGSL_ERROR, span_of(lexer, at, (size_t)length),
+                "WGSL has no preprocessor, so '%s' has no meaning%s", directive,
+                wgsl_habit_hint(reporter->job, directive, WGSL_ROLE_SYNTAX));
+    if (text_after(directive, "#if"))
+        wgsl_give_up(reporter);
+    wgsl_stop(reporter);
+}
+
 static _Noreturn void fail_character(struct wgsl_lexer *lexer, const char *at)
 {
     uint32_t code_point;
     struct wgsl_span span = span_of(lexer, at, decode(at, &code_point));
 
+    if (*at == '#')
+        fail_directive(lexer, at);
     if (code_point > ' ' && code_point < 0x7F)
-        wgsl_fail(lexer->reporter, span, "'%c' has no meaning in WGSL", *at);
+        wgsl_fail(lexer->reporter, span, "'%c' has no meaning in WGSL%s", *at,
+                  wgsl_habit_hint(lexer->reporter->job, (char[]){*at, '\0'}, WGSL_ROLE_SYNTAX));
     wgsl_fail(lexer->reporter, span, "the character U+%04X has no meaning here", code_point);
+}
+
+static const char *refuse_character(struct wgsl_lexer *lexer, const char *at,
+                                    struct wgsl_token *token)
+{
+    uint32_t code_point;
+
+    if (lexer->explains)
+        fail_character(lexer, at);
+    token->kind = WGSL_TOKEN_INVALID;
+    lexer->candidates.count = 0; /* as in `a < b ? c > d : e` */
+    return at + decode(at, &code_point);
+}
+
+static void refuse_word(struct wgsl_lexer *lexer, const char *start, struct wgsl_token *token)
+{
+    const struct wgsl_name *name = token->name;
+    struct wgsl_span span = span_of(lexer, start, name->length);
+
+    token->kind = WGSL_TOKEN_INVALID;
+    if (!lexer->explains)
+        return;
+    if (*start == '_')
+        wgsl_fail(lexer->reporter, span, "a name cannot start with two underscores");
+    wgsl_fail(lexer->reporter, span, "'%s' is a reserved word%s", name->text,
+              wgsl_habit_hint(lexer->reporter->job, name->text, WGSL_ROLE_SYNTAX));
 }
 
 /* WGSL #identifiers and #reserved-words. */
@@ -161,15 +211,11 @@ static const char *lex_word(struct wgsl_lexer *lexer, const char *start, struct 
 
     uint32_t length = (uint32_t)(at - start);
     if (!length)
-        fail_character(lexer, start);
+        return refuse_character(lexer, start, token);
     token->name = wgsl_intern(lexer, start, length, hash);
     token->kind = token->name->id <= WGSL_LAST_KEYWORD ? token->name->id : WGSL_TOKEN_IDENTIFIER;
-    if (WGSL_WORD_IS(RESERVED, token->name->id))
-        wgsl_fail(lexer->reporter, span_of(lexer, start, length), "'%s' is a reserved word",
-                  token->name->text);
-    if (start[0] == '_' && start[1] == '_')
-        wgsl_fail(lexer->reporter, span_of(lexer, start, length),
-                  "a name cannot start with two underscores");
+    if (WGSL_WORD_IS(RESERVED, token->name->id) || (start[0] == '_' && start[1] == '_'))
+        refuse_word(lexer, start, token);
     if (start[0] == '_' && length == 1)
         token->kind = WGSL_TOKEN_UNDERSCORE;
     return at;
@@ -195,7 +241,7 @@ static const char *lex_symbol(struct wgsl_lexer *lexer, const char *at, struct w
         }
     }
     if (!symbol->alone)
-        fail_character(lexer, at);
+        return refuse_character(lexer, at, token);
     token->kind = symbol->alone;
     return at + 1;
 }
@@ -284,7 +330,8 @@ static const char *lex_token(struct wgsl_lexer *lexer, const char *at, struct wg
     return at;
 }
 
-void wgsl_lex(struct wgsl_lexer *lexer)
+/* With a `batch` of 0 it makes one token, and looks no further. */
+static void lex(struct wgsl_lexer *lexer, uint32_t batch)
 {
     const char *at = lexer->next;
     struct wgsl_token *token;
@@ -298,6 +345,41 @@ void wgsl_lex(struct wgsl_lexer *lexer)
         at = lex_token(lexer, skip_blanks(lexer, at), token);
         token->span.end = (uint32_t)(at - lexer->text);
     } while (token->kind != WGSL_TOKEN_END &&
-             (lexer->tokens.count < BATCH || lexer->candidates.count || takes_template(token)));
+             (lexer->tokens.count < batch ||
+              (batch && (lexer->candidates.count || takes_template(token)))));
     lexer->next = at;
+}
+
+void wgsl_lex(struct wgsl_lexer *lexer)
+{
+    lex(lexer, BATCH);
+}
+
+static struct wgsl_token lex_alone(struct wgsl_lexer *lexer, uint32_t offset, bool explains)
+{
+    struct wgsl_token token = {0};
+    struct wgsl_lexer aside = *lexer;
+
+    aside.next = lexer->text + offset;
+    aside.tokens.items = &token;
+    aside.tokens.capacity = 1;
+    aside.candidates.count = 0;
+    aside.explains = explains;
+    lex(&aside, 0);
+    lexer->names = aside.names;
+    lexer->name_count = aside.name_count;
+    lexer->name_capacity = aside.name_capacity;
+    return token;
+}
+
+struct wgsl_token wgsl_token_at(struct wgsl_lexer *lexer, uint32_t offset)
+{
+    return lex_alone(lexer, offset, false);
+}
+
+void wgsl_fail_token(struct wgsl_lexer *lexer, struct wgsl_token token)
+{
+    lex_alone(lexer, token.span.start, true);
+    /* It is a reserved word that has been reported as a name since it was read. */
+    wgsl_stop(lexer->reporter);
 }

@@ -7,6 +7,7 @@
 /* A keyword's kind is its word. */
 enum wgsl_token_kind {
     WGSL_TOKEN_END = WGSL_LAST_KEYWORD + 1,
+    WGSL_TOKEN_INVALID, /* no rule takes it, so its error comes when the parser gets there */
     WGSL_TOKEN_IDENTIFIER,
     WGSL_TOKEN_NUMBER,
     WGSL_TOKEN_UNDERSCORE,
@@ -35,7 +36,7 @@ struct wgsl_token {
     uint32_t kind;
     struct wgsl_span span;
     union {
-        struct wgsl_name *name; /* of an identifier or a keyword */
+        struct wgsl_name *name; /* of a word, even an invalid one; else NULL or `number` */
         const struct wgsl_constant *number;
     };
 };
@@ -54,6 +55,7 @@ struct wgsl_lexer {
     uint32_t nesting;
     struct wgsl_name **names; /* a hash table */
     uint32_t name_count, name_capacity;
+    bool explains; /* an invalid token is an error at once */
 };
 
 /* Checks the encoding of the reporter's text. */
@@ -61,6 +63,12 @@ void wgsl_lexer_start(struct wgsl_lexer *lexer, struct wgsl_reporter *reporter);
 
 /* Replaces `tokens` with at least one more. At the end of the text, that is WGSL_TOKEN_END. */
 void wgsl_lex(struct wgsl_lexer *lexer);
+
+/* The first token from `offset` on, by itself: no `<` or `>` belongs to a template list. */
+struct wgsl_token wgsl_token_at(struct wgsl_lexer *lexer, uint32_t offset);
+
+/* Says what is wrong with an invalid token. */
+_Noreturn void wgsl_fail_token(struct wgsl_lexer *lexer, struct wgsl_token token);
 
 #define WGSL_HASH_START UINT32_C(0x811C9DC5)
 

@@ -1,6 +1,8 @@
 /* Numeric literals, read without regard to the process's locale. WGSL #numeric-literals. */
 #include "wgsl/parse/lexer.h"
 
+#include "wgsl/hints.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -153,31 +155,50 @@ static enum wgsl_scalar scan_suffix(const struct literal *literal, const char **
     return is_float ? WGSL_ABSTRACT_FLOAT : WGSL_ABSTRACT_INT;
 }
 
+static const char *malformed(const char *suffix, size_t length)
+{
+    static const char *const wide[] = {"li", "lu", "lf"};
+
+    for (size_t i = 0; i < COUNT_OF(wide); i++) {
+        if (length == 2 && !strncmp(suffix, wide[i], 2))
+            return "a 64-bit literal is " WGSL_OF_WGPU;
+    }
+    return "this is not a number as WGSL writes them; the suffixes are 'i', 'u', 'f' and 'h'";
+}
+
 const char *wgsl_lex_number(struct wgsl_lexer *lexer, const char *start, struct wgsl_token *token)
 {
     struct wgsl_reporter *reporter = lexer->reporter;
     struct literal literal;
-    const char *end = scan(&literal, start);
+    const char *suffix = scan(&literal, start), *end = suffix, *problem = NULL;
     enum wgsl_scalar scalar = scan_suffix(&literal, &end);
     ptrdiff_t digit_count = literal.digits_end - literal.digits - literal.has_point;
     bool is_malformed = !digit_count;
 
     for (; digit_value(*end) < 36 || *end == '_'; end++)
         is_malformed = true;
-    struct wgsl_span span = {token->span.start, (uint32_t)(end - lexer->text)};
     if (is_malformed)
-        wgsl_fail(reporter, span, "this is not a number as WGSL writes them");
-    if (literal.base == 10 && *start == '0' && digit_count > 1 && !literal.has_point &&
-        !literal.has_exponent)
-        wgsl_fail(reporter, span, "a whole number cannot start with 0");
+        problem = malformed(suffix, (size_t)(end - suffix));
+    else if (literal.base == 10 && *start == '0' && digit_count > 1 && !literal.has_point &&
+             !literal.has_exponent)
+        problem = "a whole number cannot start with 0";
 
     struct wgsl_constant *number = wgsl_constant_new(reporter->job, wgsl_scalar_type(scalar));
-    if (wgsl_is_float(scalar) ? !float_value(&literal, scalar, &number->parts[0].real)
-                              : !integer_value(&literal, scalar, &number->parts[0].integer))
+    if (!problem &&
+        (wgsl_is_float(scalar) ? float_value(&literal, scalar, &number->parts[0].real)
+                               : integer_value(&literal, scalar, &number->parts[0].integer))) {
+        token->kind = WGSL_TOKEN_NUMBER;
+        token->number = number;
+        return end;
+    }
+
+    struct wgsl_span span = {token->span.start, (uint32_t)(end - lexer->text)};
+    if (lexer->explains && problem)
+        wgsl_fail(reporter, span, "%s", problem);
+    if (lexer->explains)
         wgsl_fail(reporter, span, "this number cannot be represented%s as '%s'",
                   wgsl_is_float(scalar) && literal.base == 16 ? " exactly" : "",
                   wgsl_type_name(reporter->job, number->type));
-    token->kind = WGSL_TOKEN_NUMBER;
-    token->number = number;
+    token->kind = WGSL_TOKEN_INVALID;
     return end;
 }

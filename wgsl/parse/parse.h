@@ -6,8 +6,11 @@
 #include "wgsl/tree.h"
 
 /* `errors_only` silences the module's reporter for all else. */
-struct wgsl_module *wgsl_parse(struct job *job, const struct wgsl_source *source,
-                               struct wgsl_diagnostics *diagnostics, bool errors_only);
+struct wgsl_module *wgsl_new_module(struct job *job, const struct wgsl_source *source,
+                                    struct wgsl_diagnostics *diagnostics, bool errors_only);
+
+/* Fills the new module of this source. */
+void wgsl_parse(struct wgsl_module *module, const struct wgsl_source *source);
 
 /* Fails at `span` unless the module enables the extension, which `what` needs. */
 void wgsl_require(struct wgsl_module *module, enum wgsl_extension extension, struct wgsl_span span,

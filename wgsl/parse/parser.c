@@ -14,31 +14,51 @@ static const char token_texts[][4] = {
     [WGSL_TOKEN_ASSIGN] = "'='",
 };
 
-static _Noreturn void fail_expected_at(struct wgsl_parser *parser, struct wgsl_span span,
-                                       const char *what)
+void wgsl_report_expected(struct wgsl_parser *parser, const char *what)
 {
-    struct wgsl_span found = parser->token->span;
+    struct wgsl_span found = parser->token->span, span = found;
 
+    if (parser->token->kind == WGSL_TOKEN_INVALID)
+        wgsl_fail_token(&parser->lexer, *parser->token);
+
+    /* A missing semicolon is reported at the end of the previous token, which may be lines above
+     * the next. */
+    if (what == token_texts[WGSL_TOKEN_SEMICOLON])
+        span = (struct wgsl_span){parser->previous_end, parser->previous_end};
     if (parser->token->kind == WGSL_TOKEN_END)
-        wgsl_fail(parser->reporter, span, "expected %s, but the text ends", what);
-    wgsl_fail(parser->reporter, span, "expected %s, but found %s'%.*s'", what,
-              parser->token->kind <= WGSL_LAST_KEYWORD ? "the keyword " : "",
-              (int)(found.end - found.start), parser->lexer.text + found.start);
+        wgsl_report(parser->reporter, WGSL_ERROR, span, "expected %s, but the text ends", what);
+    else
+        wgsl_report(parser->reporter, WGSL_ERROR, span, "expected %s, but found %s'%.*s'%s", what,
+                    parser->token->kind <= WGSL_LAST_KEYWORD ? "the keyword " : "",
+                    (int)(found.end - found.start), parser->lexer.text + found.start,
+                    parser->reporter->recovers ? wgsl_syntax_hint(parser, what) : "");
 }
 
 void wgsl_fail_expected(struct wgsl_parser *parser, const char *what)
 {
-    fail_expected_at(parser, parser->token->span, what);
+    wgsl_report_expected(parser, what);
+    wgsl_stop(parser->reporter);
 }
 
 void wgsl_fail_expected_token(struct wgsl_parser *parser, enum wgsl_token_kind kind)
 {
-    /* A missing semicolon is reported at the end of the previous token, which may be lines above
-     * the next. */
-    struct wgsl_span gap = {parser->previous_end, parser->previous_end};
+    wgsl_fail_expected(parser, token_texts[kind]);
+}
 
-    fail_expected_at(parser, kind == WGSL_TOKEN_SEMICOLON ? gap : parser->token->span,
-                     token_texts[kind]);
+/* A reserved word that is declared as a name is an ordinary one from then on, so that its uses are
+ * not errors too. */
+static _Noreturn void fail_identifier(struct wgsl_parser *parser, const char *what)
+{
+    struct wgsl_token token = *parser->token;
+
+    if (token.kind != WGSL_TOKEN_INVALID || !token.name || !WGSL_WORD_IS(RESERVED, token.name->id))
+        wgsl_fail_expected(parser, what);
+    bool is_qualifier = wgsl_token_at(&parser->lexer, token.span.end).kind == WGSL_TOKEN_IDENTIFIER;
+    if (is_qualifier)
+        wgsl_fail_expected(parser, what);
+    token.name->id = WGSL_WORD_COUNT + parser->lexer.name_count++;
+    wgsl_fail(parser->reporter, token.span, "'%s' is a reserved word, and cannot be %s",
+              token.name->text, what);
 }
 
 struct wgsl_token wgsl_expect_identifier(struct wgsl_parser *parser, const char *what)
@@ -46,7 +66,7 @@ struct wgsl_token wgsl_expect_identifier(struct wgsl_parser *parser, const char 
     struct wgsl_token token = *parser->token;
 
     if (!wgsl_accept(parser, WGSL_TOKEN_IDENTIFIER))
-        wgsl_fail_expected(parser, what);
+        fail_identifier(parser, what);
     return token;
 }
 
@@ -79,6 +99,11 @@ void wgsl_close_scope(struct wgsl_parser *parser, struct wgsl_scope outer)
 {
     while (parser->shadows.count > outer.shadow_count) {
         struct wgsl_shadow *shadow = &parser->shadows.items[--parser->shadows.count];
+
+        if (parser->reporter->recovers)
+            VECTOR_PUSH(parser->job, &parser->module->locals,
+                        (struct wgsl_scoped_name){shadow->name->local,
+                                                  {shadow->start, parser->token->span.start}});
         shadow->name->local = shadow->hidden;
     }
     parser->scope_first_id = outer.first_id;
@@ -92,7 +117,8 @@ void wgsl_declare(struct wgsl_parser *parser, struct wgsl_declaration *declarati
     if (!name)
         return;
     const struct wgsl_declaration *other = declaration->global ? name->global : name->local;
-    if (other && (declaration->global || other->id >= parser->scope_first_id)) {
+    if (other && (declaration->global || other->id >= parser->scope_first_id) &&
+        other->kind != WGSL_DECLARATION_BROKEN && declaration->kind != WGSL_DECLARATION_BROKEN) {
         wgsl_report(parser->reporter, WGSL_ERROR, declaration->span,
                     "'%s' is declared twice in one scope", name->text);
         wgsl_note(parser->reporter, other->span, "the first declaration is here");
@@ -101,7 +127,8 @@ void wgsl_declare(struct wgsl_parser *parser, struct wgsl_declaration *declarati
     if (declaration->global) {
         name->global = declaration;
     } else {
-        VECTOR_PUSH(parser->job, &parser->shadows, (struct wgsl_shadow){name, name->local});
+        VECTOR_PUSH(parser->job, &parser->shadows,
+                    (struct wgsl_shadow){name, name->local, parser->previous_end});
         name->local = declaration;
     }
 }

@@ -2,6 +2,7 @@
 #ifndef WGSL_PARSE_PARSER_H
 #define WGSL_PARSE_PARSER_H
 
+#include "wgsl/hints.h"
 #include "wgsl/limits.h"
 #include "wgsl/parse/lexer.h"
 #include "wgsl/parse/parse.h"
@@ -27,6 +28,7 @@ struct wgsl_jumps {
 struct wgsl_shadow {
     struct wgsl_name *name;
     struct wgsl_declaration *hidden;
+    uint32_t start; /* where its scope does */
 };
 
 /* What closing a scope restores. */
@@ -51,6 +53,11 @@ struct wgsl_parser {
 
     uint8_t severities; /* as wgsl_call_severity() reads them */
     struct map filters; /* for each rule's name, the last filter on it */
+
+    /* In recovery. */
+    uint32_t part_start; /* of the innermost part that is being attempted */
+    uint32_t margin;     /* the column of the first token, or 0 while it is not known */
+    bool is_flawed;      /* a part of the current global has been skipped */
 };
 
 /* --- Tokens (parser.c) --- */
@@ -73,6 +80,8 @@ static inline bool wgsl_accept(struct wgsl_parser *parser, uint32_t kind)
     return true;
 }
 
+/* Starts the error that wgsl_fail_expected() ends with. */
+void wgsl_report_expected(struct wgsl_parser *parser, const char *what);
 _Noreturn void wgsl_fail_expected(struct wgsl_parser *parser, const char *what);
 _Noreturn void wgsl_fail_expected_token(struct wgsl_parser *parser, enum wgsl_token_kind kind);
 
@@ -98,6 +107,32 @@ void wgsl_close_scope(struct wgsl_parser *parser, struct wgsl_scope outer);
 /* Brings a declaration into the open scope, or into the module's if it has a `global`. */
 void wgsl_declare(struct wgsl_parser *parser, struct wgsl_declaration *declaration);
 
+/* --- recovery.c --- */
+
+enum wgsl_part_kind { WGSL_PART_GLOBAL, WGSL_PART_STATEMENT, WGSL_PART_ATTRIBUTE };
+
+/* Calls `parse`. After an error in it, skips the rest of the part, declares as broken the names
+ * that it may have declared, and returns false. */
+bool wgsl_recover_part(struct wgsl_parser *parser, enum wgsl_part_kind kind,
+                       void (*parse)(struct wgsl_parser *, void *), void *data);
+
+static inline bool wgsl_parse_part(struct wgsl_parser *parser, enum wgsl_part_kind kind,
+                                   void (*parse)(struct wgsl_parser *, void *), void *data)
+{
+    if (parser->reporter->recovers)
+        return wgsl_recover_part(parser, kind, parse, data);
+    parse(parser, data);
+    return true;
+}
+
+/* Whether what starts with this token can only be a declaration at module scope. */
+bool wgsl_starts_global(struct wgsl_parser *parser, struct wgsl_token token);
+
+/* --- habits.c --- */
+
+/* What to add to "expected `what`" at the current token: "" or a hint that starts with "; ". */
+const char *wgsl_syntax_hint(struct wgsl_parser *parser, const char *what);
+
 /* --- directives.c --- */
 
 void wgsl_parse_directives(struct wgsl_parser *parser);
@@ -108,6 +143,13 @@ void wgsl_parse_directives(struct wgsl_parser *parser);
 void wgsl_parse_filter(struct wgsl_parser *parser, uint32_t list_start);
 
 /* --- attributes.c --- */
+
+/* Takes an identifier that is one of the words from `first` to `last`. */
+enum wgsl_word wgsl_parse_word(struct wgsl_parser *parser, enum wgsl_word first,
+                               enum wgsl_word last, enum wgsl_role role, const char *what);
+
+#define WGSL_PARSE_WORD(parser, group, what)                                                       \
+    wgsl_parse_word(parser, WGSL_FIRST_##group, WGSL_LAST_##group, WGSL_ROLE_##group, what)
 
 /* NULL if there are none. Filters take effect at once; the caller restores `severities`. */
 struct wgsl_attribute *wgsl_parse_attributes(struct wgsl_parser *parser);
@@ -122,6 +164,9 @@ struct wgsl_expression *wgsl_parse_type(struct wgsl_parser *parser);
 
 /* At `<`: a NAME without a name, whose operands are the list's. */
 struct wgsl_expression *wgsl_parse_template_list(struct wgsl_parser *parser, uint32_t start);
+
+/* At a `<` that must open a template list, though no `>` closes it: fails where the list ends. */
+_Noreturn void wgsl_fail_template_list(struct wgsl_parser *parser);
 
 /* These two end at the last token taken. */
 struct wgsl_expression *wgsl_new_literal(struct wgsl_parser *parser, uint32_t start,
@@ -139,5 +184,8 @@ struct wgsl_statement *wgsl_parse_function_body(struct wgsl_parser *parser);
 
 /* At `const`, `override`, `let`, `var` or `const_assert`; leaves the semicolon. */
 struct wgsl_declaration *wgsl_parse_value_declaration(struct wgsl_parser *parser);
+
+/* Declares the token's name as broken, in the open scope or in the module's. */
+void wgsl_declare_broken(struct wgsl_parser *parser, struct wgsl_token token, bool is_global);
 
 #endif

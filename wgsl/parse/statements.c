@@ -45,6 +45,29 @@ static void close_brace(struct wgsl_parser *parser, uint8_t severities)
     parser->severities = severities;
 }
 
+struct request {
+    struct wgsl_loop *continued;
+    struct wgsl_statement *statement;
+};
+
+static void parse_request(struct wgsl_parser *parser, void *data)
+{
+    struct request *request = data;
+    request->statement = parse_statement(parser, request->continued);
+}
+
+static struct wgsl_statement *recover_statement(struct wgsl_parser *parser,
+                                                struct wgsl_loop *continued)
+{
+    struct request request = {continued};
+
+    if (wgsl_starts_global(parser, *parser->token))
+        wgsl_fail_expected_token(parser, WGSL_TOKEN_CLOSE_BRACE);
+    return wgsl_recover_part(parser, WGSL_PART_STATEMENT, parse_request, &request)
+               ? request.statement
+               : new_statement(parser, WGSL_STATEMENT_BROKEN);
+}
+
 /* `continued` is the loop whose continuing statement this is, or NULL. */
 static struct wgsl_statement *parse_statements(struct wgsl_parser *parser,
                                                struct wgsl_loop *continued)
@@ -54,7 +77,8 @@ static struct wgsl_statement *parse_statements(struct wgsl_parser *parser,
 
     while (parser->token->kind != WGSL_TOKEN_CLOSE_BRACE && parser->token->kind != WGSL_TOKEN_END &&
            parser->token->kind != WGSL_WORD_continuing && !(continued && continued->break_if)) {
-        *end = parse_statement(parser, continued);
+        *end = parser->reporter->recovers ? recover_statement(parser, continued)
+                                          : parse_statement(parser, continued);
         if (*end)
             end = &(*end)->next;
     }

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 # Like `case`, each of these headings starts a case.
-OUTCOMES = ("accept", "reject", "warn", "pipeline-reject")
+OUTCOMES = ("accept", "reject", "warn", "pipeline-reject", "errors")
 
 
 @dataclass

@@ -106,7 +106,7 @@ static void report(struct wgsl_analysis *analysis, const struct wgsl_requirement
                     wgsl_word_text(analysis->scope == WGSL_SCOPE_SUBGROUP
                                        ? WGSL_WORD_subgroup_uniformity
                                        : WGSL_WORD_derivative_uniformity));
-    if (severity == WGSL_ERROR)
+    if (severity == WGSL_ERROR && !reporter->recovers)
         wgsl_stop(reporter);
 }
 
@@ -184,7 +184,7 @@ static struct wgsl_summary **choose_functions(struct wgsl_checker *checker,
 {
     const struct wgsl_declarations *ordered = &checker->module->ordered;
     struct wgsl_summary **summaries =
-        JOB_NEW_ARRAY(checker->job, struct wgsl_summary *, ordered->count);
+        JOB_NEW_ARRAY(checker->job, struct wgsl_summary *, checker->module->globals.count);
 
     for (uint32_t i = ordered->count; i > 0; i--) {
         const struct wgsl_global *global = ordered->items[i - 1]->global;
