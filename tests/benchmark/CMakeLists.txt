@@ -29,12 +29,17 @@ set(wgpu ${PROJECT_SOURCE_DIR}/.cache/clients/wgpu)
 if(EXISTS ${wgpu}/lib/libwgpu_native.so)
     shadermend_benchmark(wgsl wgsl.c naga.c setup.c
                          LIBRARIES shadermend_mend ${wgpu}/lib/libwgpu_native.so)
+    shadermend_benchmark(naga_pipeline naga_pipeline.c naga.c
+                         LIBRARIES wgsl_jobs ${wgpu}/lib/libwgpu_native.so)
     target_include_directories(benchmark_wgsl SYSTEM PRIVATE ${wgpu}/include)
+    target_include_directories(benchmark_naga_pipeline SYSTEM PRIVATE ${wgpu}/include)
 else()
     add_custom_target(benchmark_wgsl)
+    add_custom_target(benchmark_naga_pipeline)
 endif()
 
 shadermend_benchmark(kernel kernel.c submissions.c LIBRARIES shadermend_runner m)
+shadermend_benchmark(shader shader.c submissions.c LIBRARIES shadermend_runner wgsl_jobs m)
 
 # scripts/clients installs VkFFT. Debian 12's header fits neither its gcc nor its glslang.
 if(EXISTS /usr/include/vkFFT.h)

@@ -2,16 +2,43 @@
 //
 //   node dawn.cjs check FILE...         prints the CPU seconds that Tint takes to check the files
 //   node dawn.cjs capture FOLDER SCALE  writes what TensorFlow.js dispatches for some operations
+//   node dawn.cjs pipeline FOLDER       creates the pipeline of the folder's job.json
 'use strict';
 const fs = require('fs');
 const url = require('url');
 
 // Tint then clamps indices in the shader, and asks for no reconvergence, as Shadermend does.
 const TOGGLES = 'disable-dawn-features=vulkan_use_buffer_robust_access_2,use_spirv_reconvergence_mode';
+// Dawn renumbers bindings, so shaders.py finds them by name.
+const NAMES = 'enable-dawn-features=disable_symbol_renaming';
+
+async function openDevice() {
+  const adapter = await navigator.gpu.requestAdapter();
+  return adapter.requestDevice({requiredFeatures: [...adapter.features]});
+}
+
+async function pipeline([folder]) {
+  const device = await openDevice();
+  const job = JSON.parse(fs.readFileSync(`${folder}/job.json`, 'utf8'));
+  const module = device.createShaderModule({code: fs.readFileSync(`${folder}/shader.wgsl`, 'utf8')});
+  const stage = name => ({module, entryPoint: job[name]});
+
+  if (job.compute) {
+    await device.createComputePipelineAsync({layout: 'auto', compute: stage('compute')});
+    return;
+  }
+  const attributes = job.attributes.map(
+    ({location, format}, index) => ({shaderLocation: location, format, offset: 16 * index}));
+  const buffers = attributes.length ? [{arrayStride: 16 * attributes.length, attributes}] : [];
+  await device.createRenderPipelineAsync({
+    layout: 'auto',
+    vertex: {...stage('vertex'), buffers},
+    fragment: {...stage('fragment'), targets: [{format: 'rgba32float'}]},
+  });
+}
 
 async function check(paths) {
-  const adapter = await navigator.gpu.requestAdapter();
-  const device = await adapter.requestDevice({requiredFeatures: [...adapter.features]});
+  const device = await openDevice();
   const texts = paths.map(path => fs.readFileSync(path, 'utf8'));
   let spent;
 
@@ -84,9 +111,9 @@ async function capture([folder, scale]) {
 async function main([mode, ...rest]) {
   const dawn = await import(url.pathToFileURL(require.resolve('webgpu')));
   Object.assign(globalThis, dawn.globals);
-  const navigator = {gpu: dawn.create([TOGGLES]), userAgent: ''};
+  const navigator = {gpu: dawn.create(mode === 'pipeline' ? [TOGGLES, NAMES] : [TOGGLES]), userAgent: ''};
   Object.defineProperty(globalThis, 'navigator', {value: navigator, configurable: true});
-  await {check, capture}[mode](rest);
+  await {check, capture, pipeline}[mode](rest);
   process.exit(0);
 }
 

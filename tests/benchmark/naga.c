@@ -2,8 +2,6 @@
 
 #include "tests/support/support.h"
 
-#include <wgpu.h>
-
 static WGPUAdapter adapter;
 static WGPUDevice device;
 
@@ -25,7 +23,7 @@ static void take_device(WGPURequestDeviceStatus status, WGPUDevice given, WGPUSt
     device = given;
 }
 
-void naga_start(void)
+WGPUDevice naga_start(void)
 {
     WGPUInstanceExtras vulkan = {.chain.sType = (WGPUSType)WGPUSType_InstanceExtras,
                                  .backends = WGPUInstanceBackend_Vulkan};
@@ -38,13 +36,19 @@ void naga_start(void)
     wgpuAdapterRequestDevice(
         adapter, &(WGPUDeviceDescriptor){.requiredFeatureCount = 1, .requiredFeatures = &half},
         (WGPURequestDeviceCallbackInfo){.callback = take_device});
+    return device;
 }
 
 /* Without an error callback, wgpu-native prints an error and aborts. */
-void naga_check(const char *text, size_t size)
+WGPUShaderModule naga_create_module(const char *text, size_t size)
 {
     WGPUShaderSourceWGSL source = {.chain.sType = WGPUSType_ShaderSourceWGSL, .code = {text, size}};
 
-    wgpuShaderModuleRelease(wgpuDeviceCreateShaderModule(
-        device, &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain}));
+    return wgpuDeviceCreateShaderModule(
+        device, &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain});
+}
+
+void naga_check(const char *text, size_t size)
+{
+    wgpuShaderModuleRelease(naga_create_module(text, size));
 }

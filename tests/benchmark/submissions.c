@@ -37,7 +37,7 @@ struct submission submission_finish(struct runner *runner)
     return (struct submission){runner, runner->commands};
 }
 
-static double device_seconds(const struct runner *runner)
+double submission_clock(const struct runner *runner)
 {
     struct timespec time;
 
@@ -51,12 +51,12 @@ static double time_submission(struct submission submission)
     VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                            .commandBufferCount = 1,
                            .pCommandBuffers = &submission.commands};
-    double start = device_seconds(runner);
+    double start = submission_clock(runner);
 
     if (!RUNNER_CALL(runner, vkQueueSubmit, runner->queue, 1, &submit, VK_NULL_HANDLE) ||
         !RUNNER_CALL(runner, vkQueueWaitIdle, runner->queue))
         require_success(runner);
-    return (device_seconds(runner) - start) / submission_repeats(runner);
+    return (submission_clock(runner) - start) / submission_repeats(runner);
 }
 
 void submissions_compare(const char *label, struct submission ours, struct submission peer)

@@ -18,8 +18,10 @@ struct submission {
 /* runner_finish(), after which the commands can be submitted again. */
 struct submission submission_finish(struct runner *runner);
 
-/* Prints rounds of the seconds that one repeat takes: on a GPU until the queue is idle, and on a
- * software driver the CPU time of all threads. */
+/* Seconds: on a GPU those of the wall clock, and on a software driver the CPU time of all threads. */
+double submission_clock(const struct runner *runner);
+
+/* Prints rounds of the seconds that one repeat takes, until the queue is idle. */
 void submissions_compare(const char *label, struct submission ours, struct submission peer);
 
 #endif

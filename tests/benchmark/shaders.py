@@ -1,0 +1,185 @@
+"""Engines' shaders as Shadermend, Tint and naga compile them."""
+
+import json
+import statistics
+import struct
+from collections.abc import Iterator
+from pathlib import Path
+
+import support
+from benchmark import dawn, shader_inputs
+from benchmark.kernels import means
+from benchmark.rows import Bench, Rounds, Row, read_rounds, times
+from benchmark.shader_inputs import PARTNER, Item
+
+TARGETS = ["benchmark_shader", "benchmark_naga_pipeline", "shadermend", "VkLayer_shadermend"]
+PROGRAMS = support.BUILD / "tests/bin"
+HERE = Path(__file__).parent
+
+PEERS = ("Tint's", "naga's")
+BY_VALUE, IN_PLACE = "by_value", "in_place"
+STAGES = {"vertex": 1, "fragment": 16, "compute": 32}
+OP_NAME, OP_TYPE_POINTER, OP_VARIABLE, OP_DECORATE = 5, 32, 59, 71
+BINDING, DESCRIPTOR_SET = 33, 34
+
+
+def descriptors(path: Path) -> list[tuple[int, int, list[str]]]:
+    """The set and binding of each variable of a module, with its name and its type's, in order."""
+    data = path.read_bytes()
+    words = struct.unpack(f"<{len(data) // 4}I", data)
+    names, decorations, types, at = {}, {}, {}, 5
+    while at < len(words):
+        op, end = words[at] & 0xFFFF, at + (words[at] >> 16)
+        operands = words[at + 1 : end]
+        if op == OP_NAME:
+            names[operands[0]] = data[4 * at + 8 : 4 * end].rstrip(b"\0").decode()
+        elif op == OP_DECORATE:
+            decorations[operands[:2]] = operands[-1]
+        elif op == OP_TYPE_POINTER:
+            types[operands[0]] = operands[2]
+        elif op == OP_VARIABLE:
+            types[operands[1]] = types[operands[0]]
+        at = end
+    return sorted(
+        (decorations[v, DESCRIPTOR_SET], number, [names.get(v, ""), names.get(types[v], "")])
+        for (v, decoration), number in decorations.items()
+        if decoration == BINDING
+    )
+
+
+def bind_by_name(path: Path, resources: dict[str, Item]) -> list[Item]:
+    """Tint names a buffer's block after its variable."""
+    found = {
+        variable or block.partition("_block")[0]: {"set": group, "binding": binding}
+        for group, binding, (variable, block) in descriptors(path)
+    }
+    return [resources[name] | found[name] for name in resources if name in found]
+
+
+def bind_in_order(path: Path, resources: dict[str, Item]) -> list[Item]:
+    """wgpu closes the gaps between bindings."""
+    pairs = zip(resources.values(), descriptors(path), strict=True)
+    return [item | {"set": group, "binding": binding} for item, (group, binding, _) in pairs]
+
+
+def compile_entry(bench: Bench, folder: Path, entry: str, stage: str) -> Item:
+    file = f"{entry}.spv"
+    source = folder / "shader.wgsl"
+    bench.run(support.SHADERMEND, "compile", source, "--entry", entry, "-o", folder / file)
+    return {"file": file, "entry": entry, "stage": STAGES[stage]}
+
+
+def capture(bench: Bench, folder: Path, stage: str, resources: dict[str, Item]) -> Iterator[Item]:
+    """The peers' sides. Each creates the job's pipeline under the layer."""
+    settings = {"SHADERMEND": "1", "SHADERMEND_SKIP": "built-in"}
+    dawn.run(bench, "pipeline", folder, **settings, SHADERMEND_DUMP=str(folder / "tint"))
+    naga = PROGRAMS / "benchmark_naga_pipeline"
+    bench.run(naga, folder, stack="current", **settings, SHADERMEND_DUMP=str(folder / "naga"))
+    for peer, dump, bind in zip(PEERS, ("tint", "naga"), (bind_by_name, bind_in_order), strict=True):
+        lines = (folder / dump / "index.jsonl").read_text(encoding="utf-8").splitlines()
+        module = [item for item in map(json.loads, lines) if item["stage"] == stage][-1]
+        file, entry = f"{dump}/{module['hash']}.spv", module["entry_points"][0]["name"]
+        side = {"name": peer, "file": file, "entry": entry, "stage": STAGES[stage]}
+        yield side | {"bindings": bind(folder / file, resources)}
+
+
+def describe_work(folder: Path, text: str, entry: Item, data: shader_inputs.Data) -> Item:
+    """Writes the source with its other stage, and gives the pipeline and the size of the work."""
+    work: Item = {entry["stage"]: entry["name"]}
+    if entry["stage"] == "compute":
+        work["groups"] = shader_inputs.ELEMENTS // entry["workgroup_size"][0]
+    elif entry["stage"] == "fragment":
+        text = shader_inputs.with_vertex_stage(text, entry)
+        work |= {"vertex": PARTNER, "attributes": [], "width": 128, "vertex_count": 3}
+    else:
+        text = shader_inputs.with_fragment_stage(text, entry)
+        work |= {"fragment": PARTNER, "attributes": shader_inputs.attributes(entry["inputs"])}
+        work |= {"width": shader_inputs.VERTEX_FRAME, "vertex_count": 32 * shader_inputs.TILE}
+        (folder / "vertices").write_bytes(data.vertices(entry["inputs"]))
+    (folder / "zeros").write_bytes(bytes(4096))
+    warm_up = "\n@compute @workgroup_size(1) fn benchmark_warm_up() {}\n"
+    (folder / "shader.wgsl").write_text(text + warm_up, encoding="utf-8")
+    return work
+
+
+def prepare_job(bench: Bench, name: str, source: Path) -> Path:
+    """A folder for shader.c, for the source's first entry point."""
+    folder = bench.folder / name.replace("/", "-")
+    folder.mkdir()
+    reflection = json.loads(bench.run(support.SHADERMEND, "reflect", source))
+    entry, data = reflection["entry_points"][0], shader_inputs.Data(reflection["types"])
+    stage = entry["stage"]
+    job = {"name": name} | describe_work(folder, source.read_text(encoding="utf-8"), entry, data)
+    (folder / "job.json").write_text(json.dumps(job), encoding="utf-8")
+
+    resources = {}
+    for binding in sorted(entry["bindings"], key=lambda item: (item["set"], item["binding"])):
+        item, contents = data.resource(binding)
+        place = {"set": binding["set"], "binding": binding["binding"]}
+        resources[binding["name"]] = item | place | {"file": f"{binding['name']}.data"}
+        (folder / f"{binding['name']}.data").write_bytes(contents)
+
+    ours = {"bindings": list(resources.values())}
+    job["sides"] = [ours | compile_entry(bench, folder, entry["name"], stage)]
+    job["sides"] += capture(bench, folder, stage, resources)
+    if name == BY_VALUE:
+        job["sides"].append(ours | compile_entry(bench, folder, IN_PLACE, stage) | {"name": IN_PLACE})
+    job["warm_up"] = compile_entry(bench, folder, "benchmark_warm_up", "compute")
+    if stage != "compute":
+        other = "fragment" if stage == "vertex" else "vertex"
+        job["partner"] = compile_entry(bench, folder, PARTNER, other)
+    (folder / "job.json").write_text(json.dumps(job), encoding="utf-8")
+    return folder
+
+
+def sources() -> dict[str, Path]:
+    lines = (HERE / "shaders.txt").read_text(encoding="utf-8").splitlines()
+    paths = [line for line in lines if not line.startswith("#")]
+    real = {path.replace("-boat-attack/unity_webgpu_", "/"): path for path in paths}
+    found = {name: support.corpus(f"wgsl-valid/real/{path}.wgsl") for name, path in real.items()}
+    return found | {BY_VALUE: HERE / f"{BY_VALUE}.wgsl"}
+
+
+def measure(bench: Bench, **variables: str) -> Iterator[Row]:
+    """Each side is the first to be created in one of three processes."""
+    if not (PROGRAMS / "benchmark_naga_pipeline").exists():
+        support.skip("scripts/clients has not installed wgpu-native")
+    folders = [prepare_job(bench, name, source) for name, source in sources().items()]
+    variables |= {"MESA_SHADER_CACHE_DISABLE": "true", "__GL_SHADER_DISK_CACHE": "0"}
+    outputs = [
+        bench.run(PROGRAMS / "benchmark_shader", folder, first, stack="current", **variables)
+        for folder in folders
+        for first in range(3)
+    ]
+    return rows("".join(outputs))
+
+
+def median_ratio(rounds: Rounds) -> float:
+    return statistics.median(x / y for x, y in zip(rounds.ours, rounds.peer, strict=True))
+
+
+def mean_row(work: str, rows: list[Row], bound: float | None) -> Row:
+    ours, peer = [row.rounds.ours for row in rows], [row.rounds.peer for row in rows]
+    return Row(work, "the better", Rounds(means(ours), means(peer)), times(bound))
+
+
+def rows(output: str) -> Iterator[Row]:
+    """From what the programs printed."""
+    rounds = read_rounds(output)
+    names = list(dict.fromkeys(label.partition(":")[0] for label in rounds))
+    names.remove(BY_VALUE)
+
+    def beside_better(name: str, what: str, bound: float | None) -> Row:
+        peer = max(PEERS, key=lambda peer: median_ratio(rounds[f"{name}:{peer}:{what}"]))
+        return Row(f"`{name}`", peer, rounds[f"{name}:{peer}:{what}"], times(bound))
+
+    runs = [beside_better(name, "run", 1.5) for name in names]
+    yield from runs
+    yield mean_row(f"geometric mean of these {len(runs)}", runs, 1)
+    creations = [beside_better(name, "creation", None) for name in names]
+    yield mean_row("creating the pipeline: geometric mean", creations, None)
+    worst = max(creations, key=lambda row: median_ratio(row.rounds))
+    yield Row(f"creating the pipeline: the worst, {worst.work}", worst.peer, worst.rounds, times())
+    yield Row("a table by value", "ours in place", rounds[f"{BY_VALUE}:{IN_PLACE}:run"], times(1.5))
+    for peer in PEERS:
+        yield Row("a table by value", peer, rounds[f"{BY_VALUE}:{peer}:run"], times())
