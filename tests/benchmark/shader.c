@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SIDE_LIMIT = 4, ATTRIBUTE_LIMIT = 16, GPU_SCALE = 8, TEXEL_SIZE = 16 };
+enum { SIDE_LIMIT = 4, ATTRIBUTE_LIMIT = 16, GPU_SCALE = 4, TEXEL_SIZE = 16 };
 
 struct benchmark {
     struct arena arena;
@@ -188,7 +188,8 @@ static struct os_file take_result(struct benchmark *b, struct side *side)
     return result;
 }
 
-/* lavapipe generates its code in the first run, so what that takes beyond a later one counts too. */
+/* lavapipe generates its code in the first run, so what that takes beyond a later one counts too.
+ */
 static void prepare(struct benchmark *b, struct side *side)
 {
     struct runner *runner = &b->runner;

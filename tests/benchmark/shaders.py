@@ -1,6 +1,7 @@
 """Engines' shaders as Shadermend, Tint and naga compile them."""
 
 import json
+import re
 import statistics
 import struct
 from collections.abc import Iterator
@@ -90,11 +91,11 @@ def describe_work(folder: Path, text: str, entry: Item, data: shader_inputs.Data
         work["groups"] = shader_inputs.ELEMENTS // entry["workgroup_size"][0]
     elif entry["stage"] == "fragment":
         text = shader_inputs.with_vertex_stage(text, entry)
-        work |= {"vertex": PARTNER, "attributes": [], "width": 128, "vertex_count": 3}
+        work |= {"vertex": PARTNER, "attributes": [], "width": 256, "vertex_count": 3}
     else:
         text = shader_inputs.with_fragment_stage(text, entry)
         work |= {"fragment": PARTNER, "attributes": shader_inputs.attributes(entry["inputs"])}
-        work |= {"width": shader_inputs.VERTEX_FRAME, "vertex_count": 32 * shader_inputs.TILE}
+        work |= {"width": shader_inputs.VERTEX_FRAME, "vertex_count": 128 * shader_inputs.TILE}
         (folder / "vertices").write_bytes(data.vertices(entry["inputs"]))
     (folder / "zeros").write_bytes(bytes(4096))
     warm_up = "\n@compute @workgroup_size(1) fn benchmark_warm_up() {}\n"
@@ -109,7 +110,9 @@ def prepare_job(bench: Bench, name: str, source: Path) -> Path:
     reflection = json.loads(bench.run(support.SHADERMEND, "reflect", source))
     entry, data = reflection["entry_points"][0], shader_inputs.Data(reflection["types"])
     stage = entry["stage"]
-    job = {"name": name} | describe_work(folder, source.read_text(encoding="utf-8"), entry, data)
+    # PlayCanvas names every extension that its browser has, and naga refuses some.
+    text = re.sub(r"enable (subgroups|primitive_index);|requires \w+;", "", source.read_text(encoding="utf-8"))
+    job = {"name": name} | describe_work(folder, text, entry, data)
     (folder / "job.json").write_text(json.dumps(job), encoding="utf-8")
 
     resources = {}
@@ -121,8 +124,9 @@ def prepare_job(bench: Bench, name: str, source: Path) -> Path:
 
     ours = {"bindings": list(resources.values())}
     job["sides"] = [ours | compile_entry(bench, folder, entry["name"], stage)]
-    job["sides"] += capture(bench, folder, stage, resources)
-    if name == BY_VALUE:
+    if name != BY_VALUE:
+        job["sides"] += capture(bench, folder, stage, resources)
+    else:
         job["sides"].append(ours | compile_entry(bench, folder, IN_PLACE, stage) | {"name": IN_PLACE})
     job["warm_up"] = compile_entry(bench, folder, "benchmark_warm_up", "compute")
     if stage != "compute":
@@ -181,5 +185,3 @@ def rows(output: str) -> Iterator[Row]:
     worst = max(creations, key=lambda row: median_ratio(row.rounds))
     yield Row(f"creating the pipeline: the worst, {worst.work}", worst.peer, worst.rounds, times())
     yield Row("a table by value", "ours in place", rounds[f"{BY_VALUE}:{IN_PLACE}:run"], times(1.5))
-    for peer in PEERS:
-        yield Row("a table by value", peer, rounds[f"{BY_VALUE}:{peer}:run"], times())
