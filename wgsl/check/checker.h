@@ -39,6 +39,7 @@ struct wgsl_checker {
 
     struct wgsl_declaration *global; /* the one being checked */
     bool is_unevaluated;             /* types are checked here, but nothing is evaluated */
+    bool defers_overrides;           /* even a baked one is read only at run time here */
 
     uint32_t function_count; /* those checked so far */
     struct wgsl_links links;

@@ -46,7 +46,8 @@ static void check_identifier(struct wgsl_checker *checker, struct wgsl_expressio
     if (declaration->kind <= WGSL_DECLARATION_OVERRIDE) {
         identifier->phase =
             declaration->kind == WGSL_DECLARATION_CONST ? WGSL_PHASE_CONST : WGSL_PHASE_OVERRIDE;
-        identifier->value = declaration->value;
+        if (identifier->phase == WGSL_PHASE_CONST || !checker->defers_overrides)
+            identifier->value = declaration->value;
     }
 }
 
@@ -71,33 +72,56 @@ void wgsl_apply_operator(struct wgsl_checker *checker, struct wgsl_expression *e
                        wgsl_operator_texts[expression->op], NULL);
 }
 
+static bool is_logical(const struct wgsl_expression *link)
+{
+    return link->op == WGSL_SHORT_AND || link->op == WGSL_SHORT_OR;
+}
+
 /* Whether a known left operand decides the result, so that the right one is not evaluated. WGSL
  * #logical-expr. */
 static bool short_circuits(const struct wgsl_checker *checker, const struct wgsl_expression *link)
 {
     const struct wgsl_expression *left = link->operands[0];
 
-    return (link->op == WGSL_SHORT_AND || link->op == WGSL_SHORT_OR) && left->value &&
-           !checker->is_unevaluated && left->type == wgsl_scalar_type(WGSL_BOOL) &&
+    return is_logical(link) && left->value && !checker->is_unevaluated &&
+           left->type == wgsl_scalar_type(WGSL_BOOL) &&
            left->value->parts[0].integer == (link->op == WGSL_SHORT_OR);
+}
+
+/* Whether a kept override decides if the right operand is evaluated, so that what baked ones do
+ * there is no error. A size is different: it has to be folded wherever it can be. */
+static bool pipeline_may_skip(const struct wgsl_checker *checker,
+                              const struct wgsl_expression *link)
+{
+    const struct wgsl_expression *left = link->operands[0];
+    const struct wgsl_declaration *global = checker->global;
+
+    if (!checker->module->at_defaults || !is_logical(link) || left->phase != WGSL_PHASE_OVERRIDE ||
+        left->value)
+        return false;
+    if (global->kind == WGSL_DECLARATION_FUNCTION)
+        return link->span.start > global->span.start; /* past its attributes */
+    return global->initializer && !wgsl_at_defaults(checker->module, global)->is_in_size;
 }
 
 static void check_chain(struct wgsl_checker *checker, struct wgsl_expression *last)
 {
     struct wgsl_expression *link = wgsl_chain_start(checker->job, &checker->links, last);
-    bool was_unevaluated = checker->is_unevaluated;
+    bool was_unevaluated = checker->is_unevaluated, deferred = checker->defers_overrides;
 
     wgsl_check_value(checker, link->operands[0]);
     for (; link; link = wgsl_chain_next(&checker->links, link, last)) {
         bool is_settled = short_circuits(checker, link);
 
         checker->is_unevaluated |= is_settled;
+        checker->defers_overrides |= pipeline_may_skip(checker, link);
         wgsl_check_value(checker, link->operands[1]);
         wgsl_apply_operator(checker, link);
         checker->is_unevaluated = was_unevaluated;
         if (is_settled && (checker->pipeline || link->phase != WGSL_PHASE_OVERRIDE))
             link->value = link->operands[0]->value;
     }
+    checker->defers_overrides = deferred;
 }
 
 /* --- Pointers --- */

@@ -9,6 +9,8 @@ static ir_id lower_identifier(struct lowering *l, const struct wgsl_expression *
     const struct wgsl_declaration *declaration = identifier->declaration;
     const struct binding *binding = &l->bindings[declaration->id];
 
+    if (declaration->kind == WGSL_DECLARATION_OVERRIDE && declaration->value)
+        return lower_constant(l, declaration->value);
     if (declaration->kind != WGSL_DECLARATION_VAR)
         return binding->place ? lower_load(l, binding->place) : binding->id;
 

@@ -75,6 +75,13 @@ static const struct example {
          "atomicAdd(&count, 1); workgroupBarrier(); out[0] = atomicLoad(&count); }"
          "var<workgroup> count: atomic<u32>;",
      {{48}, {18, 2, {{0, 12}, {1, 2}}}, {8, 2, {{0, 3}, {2, 0}}}}},
+    {"skipped",
+     OUT "override on = false; override zero = 0.0; override ok = on && 4 / i32(zero) > 1;"
+         "var<workgroup> a: array<u32, 1 + u32(zero)>; var<private> off = !on || 1 << (u32(zero) + "
+         "40) > 0;" MAIN "{ out[0] = 1 + a[0] + u32(ok) + 2 * u32(off) + u32(on && out[1] == 0 && "
+         "4 / i32(zero) > 1); }",
+     {{3}},
+     "'zero' is baked at its default: a size depends"},
     {"buffer",
      OUT "override size = 16u; var<workgroup> bytes: buffer<size>;" MAIN "{"
          "let words = bufferView<array<u32>>(&bytes, 0); words[99] = 100;"
