@@ -25,6 +25,7 @@ struct load {
     struct origin origin;
     uint32_t time, loop_depth;
     bool is_overwritten;
+    bool is_argument; /* it is a parameter or a part of one, and may lie in the caller's variable */
     /* It is used whole, or the same part in each turn of a loop. That is best left to registers. */
     bool is_reused;
 };
@@ -34,8 +35,12 @@ struct walk {
     struct local {
         struct load *load; /* of a let, a parameter, or a var that is never written */
         uint32_t write_time;
-    } * locals;        /* by the declaration's id */
-    uint64_t *effects; /* by global index: the groups that a function writes */
+    } * locals; /* by the declaration's id */
+    /* By global index: the groups that a function writes, and those that it may have written by
+     * the last use of a parameter that is a structure, array or matrix. */
+    struct effects {
+        uint64_t all, early;
+    } * effects;
     uint32_t write_times[GROUP_COUNT];
     uint32_t time, loop_depth;
     const struct wgsl_declaration *function;
@@ -59,9 +64,14 @@ static unsigned group_of(const struct wgsl_declaration *root)
     return FIRST_PRIVATE_GROUP + root->id % (GROUP_COUNT - FIRST_PRIVATE_GROUP);
 }
 
+static struct effects *effects_of(const struct walk *w, const struct wgsl_declaration *function)
+{
+    return &w->effects[function->global->index];
+}
+
 static void write_groups(struct walk *w, uint64_t groups)
 {
-    w->effects[w->function->global->index] |= groups;
+    effects_of(w, w->function)->all |= groups;
     w->time++;
     for (unsigned group = 0; groups; group++, groups >>= 1) {
         if (groups & 1)
@@ -77,7 +87,7 @@ static void write_through(struct walk *w, const struct wgsl_expression *view)
     if (space_of(root) == WGSL_SPACE_STORAGE)
         w->write_times[STORAGE_GROUP] = w->time;
     if (root->global)
-        w->effects[w->function->global->index] |= UINT64_C(1) << group_of(root);
+        effects_of(w, w->function)->all |= UINT64_C(1) << group_of(root);
 }
 
 static uint32_t last_write(const struct walk *w, const struct wgsl_declaration *root)
@@ -89,12 +99,14 @@ static uint32_t last_write(const struct walk *w, const struct wgsl_declaration *
 
 /* --- Loads and their uses --- */
 
+/* A parameter has no expression. */
 static struct load *add_load(struct walk *w, const struct wgsl_expression *expression,
                              struct origin origin)
 {
     struct load *load = JOB_NEW(w->l->job, struct load);
 
     *load = (struct load){origin, w->time, w->loop_depth};
+    load->is_argument = !expression || (origin.load && origin.load->is_argument);
     if (expression)
         map_at(w->l->job, &w->l->loads, (uintptr_t)expression)->pointer = load;
     return load;
@@ -102,9 +114,12 @@ static struct load *add_load(struct walk *w, const struct wgsl_expression *expre
 
 static void use(struct walk *w, struct load *load)
 {
-    if (!load || !load->origin.root)
+    if (!load || !(load->origin.root || load->is_argument))
         return;
-    load->is_overwritten |= last_write(w, load->origin.root) > load->time;
+    if (load->is_argument)
+        effects_of(w, w->function)->early = effects_of(w, w->function)->all;
+    else
+        load->is_overwritten |= last_write(w, load->origin.root) > load->time;
     if (load->loop_depth < w->loop_depth)
         VECTOR_PUSH(w->l->job, &w->looped, load);
 }
@@ -211,7 +226,29 @@ static struct origin result_origin(const struct walk *w, const struct wgsl_expre
     return (struct origin){argument->origin.root, argument};
 }
 
-/* Arguments last until the callee returns, so that it can take its parameters as unchanging. */
+/* An argument lasts until the callee's last use of any, so that the callee can take its parameters
+ * as unchanging. One that is pointed to or returned lasts to the end of the call. */
+static void run_callee(struct walk *w, const struct wgsl_expression *call,
+                       const struct result_path *path, uint32_t base)
+{
+    struct wgsl_declaration *const *parameters = call->declaration->function->parameters;
+    const struct effects *effects = effects_of(w, call->declaration);
+
+    write_groups(w, effects->early);
+    for (uint32_t i = 0; i < call->count; i++) {
+        if (lower_is_written(w->l, parameters[i]))
+            write_through(w, call->operands[i]);
+    }
+    for (uint32_t i = 0; i < call->count; i++)
+        use(w, w->arguments.items[base + i]);
+    write_groups(w, effects->all);
+    for (uint32_t i = 0; i < call->count; i++) {
+        if (parameters[i]->type->kind == WGSL_TYPE_POINTER ||
+            (path && !path->base && path->parameter == i))
+            use(w, w->arguments.items[base + i]);
+    }
+}
+
 static struct origin visit_call(struct walk *w, const struct wgsl_expression *call)
 {
     struct wgsl_declaration *const *parameters = call->declaration->function->parameters;
@@ -227,13 +264,7 @@ static struct origin visit_call(struct walk *w, const struct wgsl_expression *ca
             argument->is_reused = parameter->is_reused;
         VECTOR_PUSH(w->l->job, &w->arguments, argument);
     }
-    write_groups(w, w->effects[call->declaration->global->index]);
-    for (uint32_t i = 0; i < call->count; i++) {
-        if (lower_is_written(w->l, parameters[i]))
-            write_through(w, call->operands[i]);
-    }
-    for (uint32_t i = base; i < w->arguments.count; i++)
-        use(w, w->arguments.items[i]);
+    run_callee(w, call, path, base);
     if (path) {
         result = result_origin(w, call, path, base);
         result.load = add_load(w, call, result);
@@ -380,7 +411,7 @@ void lower_analyze_lifetimes(struct lowering *l)
 {
     const struct wgsl_module *module = l->module;
     struct walk w = {l, JOB_NEW_ARRAY(l->job, struct local, module->declaration_count),
-                     JOB_NEW_ARRAY(l->job, uint64_t, module->globals.count)};
+                     JOB_NEW_ARRAY(l->job, struct effects, module->globals.count)};
 
     for (uint32_t i = 0; i < module->ordered.count; i++) {
         if (module->ordered.items[i]->kind == WGSL_DECLARATION_FUNCTION)

@@ -24,6 +24,8 @@ static const char declarations[] =
     "fn rows_at(k: u32) -> Rows { return rows_of(element(k)); }"
     "fn writable() -> Table { return w; }"
     "fn column(x: mat4x4f) -> f32 { return x[i].y; }"
+    "fn pick_and_store(t: Table) { other = pick(t); }"
+    "fn pass_on(t: Table) { pick_and_store(t); wait(); }"
     "fn wait() { workgroupBarrier(); }"
     "fn store_and_pick(t: Table) -> u32 { other = 1; return pick(t); }";
 
@@ -39,6 +41,7 @@ static const char *const in_place[] = {
     "for (; i < 4; i++) { let t = w; w.rows[i] = t.rows[i + 1]; }",
     "wait(); let t = g; other = 1; other = pick(t); wait();",
     "let t = p; wait(); i++; other = pick(t);",
+    "pick_and_store(w); pass_on(w); pass_on(g);",
     "other = row(C); var t = C; other = t[i].x;",
 };
 
