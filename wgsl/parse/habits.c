@@ -154,6 +154,17 @@ static const char *keyword_hint(const struct window *window)
     return wgsl_name_hint(job, window->first.name->text, WGSL_ROLE_SYNTAX, &keywords);
 }
 
+/* As in `x f32`, which is not C's `float x`. */
+static bool lacks_colon(const struct window *window, const char *what)
+{
+    uint32_t before = window->tokens[BEFORE - 2].kind;
+    bool is_declaring = !strcmp(what, "':'") || before == WGSL_WORD_var ||
+                        before == WGSL_WORD_let || before == WGSL_WORD_const ||
+                        before == WGSL_WORD_override;
+
+    return is_declaring && fits(window, "N ^ T") && !fits(window, "T ^");
+}
+
 const char *wgsl_syntax_hint(struct wgsl_parser *parser, const char *what)
 {
     struct window window = look_around(parser);
@@ -176,6 +187,8 @@ const char *wgsl_syntax_hint(struct wgsl_parser *parser, const char *what)
         *(hint =
               wgsl_habit_hint(parser->job, window.tokens[BEFORE - 1].name->text, WGSL_ROLE_SYNTAX)))
         return hint;
+    if (lacks_colon(&window, what))
+        return "; a ':' stands between a name and its type";
     /* `var x: f32` and then a name is only a missing semicolon. */
     if (strcmp(what, "';'") != 0 && !fits(&window, ": N ^") &&
         fits(&window, is_after_name || !strcmp(what, "':'") ? "N ^ N" : "T ^ N"))

@@ -86,8 +86,8 @@ static void advance(struct skip *skip)
     else if (kind == WGSL_TOKEN_CLOSE_BRACE)
         skip->braces -= skip->braces > 0, skip->brackets = 0;
     skip->has_head |= declares(kind) || kind == WGSL_TOKEN_OPEN_BRACE ||
-                      kind == WGSL_TOKEN_SEMICOLON || kind == WGSL_WORD_enable ||
-                      kind == WGSL_WORD_requires;
+                      kind == WGSL_TOKEN_CLOSE_BRACE || kind == WGSL_TOKEN_SEMICOLON ||
+                      kind == WGSL_WORD_enable || kind == WGSL_WORD_requires;
 }
 
 static void skip_token(struct skip *skip)
