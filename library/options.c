@@ -1,5 +1,8 @@
 #include "library/options.h"
 
+/* No release will have larger options, so more is a `size` that was never set. */
+enum { LARGEST_OPTIONS = 1024 };
+
 bool library_options_read(struct library_result *result, const void *given, void *options,
                           size_t size)
 {
@@ -8,7 +11,8 @@ bool library_options_read(struct library_result *result, const void *given, void
         return true;
 
     size_t given_size = *(const size_t *)given;
-    if (given_size < sizeof given_size)
+    if (given_size < sizeof given_size || given_size % sizeof given_size ||
+        given_size > LARGEST_OPTIONS)
         return library_result_fail(result, "the `size` of the options must be their sizeof");
     for (size_t i = size; i < given_size; i++) {
         if (((const char *)given)[i])

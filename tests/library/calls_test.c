@@ -76,9 +76,18 @@ TEST(options_of_an_older_header)
     expect_success(shadermend_context_create(&context, NULL), "");
     options.size = sizeof options;
     expect_error(shadermend_compile(NULL, TEXT(MAIN), &options), "absent");
-    options.size = context.size = 0;
-    expect_error(shadermend_compile(NULL, TEXT(MAIN), &options), "`size`");
-    expect_no_context(&context, "`size`");
+}
+
+TEST(options_with_a_size_of_no_header)
+{
+    static const size_t sizes[] = {0, sizeof(size_t) + 1, 1 << 20, SIZE_MAX};
+
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        struct shadermend_compile_options options = {sizes[i], .entry_point = "main"};
+
+        expect_error(shadermend_compile(NULL, TEXT(MAIN), &options), "`size`");
+        expect_no_context(&(struct shadermend_context_options){sizes[i], "vulkan1.0"}, "`size`");
+    }
 }
 
 TEST(options_of_a_newer_header)
@@ -223,6 +232,7 @@ int main(void)
         cmocka_unit_test(an_error_has_its_place_and_notes),
         cmocka_unit_test(a_text_ends_at_its_size),
         cmocka_unit_test(options_of_an_older_header),
+        cmocka_unit_test(options_with_a_size_of_no_header),
         cmocka_unit_test(options_of_a_newer_header),
         cmocka_unit_test(wrong_options),
         cmocka_unit_test(a_broken_rule_has_its_line),
