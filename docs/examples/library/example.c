@@ -17,10 +17,10 @@ static const char source[] = "@group(0) @binding(3) var<storage, read_write> out
 #define CHECK(call) ((call) < VK_SUCCESS ? fprintf(stderr, "%s failed\n", #call), exit(1) : (void)0)
 #define S(name) .sType = VK_STRUCTURE_TYPE_##name
 
-enum { MOST = 8 }; /* bindings */
-
 static VkPhysicalDevice physical;
 static VkDevice device;
+static VkPipelineLayout layout;
+static VkDescriptorSet set;
 
 static void open_device(void)
 {
@@ -36,7 +36,7 @@ static void open_device(void)
 }
 
 /* Gives the binding a buffer of the size that it needs, and returns that buffer's bytes. */
-static void *bind_buffer(VkDescriptorSet set, const struct shadermend_binding *binding)
+static void *bind_buffer(const struct shadermend_binding *binding)
 {
     VkFlags host = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
     VkFlags usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT;
@@ -65,19 +65,18 @@ static void *bind_buffer(VkDescriptorSet set, const struct shadermend_binding *b
     return bytes;
 }
 
-static VkPipelineLayout make_layout(const struct shadermend_entry_point *entry,
-                                    VkDescriptorSet *set)
+static VkPipeline make_pipeline(const struct shadermend_result *spv)
 {
-    VkDescriptorSetLayoutBinding bindings[MOST];
-    VkDescriptorPoolSize sizes[MOST];
+    const struct shadermend_entry_point *entry = spv->reflection->entry_points;
+    VkDescriptorSetLayoutBinding bindings[8];
+    VkDescriptorPoolSize sizes[8];
     VkDescriptorSetLayout set_layout;
-    VkPipelineLayout layout;
+    VkPipeline pipeline;
     uint32_t n = 0;
 
-    for (const struct shadermend_binding *b = entry->bindings; b && n < MOST; b = b->next) {
+    for (const struct shadermend_binding *b = entry->bindings; b && n < 8; b = b->next, n++) {
         sizes[n] = (VkDescriptorPoolSize){(VkDescriptorType)b->descriptor_type, 1};
         bindings[n] = (VkDescriptorSetLayoutBinding){b->binding, sizes[n].type, 1, entry->stage};
-        n++;
     }
     VkDescriptorSetLayoutCreateInfo all = {S(DESCRIPTOR_SET_LAYOUT_CREATE_INFO), 0, 0, n, bindings};
     VkPipelineLayoutCreateInfo sets = {S(PIPELINE_LAYOUT_CREATE_INFO), NULL, 0, 1, &set_layout};
@@ -86,11 +85,19 @@ static VkPipelineLayout make_layout(const struct shadermend_entry_point *entry,
     CHECK(vkCreateDescriptorSetLayout(device, &all, NULL, &set_layout));
     CHECK(vkCreatePipelineLayout(device, &sets, NULL, &layout));
     CHECK(vkCreateDescriptorPool(device, &pool, NULL, &one.descriptorPool));
-    CHECK(vkAllocateDescriptorSets(device, &one, set));
-    return layout;
+    CHECK(vkAllocateDescriptorSets(device, &one, &set));
+
+    VkShaderModuleCreateInfo code = {S(SHADER_MODULE_CREATE_INFO), NULL, 0, spv->size, spv->words};
+    VkPipelineShaderStageCreateInfo stage = {
+        S(PIPELINE_SHADER_STAGE_CREATE_INFO), NULL, 0,
+        (VkShaderStageFlagBits)entry->stage,  0,    entry->name};
+    CHECK(vkCreateShaderModule(device, &code, NULL, &stage.module));
+    VkComputePipelineCreateInfo info = {S(COMPUTE_PIPELINE_CREATE_INFO), NULL, 0, stage, layout};
+    CHECK(vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
+    return pipeline;
 }
 
-static void dispatch(VkPipeline pipeline, VkPipelineLayout layout, VkDescriptorSet set)
+static void dispatch(VkPipeline pipeline)
 {
     VkCommandPoolCreateInfo pool = {S(COMMAND_POOL_CREATE_INFO)};
     VkCommandBufferAllocateInfo one = {S(COMMAND_BUFFER_ALLOCATE_INFO), .commandBufferCount = 1};
@@ -124,23 +131,10 @@ int main(void)
     fputs(result->log, stderr);
     if (!result->succeeded)
         return 1;
-
-    const struct shadermend_entry_point *entry = result->reflection->entry_points;
-    VkShaderModuleCreateInfo code = {S(SHADER_MODULE_CREATE_INFO), 0, 0, result->size,
-                                     result->words};
-    VkComputePipelineCreateInfo info = {
-        S(COMPUTE_PIPELINE_CREATE_INFO),
-        .stage = {S(PIPELINE_SHADER_STAGE_CREATE_INFO), .pName = entry->name}};
-    VkDescriptorSet set;
-    VkPipeline pipeline;
-
     open_device();
-    info.stage.stage = (VkShaderStageFlagBits)entry->stage;
-    info.layout = make_layout(entry, &set);
-    CHECK(vkCreateShaderModule(device, &code, NULL, &info.stage.module));
-    CHECK(vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
-    const uint32_t *out = bind_buffer(set, entry->bindings);
-    dispatch(pipeline, info.layout, set);
+    VkPipeline pipeline = make_pipeline(result);
+    const uint32_t *out = bind_buffer(result->reflection->entry_points->bindings);
+    dispatch(pipeline);
     printf("%u %u %u %u\n", out[0], out[1], out[2], out[3]);
     shadermend_result_free(result);
 }
