@@ -71,12 +71,13 @@ struct lowering {
     struct wgsl_span span;    /* what is being lowered */
     struct debug_info *debug; /* NULL unless it is asked for */
 
-    uint32_t declared;       /* a bit for each enum ir_feature */
-    uint32_t stage;          /* enum ir_stage: of the entry point at hand, or 0 */
-    uint32_t allowed_stages; /* those that may run all the code so far */
-    uint32_t barriers;       /* the SpvMemorySemanticsMask of all barriers so far */
-    ir_id discarded;         /* without demotion: the variable that records a `discard` */
-    bool has_size_builtin;   /* a constant is decorated WorkgroupSize */
+    uint32_t declared;          /* a bit for each enum ir_feature */
+    uint32_t stage;             /* enum ir_stage: of the entry point at hand, or 0 */
+    uint32_t allowed_stages;    /* those that may run all the code so far */
+    uint32_t barriers;          /* the SpvMemorySemanticsMask of all barriers so far */
+    ir_id discarded;            /* without demotion: the variable that records a `discard` */
+    bool has_size_builtin;      /* a constant is decorated WorkgroupSize */
+    struct wgsl_search derived; /* for the globals whose initializers are not constant */
 
     struct lowered_type *types; /* by the type's id */
     struct binding *bindings;   /* by the declaration's id */

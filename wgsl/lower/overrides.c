@@ -94,8 +94,16 @@ static void declare_override(struct lowering *l, const struct wgsl_declaration *
     }
 }
 
+static bool needs_initializing(const struct wgsl_declaration *global, const void *unused)
+{
+    (void)unused;
+    return is_derived(global);
+}
+
 void lower_declare_overrides(struct lowering *l)
 {
+    if (l->module->at_defaults)
+        l->derived = wgsl_search_for(l->module, needs_initializing, NULL);
     VECTOR_FOR_EACH(struct wgsl_declaration *, item, &l->module->ordered) {
         const struct wgsl_declaration *global = *item;
 
@@ -111,12 +119,11 @@ void lower_declare_overrides(struct lowering *l)
 
 void lower_initialize_globals(struct lowering *l, const struct wgsl_declaration *entry_point)
 {
-    struct wgsl_declaration *root = (struct wgsl_declaration *)entry_point;
     struct wgsl_declarations reached = {0};
 
     if (!l->module->at_defaults)
         return;
-    wgsl_reach(l->module, &(struct wgsl_declarations){&root, 1, 1}, &reached);
+    wgsl_reach(l->module, wgsl_search_from(&l->derived, entry_point), &reached);
     VECTOR_FOR_EACH(struct wgsl_declaration *, item, &reached) {
         const struct wgsl_declaration *global = *item;
         const struct binding *binding = &l->bindings[global->id];
