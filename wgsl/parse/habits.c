@@ -142,15 +142,22 @@ static const char *declaration_hint(const struct window *window, unsigned index,
 }
 
 /* A mistyped keyword is read as a name, and the error comes at it or soon after. */
-static const char *keyword_hint(const struct window *window)
+static const char *keyword_hint(const struct window *window, bool is_global)
 {
+    static const enum wgsl_word global_keywords[] = {
+        WGSL_WORD_alias,  WGSL_WORD_const, WGSL_WORD_const_assert, WGSL_WORD_diagnostic,
+        WGSL_WORD_enable, WGSL_WORD_fn,    WGSL_WORD_override,     WGSL_WORD_requires,
+        WGSL_WORD_struct, WGSL_WORD_var};
     struct job *job = window->parser->job;
     struct wgsl_choices keywords = {0};
 
     if (window->first.kind != WGSL_TOKEN_IDENTIFIER || window->first.name->local ||
         window->first.name->global || type_of(window, window->first))
         return "";
-    wgsl_add_choices(job, &keywords, WGSL_FIRST_KEYWORD, WGSL_LAST_KEYWORD);
+    for (size_t i = 0; is_global && i < COUNT_OF(global_keywords); i++)
+        wgsl_add_choices(job, &keywords, global_keywords[i], global_keywords[i]);
+    if (!is_global)
+        wgsl_add_choices(job, &keywords, WGSL_FIRST_KEYWORD, WGSL_LAST_KEYWORD);
     return wgsl_name_hint(job, window->first.name->text, WGSL_ROLE_SYNTAX, &keywords);
 }
 
@@ -177,7 +184,7 @@ const char *wgsl_syntax_hint(struct wgsl_parser *parser, const char *what)
     }
     if (is_at_start)
         window.first = *parser->token;
-    const char *hint = is_at_start || is_after_name ? keyword_hint(&window) : "";
+    const char *hint = is_at_start || is_after_name ? keyword_hint(&window, is_at_start) : "";
     if (*hint)
         return hint;
 
