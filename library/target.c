@@ -119,6 +119,9 @@ static void read_target(struct job *job, void *data)
         if (feature_set_has_named(&target->for_plan.features, ir_feature_name(i)))
             target->for_compiler.features |= 1u << i;
     }
+    /* The layer does not go by this feature, because of the driver in write_point_size.c. */
+    target->for_compiler.has_default_point_size =
+        feature_set_has_named(&target->for_plan.features, "maintenance5");
     target->for_plan.for_passes.has_subgroup_shuffle =
         ir_target_has(&target->for_compiler, IR_FEATURE_SUBGROUP_SHUFFLE);
 }

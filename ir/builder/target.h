@@ -49,6 +49,7 @@ struct ir_target {
     uint32_t features;        /* a bit for each enum ir_feature */
     uint32_t subgroup_stages; /* enum ir_stage: where subgroup operations work */
     uint32_t least_subgroup_size, greatest_subgroup_size; /* that a compute stage may require */
+    bool has_default_point_size;
 };
 
 /* Vulkan 1.1 with every optional capability, and with its own rules for uniform buffers and

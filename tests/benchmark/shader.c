@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SIDE_LIMIT = 4, ATTRIBUTE_LIMIT = 16, GPU_SCALE = 4, TEXEL_SIZE = 16 };
+enum { SIDE_LIMIT = 4, ATTRIBUTE_LIMIT = 16, TEXEL_SIZE = 16 };
 
 struct benchmark {
     struct arena arena;
@@ -103,7 +103,7 @@ static void describe_binding(struct benchmark *b, struct side *side, uint32_t in
     }
 }
 
-static void describe_draw(struct benchmark *b, struct side *side, uint32_t scale)
+static void describe_draw(struct benchmark *b, struct side *side)
 {
     uint32_t width = number_at(b->job, "width"), count = 0;
     struct runner_draw *draw = &side->draw;
@@ -115,10 +115,6 @@ static void describe_draw(struct benchmark *b, struct side *side, uint32_t scale
         count++;
     }
     draw->vertex_count = number_at(b->job, "vertex_count");
-    if (draw->shaders[0].stage == VK_SHADER_STAGE_VERTEX_BIT)
-        draw->vertex_count *= scale;
-    else
-        width *= scale;
     if (count) {
         side->vertex_binding.stride = count * TEXEL_SIZE;
         side->vertex_input = (VkPipelineVertexInputStateCreateInfo){
@@ -144,7 +140,6 @@ static void describe_side(struct benchmark *b, struct side *side, const cJSON *d
     static const uint32_t zeros[16]; /* Dawn has push constants of its own */
     struct runner_resources resources = {side->bindings, 0, zeros, sizeof zeros};
     struct runner_shader shader = shader_of(b, description);
-    uint32_t scale = submission_repeats(&b->runner) > 1 ? GPU_SCALE : 1;
     const cJSON *item;
 
     side->name = string_at(description, "name");
@@ -156,7 +151,7 @@ static void describe_side(struct benchmark *b, struct side *side, const cJSON *d
     }
     side->draw = (struct runner_draw){
         {shader, shader_of(b, cJSON_GetObjectItem(b->job, "partner"))}, resources};
-    describe_draw(b, side, scale);
+    describe_draw(b, side);
 }
 
 static struct submission run(struct runner *runner, struct side *side,
@@ -188,8 +183,7 @@ static struct os_file take_result(struct benchmark *b, struct side *side)
     return result;
 }
 
-/* lavapipe generates its code in the first run, so what that takes beyond a later one counts too.
- */
+/* lavapipe generates its code in the first run, so that run's extra time counts too. */
 static void prepare(struct benchmark *b, struct side *side)
 {
     struct runner *runner = &b->runner;
@@ -210,8 +204,7 @@ static void prepare(struct benchmark *b, struct side *side)
         side->creation_seconds += (first - created) - (second - first);
 }
 
-/* A driver may fuse and reorder the arithmetic differently, which now and then flips a comparison.
- */
+/* A driver may fuse and reorder the arithmetic, which now and then flips a comparison. */
 static void require_same_result(const struct side *ours, const struct side *peer)
 {
     const float *x = (const float *)ours->result.bytes, *y = (const float *)peer->result.bytes;

@@ -17,6 +17,8 @@ TARGETS = ["benchmark_shader", "benchmark_naga_pipeline", "shadermend", "VkLayer
 PROGRAMS = support.BUILD / "tests/bin"
 HERE = Path(__file__).parent
 
+# Like Dawn, we may then leave out the point size, since the pipelines draw triangles.
+TARGET = "vulkan1.1,maintenance5,shaderDemoteToHelperInvocation,imageCubeArray"
 PEERS = ("Tint's", "naga's")
 BY_VALUE, IN_PLACE = "by_value", "in_place"
 STAGES = {"vertex": 1, "fragment": 16, "compute": 32}
@@ -65,8 +67,8 @@ def bind_in_order(path: Path, resources: dict[str, Item]) -> list[Item]:
 
 def compile_entry(bench: Bench, folder: Path, entry: str, stage: str) -> Item:
     file = f"{entry}.spv"
-    source = folder / "shader.wgsl"
-    bench.run(support.SHADERMEND, "compile", source, "--entry", entry, "-o", folder / file)
+    flags = ["--target", TARGET, "--entry", entry, "-o", folder / file]
+    bench.run(support.SHADERMEND, "compile", folder / "shader.wgsl", *flags)
     return {"file": file, "entry": entry, "stage": STAGES[stage]}
 
 
@@ -111,7 +113,8 @@ def prepare_job(bench: Bench, name: str, source: Path) -> Path:
     entry, data = reflection["entry_points"][0], shader_inputs.Data(reflection["types"])
     stage = entry["stage"]
     # PlayCanvas names every extension that its browser has, and naga refuses some.
-    text = re.sub(r"enable (subgroups|primitive_index);|requires \w+;", "", source.read_text(encoding="utf-8"))
+    directives = r"enable (subgroups|primitive_index);|requires \w+;"
+    text = re.sub(directives, "", source.read_text(encoding="utf-8"))
     job = {"name": name} | describe_work(folder, text, entry, data)
     (folder / "job.json").write_text(json.dumps(job), encoding="utf-8")
 

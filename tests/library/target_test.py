@@ -44,6 +44,12 @@ class Target(shaders.TestCase):
             self.assertLessEqual(spirv, SPIRV_OF[version.removeprefix("vulkan")])
         return said
 
+    def test_only_maintenance5_spares_the_point_size(self):
+        text = "@vertex fn main() -> @builtin(position) vec4f { return vec4f(); }"
+        for target, is_written in [("vulkan1.4", True), ("vulkan1.1,maintenance5", False)]:
+            self.compile(text, target)
+            self.assertEqual("PointSize" in support.disassemble(self.out), is_written)
+
     def test_each_version_runs(self):
         for version in SPIRV_OF:
             self.compile(wgsl(), f"vulkan{version}")

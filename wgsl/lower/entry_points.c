@@ -320,9 +320,9 @@ static void end_stage(struct wrapper *w)
     struct lowering *l = w->l;
     struct ir_builder *b = &l->b;
 
-    /* WebGPU's points are one pixel, and Vulkan needs their size written.
+    /* WebGPU's points are one pixel, and Vulkan needs their size written unless maintenance5 is on.
      * VUID-VkGraphicsPipelineCreateInfo-topology-08773. */
-    if (l->stage == IR_STAGE_VERTEX) {
+    if (l->stage == IR_STAGE_VERTEX && !l->target->has_default_point_size) {
         ir_id size =
             add_builtin(w, SpvStorageClassOutput, SpvBuiltInPointSize, ir_type(b, IR_F32, 1));
         ir_store(b, size, ir_f32(b, 1));

@@ -51,7 +51,7 @@ def measure(bench: Bench) -> Iterator[Row]:
     accepted = real_files()
     files = [file for file in accepted if accepted[file]]
     rounds = bench.program("wgsl", "compare", *files, stack="current")["naga"]
-    yield Row(in_process(files), "naga", rounds, as_fast(5))
+    yield Row(in_process(files), "naga", rounds, as_fast(7))
     yield whole_command(bench, files)
 
     rounds = bench.take_turns(
