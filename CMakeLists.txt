@@ -67,6 +67,11 @@ function(shadermend_folder name)
     target_link_libraries(shadermend_${name} PUBLIC ${ARGN})
 endfunction()
 
+# For the folders that run for each token and instruction, where inlining pays.
+function(shadermend_optimize_harder name)
+    target_compile_options(shadermend_${name} PRIVATE $<$<CONFIG:Release>:-O3>)
+endfunction()
+
 include(base/os/linking.cmake)
 
 foreach(folder base ir wgsl passes config mend logging include library vk manifest layer)

@@ -1,1 +1,2 @@
 shadermend_folder(wgsl shadermend_ir)
+shadermend_optimize_harder(wgsl)

@@ -17,7 +17,8 @@ struct wgsl_name {
     uint32_t id; /* an enum wgsl_word for the words that the language knows; else a higher number */
     uint32_t mentioned_by; /* while parsing, 1 + the index of the last global to use it */
     uint32_t hash, length;
-    char text[]; /* ends in a NUL */
+    uint8_t token; /* the lexer's kind for it */
+    char text[];   /* ends in a NUL */
 };
 
 /* --- Expressions --- */

@@ -9,11 +9,14 @@ static const uint32_t xid_runs[] = {
 #include "wgsl/xid.inc"
 };
 
-static bool is_ascii_word(const char *text)
+enum { BLOCK = 32 };
+
+static bool is_ascii_block(const char *text)
 {
-    uint64_t word;
-    memcpy(&word, text, sizeof word);
-    return !(word & UINT64_C(0x8080808080808080));
+    uint64_t words[BLOCK / sizeof(uint64_t)];
+
+    memcpy(words, text, sizeof words);
+    return !((words[0] | words[1] | words[2] | words[3]) & UINT64_C(0x8080808080808080));
 }
 
 size_t wgsl_valid_length(const char *text, size_t size)
@@ -22,8 +25,8 @@ size_t wgsl_valid_length(const char *text, size_t size)
 
     while (at < size) {
         uint32_t code_point;
-        unsigned length = size - at >= 8 && is_ascii_word(text + at)
-                              ? 8
+        unsigned length = size - at >= BLOCK && is_ascii_block(text + at)
+                              ? BLOCK
                               : text_decode(text + at, size - at, &code_point);
         if (!length)
             break;

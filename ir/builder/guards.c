@@ -65,7 +65,7 @@ ir_id ir_masked_shift_count(struct ir_builder *b, ir_id base, ir_id count)
 }
 
 /* WGSL #floating-point-conversion. */
-ir_id ir_saturating_convert(struct ir_builder *b, enum ir_scalar scalar, ir_id value)
+ir_id ir_clamp_for_integer(struct ir_builder *b, enum ir_scalar scalar, ir_id value)
 {
     enum ir_scalar from = ir_scalar_of(b, value);
     int precision = from == IR_F16 ? 11 : from == IR_F32 ? 24 : 53;
@@ -77,13 +77,7 @@ ir_id ir_saturating_convert(struct ir_builder *b, enum ir_scalar scalar, ir_id v
     double low = ir_is_signed(scalar) ? -fmin(ldexp(1, magnitude), largest) : 0;
 
     ir_id lowest = ir_number_like(b, value, low);
-    ir_id clamped = ir_ternary(b, IR_GLSL(NClamp), value, lowest, ir_number_like(b, value, high));
-    if (ir_is_signed(scalar)) {
-        /* NClamp has made a NaN the lower bound. */
-        ir_id is_nan = ir_unary(b, IR_OP(IsNan), value);
-        clamped = ir_select(b, is_nan, ir_number_like(b, value, 0), clamped);
-    }
-    return ir_convert(b, scalar, clamped);
+    return ir_ternary(b, IR_GLSL(NClamp), value, lowest, ir_number_like(b, value, high));
 }
 
 /* The smaller of two unsigned scalars, in the type of `value`. */

@@ -14,8 +14,8 @@ ir_id ir_signed_remainder(struct ir_builder *b, ir_id dividend, ir_id divisor);
 /* The count of a shift, modulo the width of `base`. */
 ir_id ir_masked_shift_count(struct ir_builder *b, ir_id base, ir_id count);
 
-/* A float as the nearest integer toward zero that both types can hold; 0 for NaN. */
-ir_id ir_saturating_convert(struct ir_builder *b, enum ir_scalar scalar, ir_id value);
+/* A float within the whole numbers that both types can hold. A NaN becomes the lowest. */
+ir_id ir_clamp_for_integer(struct ir_builder *b, enum ir_scalar scalar, ir_id value);
 
 /* Limits a bit field, whose offset and count are scalars, to the bits of `base`. */
 void ir_clamp_bitfield(struct ir_builder *b, ir_id base, ir_id *offset, ir_id *count);

@@ -41,7 +41,7 @@ static bool has_contents(const void *value, const void *wanted)
     return true;
 }
 
-static union map_value *find(const struct key *key)
+static inline union map_value *find(const struct key *key)
 {
     uint64_t hash = (uint64_t)key->type << 16 | key->op;
 

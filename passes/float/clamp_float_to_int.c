@@ -13,7 +13,14 @@ static ir_id rewrite_convert(struct pass_context *pass, const struct ir_inst *co
 
     /* The opcode decides whether the range is signed, not the result type. */
     bool is_signed = convert->op == IR_OP(ConvertFToS);
-    return ir_saturating_convert(b, ir_integer(ir_width(result), is_signed), value);
+
+    enum ir_scalar scalar = ir_integer(ir_width(result), is_signed);
+    ir_id clamped = ir_clamp_for_integer(b, scalar, value);
+    if (is_signed) {
+        ir_id is_nan = ir_unary(b, IR_OP(IsNan), value);
+        clamped = ir_select(b, is_nan, ir_number_like(b, value, 0), clamped);
+    }
+    return ir_convert(b, scalar, clamped);
 }
 
 const struct pass pass_clamp_float_to_int = {

@@ -145,7 +145,7 @@ static ir_id lower_convert(struct lowering *l, const struct wgsl_expression *cal
     if (call->kind == WGSL_EXPRESSION_BITCAST)
         return ir_build(b, IR_OP(Bitcast), type, IR_LIST(value));
     if (wgsl_is_float(from->scalar) && wgsl_is_integer(to->scalar))
-        return ir_saturating_convert(b, scalar, value);
+        return ir_convert(b, scalar, ir_clamp_for_integer(b, scalar, value));
     if (to->kind != WGSL_TYPE_MATRIX)
         return ir_convert(b, scalar, value);
     for (uint32_t i = 0; i < to->columns; i++)

@@ -40,11 +40,12 @@ static const struct symbol {
              UPDATE(SHIFT_RIGHT)},
 };
 
-/* For each byte: # for a blank, 0 for a digit, a for what else a name may hold in ASCII. */
+/* For each byte: # for a blank, a comma for what is always a token by itself, 0 for a digit, and a
+ * for what else a name may hold in ASCII. */
 static const char classes[256] = ".........#####.................."
-                                 "#...............0000000000......"
-                                 ".aaaaaaaaaaaaaaaaaaaaaaaaaa....a"
-                                 ".aaaaaaaaaaaaaaaaaaaaaaaaaa.....";
+                                 "#.......,,..,...0000000000,,...."
+                                 ",aaaaaaaaaaaaaaaaaaaaaaaaaa,.,.a"
+                                 ".aaaaaaaaaaaaaaaaaaaaaaaaaa,.,..";
 
 static char class_of(char c)
 {
@@ -80,6 +81,7 @@ void wgsl_lexer_start(struct wgsl_lexer *lexer, struct wgsl_reporter *reporter)
     memcpy(copy, text, size);
     copy[size] = '\0';
     *lexer = (struct wgsl_lexer){.reporter = reporter, .text = copy, .next = copy};
+    wgsl_grow_names(lexer);
     size_t length = strlen(copy);
     if (length < size)
         wgsl_fail(reporter, span_of(lexer, copy + length, 1), "WGSL cannot hold a NUL character");
@@ -177,47 +179,55 @@ static const char *refuse_character(struct wgsl_lexer *lexer, const char *at,
     return at + decode(at, &code_point);
 }
 
-static void refuse_word(struct wgsl_lexer *lexer, const char *start, struct wgsl_token *token)
+static _Noreturn void fail_word(struct wgsl_lexer *lexer, const char *start,
+                                const struct wgsl_name *name)
 {
-    const struct wgsl_name *name = token->name;
     struct wgsl_span span = span_of(lexer, start, name->length);
 
-    token->kind = WGSL_TOKEN_INVALID;
-    if (!lexer->explains)
-        return;
     if (*start == '_')
         wgsl_fail(lexer->reporter, span, "a name cannot start with two underscores");
     wgsl_fail(lexer->reporter, span, "'%s' is a reserved word%s", name->text,
               wgsl_habit_hint(lexer->reporter->job, name->text, WGSL_ROLE_SYNTAX));
 }
 
-/* WGSL #identifiers and #reserved-words. */
-static const char *lex_word(struct wgsl_lexer *lexer, const char *start, struct wgsl_token *token)
+static const char *skip_ascii_name(const char *at, uint32_t *hash)
 {
-    const char *at = start;
-    uint32_t hash = WGSL_HASH_START, code_point;
+    while (class_of(*at) >= '0')
+        *hash = wgsl_hash_byte(*hash, *at++);
+    return at;
+}
 
-    for (;;) {
-        while (class_of(*at) >= '0')
-            hash = wgsl_hash_byte(hash, *at++);
-        if (!(*at & 0x80))
-            break;
+/* From a character that is not ASCII to the end of the name. */
+static const char *skip_unicode_name(const char *start, const char *at, uint32_t *hash)
+{
+    while (*at & 0x80) {
+        uint32_t code_point;
         const char *end = at + decode(at, &code_point);
+
         if (wgsl_xid_of(code_point) < (at == start ? WGSL_XID_START : WGSL_XID_CONTINUE))
             break;
         while (at < end)
-            hash = wgsl_hash_byte(hash, *at++);
+            *hash = wgsl_hash_byte(*hash, *at++);
+        at = skip_ascii_name(at, hash);
     }
+    return at;
+}
+
+/* WGSL #identifiers. */
+static inline const char *lex_word(struct wgsl_lexer *lexer, const char *start,
+                                   struct wgsl_token *token)
+{
+    uint32_t hash = WGSL_HASH_START;
+    const char *at = skip_ascii_name(start, &hash);
+
+    if (*at & 0x80 && (at = skip_unicode_name(start, at, &hash)) == start)
+        return refuse_character(lexer, start, token);
 
     uint32_t length = (uint32_t)(at - start);
-    if (!length)
-        return refuse_character(lexer, start, token);
     token->name = wgsl_intern(lexer, start, length, hash);
-    token->kind = token->name->id <= WGSL_LAST_KEYWORD ? token->name->id : WGSL_TOKEN_IDENTIFIER;
-    if (WGSL_WORD_IS(RESERVED, token->name->id) || (start[0] == '_' && start[1] == '_'))
-        refuse_word(lexer, start, token);
-    if (start[0] == '_' && length == 1)
-        token->kind = WGSL_TOKEN_UNDERSCORE;
+    token->kind = token->name->token;
+    if (token->kind == WGSL_TOKEN_INVALID && lexer->explains)
+        fail_word(lexer, start, token->name);
     return at;
 }
 
@@ -268,7 +278,7 @@ static bool takes_template(const struct wgsl_token *token)
 /* Only candidates compare the nesting depth, so it is not tracked while there are none. */
 static void track_candidates(struct wgsl_lexer *lexer, const struct wgsl_token *token)
 {
-    uint32_t kind = token->kind, index = lexer->tokens.count - 1;
+    uint32_t kind = token->kind, index = (uint32_t)(token - lexer->tokens.items);
 
     switch (kind) {
     case OPERATOR(LESS):
@@ -312,7 +322,10 @@ static const char *lex_token(struct wgsl_lexer *lexer, const char *at, struct wg
 {
     char class = class_of(*at);
 
-    token->span.start = (uint32_t)(at - lexer->text);
+    if (class == ',' && !lexer->candidates.count) {
+        token->kind = symbols[(uint8_t)*at].alone;
+        return at + 1;
+    }
     if (class == 'a' || *at & 0x80)
         return lex_word(lexer, at, token);
     if (class == '0' || (*at == '.' && class_of(at[1]) == '0'))
@@ -330,42 +343,53 @@ static const char *lex_token(struct wgsl_lexer *lexer, const char *at, struct wg
     return at;
 }
 
-/* With a `batch` of 0 it makes one token, and looks no further. */
-static void lex(struct wgsl_lexer *lexer, uint32_t batch)
+/* Fills the next token from `at` on, and returns where it ends. */
+static inline const char *lex_next(struct wgsl_lexer *lexer, const char *at,
+                                   struct wgsl_token *token)
+{
+    const char *text = lexer->text;
+
+    while (class_of(*at) == '#')
+        at++;
+    if (*at == '/' || *at & 0x80)
+        at = skip_blanks(lexer, at);
+    token->span.start = (uint32_t)(at - text);
+    token->name = NULL;
+    at = lex_token(lexer, at, token);
+    token->span.end = (uint32_t)(at - text);
+    return at;
+}
+
+void wgsl_lex(struct wgsl_lexer *lexer)
 {
     const char *at = lexer->next;
     struct wgsl_token *token;
 
     /* A batch cannot end while a `<` is undecided, nor at a token that a template list may
      * follow. */
-    lexer->tokens.count = 0;
-    do {
-        VECTOR_PUSH(lexer->reporter->job, &lexer->tokens, (struct wgsl_token){0});
-        token = &lexer->tokens.items[lexer->tokens.count - 1];
-        at = lex_token(lexer, skip_blanks(lexer, at), token);
-        token->span.end = (uint32_t)(at - lexer->text);
-    } while (token->kind != WGSL_TOKEN_END &&
-             (lexer->tokens.count < batch ||
-              (batch && (lexer->candidates.count || takes_template(token)))));
+    for (uint32_t end = BATCH, count = 0;; end++) {
+        while (end > lexer->tokens.capacity)
+            lexer->tokens.items = vector_grow(lexer->reporter->job, lexer->tokens.items,
+                                              &lexer->tokens.capacity, sizeof *token);
+        for (token = lexer->tokens.items + count; count < end; count++)
+            at = lex_next(lexer, at, token++);
+        if (!lexer->candidates.count && !takes_template(token - 1)) {
+            lexer->tokens.count = count;
+            break;
+        }
+    }
     lexer->next = at;
-}
-
-void wgsl_lex(struct wgsl_lexer *lexer)
-{
-    lex(lexer, BATCH);
 }
 
 static struct wgsl_token lex_alone(struct wgsl_lexer *lexer, uint32_t offset, bool explains)
 {
-    struct wgsl_token token = {0};
+    struct wgsl_token token;
     struct wgsl_lexer aside = *lexer;
 
-    aside.next = lexer->text + offset;
     aside.tokens.items = &token;
-    aside.tokens.capacity = 1;
     aside.candidates.count = 0;
     aside.explains = explains;
-    lex(&aside, 0);
+    lex_next(&aside, lexer->text + offset, &token);
     lexer->names = aside.names;
     lexer->name_count = aside.name_count;
     lexer->name_capacity = aside.name_capacity;

@@ -61,7 +61,7 @@ struct wgsl_lexer {
 /* Checks the encoding of the reporter's text. */
 void wgsl_lexer_start(struct wgsl_lexer *lexer, struct wgsl_reporter *reporter);
 
-/* Replaces `tokens` with at least one more. At the end of the text, that is WGSL_TOKEN_END. */
+/* Replaces `tokens` with at least one more. After the end of the text, all are WGSL_TOKEN_END. */
 void wgsl_lex(struct wgsl_lexer *lexer);
 
 /* The first token from `offset` on, by itself: no `<` or `>` belongs to a template list. */
@@ -78,8 +78,24 @@ static inline uint32_t wgsl_hash_byte(uint32_t hash, char byte)
     return (hash ^ (uint8_t)byte) * UINT32_C(0x01000193);
 }
 
-struct wgsl_name *wgsl_intern(struct wgsl_lexer *lexer, const char *text, uint32_t length,
-                              uint32_t hash);
+/* The table of names always has a free slot, once it has been grown for the first time. */
+void wgsl_grow_names(struct wgsl_lexer *lexer);
+struct wgsl_name *wgsl_new_name(struct wgsl_lexer *lexer, struct wgsl_name **place,
+                                const char *text, uint32_t length, uint32_t hash);
+
+static inline struct wgsl_name *wgsl_intern(struct wgsl_lexer *lexer, const char *text,
+                                            uint32_t length, uint32_t hash)
+{
+    for (uint32_t slot = hash;; slot++) {
+        struct wgsl_name **place = &lexer->names[slot & (lexer->name_capacity - 1)];
+        struct wgsl_name *name = *place;
+
+        if (!name)
+            return wgsl_new_name(lexer, place, text, length, hash);
+        if (name->hash == hash && name->length == length && !memcmp(name->text, text, length))
+            return name;
+    }
+}
 
 /* Reads the number at `start` into `token`, and returns where it ends. */
 const char *wgsl_lex_number(struct wgsl_lexer *lexer, const char *start, struct wgsl_token *token);

@@ -1,7 +1,7 @@
 /* Identifiers are interned, so that nothing compares strings after the lexer. */
 #include "wgsl/parse/lexer.h"
 
-enum { FIRST_CAPACITY = 256 };
+enum { FIRST_CAPACITY = 1024 };
 
 static enum wgsl_word find_word(const struct wgsl_name *name)
 {
@@ -12,7 +12,7 @@ static enum wgsl_word find_word(const struct wgsl_name *name)
     }
 }
 
-static void grow(struct wgsl_lexer *lexer)
+void wgsl_grow_names(struct wgsl_lexer *lexer)
 {
     uint32_t capacity = MAX(lexer->name_capacity * 4, FIRST_CAPACITY);
     struct wgsl_name **names = JOB_NEW_ARRAY(lexer->reporter->job, struct wgsl_name *, capacity);
@@ -29,8 +29,18 @@ static void grow(struct wgsl_lexer *lexer)
     lexer->name_capacity = capacity;
 }
 
-static struct wgsl_name *new_name(struct wgsl_lexer *lexer, const char *text, uint32_t length,
-                                  uint32_t hash)
+/* WGSL #keywords, #identifiers and #reserved-words. */
+static uint32_t token_of(const struct wgsl_name *name)
+{
+    if (WGSL_WORD_IS(RESERVED, name->id) || (name->text[0] == '_' && name->text[1] == '_'))
+        return WGSL_TOKEN_INVALID;
+    if (name->text[0] == '_' && name->length == 1)
+        return WGSL_TOKEN_UNDERSCORE;
+    return name->id <= WGSL_LAST_KEYWORD ? name->id : WGSL_TOKEN_IDENTIFIER;
+}
+
+struct wgsl_name *wgsl_new_name(struct wgsl_lexer *lexer, struct wgsl_name **place,
+                                const char *text, uint32_t length, uint32_t hash)
 {
     struct wgsl_name *name = job_allocate(lexer->reporter->job, 1, sizeof *name + length + 1);
 
@@ -40,22 +50,9 @@ static struct wgsl_name *new_name(struct wgsl_lexer *lexer, const char *text, ui
 
     enum wgsl_word word = find_word(name);
     name->id = word ? word : WGSL_WORD_COUNT + lexer->name_count;
-    lexer->name_count++;
+    name->token = (uint8_t)token_of(name);
+    *place = name;
+    if (++lexer->name_count >= lexer->name_capacity / 2)
+        wgsl_grow_names(lexer);
     return name;
-}
-
-struct wgsl_name *wgsl_intern(struct wgsl_lexer *lexer, const char *text, uint32_t length,
-                              uint32_t hash)
-{
-    if (lexer->name_count >= lexer->name_capacity / 2)
-        grow(lexer);
-    for (uint32_t slot = hash;; slot++) {
-        struct wgsl_name **place = &lexer->names[slot & (lexer->name_capacity - 1)];
-        struct wgsl_name *name = *place;
-
-        if (!name)
-            return *place = new_name(lexer, text, length, hash);
-        if (name->hash == hash && name->length == length && !memcmp(name->text, text, length))
-            return name;
-    }
 }

@@ -47,7 +47,7 @@ void wgsl_fail_expected_token(struct wgsl_parser *parser, enum wgsl_token_kind k
 
 /* A reserved word that is declared as a name is an ordinary one from then on, so that its uses are
  * not errors too. */
-static _Noreturn void fail_identifier(struct wgsl_parser *parser, const char *what)
+void wgsl_fail_identifier(struct wgsl_parser *parser, const char *what)
 {
     struct wgsl_token token = *parser->token;
 
@@ -57,26 +57,14 @@ static _Noreturn void fail_identifier(struct wgsl_parser *parser, const char *wh
     if (is_qualifier)
         wgsl_fail_expected(parser, what);
     token.name->id = WGSL_WORD_COUNT + parser->lexer.name_count++;
+    token.name->token = WGSL_TOKEN_IDENTIFIER;
     wgsl_fail(parser->reporter, token.span, "'%s' is a reserved word, and cannot be %s",
               token.name->text, what);
 }
 
-struct wgsl_token wgsl_expect_identifier(struct wgsl_parser *parser, const char *what)
+void wgsl_fail_list(struct wgsl_parser *parser, enum wgsl_token_kind closer)
 {
-    struct wgsl_token token = *parser->token;
-
-    if (!wgsl_accept(parser, WGSL_TOKEN_IDENTIFIER))
-        fail_identifier(parser, what);
-    return token;
-}
-
-bool wgsl_list_continues(struct wgsl_parser *parser, enum wgsl_token_kind closer)
-{
-    if (wgsl_accept(parser, WGSL_TOKEN_COMMA))
-        return !wgsl_accept(parser, closer);
-    if (!wgsl_accept(parser, closer))
-        wgsl_fail_expected(parser, job_format(parser->job, "',' or %s", token_texts[closer]));
-    return false;
+    wgsl_fail_expected(parser, job_format(parser->job, "',' or %s", token_texts[closer]));
 }
 
 void *wgsl_pop_list(struct wgsl_parser *parser, uint32_t first)

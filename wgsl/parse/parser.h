@@ -84,6 +84,8 @@ static inline bool wgsl_accept(struct wgsl_parser *parser, uint32_t kind)
 void wgsl_report_expected(struct wgsl_parser *parser, const char *what);
 _Noreturn void wgsl_fail_expected(struct wgsl_parser *parser, const char *what);
 _Noreturn void wgsl_fail_expected_token(struct wgsl_parser *parser, enum wgsl_token_kind kind);
+_Noreturn void wgsl_fail_identifier(struct wgsl_parser *parser, const char *what);
+_Noreturn void wgsl_fail_list(struct wgsl_parser *parser, enum wgsl_token_kind closer);
 
 static inline void wgsl_expect(struct wgsl_parser *parser, enum wgsl_token_kind kind)
 {
@@ -91,10 +93,24 @@ static inline void wgsl_expect(struct wgsl_parser *parser, enum wgsl_token_kind 
         wgsl_fail_expected_token(parser, kind);
 }
 
-struct wgsl_token wgsl_expect_identifier(struct wgsl_parser *parser, const char *what);
+static inline struct wgsl_token wgsl_expect_identifier(struct wgsl_parser *parser, const char *what)
+{
+    struct wgsl_token token = *parser->token;
+
+    if (!wgsl_accept(parser, WGSL_TOKEN_IDENTIFIER))
+        wgsl_fail_identifier(parser, what);
+    return token;
+}
 
 /* After a list's item: whether another follows. Takes the comma, and the closing token if not. */
-bool wgsl_list_continues(struct wgsl_parser *parser, enum wgsl_token_kind closer);
+static inline bool wgsl_list_continues(struct wgsl_parser *parser, enum wgsl_token_kind closer)
+{
+    if (wgsl_accept(parser, WGSL_TOKEN_COMMA))
+        return !wgsl_accept(parser, closer);
+    if (!wgsl_accept(parser, closer))
+        wgsl_fail_list(parser, closer);
+    return false;
+}
 
 /* Moves the top of the stack, from `first` on, into an array. */
 void *wgsl_pop_list(struct wgsl_parser *parser, uint32_t first);

@@ -96,10 +96,12 @@ static wgsl_node walk_builtin(struct wgsl_analysis *analysis, const struct wgsl_
 static wgsl_node output_of(struct wgsl_analysis *analysis, const struct wgsl_expression *call,
                            const struct wgsl_dependence *dependence, const wgsl_node *inputs)
 {
-    wgsl_node output = dependence->is_non_uniform ? non_uniform(analysis, call) : WGSL_UNIFORM;
+    if (dependence->is_non_uniform)
+        return non_uniform(analysis, call);
 
+    wgsl_node output = wgsl_new_node(&analysis->graph, NULL);
     VECTOR_FOR_EACH(uint16_t, input, &dependence->inputs)
-        output = both(analysis, output, inputs[*input]);
+        wgsl_add_edge(&analysis->graph, output, inputs[*input]);
     return output;
 }
 
