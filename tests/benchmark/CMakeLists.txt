@@ -38,7 +38,6 @@ else()
     add_custom_target(benchmark_naga_pipeline)
 endif()
 
-shadermend_benchmark(kernel kernel.c submissions.c LIBRARIES shadermend_runner m)
 shadermend_benchmark(shader shader.c submissions.c LIBRARIES shadermend_runner wgsl_jobs m)
 
 # scripts/clients installs VkFFT. Debian 12's header fits neither its gcc nor its glslang.

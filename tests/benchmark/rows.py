@@ -1,5 +1,6 @@
 """What a part measures with, and the rows that it gives."""
 
+import os
 import resource
 import statistics
 from collections.abc import Callable
@@ -120,6 +121,10 @@ class Bench:
         for _ in range(self.rounds):
             rounds.add(ours(), peer())
         return rounds
+
+
+def gpu_driver() -> str:
+    return os.environ.get("BENCHMARK_GPU") or support.skip("BENCHMARK_GPU names no driver")
 
 
 def read_rounds(output: str) -> dict[str, Rounds]:

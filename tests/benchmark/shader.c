@@ -146,7 +146,11 @@ static void describe_side(struct benchmark *b, struct side *side, const cJSON *d
     cJSON_ArrayForEach(item, cJSON_GetObjectItem(description, "bindings"))
         describe_binding(b, side, resources.binding_count++, item);
     if (shader.stage == VK_SHADER_STAGE_COMPUTE_BIT) {
-        side->dispatch = (struct runner_dispatch){shader, resources, {number_at(b->job, "groups")}};
+        uint32_t axis = 0;
+
+        side->dispatch = (struct runner_dispatch){shader, resources};
+        cJSON_ArrayForEach(item, cJSON_GetObjectItem(b->job, "groups"))
+            side->dispatch.groups[axis++] = (uint32_t)item->valuedouble;
         return;
     }
     side->draw = (struct runner_draw){
@@ -159,10 +163,12 @@ static struct submission run(struct runner *runner, struct side *side,
 {
     runner_begin(runner);
     if (side->dispatch.shader.code) {
+        const uint32_t *groups = side->dispatch.groups;
+
         runner_record_dispatch(runner, &side->dispatch, pipeline);
         for (unsigned i = 1; i < repeats; i++) {
             runner_record_barrier(runner);
-            vkCmdDispatch(runner->commands, side->dispatch.groups[0], 1, 1);
+            vkCmdDispatch(runner->commands, groups[0], groups[1], groups[2]);
         }
     } else {
         side->draw.instance_count = repeats;

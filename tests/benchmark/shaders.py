@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import support
-from benchmark import dawn, shader_inputs
-from benchmark.kernels import means
+from benchmark import dawn, kernels, shader_inputs
 from benchmark.rows import Bench, Rounds, Row, read_rounds, times
 from benchmark.shader_inputs import PARTNER, Item
 
@@ -90,7 +89,7 @@ def describe_work(folder: Path, text: str, entry: Item, data: shader_inputs.Data
     """Writes the source with its other stage, and gives the pipeline and the size of the work."""
     work: Item = {entry["stage"]: entry["name"]}
     if entry["stage"] == "compute":
-        work["groups"] = shader_inputs.ELEMENTS // entry["workgroup_size"][0]
+        work["groups"] = [shader_inputs.ELEMENTS // entry["workgroup_size"][0], 1, 1]
     elif entry["stage"] == "fragment":
         text = shader_inputs.with_vertex_stage(text, entry)
         work |= {"vertex": PARTNER, "attributes": [], "width": 256, "vertex_count": 3}
@@ -105,7 +104,7 @@ def describe_work(folder: Path, text: str, entry: Item, data: shader_inputs.Data
     return work
 
 
-def prepare_job(bench: Bench, name: str, source: Path) -> Path:
+def prepare_job(bench: Bench, name: str, source: Path, kernel: kernels.Kernel | None = None) -> Path:
     """A folder for shader.c, for the source's first entry point."""
     folder = bench.folder / name.replace("/", "-")
     folder.mkdir()
@@ -116,11 +115,15 @@ def prepare_job(bench: Bench, name: str, source: Path) -> Path:
     directives = r"enable (subgroups|primitive_index);|requires \w+;"
     text = re.sub(directives, "", source.read_text(encoding="utf-8"))
     job = {"name": name} | describe_work(folder, text, entry, data)
+    if kernel:
+        job["groups"] = kernel.groups
     (folder / "job.json").write_text(json.dumps(job), encoding="utf-8")
 
     resources = {}
     for binding in sorted(entry["bindings"], key=lambda item: (item["set"], item["binding"])):
         item, contents = data.resource(binding)
+        if kernel:
+            item["size"], contents = kernel.buffers[binding["binding"]]
         place = {"set": binding["set"], "binding": binding["binding"]}
         resources[binding["name"]] = item | place | {"file": f"{binding['name']}.data"}
         (folder / f"{binding['name']}.data").write_bytes(contents)
@@ -147,15 +150,19 @@ def sources() -> dict[str, Path]:
     return found | {BY_VALUE: HERE / f"{BY_VALUE}.wgsl"}
 
 
-def measure(bench: Bench, **variables: str) -> Iterator[Row]:
+def prepare_jobs(bench: Bench, scale: int) -> list[Path]:
+    folders = [prepare_job(bench, name, source) for name, source in sources().items()]
+    return folders + [prepare_job(bench, k.name, k.source, k) for k in kernels.capture(bench, scale)]
+
+
+def measure(bench: Bench, scale: int, **variables: str) -> Iterator[Row]:
     """Each side is the first to be created in one of three processes."""
     if not (PROGRAMS / "benchmark_naga_pipeline").exists():
         support.skip("scripts/clients has not installed wgpu-native")
-    folders = [prepare_job(bench, name, source) for name, source in sources().items()]
     variables |= {"MESA_SHADER_CACHE_DISABLE": "true", "__GL_SHADER_DISK_CACHE": "0"}
     outputs = [
         bench.run(PROGRAMS / "benchmark_shader", folder, first, stack="current", **variables)
-        for folder in folders
+        for folder in prepare_jobs(bench, scale)
         for first in range(3)
     ]
     return rows("".join(outputs))
@@ -165,9 +172,11 @@ def median_ratio(rounds: Rounds) -> float:
     return statistics.median(x / y for x, y in zip(rounds.ours, rounds.peer, strict=True))
 
 
-def mean_row(work: str, rows: list[Row], bound: float | None) -> Row:
-    ours, peer = [row.rounds.ours for row in rows], [row.rounds.peer for row in rows]
-    return Row(work, "the better", Rounds(means(ours), means(peer)), times(bound))
+def geometric_mean(shaders: list[Rounds]) -> Rounds:
+    def of_each_round(series: list[list[float]]) -> list[float]:
+        return [statistics.geometric_mean(values) for values in zip(*series, strict=True)]
+
+    return Rounds(of_each_round([s.ours for s in shaders]), of_each_round([s.peer for s in shaders]))
 
 
 def rows(output: str) -> Iterator[Row]:
@@ -176,15 +185,17 @@ def rows(output: str) -> Iterator[Row]:
     names = list(dict.fromkeys(label.partition(":")[0] for label in rounds))
     names.remove(BY_VALUE)
 
-    def beside_better(name: str, what: str, bound: float | None) -> Row:
-        peer = max(PEERS, key=lambda peer: median_ratio(rounds[f"{name}:{peer}:{what}"]))
-        return Row(f"`{name}`", peer, rounds[f"{name}:{peer}:{what}"], times(bound))
+    def beside_better(name: str) -> Row:
+        peer = max(PEERS, key=lambda peer: median_ratio(rounds[f"{name}:{peer}:run"]))
+        return Row(f"`{name}`", peer, rounds[f"{name}:{peer}:run"], times(1.5))
 
-    runs = [beside_better(name, "run", 1.5) for name in names]
+    runs = [beside_better(name) for name in names]
     yield from runs
-    yield mean_row(f"geometric mean of these {len(runs)}", runs, 1)
-    creations = [beside_better(name, "creation", None) for name in names]
-    yield mean_row("creating the pipeline: geometric mean", creations, None)
-    worst = max(creations, key=lambda row: median_ratio(row.rounds))
-    yield Row(f"creating the pipeline: the worst, {worst.work}", worst.peer, worst.rounds, times())
+    mean = geometric_mean([row.rounds for row in runs])
+    yield Row(f"geometric mean of these {len(runs)}", "the better", mean, times(1))
+    # A driver reuses what it has compiled for another side, so each counts where it came first.
+    for turn, peer in enumerate(PEERS, 1):
+        creations = [rounds[f"{name}:{peer}:creation"] for name in names]
+        mean = geometric_mean([Rounds([each.ours[0]], [each.peer[turn]]) for each in creations])
+        yield Row("creating the pipeline, geometric mean", peer, mean, times())
     yield Row("a table by value", "ours in place", rounds[f"{BY_VALUE}:{IN_PLACE}:run"], times(1.5))

@@ -109,7 +109,8 @@ static bool specializes(struct lowering *l, const struct wgsl_declaration *calle
         has_any |= is_in_place(function->parameters[i]->type, &l->arguments.items[base + i]);
     if (!has_any)
         return false;
-    if ((l->specialized_bytes < SPECIALIZED_BYTES || !l->bindings[callee->id].is_specialized) &&
+    if ((l->specialized_bytes < SPECIALIZED_BYTES ||
+         !map_get(&l->specialized, callee->id).number) &&
         lower_passed_count(l, base) <= WGSL_MAX_PARAMETERS)
         return true;
     pass_copies(l, function, base);
@@ -118,11 +119,8 @@ static bool specializes(struct lowering *l, const struct wgsl_declaration *calle
 
 static void count_specialization(struct lowering *l, const struct wgsl_declaration *callee)
 {
-    struct binding *binding = &l->bindings[callee->id];
-
-    if (binding->is_specialized)
+    if (map_at(l->job, &l->specialized, callee->id)->number++)
         l->specialized_bytes += callee->function->body->span.end - callee->span.start;
-    binding->is_specialized = true;
     l->specialization_count++;
 }
 

@@ -48,7 +48,6 @@ struct binding {
     const struct place *place; /* of a global, a pointer, a parameter, or a value in place */
     ir_id id;                  /* else the value, or the function's variable */
     uint32_t limit;            /* for a loop's counter in the body: an exclusive bound; else 0 */
-    bool is_specialized;       /* of a function: it has an instance for a value in place */
 };
 
 struct lowered_type {
@@ -87,6 +86,7 @@ struct lowering {
     struct map last_indices;    /* by lower_local_key() of a buffer: its array's length - 1 */
     struct map limits;          /* see lower_note_limit() */
     struct map loads;           /* see lifetimes.c */
+    struct map specialized;     /* by the function's id: its instances for values in place */
     struct map result_paths;    /* by the function's id */
     const struct result_path *result_path;            /* of the instance at hand, or NULL */
     uint32_t specialization_count, specialized_bytes; /* see in_place.c */

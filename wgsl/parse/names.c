@@ -1,7 +1,7 @@
 /* Identifiers are interned, so that nothing compares strings after the lexer. */
 #include "wgsl/parse/lexer.h"
 
-enum { FIRST_CAPACITY = 1024 };
+enum { FIRST_CAPACITY = 256 };
 
 static enum wgsl_word find_word(const struct wgsl_name *name)
 {
@@ -42,7 +42,8 @@ static uint32_t token_of(const struct wgsl_name *name)
 struct wgsl_name *wgsl_new_name(struct wgsl_lexer *lexer, struct wgsl_name **place,
                                 const char *text, uint32_t length, uint32_t hash)
 {
-    struct wgsl_name *name = job_allocate(lexer->reporter->job, 1, sizeof *name + length + 1);
+    struct wgsl_name *name = job_allocate(
+        lexer->reporter->job, 1, MAX(sizeof *name, offsetof(struct wgsl_name, text) + length + 1));
 
     *name = (struct wgsl_name){.hash = hash, .length = length};
     memcpy(name->text, text, length);

@@ -1,4 +1,4 @@
-"""Engines' vertex and fragment shaders on lavapipe, beside Tint's and naga's SPIR-V."""
+"""Engines' shaders on lavapipe, beside Tint's and naga's SPIR-V."""
 
 from collections.abc import Iterator
 
@@ -9,4 +9,4 @@ TARGETS = shaders.TARGETS
 
 
 def measure(bench: Bench) -> Iterator[Row]:
-    return shaders.measure(bench)
+    return shaders.measure(bench, scale=1)
