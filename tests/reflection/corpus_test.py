@@ -85,7 +85,9 @@ def check(source, module):
 
     features = set()
     for entry in reflection["entry_points"]:
-        run(SHADERMEND, "compile", *flags, "--entry", entry["name"], source, "-o", module)
+        # SPIRV-Cross gives the id of a specialization constant in place of its value.
+        baked = ["--keep-overrides=none", "--entry", entry["name"]]
+        run(SHADERMEND, "compile", *flags, *baked, source, "-o", module)
         check_entry(reflection, entry, module)
         features |= opinions.Module(module).features()
     if reflection["overrides"]:

@@ -93,7 +93,7 @@ def add_layout(facts: Facts, types: Json, path: Key, name: str) -> None:
         add_layout(facts, types, (*path, index), member["type"])
 
 
-def add_block(facts: Facts, types: Json, block: str, name: str) -> None:
+def add_block(facts: Facts, types: Json, block: str, name: str, is_uniform: bool = False) -> None:
     """All but a structure with a runtime-sized array is the one member of its block."""
     laid_out = types[name]
     if laid_out["kind"] == "structure" and laid_out.get("runtime_sized"):
@@ -101,9 +101,10 @@ def add_block(facts: Facts, types: Json, block: str, name: str) -> None:
         return
     facts[block, 0, "offset"] = 0
     if laid_out["kind"] == "buffer":
-        facts[block, 0, "count", 0] = (laid_out["size"] + 3) // 4
-        facts[block, 0, "stride", 0] = 4
-        facts[block, 0, "type"] = "u32"
+        stride, element = (16, "vec4<u32>") if is_uniform else (4, "u32")
+        facts[block, 0, "count", 0] = (laid_out["size"] + stride - 1) // stride
+        facts[block, 0, "stride", 0] = stride
+        facts[block, 0, "type"] = element
     else:
         add_layout(facts, types, (block, 0), name)
 
@@ -123,7 +124,7 @@ def of_reflection(reflection: Json, entry: Json) -> Facts:
         if binding["descriptor_type"].startswith("storage"):
             facts[at, "access"] = binding["access"]
         if "least_size" in binding:
-            add_block(facts, types, at, binding["type"])
+            add_block(facts, types, at, binding["type"], binding["descriptor_type"] == "uniform_buffer")
     if "immediate" in entry:
         add_block(facts, types, "immediate", entry["immediate"]["type"])
     for side in ["inputs", "outputs"]:
