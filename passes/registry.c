@@ -36,5 +36,5 @@ bool pass_is_safe(const struct pass *pass)
     bool needs_parameter = pass->parameter.kind != PASS_PARAMETER_NONE && !pass->parameter.fallback;
 
     return pass->class != PASS_ALTERING && !needs_parameter && !pass->features[0] &&
-           !pass->changes_interface && (pass->rewrite || pass->run);
+           !pass->changes_interface && !pass->not_in_safe && (pass->rewrite || pass->run);
 }

@@ -58,6 +58,7 @@ struct pass {
     const char *summary;
     enum pass_class class;
     bool is_diagnostic; /* it spoils the picture to show what a shader draws, and is never a cure */
+    bool not_in_safe; /* it cures few programs and costs the others, so only its name selects it */
 
     /* The pass looks only at modules that hold one of these instructions, one of these capabilities
      * and an entry point of one of these stages, as far as it names any. `rewrite` is offered

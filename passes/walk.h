@@ -13,7 +13,7 @@ enum { PASS_WIDTH_16 = 16, PASS_WIDTH_32 = 32, PASS_WIDTH_64 = 64 };
 struct pass_device {
     float point_size_range[2];
     bool has_subgroup_shuffle;
-    uint8_t round_to_even_widths, denorm_preserve_widths;
+    uint8_t round_to_even_widths, denorm_preserve_widths, signed_zero_inf_nan_widths;
     /* VkShaderFloatControlsIndependence */
     enum pass_independence {
         PASS_INDEPENDENT_32,
