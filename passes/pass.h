@@ -24,6 +24,7 @@ struct pass_context {
     struct ir_builder *builder;
     const struct pass_value *value; /* of its parameter */
     const struct pass_device *device;
+    const struct pass_pipeline *pipeline; /* see pass_ask_pipeline() */
     struct pass_tally *tally;
     void *state; /* see pass_state() */
 
@@ -37,6 +38,14 @@ ir_id pass_refuse(struct pass_context *pass, const char *reason);
 
 /* Memory that starts as zeros and stays with this pass for this module. */
 void *pass_state(struct pass_context *pass, size_t size);
+
+/* NULL where there is no pipeline, or none yet. In the layer, a shader for which a pass has asked
+ * is mended again for each stage that uses it, so ask only where the answer matters. */
+const struct pass_pipeline *pass_ask_pipeline(struct pass_context *pass);
+
+/* Asks the pipeline how many descriptors a binding has; 0 if that is not known. For a variable
+ * count it is the upper bound. The pass's descriptor must have `reads_layouts`. */
+uint32_t pass_descriptor_count(struct pass_context *pass, uint32_t set, uint32_t binding);
 
 /* The scalar of the first operand, or IR_OTHER if the result or any operand is one. If an
  * instruction that the grammar lacks defines an operand, the place is also refused. All arguments

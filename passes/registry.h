@@ -82,6 +82,9 @@ struct pass {
     /* The bits of pass_device.conditions that it reads; the layer reports no others. */
     uint32_t conditions;
 
+    /* It calls pass_descriptor_count(), so the layer keeps track of the program's layouts. */
+    bool reads_layouts;
+
     /* It changes stage inputs or outputs, and may then have to run on both sides or neither. */
     bool changes_interface, needs_both_sides;
 

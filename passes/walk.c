@@ -219,6 +219,7 @@ static void prepare(struct walk *walk, unsigned index, bool is_run_for_ids)
         .builder = &walk->builder,
         .value = request->values ? &request->values[index] : NULL,
         .device = request->device ? request->device : &pass_offline_device,
+        .pipeline = request->pipeline,
         .tally = &walk->outcome->tallies[index],
         .is_run_for_ids = is_run_for_ids,
     };

@@ -29,11 +29,35 @@ struct pass_device {
  * least range of point sizes for large points. */
 extern const struct pass_device pass_offline_device;
 
+/* The value that a pipeline gives to the specialization constant with this SpecId. */
+struct pass_constant {
+    uint32_t id;
+    uint64_t bits;
+};
+
+/* A binding's descriptorCount. */
+struct pass_binding {
+    uint32_t set, binding, count;
+};
+
+/* By set, then by binding; for qsort(). */
+int pass_compare_bindings(const void *a, const void *b);
+
+/* What a pipeline, or a shader object, knows of one of its stages. */
+struct pass_pipeline {
+    bool is_pending; /* there will be one, and the shader can be mended again for it */
+    const struct pass_constant *constants;
+    uint32_t constant_count;
+    const struct pass_binding *bindings; /* sorted */
+    uint32_t binding_count;
+};
+
 /* What to run. */
 struct pass_request {
     struct pass_set passes;
     const struct pass_value *values; /* by registry index; may be NULL if no pass has a parameter */
     const struct pass_device *device;
+    const struct pass_pipeline *pipeline; /* NULL where there is none */
 };
 
 /* What one pass has done to a module. */
@@ -41,6 +65,7 @@ struct pass_tally {
     uint32_t changes;           /* places rewritten; 1 for a whole-module pass */
     uint32_t refusals;          /* places left alone that the log should mention */
     const char *refusal_reason; /* the first one's, a string literal */
+    bool lacks_pipeline;        /* it has asked for one in vain */
 };
 
 /* What happened. It is kept up to date, so it holds after the job has failed too. */
