@@ -124,6 +124,8 @@ static void read_target(struct job *job, void *data)
         feature_set_has_named(&target->for_plan.features, "maintenance5");
     target->for_plan.for_passes.has_subgroup_shuffle =
         ir_target_has(&target->for_compiler, IR_FEATURE_SUBGROUP_SHUFFLE);
+    target->for_plan.for_passes.has_subgroup_ballot =
+        ir_target_has(&target->for_compiler, IR_FEATURE_SUBGROUP_BALLOT);
 }
 
 bool library_target_read(struct library_target *target, const char *text, struct failure *why)

@@ -9,6 +9,7 @@
 const struct pass_device pass_offline_device = {
     .point_size_range = {1, 64},
     .has_subgroup_shuffle = true,
+    .has_subgroup_ballot = true,
     .round_to_even_widths = PASS_WIDTH_16 | PASS_WIDTH_32 | PASS_WIDTH_64,
     .denorm_preserve_widths = PASS_WIDTH_16 | PASS_WIDTH_32 | PASS_WIDTH_64,
     .rounding_independence = PASS_INDEPENDENT_ALL,

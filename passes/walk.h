@@ -12,7 +12,7 @@ enum { PASS_WIDTH_16 = 16, PASS_WIDTH_32 = 32, PASS_WIDTH_64 = 64 };
 /* The limits and properties of the device that passes must respect. */
 struct pass_device {
     float point_size_range[2];
-    bool has_subgroup_shuffle;
+    bool has_subgroup_shuffle, has_subgroup_ballot;
     uint8_t round_to_even_widths, denorm_preserve_widths, signed_zero_inf_nan_widths;
     /* VkShaderFloatControlsIndependence */
     enum pass_independence {

@@ -148,7 +148,7 @@ static void describe_float_controls(const struct physical_device *physical,
     device->denorm_independence = (enum pass_independence)controls.denormBehaviorIndependence;
 }
 
-static bool has_subgroup_shuffle(const struct physical_device *physical)
+static void describe_subgroups(const struct physical_device *physical, struct pass_device *device)
 {
     VkPhysicalDeviceSubgroupProperties subgroups = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
@@ -156,7 +156,8 @@ static bool has_subgroup_shuffle(const struct physical_device *physical)
 
     if (physical->api_version >= VK_API_VERSION_1_1 && physical->get_properties2)
         physical->get_properties2(physical->handle, &all);
-    return subgroups.supportedOperations & VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
+    device->has_subgroup_shuffle = subgroups.supportedOperations & VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
+    device->has_subgroup_ballot = subgroups.supportedOperations & VK_SUBGROUP_FEATURE_BALLOT_BIT;
 }
 
 static bool read_feature(const struct physical_device *physical, const struct structure *structure,
@@ -195,7 +196,7 @@ void physical_device_describe(const struct physical_device *physical,
 {
     describe_identity(physical, device);
     describe_float_controls(physical, &device->for_passes);
-    device->for_passes.has_subgroup_shuffle = has_subgroup_shuffle(physical);
+    describe_subgroups(physical, &device->for_passes);
     for (unsigned i = 0; i < vulkan_feature_count; i++) {
         if ((!wanted || feature_set_has(wanted, i)) &&
             physical_device_has_feature(physical, vulkan_feature_names[i]))
