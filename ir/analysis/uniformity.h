@@ -2,8 +2,11 @@
  * there. SPIR-V 2.2.5, "Control Flow", and Vulkan, "Scope".
  *
  * The analysis follows calls, and variables that no other invocation can write. What it cannot
- * prove uniform is not. It is a snapshot: later edits do not show in it, and an instruction that it
- * has not seen is not uniform. */
+ * prove uniform is not, and a parameter is only as uniform as the worst of its arguments. It is a
+ * snapshot: later edits do not show in it, and an instruction that it has not seen is not uniform.
+ *
+ * Invocations reconverge at a merge block unless some may have left the construct another way, and
+ * at a continue target unless some may have left the loop. */
 #ifndef IR_ANALYSIS_UNIFORMITY_H
 #define IR_ANALYSIS_UNIFORMITY_H
 
@@ -28,6 +31,7 @@ bool ir_is_in_uniform_flow(const struct ir_uniformity *uniformity, const struct 
 bool ir_is_in_locally_uniform_flow(const struct ir_uniformity *uniformity,
                                    const struct ir_inst *inst);
 
+/* False for whatever is computed in divergent flow, even from uniform operands. */
 bool ir_is_uniform_value(const struct ir_uniformity *uniformity, ir_id value);
 
 #endif
