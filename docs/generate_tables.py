@@ -100,12 +100,18 @@ def rule_row(rule: Entry) -> list[str]:
     ]
 
 
+def section_of(rule: Entry) -> str:
+    if rule.get("enabled", True):
+        return "on"
+    return "games" if rule["id"].startswith("game-") else "off"
+
+
 def rule_tables(rules: list[Entry]) -> dict[str, str]:
     heading = ("Rule", "Where", "Cure", "Evidence", "Why")
     rules = sorted(rules, key=itemgetter("id"))
     return {
-        name: table(heading, (rule_row(rule) for rule in rules if rule.get("enabled", True) == on))
-        for name, on in (("on", True), ("off", False))
+        name: table(heading, (rule_row(rule) for rule in rules if section_of(rule) == name))
+        for name in ("on", "off", "games")
     }
 
 

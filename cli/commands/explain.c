@@ -1,6 +1,6 @@
 #include "cli/common/devices.h"
 #include "cli/frame/command.h"
-#include "config/plan/plan.h"
+#include "config/rules/match.h"
 #include "logging/identity.h"
 
 #include <stdio.h>
@@ -84,6 +84,22 @@ static void print_after(struct text *out, const char *lead, const char *string)
     text_append_printable(out, string, strlen(string));
 }
 
+static void print_grounds(struct text *out, const struct rule *rule)
+{
+    if (rule->why)
+        print_after(out, "\n    why:      ", rule->why);
+    VECTOR_FOR_EACH(const char *const, link, &rule->links)
+        print_after(out, "\n    see:      ", *link);
+    if (rule->evidence)
+        print_after(out, "\n    evidence: ", evidence_names[rule->evidence]);
+}
+
+/* A cure for this very program, which its player may not know of. */
+static bool is_on_offer(const struct plan_rule *entry)
+{
+    return entry->status == RULE_DISABLED && match_names_program(entry->rule->match);
+}
+
 static void print_applying_rule(struct text *out, const struct plan *plan,
                                 const struct plan_rule *entry)
 {
@@ -92,12 +108,7 @@ static void print_applying_rule(struct text *out, const struct plan *plan,
     print_after(out, "\n  ", rule->id);
     print_after(out, "  ", rule->built_in ? rule->place.file : place_text(rule->place).string);
     print_after(out, "\n    matches:  ", reason_for(out->arena, plan, entry));
-    if (rule->why)
-        print_after(out, "\n    why:      ", rule->why);
-    VECTOR_FOR_EACH(const char *const, link, &rule->links)
-        print_after(out, "\n    see:      ", *link);
-    if (rule->evidence)
-        print_after(out, "\n    evidence: ", evidence_names[rule->evidence]);
+    print_grounds(out, rule);
     VECTOR_FOR_EACH(const struct pass_choice, choice, &rule->passes) {
         print_after(out, choice == rule->passes.items ? "\n    passes:   " : ", ",
                     pass_registry[choice->index]->name);
@@ -122,6 +133,7 @@ static void print_rules(struct text *out, const struct plan *plan, bool all)
     }
     text_format(out, "%s", shown ? "" : "\nNo rule applies.\n");
 
+    bool has_offered = false;
     shown = 0;
     for (const struct plan_rule *entry = plan->rules; entry < end; entry++) {
         /* Most built-in rules are for other drivers, and would bury the user's own. */
@@ -130,9 +142,16 @@ static void print_rules(struct text *out, const struct plan *plan, bool all)
         } else if (!plan_rule_applies(entry)) {
             print_after(out, shown++ ? "  " : "\nRules that do not:\n  ", entry->rule->id);
             print_after(out, ": ", reason_for(out->arena, plan, entry));
+            if (is_on_offer(entry)) {
+                print_grounds(out, entry->rule);
+                has_offered = true;
+            }
             text_format(out, "\n");
         }
     }
+    if (has_offered)
+        text_format(out,
+                    "\nIn a rule file, {\"id\": \"ID\", \"enabled\": true} switches a rule on.\n");
     if (hidden)
         text_format(out, "\nBuilt-in rules that do not match: %u; --all says why.\n", hidden);
 }

@@ -221,6 +221,18 @@ enum truth match_conditions(const struct match *match, const struct plan *plan, 
     return all;
 }
 
+bool match_names_program(const struct match *match)
+{
+    for (uint32_t i = 0; i < match->count; i++) {
+        enum match_key key = match->conditions[i].key;
+
+        if (key == MATCH_EXECUTABLE || key == MATCH_APPLICATION || key == MATCH_ENGINE ||
+            key == MATCH_STEAM_APP_ID)
+            return true;
+    }
+    return false;
+}
+
 static bool needs_missing_device(const struct match *match, const struct plan *plan)
 {
     return match->count && lacks_device(match->conditions, plan);

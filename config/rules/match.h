@@ -100,6 +100,9 @@ enum truth match_conditions(const struct match *match, const struct plan *plan,
 /* The same with the exceptions that need no shader. */
 enum truth match_plan(const struct match *match, const struct plan *plan, struct text *reason);
 
+/* Whether it is for certain programs or engines, by their names. */
+bool match_names_program(const struct match *match);
+
 /* Appends the selectors as a phrase: "stage is vertex or mesh and capability is Float16". */
 void match_describe_selectors(const struct match *match, struct text *text);
 

@@ -4,13 +4,15 @@
 #include "ir/decorations.h"
 #include "passes/pass.h"
 
-enum { EVERY_STAGE = 1 << 0 };
+enum { ALL = 1 << 0, VERTEX = 1 << 1, FMA = 1 << 2 };
 
 static ir_id rewrite_arithmetic(struct pass_context *pass, const struct ir_inst *inst)
 {
     struct ir_builder *b = pass->builder;
-    bool is_chosen = pass->value->number & EVERY_STAGE ||
-                     ir_reach_of(b->module, inst).stages & IR_STAGES_BEFORE_RASTERIZATION;
+    uint32_t choices = pass->value->number;
+    bool is_chosen =
+        choices & ALL || (choices & FMA && inst->op == IR_GLSL(Fma)) ||
+        (choices & VERTEX && ir_reach_of(b->module, inst).stages & IR_STAGES_BEFORE_RASTERIZATION);
 
     return is_chosen && ir_is_float_arithmetic(b, inst) &&
                    ir_forbid_contraction(b->module, inst->result)
@@ -55,9 +57,9 @@ const struct pass pass_no_contraction = {
     .parameter =
         {
             .kind = PASS_PARAMETER_CHOICES,
-            .summary = "the stages; vertex stands for all those before rasterization",
+            .summary = "the arithmetic: all, that of the stages before rasterization, or Fma",
             .fallback = "all",
-            .choices = {"all", "vertex"},
+            .choices = {"all", "vertex", "fma"},
         },
     .rewrite = rewrite_arithmetic,
 };

@@ -76,6 +76,8 @@ ON = (
     ("lower-copy-logical", "vendor=qualcomm,version=512.828", "vendor=qualcomm,version=512.829"),
     ("matrix-args-by-pointer", "vendor=qualcomm,os=android", "vendor=qualcomm,os=windows"),
     ("strip-names", "vendor=qualcomm", "vendor=arm"),
+    ("saturate-tanh", "vendor=arm", PANVK),
+    ("saturate-tanh", "driver=amd_proprietary,os=windows", "driver=mesa_radv,os=windows"),
 )
 
 # These repair no driver, alter a shader's meaning, or are unproven. Each row: a rule, its pass, and
@@ -118,6 +120,57 @@ OFF = (
     ("qualcomm-depth-compare", "dref-2d-gather", "vendor=qualcomm", TURNIP),
     ("qualcomm-flush-f32", "strip-float-controls", "vendor=qualcomm", TURNIP),
 )
+
+RADV = "driver=mesa_radv"
+INVARIANT = "invariant-position"
+
+# Mesa's fixes for one game. Each row: the pass, the driver that needs no rule, a program that Mesa
+# takes for the game and one that it does not. Its patterns hold anywhere in a name, unless they end
+# in $; an executable is the whole name.
+GAMES = (
+    (INVARIANT, RADV, "application=ShadowOfTheTombRaider", "application=SOTTR.exe"),
+    (INVARIANT, RADV, "application=wwzRetail", "application=WW2"),
+    (INVARIANT, RADV, "application=TheGreatCircle.exe", "executable=TheGreatCircle.exe"),
+    (INVARIANT, RADV, "application=The DOOM", "application=DOOMEternal"),
+    (INVARIANT, RADV, "application=WarThunder", "application=War Thunder"),
+    ("nan-output-zero", RADV, "application=Rage 2", "application=Rage"),
+    ("force-nonuniform", RADV, "engine=DXVK_NvRemix", "engine=DXVK"),
+    ("force-nonuniform", RADV, "executable=Crysis2Remastered.exe", "executable=Crysis2.exe"),
+    ("force-nonuniform", RADV, "executable=Crysis3Remastered.exe", "executable=Crysis3.exe"),
+    ("no-contraction", RADV, "application=No Man's Sky", "application=Sky"),
+    ("kill-to-demote", ANV, "executable=Sky.exe", "executable=NoMansSky.exe"),
+    ("promote-barriers", ANV, "executable=tlou-i.exe", "executable=tlou.exe"),
+    ("promote-barriers", ANV, "executable=tlou-ii.exe", "application=tlou-ii.exe"),
+    ("strip-depth-direction", TURNIP, "executable=SonsOfTheForest.exe", "executable=Forest.exe"),
+    ("strip-depth-direction", TURNIP, "executable=Creed-Win64-Shipping.exe", "executable=Creed"),
+)
+
+
+def games_that_match(program, driver):
+    verdicts = explain("--as-app", program, driver=driver)["verdicts"]
+    return [v for v in verdicts if v["id"].startswith("game-") and v["verdict"] != "mismatch"]
+
+
+class Games(TestCase):
+    def test_each_waits_for_its_game_on_other_drivers(self):
+        found = set()
+        for name, own_driver, game, other in GAMES:
+            with self.subTest(game):
+                (rule,) = games_that_match(game, NVK)
+                self.assertEqual((rule["verdict"], rule["evidence"]), ("disabled", "unproven"))
+                self.assertEqual(games_that_match(game, own_driver), [])
+                self.assertEqual(games_that_match(other, NVK), [])
+                switch = "--database", self.rules({"id": rule["id"], "enabled": True})
+                self.assertEqual(explain(*switch, "--as-app", game, driver=NVK)["passes"], [name])
+                found.add(rule["id"])
+        shipped = {rule["id"] for rule in json.loads(DATABASE.read_text())["rules"]}
+        self.assertEqual(found, {name for name in shipped if name.startswith("game-")})
+
+    def test_a_player_is_told_of_it(self):
+        flags = "--as-driver", NVK, "--as-app", "application=Rage 2"
+        told = support.run(support.SHADERMEND, "explain", *flags).stdout
+        self.assertRegex(told, "game-rage-2: it matches, but is switched off\n +why: .*NaN")
+        self.assertIn('{"id": "ID", "enabled": true}', told)
 
 
 class BuiltInRules(TestCase):
