@@ -31,6 +31,8 @@ static void put_program(struct json_writer *json, const struct program *program)
 {
     json_open_object(json, "program");
     put_name(json, "executable", program->executable);
+    if (*program->invoked_as && strcmp(program->invoked_as, program->executable) != 0)
+        put_name(json, "invoked_as", program->invoked_as);
     put_name(json, "application", program->application);
     put_name(json, "application_version", version_text(&program->application_version).string);
     put_name(json, "engine", program->engine);

@@ -93,6 +93,8 @@ struct program run_identity_program(const struct json *entry)
 
     description_copy(program.executable, sizeof program.executable,
                      json_string(given, "executable"));
+    description_copy(program.invoked_as, sizeof program.invoked_as,
+                     json_string(given, "invoked_as"));
     description_copy(program.application, sizeof program.application,
                      json_string(given, "application"));
     description_copy(program.engine, sizeof program.engine, json_string(given, "engine"));

@@ -49,9 +49,23 @@ static void put_match(struct json_writer *json, const struct trial *trial)
     json_close(json);
 }
 
+static void put_switches(struct json_writer *json, struct strings ids)
+{
+    for (size_t i = 0; i < ids.count; i++) {
+        json_open_object(json, NULL);
+        json_put_string(json, "id", ids.items[i]);
+        json_put_bool(json, "enabled", true);
+        json_close(json);
+    }
+}
+
 void trial_put_rule(struct json_writer *json, const struct trial *trial, const char *id,
                     const char *why)
 {
+    if (trial->switches) {
+        put_switches(json, trial->names);
+        return;
+    }
     json_open_object(json, NULL);
     json_put_string(json, "id", id);
     if (why) {
@@ -90,9 +104,9 @@ bool trial_write_file(const char *path, const char *file)
     return !error;
 }
 
-bool trial_skips_device_actions(const struct trial *trial, const struct database *database)
+bool trial_changes_device(const struct trial *trial, const struct database *database)
 {
-    for (size_t i = 0; trial->skips && i < trial->names.count; i++) {
+    for (size_t i = 0; (trial->skips || trial->switches) && i < trial->names.count; i++) {
         const struct rule *rule = database_find(database, trial->names.items[i]);
 
         if (rule && (rule->hide_extensions.count || !feature_set_is_empty(&rule->hide_features) ||
@@ -113,6 +127,8 @@ const char *trial_phrase(struct arena *arena, const struct trial *trial)
 
     if (!trial->names.count)
         return "as things are";
+    if (trial->switches)
+        return cli_format(arena, "with %s switched on", strings_phrase(arena, trial->names));
     return cli_format(arena, "%s %s%s", trial->skips ? "without" : "with",
                       strings_phrase(arena, trial->names), where);
 }

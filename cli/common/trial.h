@@ -27,9 +27,11 @@ struct trial {
     struct strings names;   /* passes, or for a skip also rule ids */
     struct strings shaders; /* hashes; none for every shader */
     struct match_keys keys; /* further members of the match */
+    bool switches;          /* it only switches on the rules that `names` lists */
 };
 
-/* The rule as an item of a file's list. `why` is NULL for one that is only tried. */
+/* The rule as an item of a file's list. `why` is NULL for one that is only tried. Switches are an
+ * item each, and have neither `id` nor `why`. */
 void trial_put_rule(struct json_writer *json, const struct trial *trial, const char *id,
                     const char *why);
 
@@ -48,8 +50,8 @@ const char *trials_file(struct arena *arena, const struct named_trial *trials, s
 /* On false an error has been reported. */
 bool trial_write_file(const char *path, const char *file);
 
-/* Whether it leaves out a rule that hides or emulates something. */
-bool trial_skips_device_actions(const struct trial *trial, const struct database *database);
+/* Whether it leaves out or switches on a rule that hides or emulates something. */
+bool trial_changes_device(const struct trial *trial, const struct database *database);
 
 /* "with safe", "without wrap-switch, on 12 shaders". */
 const char *trial_phrase(struct arena *arena, const struct trial *trial);

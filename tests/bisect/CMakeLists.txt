@@ -9,6 +9,7 @@ shadermend_stack_test(bisect/planted STACKS debian COMMAND planted_test.py)
 shadermend_stack_test(bisect/search STACKS debian COMMAND search_test.py)
 shadermend_stack_test(bisect/session COMMAND session_test.py)
 shadermend_stack_test(bisect/answers STACKS debian COMMAND answers_test.py)
+shadermend_stack_test(bisect/known_cures STACKS debian COMMAND known_cures_test.py)
 shadermend_stack_test(bisect/which STACKS debian COMMAND which_test.py)
 shadermend_stack_test(bisect/live STACKS current COMMAND live_test.py)
 

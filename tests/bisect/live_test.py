@@ -21,10 +21,10 @@ class Live(TestCase):
         self.tiles = [self.tile(column, grey) for column, grey in enumerate(greys)]
         self.picture = self.folder / "screen/picture"
 
-    def launch(self):
+    def launch(self, fault="floor-negative", scene=SCENE):
         self.picture.parent.mkdir()
         shaders = *self.stage(), *self.tiles[:3], "--unused", self.tiles[3]
-        command = WITH_FAULT, "floor-negative", SCENE, "--loop", self.picture, *shaders
+        command = WITH_FAULT, fault, scene, "--loop", self.picture, *shaders
         env = {"SHADERMEND": "1", "SHADERMEND_LIVE": "1", "TMPDIR": str(self.folder)}
         self.program = subprocess.Popen(command, env=os.environ | env)
         self.addCleanup(self.quit)
@@ -67,6 +67,14 @@ class Live(TestCase):
         cure = self.answer_to_the_end(self.bisect("start"), lambda colour: colour == RIGHT)
         self.assertEqual(rule_of(cure)["passes"], ["expand=GLSL.std.450.Floor"])
         self.assertIn(hash_of(self.tiles[1]), rule_of(cure)["why"])
+
+    def test_a_known_cure_for_the_game_comes_first(self):
+        (self.folder / "Sky.exe").symlink_to(SCENE)
+        self.tiles = [self.tile(column, grey) for column, grey in enumerate(("0", "0.2", "1", "0"))]
+        self.launch("discard-dropped", self.folder / "Sky.exe")
+        cure = self.answer_to_the_end(self.bisect("start"), lambda colour: colour == RIGHT)
+        self.assertEqual(rule_of(cure), {"id": "game-sky-children-of-the-light", "enabled": True})
+        self.assertIn("done after 4 runs", cure.stderr)
 
     def test_a_step_without_a_hiding_rule_needs_a_launch(self):
         rules = {"rules": [{"id": "hiding", "hide": "VK_EXT_transform_feedback"}]}

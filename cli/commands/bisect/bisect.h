@@ -51,6 +51,7 @@ struct bisect {
     /* What the search has come to. Shaders may be found beside a failure to find a cure. */
     struct bisect_result {
         const char *rule_file, *failure;
+        const char *file_name;     /* for the rule file among the user's, without its ending */
         const struct run *doubted; /* the earlier of two answers that contradict each other */
         const struct suspect *shaders;
     } result;
@@ -114,16 +115,22 @@ void bisect_remove_folder(struct arena *arena, const char *folder);
 
 /* The device and the program that a shader was seen in. What is not known is NULL. */
 struct run_identity {
-    const char *driver, *driver_version, *vendor_id, *device_id, *os;
-    const char *executable, *application, *engine;
+    const char *driver, *driver_version, *vendor_id, *device_id, *device_name, *driver_info, *os;
+    const char *executable, *application;
+    struct program program;
 };
+
+/* The plan of those rules for a run's device and program, as far as the index tells of them, and
+ * without the trial in hand. NULL if memory has run out. `settings` gets what it is made with. */
+struct plan *run_identity_plan(const struct bisect *bisect, const struct run_identity *identity,
+                               const struct database *database, struct settings *settings);
 
 struct dumped_shader {
     uint64_t hash;
     const char *hash_text;
-    struct pass_set passes; /* those that changed it */
-    const struct run_identity *identity;
-    size_t position; /* of its first line in the index */
+    struct pass_set passes;              /* those that changed it */
+    const struct run_identity *identity; /* shared by neighbours in the index that have the same */
+    size_t position;                     /* of its first line in the index */
 };
 
 /* The shaders of one run, each once, in the order of their hashes. */
@@ -155,6 +162,9 @@ struct pass_set candidates_asked_for(const struct bisect *bisect);
 
 /* The ids of the rules that may do something other than run passes. */
 struct strings candidates_other_actions(const struct bisect *bisect, struct dumped_shaders seen);
+
+/* The ids of the rules that name the program, and would apply if they were not switched off. */
+struct strings candidates_switched_off(const struct bisect *bisect, struct dumped_shaders seen);
 
 /* The passes and parameters outside `safe` that change one of the shaders, the mildest first. */
 struct strings candidates_beyond_safe(const struct bisect *bisect, struct dumped_shaders seen);
@@ -196,6 +206,9 @@ void bisect_search(struct bisect *bisect);
 /* Makes a rule file of the least trial that succeeds, and checks it. `seen` are the shaders of a
  * run that succeeded. */
 void bisect_conclude(struct bisect *bisect, const struct trial *least, struct dumped_shaders seen);
+
+/* The same for a trial that switches rules on, which have matches of their own. */
+void bisect_conclude_switches(struct bisect *bisect, const struct trial *switches);
 
 /* --- which.c --- */
 

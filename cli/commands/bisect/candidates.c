@@ -42,9 +42,18 @@ struct strings candidates_in_group(struct arena *arena, const char *group,
 
 /* --- What may be the culprit --- */
 
-static bool may_apply(const struct rule *rule)
+/* A session's database holds the trial in hand, which must not change the course of the search. */
+static bool is_on(const struct bisect *bisect, const struct rule *rule)
 {
-    return rule->enabled && strcmp(rule->id, BISECT_TRIAL_ID) != 0 &&
+    const struct rule *state = database_find(&bisect->database, BISECT_STATE_ID);
+    const char *switched_in = rule->switched_at.file;
+
+    return rule->enabled && !(state && switched_in && !strcmp(switched_in, state->place.file));
+}
+
+static bool may_apply(const struct bisect *bisect, const struct rule *rule)
+{
+    return is_on(bisect, rule) && strcmp(rule->id, BISECT_TRIAL_ID) != 0 &&
            strcmp(rule->id, BISECT_STATE_ID) != 0;
 }
 
@@ -63,7 +72,7 @@ struct pass_set candidates_asked_for(const struct bisect *bisect)
     struct pass_set passes = {0};
 
     VECTOR_FOR_EACH(const struct rule *const, rule, &bisect->database.rules) {
-        for (uint32_t i = 0; may_apply(*rule) && i < (*rule)->passes.count; i++)
+        for (uint32_t i = 0; may_apply(bisect, *rule) && i < (*rule)->passes.count; i++)
             pass_set_add(&passes, (*rule)->passes.items[i].index);
     }
     quiet.log.level = LOG_OFF;
@@ -91,13 +100,52 @@ struct strings candidates_other_actions(const struct bisect *bisect, struct dump
     struct strings ids = {0};
 
     VECTOR_FOR_EACH(const struct rule *const, rule, &bisect->database.rules) {
-        if (may_apply(*rule) && has_other_actions(*rule, pass_set_overlaps(&changed, &emulating)))
+        if (may_apply(bisect, *rule) &&
+            has_other_actions(*rule, pass_set_overlaps(&changed, &emulating)))
             strings_add(bisect->arena, &ids, (*rule)->id);
     }
     return ids;
 }
 
 /* --- What may be the cure --- */
+
+static void add_applying(const struct bisect *bisect, const struct database *database,
+                         const struct run_identity *identity, struct strings among,
+                         struct strings *applying)
+{
+    struct settings settings;
+    struct plan *plan = run_identity_plan(bisect, identity, database, &settings);
+
+    for (size_t i = 0; plan && i < among.count; i++) {
+        if (plan_rule_applies(&plan->rules[database_find(database, among.items[i])->index]))
+            strings_add_once(bisect->arena, applying, among.items[i]);
+    }
+    plan_free(plan);
+}
+
+struct strings candidates_switched_off(const struct bisect *bisect, struct dumped_shaders seen)
+{
+    struct trial all = {.switches = true};
+    struct database switched = {0};
+    struct strings ids = {0};
+
+    VECTOR_FOR_EACH(const struct rule *const, rule, &bisect->database.rules) {
+        if (!is_on(bisect, *rule) && match_names_program((*rule)->match))
+            strings_add(bisect->arena, &all.names, (*rule)->id);
+    }
+    /* Only a plan in which they are on shows whether a skip would still stop them. */
+    if (database_add_database(&switched, &bisect->database) &&
+        database_add_text(&switched, BISECT_TRIAL_ID,
+                          trial_file(bisect->arena, &all, NULL, NULL))) {
+        /* A run may hold several programs, such as a launcher and its game. */
+        for (size_t i = 0; i < seen.count; i++) {
+            if (!i || seen.items[i].identity != seen.items[i - 1].identity)
+                add_applying(bisect, &switched, seen.items[i].identity, all.names, &ids);
+        }
+    }
+    database_free(&switched);
+    return ids;
+}
 
 struct strings candidates_beyond_safe(const struct bisect *bisect, struct dumped_shaders seen)
 {

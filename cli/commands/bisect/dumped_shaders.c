@@ -2,6 +2,8 @@
 #include "base/json.h"
 #include "base/os.h"
 #include "cli/commands/bisect/bisect.h"
+#include "cli/common/run_identity.h"
+#include "config/identity/description.h"
 #include "mend/code.h"
 
 #include <inttypes.h>
@@ -14,28 +16,78 @@ static const char *fact(struct arena *arena, const struct json *entry, const cha
     return value ? cli_format(arena, "%s", value) : NULL;
 }
 
-static const struct run_identity *read_identity(struct arena *arena, const struct json *entry)
+static bool is_same(const char *a, const char *b)
 {
-    struct run_identity *identity = cli_allocate(arena, 1, sizeof *identity);
+    return a && b ? !strcmp(a, b) : a == b;
+}
 
+static const struct run_identity *read_identity(struct arena *arena, const struct json *entry,
+                                                const struct run_identity *previous)
+{
+    struct program program = run_identity_program(entry);
+    const struct json *device = json_member(entry, "device");
+
+    if (previous && !memcmp(&previous->program, &program, sizeof program) &&
+        is_same(previous->device_name, json_string(device, "name")) &&
+        is_same(previous->driver, json_string(device, "driver")))
+        return previous;
+
+    struct run_identity *identity = cli_allocate(arena, 1, sizeof *identity);
     identity->driver = fact(arena, entry, "device", "driver");
     identity->driver_version = fact(arena, entry, "device", "driver_version");
     identity->vendor_id = fact(arena, entry, "device", "vendor_id");
     identity->device_id = fact(arena, entry, "device", "device_id");
+    identity->device_name = fact(arena, entry, "device", "name");
+    identity->driver_info = fact(arena, entry, "device", "driver_info");
     identity->os = fact(arena, entry, "device", "os");
     identity->executable = fact(arena, entry, "program", "executable");
     identity->application = fact(arena, entry, "program", "application");
-    identity->engine = fact(arena, entry, "program", "engine");
+    identity->program = program;
     return identity;
 }
 
-static struct dumped_shader read_record(struct arena *arena, struct dump_record record)
+struct plan *run_identity_plan(const struct bisect *bisect, const struct run_identity *identity,
+                               const struct database *database, struct settings *settings)
+{
+    const char *const facts[][2] = {
+        {"driver", identity->driver},
+        {"vendor", identity->vendor_id},
+        {"os", identity->os},
+        {"device_id", identity->device_id},
+        {"version", identity->driver_version},
+    };
+    const char *skips = bisect->call->settings->values[SETTING_SKIP];
+    struct text description = {.arena = bisect->arena};
+    struct program program = identity->program;
+    struct device device;
+    struct failure why;
+
+    for (size_t i = 0; i < COUNT_OF(facts); i++) {
+        if (facts[i][1] && strcmp(facts[i][1], "unknown") != 0)
+            text_format(&description, "%s=%s,", facts[i][0], facts[i][1]);
+    }
+    device_init_offline(&device);
+    device_spoof(&device, cli_string(&description), &why);
+    /* These may hold commas. */
+    description_copy(device.name, sizeof device.name, identity->device_name);
+    description_copy(device.driver_info, sizeof device.driver_info, identity->driver_info);
+    program.bits = 64;
+
+    *settings = *bisect->call->settings;
+    settings->log.level = LOG_OFF;
+    settings->values[SETTING_SKIP] =
+        cli_format(bisect->arena, BISECT_TRIAL_ID ",%s", skips ? skips : "");
+    return plan_make(database, settings, identity->vendor_id ? &device : NULL, &program);
+}
+
+static struct dumped_shader read_record(struct arena *arena, struct dump_record record,
+                                        const struct run_identity *previous)
 {
     struct arena scratch = {0};
     const struct json *entry = json_parse_text(&scratch, record.json);
     struct dumped_shader seen = {record.hash, cli_format(arena, "%016" PRIx64, record.hash)};
 
-    seen.identity = read_identity(arena, entry);
+    seen.identity = read_identity(arena, entry, previous);
     JSON_FOR_EACH(pass, entry, "passes") {
         int index = pass->text ? cli_find_pass(pass->text) : -1;
         if (index >= 0)
@@ -80,7 +132,8 @@ struct dumped_shaders dumped_shaders_of(const struct bisect *bisect, const struc
                                   index.count};
 
     for (size_t i = 0; i < index.count; i++) {
-        seen.items[i] = read_record(bisect->arena, index.records[i]);
+        seen.items[i] =
+            read_record(bisect->arena, index.records[i], i ? seen.items[i - 1].identity : NULL);
         seen.items[i].position = i;
     }
     arena_free(&scratch);

@@ -1,7 +1,6 @@
 /* Turns the smallest trial that succeeds into a rule that can be kept and shared. */
 #include "base/glob.h"
 #include "cli/commands/bisect/bisect.h"
-#include "config/identity/description.h"
 
 /* The devices and programs in which the shaders that matter were seen. */
 struct scope {
@@ -94,44 +93,14 @@ static const char *id_for(struct arena *arena, const struct trial *least, const 
     return cli_string(&id);
 }
 
-/* The plan of the run, as far as the index tells of its device and program. */
-static struct plan *plan_like(const struct bisect *bisect, const struct settings *settings,
-                              const struct run_identity *identity)
-{
-    const char *const facts[][2] = {
-        {"driver", identity->driver},
-        {"vendor", identity->vendor_id},
-        {"os", identity->os},
-        {"device_id", identity->device_id},
-        {"version", identity->driver_version},
-    };
-    struct text description = {.arena = bisect->arena};
-    struct program program = {.bits = 64};
-    struct device device;
-    struct failure why;
-
-    for (size_t i = 0; i < COUNT_OF(facts); i++) {
-        if (facts[i][1] && strcmp(facts[i][1], "unknown") != 0)
-            text_format(&description, "%s=%s,", facts[i][0], facts[i][1]);
-    }
-    device_init_offline(&device);
-    device_spoof(&device, cli_string(&description), &why);
-    description_copy(program.executable, sizeof program.executable, identity->executable);
-    description_copy(program.application, sizeof program.application, identity->application);
-    description_copy(program.engine, sizeof program.engine, identity->engine);
-    return plan_make(&bisect->database, settings, &device, &program);
-}
-
 /* The ids of the rules that ask for a pass which the trial skips. */
 static struct strings rules_to_blame(const struct bisect *bisect, const struct trial *least,
                                      const struct run_identity *identity)
 {
-    struct settings quiet = *bisect->call->settings;
+    struct settings settings;
+    struct plan *plan = run_identity_plan(bisect, identity, &bisect->database, &settings);
     struct strings ids = {0};
 
-    quiet.log.level = LOG_OFF;
-    quiet.values[SETTING_SKIP] = BISECT_TRIAL_ID;
-    struct plan *plan = plan_like(bisect, &quiet, identity);
     for (uint32_t i = 0; plan && i < plan->rule_count; i++) {
         const struct rule *rule = plan->rules[i].rule;
 
@@ -168,15 +137,20 @@ static const char *why_for(const struct bisect *bisect, const struct trial *leas
     return cli_string(&why);
 }
 
+static void warn_if_altering(const struct bisect *bisect, const struct pass *pass)
+{
+    if (pass->class == PASS_ALTERING)
+        bisect_say(bisect, "%s changes what a shader means; look at the result before you ship it",
+                   pass->name);
+}
+
 static void say_caveats(const struct bisect *bisect, const struct trial *least, const char *id)
 {
     for (size_t i = 0; !least->skips && i < least->names.count; i++) {
         int index = cli_find_pass(least->names.items[i]);
 
-        if (index >= 0 && pass_registry[index]->class == PASS_ALTERING)
-            bisect_say(bisect,
-                       "%s changes what a shader means; look at the result before you ship it",
-                       pass_registry[index]->name);
+        if (index >= 0)
+            warn_if_altering(bisect, pass_registry[index]);
     }
     if (bisect->call->settings->values[SETTING_ONLY])
         bisect_say(bisect, "while %s is set, it must name %s too",
@@ -184,6 +158,12 @@ static void say_caveats(const struct bisect *bisect, const struct trial *least, 
 }
 
 /* --- The check --- */
+
+static void check_fault_is_back(struct bisect *bisect)
+{
+    bisect_say(bisect, "two checks are left: the fault must be back, and the rule must cure it");
+    runs_insist(bisect, &(struct trial){0});
+}
 
 static bool is_bound(const struct trial *rule)
 {
@@ -226,8 +206,7 @@ void bisect_conclude(struct bisect *bisect, const struct trial *least, struct du
     };
     size_t form = 0;
 
-    bisect_say(bisect, "two checks are left: the fault must be back, and the rule must cure it");
-    runs_insist(bisect, &(struct trial){0});
+    check_fault_is_back(bisect);
     while (form < COUNT_OF(forms) && !cures(bisect, &forms[form], least))
         form++;
     if (form == COUNT_OF(forms))
@@ -242,4 +221,35 @@ void bisect_conclude(struct bisect *bisect, const struct trial *least, struct du
     bisect_say(bisect, "done after %u runs. %s", bisect->last_run->number, why);
     say_caveats(bisect, least, id);
     bisect->result.rule_file = trial_file(arena, &forms[form], id, why);
+    bisect->result.file_name = id;
+}
+
+static void describe_switched(const struct bisect *bisect, const struct rule *rule)
+{
+    if (rule->why)
+        bisect_say(bisect, "%s: %s", rule->id, rule->why);
+    VECTOR_FOR_EACH(const struct pass_choice, choice, &rule->passes)
+        warn_if_altering(bisect, pass_registry[choice->index]);
+    if (!rule->built_in)
+        bisect_say(bisect, "the result must be read after %s, which holds %s", rule->place.file,
+                   rule->id);
+}
+
+void bisect_conclude_switches(struct bisect *bisect, const struct trial *switches)
+{
+    struct text name = {.arena = bisect->arena};
+
+    check_fault_is_back(bisect);
+    runs_insist(bisect, switches);
+    if (bisect->stopped)
+        return;
+
+    bisect_say(bisect, "done after %u runs", bisect->last_run->number);
+    for (size_t i = 0; i < switches->names.count; i++)
+        describe_switched(bisect, database_find(&bisect->database, switches->names.items[i]));
+    /* A switch must come after its rule, and the tilde sorts after letters. */
+    text_format(&name, "~");
+    append_slug(&name, cli_format(bisect->arena, "with %.100s", switches->names.items[0]));
+    bisect->result.rule_file = trial_file(bisect->arena, switches, NULL, NULL);
+    bisect->result.file_name = cli_string(&name);
 }

@@ -91,7 +91,7 @@ static bool run_counts(const struct bisect *bisect, const struct trial *trial,
     size_t shaders = indexes_count_fresh(bisect, NULL);
 
     return shaders > shaders_before || (!shaders && !trial->names.count) ||
-           trial_skips_device_actions(trial, &bisect->database);
+           trial_changes_device(trial, &bisect->database);
 }
 
 static enum answer run_once(struct bisect *bisect, const struct judge *judge, const struct run *run)

@@ -15,33 +15,46 @@ struct search {
 /* Narrows the names of a trial that succeeds, starting from `fewer`, which very likely does too. */
 static bool narrow_names(struct search *search, struct strings fewer)
 {
-    struct trial narrower = {search->trial.skips, fewer};
+    struct trial narrower = search->trial;
 
+    narrower.names = fewer;
     if (!bisect_narrow(search->bisect, &narrower, &narrower.names, SIZE_MAX))
         return false;
     search->trial = narrower;
     return true;
 }
 
-/* Tries the names all at once, or in halves where that cannot be judged. */
-static bool try_together(struct search *search, bool skips, struct strings names)
+/* Tries the trial's names all at once, or in halves where that cannot be judged. */
+static bool try_together(struct search *search, struct trial trial)
 {
+    struct strings names = trial.names;
     size_t half = names.count / 2;
+    struct trial first = trial, second = trial;
 
-    search->trial = (struct trial){skips, names};
-    const struct run *run = names.count ? runs_try(search->bisect, &search->trial) : NULL;
+    search->trial = trial;
+    const struct run *run = names.count ? runs_try(search->bisect, &trial) : NULL;
     if (!run_is(run, ANSWER_SKIP) || !half)
         return run_is(run, ANSWER_GOOD);
-    return try_together(search, skips, (struct strings){names.items, half}) ||
-           try_together(search, skips, (struct strings){names.items + half, names.count - half});
+    first.names = (struct strings){names.items, half};
+    second.names = (struct strings){names.items + half, names.count - half};
+    return try_together(search, first) || try_together(search, second);
 }
 
-static bool find_among(struct search *search, bool skips, struct strings names)
+static bool find_among(struct search *search, struct trial trial)
 {
-    if (!try_together(search, skips, names))
+    if (!try_together(search, trial))
         return false;
     narrow_names(search, search->trial.names);
     return true;
+}
+
+/* --- Is a cure known for this program? --- */
+
+static bool find_switched_off_rules(struct search *search)
+{
+    struct strings ids = candidates_switched_off(search->bisect, search->before);
+
+    return find_among(search, (struct trial){.names = ids, .switches = true});
 }
 
 /* --- Does a pass or a rule cause the fault? --- */
@@ -56,7 +69,8 @@ static bool find_harmful_passes(struct search *search)
         return false;
     /* A crash hides the later shaders, and so the passes that would have changed them. */
     pass_set_add_all(&all, &changed);
-    if (!try_together(search, true, candidates_of_set(arena, &all)))
+    if (!try_together(search,
+                      (struct trial){.skips = true, .names = candidates_of_set(arena, &all)}))
         return false;
     if (!narrow_names(search, candidates_of_set(arena, &changed)))
         narrow_names(search, search->trial.names);
@@ -74,7 +88,7 @@ static bool find_harmful_rules(struct search *search)
         return false;
     for (size_t i = 0; i < passes.count; i++)
         strings_add(arena, &names, passes.items[i]);
-    return find_among(search, true, names);
+    return find_among(search, (struct trial){.skips = true, .names = names});
 }
 
 /* --- Is there a cure? --- */
@@ -101,7 +115,7 @@ static bool find_in_group(struct search *search, const char *group)
     search->trial = trial_of(bisect, group);
     const struct run *run = runs_try(bisect, &search->trial);
     if (run_is(run, ANSWER_SKIP))
-        return find_among(search, false, members_that_changed(bisect, group));
+        return find_among(search, (struct trial){.names = members_that_changed(bisect, group)});
     if (!run_is(run, ANSWER_GOOD))
         return false;
     if (narrow_names(search, members_that_changed(bisect, group)))
@@ -131,7 +145,7 @@ static bool find_instructions(struct search *search)
 {
     for (const struct instruction_lists *list = instructions_to_try(search->bisect, search->before);
          list; list = list->next) {
-        if (find_among(search, false, list->items))
+        if (find_among(search, (struct trial){.names = list->items}))
             return true;
     }
     return false;
@@ -197,7 +211,7 @@ static bool find_on_second_look(struct search *search)
             strings_add(bisect->arena, &together, search->tried_alone.items[i]);
         pass_set_add(&taken, pass);
     }
-    return find_among(search, false, together);
+    return find_among(search, (struct trial){.names = together});
 }
 
 /* --- Which shaders? --- */
@@ -234,7 +248,7 @@ static void narrow_shaders(struct bisect *bisect, struct trial *trial, struct du
     struct trial narrower = *trial;
 
     /* No selector narrows what a rule does to the whole device. */
-    if (changes_interfaces(&passes) || trial_skips_device_actions(trial, &bisect->database))
+    if (changes_interfaces(&passes) || trial_changes_device(trial, &bisect->database))
         return;
     for (size_t i = 0; i < after.count; i++) {
         const struct dumped_shader *seen = &after.items[i];
@@ -255,8 +269,9 @@ static void narrow_shaders(struct bisect *bisect, struct trial *trial, struct du
 /* --- The search --- */
 
 static bool (*const strategies[])(struct search *search) = {
-    find_harmful_passes, find_harmful_rules,   find_safe_passes,   find_instructions,
-    find_other_pass,     find_safe_pass_alone, find_recompilation, find_on_second_look,
+    find_switched_off_rules, find_harmful_passes, find_harmful_rules,
+    find_safe_passes,        find_instructions,   find_other_pass,
+    find_safe_pass_alone,    find_recompilation,  find_on_second_look,
 };
 
 static bool find_cure(struct bisect *bisect, struct dumped_shaders before)
@@ -266,9 +281,13 @@ static bool find_cure(struct bisect *bisect, struct dumped_shaders before)
     for (size_t i = 0; i < COUNT_OF(strategies) && !bisect->stopped; i++) {
         if (!strategies[i](&search))
             continue;
+        bisect_say(bisect, "the program succeeds %s", trial_phrase(bisect->arena, &search.trial));
+        if (search.trial.switches) {
+            bisect_conclude_switches(bisect, &search.trial);
+            return true;
+        }
         struct dumped_shaders after = dumped_shaders_of(bisect, runs_try(bisect, &search.trial));
 
-        bisect_say(bisect, "the program succeeds %s", trial_phrase(bisect->arena, &search.trial));
         narrow_shaders(bisect, &search.trial, before, after);
         if (!bisect->stopped)
             bisect_conclude(bisect, &search.trial, after);

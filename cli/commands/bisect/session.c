@@ -152,9 +152,9 @@ static void remove_folders(const struct bisect *bisect, const struct session *se
 static void keep_copy(const struct bisect *bisect, const struct session *session, const char *found)
 {
     const char *path = folders_state_path(bisect->arena, "bisect-result.json");
-    /* Under its id, so that the next game's cure does not take this one's place. */
-    const char *id = json_string(json_first(json_parse_text(bisect->arena, found), "rules"), "id");
-    const char *home = cli_path(bisect->arena, session->rules_folder, "%s.json", id);
+    /* Under its own name, so that the next game's cure does not take this one's place. */
+    const char *home =
+        cli_path(bisect->arena, session->rules_folder, "%s.json", bisect->result.file_name);
 
     if (!os_write_file(path, found, strlen(found)))
         bisect_say(bisect, "to keep the cure, type: %s %s %s", SHELL_MOVE,
