@@ -15,26 +15,10 @@ static void mend_read(struct widening *w, const struct ir_inst *read)
 
     if (read->op == IR_GLSL(InterpolateAtOffset) && ir_scalar_of(b, read->arguments[1]) == IR_F16)
         ir_set_argument(b->module, read, 1, ir_convert(b, IR_F32, read->arguments[1]));
-    ir_id wide = ir_build(b, read->op, wide_type(w, read->type), ir_arguments_from(read, 0));
+    ir_id wide =
+        ir_build(b, read->op, wide_type(&w->types, read->type), ir_arguments_from(read, 0));
     map_at(b->job, &w->wide_values, read->result)->number = wide;
-    pass_replace(b, above, read, convert_to(w, read->type, wide));
-}
-
-/* For an instruction that must have a pointer to the narrow type: it gets a local variable. */
-static void mend_through_local(struct widening *w, const struct ir_inst *inst, uint32_t index,
-                               bool writes)
-{
-    struct ir_builder *b = w->b;
-    ir_id pointer = inst->arguments[index], narrow = former_pointee(w, pointer);
-    ir_id local = ir_variable(b, narrow, 0);
-
-    ir_set_argument(b->module, inst, index, local);
-    if (writes) {
-        ir_place_after(b, inst);
-        ir_store(b, pointer, convert_to(w, wide_type(w, narrow), ir_load(b, local)));
-    } else {
-        ir_store(b, local, convert_to(w, narrow, ir_load(b, pointer)));
-    }
+    pass_replace(b, above, read, wide_convert(&w->types, read->type, wide));
 }
 
 static void mend_use(struct widening *w, const struct ir_inst *inst,
@@ -47,11 +31,13 @@ static void mend_use(struct widening *w, const struct ir_inst *inst,
         break;
     case IR_OP(CopyMemory):
         if (pointer->index < 2 && !former_pointee(w, inst->arguments[!pointer->index]))
-            mend_through_local(w, inst, pointer->index, pointer->index == 0);
+            wide_pass_through_local(&w->types, inst, pointer->index, former_pointee(w, pointer->id),
+                                    pointer->index == 0);
         break;
     case IR_GLSL(Modf):
     case IR_GLSL(Frexp):
-        mend_through_local(w, inst, pointer->index, true);
+        wide_pass_through_local(&w->types, inst, pointer->index, former_pointee(w, pointer->id),
+                                true);
         break;
     default:
         if (!pointer->certain && inst->op == IR_UNKNOWN)
@@ -84,6 +70,7 @@ static bool widen_interface(struct pass_context *pass)
     struct ir_module *module = b->module;
     struct widening w = {
         .b = b,
+        .types = {.b = b},
         .has_float16 = ir_has_capability(module, SpvCapabilityFloat16),
         .has_int16 = ir_has_capability(module, SpvCapabilityInt16),
     };
@@ -94,7 +81,7 @@ static bool widen_interface(struct pass_context *pass)
     IR_FOR_EACH_IN(inst, module, IR_GLOBALS) {
         if (inst->op == IR_OP(Variable) && inst->argument_count > 1 &&
             former_pointee(&w, inst->result))
-            ir_set_argument(module, inst, 1, wide_constant(&w, inst->arguments[1]));
+            ir_set_argument(module, inst, 1, wide_constant(&w.types, inst->arguments[1]));
     }
     IR_FOR_EACH_IN(inst, module, IR_FUNCTIONS) {
         if (inst->stamp != module->stamp)

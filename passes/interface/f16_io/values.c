@@ -1,59 +1,8 @@
 #include "passes/interface/f16_io/widening.h"
 
 #include "ir/analysis/reach.h"
-#include "ir/builder/flow.h"
 #include "ir/decorations.h"
 #include "passes/replace.h"
-
-/* For an array whose length is a specialization constant. */
-static ir_id convert_in_loop(struct widening *w, ir_id type, ir_id array)
-{
-    struct ir_builder *b = w->b;
-    ir_id length = ir_def(b->module, type)->arguments[1];
-    ir_id source = ir_variable(b, ir_type_of(b, array)->result, 0);
-    ir_id target = ir_variable(b, type, 0);
-    ir_id counter = ir_variable(b, ir_type_of(b, length)->result, 0);
-    struct ir_construct loop;
-
-    ir_store(b, source, array);
-    ir_store(b, counter, ir_constant_like(b, length, 0));
-    ir_loop(b, &loop);
-    ir_id index = ir_load(b, counter);
-    ir_break_unless(b, ir_binary(b, IR_OP(ULessThan), index, length));
-    ir_id element = ir_load(b, ir_access(b, source, IR_LIST(index)));
-    element = convert_to(w, ir_element_type(b, type, 0), element);
-    ir_store(b, ir_access(b, target, IR_LIST(index)), element);
-    ir_store(b, counter, ir_with_bits(b, IR_OP(IAdd), index, 1));
-    ir_end_loop(b, &loop, 0);
-    return ir_load(b, target);
-}
-
-static ir_id convert_elements(struct widening *w, ir_id type, ir_id composite)
-{
-    struct ir_builder *b = w->b;
-    uint32_t count = ir_element_count(b, type);
-
-    if (ir_def(b->module, type)->op == IR_OP(TypeArray) && (!count || count > UINT8_MAX))
-        return convert_in_loop(w, type, composite);
-    ir_id *elements = job_allocate(b->job, count, sizeof *elements);
-    for (uint32_t i = 0; i < count; i++)
-        elements[i] = convert_to(w, ir_element_type(b, type, i), ir_extract(b, composite, i));
-    return ir_build(b, IR_OP(CompositeConstruct), type, ir_list(elements, count));
-}
-
-ir_id convert_to(struct widening *w, ir_id type, ir_id value)
-{
-    enum ir_scalar scalar = ir_scalar_of(w->b, type);
-
-    if (ir_type_of(w->b, value)->result == type)
-        return value;
-    if (scalar != IR_OTHER)
-        return ir_convert(w->b, scalar, value);
-    descend(w);
-    value = convert_elements(w, type, value);
-    w->depth--;
-    return value;
-}
 
 /* An f32 with the precision and range of an f16. */
 static ir_id quantize(struct ir_builder *b, ir_id value)
@@ -108,8 +57,8 @@ static ir_id convert_like(struct ir_builder *b, const struct ir_inst *conversion
 static ir_id widen_conversion(struct widening *w, const struct ir_inst *conversion)
 {
     struct ir_builder *b = w->b;
-    ir_id value =
-        convert_like(b, conversion, wide_type(w, conversion->type), conversion->arguments[0]);
+    ir_id value = convert_like(b, conversion, wide_type(&w->types, conversion->type),
+                               conversion->arguments[0]);
     enum ir_scalar scalar = ir_scalar_of(b, value);
 
     if (scalar != IR_F32)
@@ -153,7 +102,7 @@ static ir_id load_by_columns(struct widening *w, const struct ir_inst *load)
         columns[i] =
             ir_convert(b, IR_F32, ir_build(b, IR_OP(Load), ir_pointee(b, pointer), arguments));
     }
-    return ir_build(b, IR_OP(CompositeConstruct), wide_type(w, load->type),
+    return ir_build(b, IR_OP(CompositeConstruct), wide_type(&w->types, load->type),
                     ir_list(columns, count));
 }
 
@@ -190,7 +139,7 @@ ir_id wide_value(struct widening *w, ir_id value)
         return widen_conversion(w, origin);
     if (storage_only && scalar == IR_OTHER && origin->op == IR_OP(Load))
         return load_by_columns(w, origin);
-    return convert_to(w, wide_type(w, ir_type_of(b, value)->result), value);
+    return wide_convert(&w->types, wide_type(&w->types, ir_type_of(b, value)->result), value);
 }
 
 void bypass_narrow_operand(struct widening *w, const struct ir_inst *conversion)
