@@ -25,7 +25,7 @@ static const struct {
 static const struct property {
     const char *name;
     uint32_t subgroup_stages;
-    uint8_t round_to_even_widths, denorm_preserve_widths;
+    uint8_t round_to_even_widths, denorm_preserve_widths, signed_zero_inf_nan_widths;
 } properties[] = {
     {"VK_SHADER_STAGE_FRAGMENT_BIT", .subgroup_stages = IR_STAGE_FRAGMENT},
     {"VK_SHADER_STAGE_COMPUTE_BIT", .subgroup_stages = IR_STAGE_COMPUTE},
@@ -35,6 +35,9 @@ static const struct property {
     {"shaderDenormPreserveFloat16", .denorm_preserve_widths = PASS_WIDTH_16},
     {"shaderDenormPreserveFloat32", .denorm_preserve_widths = PASS_WIDTH_32},
     {"shaderDenormPreserveFloat64", .denorm_preserve_widths = PASS_WIDTH_64},
+    {"shaderSignedZeroInfNanPreserveFloat16", .signed_zero_inf_nan_widths = PASS_WIDTH_16},
+    {"shaderSignedZeroInfNanPreserveFloat32", .signed_zero_inf_nan_widths = PASS_WIDTH_32},
+    {"shaderSignedZeroInfNanPreserveFloat64", .signed_zero_inf_nan_widths = PASS_WIDTH_64},
 };
 
 /* All that may be listed, in this order, and then Vulkan's features. */
@@ -61,6 +64,7 @@ static void add_property(struct library_target *target, const struct property *p
     target->for_compiler.subgroup_stages |= property->subgroup_stages;
     target->for_plan.for_passes.round_to_even_widths |= property->round_to_even_widths;
     target->for_plan.for_passes.denorm_preserve_widths |= property->denorm_preserve_widths;
+    target->for_plan.for_passes.signed_zero_inf_nan_widths |= property->signed_zero_inf_nan_widths;
 }
 
 static void add_list(struct job *job, struct library_target *target, struct names names,

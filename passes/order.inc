@@ -10,6 +10,7 @@ PASS(strip_names)
 PASS(spec_composite_fix)
 
 /* Whole-module passes that change functions, interfaces and storage. */
+PASS(promote_f16)
 PASS(f16_io)
 PASS(f16_storage)
 PASS(interpolate_whole_location)
@@ -52,6 +53,9 @@ PASS(clamp_float_to_int)
 PASS(clamp_bitfield)
 PASS(rsqrt_clamp)
 PASS(trig_range_reduce)
+PASS(min_max_ignore_nan)
+PASS(fuse_fma)
+PASS(multiply_zero_wins)
 
 /* Rewrites that expand an operation into simpler ones. */
 PASS(scalar_length)

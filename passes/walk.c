@@ -12,6 +12,7 @@ const struct pass_device pass_offline_device = {
     .has_subgroup_ballot = true,
     .round_to_even_widths = PASS_WIDTH_16 | PASS_WIDTH_32 | PASS_WIDTH_64,
     .denorm_preserve_widths = PASS_WIDTH_16 | PASS_WIDTH_32 | PASS_WIDTH_64,
+    .signed_zero_inf_nan_widths = PASS_WIDTH_16 | PASS_WIDTH_32 | PASS_WIDTH_64,
     .rounding_independence = PASS_INDEPENDENT_ALL,
     .denorm_independence = PASS_INDEPENDENT_ALL,
 };

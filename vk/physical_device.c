@@ -144,6 +144,9 @@ static void describe_float_controls(const struct physical_device *physical,
     device->denorm_preserve_widths =
         widths(controls.shaderDenormPreserveFloat16, controls.shaderDenormPreserveFloat32,
                controls.shaderDenormPreserveFloat64);
+    device->signed_zero_inf_nan_widths = widths(controls.shaderSignedZeroInfNanPreserveFloat16,
+                                                controls.shaderSignedZeroInfNanPreserveFloat32,
+                                                controls.shaderSignedZeroInfNanPreserveFloat64);
     device->rounding_independence = (enum pass_independence)controls.roundingModeIndependence;
     device->denorm_independence = (enum pass_independence)controls.denormBehaviorIndependence;
 }

@@ -34,8 +34,7 @@ static unsigned float_width(const struct ir_builder *b, ir_id type)
     return width ? width : OTHER_ENCODING;
 }
 
-/* Of the result and the operands, as a mask. */
-static unsigned float_widths(const struct ir_builder *b, const struct ir_inst *inst)
+unsigned ir_float_widths(const struct ir_builder *b, const struct ir_inst *inst)
 {
     unsigned widths = float_width(b, inst->type);
 
@@ -48,7 +47,7 @@ static unsigned float_widths(const struct ir_builder *b, const struct ir_inst *i
 
 bool ir_uses_floats(const struct ir_builder *b, const struct ir_inst *inst)
 {
-    return float_widths(b, inst);
+    return ir_float_widths(b, inst);
 }
 
 /* Vulkan applies the mode to no extended instruction. FAbs counts all the same, because like
@@ -83,7 +82,7 @@ uint32_t ir_fast_math_of(const struct ir_builder *b, const struct ir_inst *inst)
         uint32_t flags = ir_decoration_value(b->module, mode);
         return flags & SpvFPFastMathModeFastMask ? IR_ALL_FAST_MATH : flags & IR_ALL_FAST_MATH;
     }
-    unsigned widths = float_widths(b, inst);
+    unsigned widths = ir_float_widths(b, inst);
     if (!widths)
         return IR_ALL_FAST_MATH;
 

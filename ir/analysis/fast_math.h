@@ -35,4 +35,7 @@ bool ir_has_explicit_fast_math(const struct ir_builder *b, const struct ir_inst 
 /* Whether the result or an operand is made of floats, in any encoding and any shape. */
 bool ir_uses_floats(const struct ir_builder *b, const struct ir_inst *inst);
 
+/* The widths of those floats, as a mask in which 1 stands for other encodings than IEEE 754's. */
+unsigned ir_float_widths(const struct ir_builder *b, const struct ir_inst *inst);
+
 #endif

@@ -87,6 +87,14 @@ class Target(shaders.TestCase):
             self.compile(wgsl(), target, "--passes", "add-float-controls=rte32")
             self.assertEqual("RoundingModeRTE" in support.disassemble(self.out), has)
 
+    def test_special_values_are_preserved_at_the_targets_widths(self):
+        for listed, widths in [("", []), (",shaderSignedZeroInfNanPreserveFloat32", ["32"])]:
+            passes = "add-float-controls=signed-zero-inf-nan"
+            self.compile(wgsl(), f"vulkan1.2{listed}", "--passes", passes)
+            lines = support.disassemble(self.out).splitlines()
+            modes = [line.split()[-1] for line in lines if "InfNanPreserve " in line]
+            self.assertEqual(modes, widths)
+
     def test_spelling(self):
         self.compile(NEEDS[0][0], "Vulkan1.2, shaderfloat16,samplerAnisotropy")
         for target, words in [

@@ -43,4 +43,5 @@ if(TARGET test_judge)
 endif()
 
 shadermend_stack_test(passes/instructions COMMAND instructions_test.py)
+shadermend_stack_test(passes/floats STACKS current COMMAND floats_test.py)
 shadermend_test(passes/coverage ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/coverage_test.py)
