@@ -29,7 +29,7 @@ def width_of(name: str) -> int:
 
 
 class Data:
-    """Floats from 0.1 to 1 and integers from 1 to 3, which suit most counts, indices and factors."""
+    """Floats from 0.1 to 1 and integers from 1 to 3, to suit most counts, indices and factors."""
 
     def __init__(self, types: list[Item]) -> None:
         self.types = {item["name"]: item for item in types}
@@ -69,7 +69,9 @@ class Data:
         item |= dict(zip(("shape", "layers", "depth"), SHAPES[binding["view_type"]], strict=True))
         item["width"] = 64
         if binding.get("depth"):
-            return item | {"format": DEPTH_FORMAT}, b"".join(self.scalar("f32") for _ in range(TILE))
+            return item | {"format": DEPTH_FORMAT}, b"".join(
+                self.scalar("f32") for _ in range(TILE)
+            )
         low, high = (25, 255) if binding["sample_type"] == "f32" else (1, 3)
         texels = bytes(self.random.randint(low, high) for _ in range(4 * TILE))
         return item | {"format": TEXTURE_FORMATS[binding["sample_type"]]}, texels

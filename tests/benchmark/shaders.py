@@ -77,7 +77,9 @@ def capture(bench: Bench, folder: Path, stage: str, resources: dict[str, Item]) 
     dawn.run(bench, "pipeline", folder, **settings, SHADERMEND_DUMP=str(folder / "tint"))
     naga = PROGRAMS / "benchmark_naga_pipeline"
     bench.run(naga, folder, stack="current", **settings, SHADERMEND_DUMP=str(folder / "naga"))
-    for peer, dump, bind in zip(PEERS, ("tint", "naga"), (bind_by_name, bind_in_order), strict=True):
+    for peer, dump, bind in zip(
+        PEERS, ("tint", "naga"), (bind_by_name, bind_in_order), strict=True
+    ):
         lines = (folder / dump / "index.jsonl").read_text(encoding="utf-8").splitlines()
         module = [item for item in map(json.loads, lines) if item["stage"] == stage][-1]
         file, entry = f"{dump}/{module['hash']}.spv", module["entry_points"][0]["name"]
@@ -104,7 +106,9 @@ def describe_work(folder: Path, text: str, entry: Item, data: shader_inputs.Data
     return work
 
 
-def prepare_job(bench: Bench, name: str, source: Path, kernel: kernels.Kernel | None = None) -> Path:
+def prepare_job(
+    bench: Bench, name: str, source: Path, kernel: kernels.Kernel | None = None
+) -> Path:
     """A folder for shader.c, for the source's first entry point."""
     folder = bench.folder / name.replace("/", "-")
     folder.mkdir()
@@ -133,7 +137,9 @@ def prepare_job(bench: Bench, name: str, source: Path, kernel: kernels.Kernel | 
     if name != BY_VALUE:
         job["sides"] += capture(bench, folder, stage, resources)
     else:
-        job["sides"].append(ours | compile_entry(bench, folder, IN_PLACE, stage) | {"name": IN_PLACE})
+        job["sides"].append(
+            ours | compile_entry(bench, folder, IN_PLACE, stage) | {"name": IN_PLACE}
+        )
     job["warm_up"] = compile_entry(bench, folder, "benchmark_warm_up", "compute")
     if stage != "compute":
         other = "fragment" if stage == "vertex" else "vertex"
@@ -152,7 +158,9 @@ def sources() -> dict[str, Path]:
 
 def prepare_jobs(bench: Bench, scale: int) -> list[Path]:
     folders = [prepare_job(bench, name, source) for name, source in sources().items()]
-    return folders + [prepare_job(bench, k.name, k.source, k) for k in kernels.capture(bench, scale)]
+    return folders + [
+        prepare_job(bench, k.name, k.source, k) for k in kernels.capture(bench, scale)
+    ]
 
 
 def measure(bench: Bench, scale: int, **variables: str) -> Iterator[Row]:
@@ -176,7 +184,9 @@ def geometric_mean(shaders: list[Rounds]) -> Rounds:
     def of_each_round(series: list[list[float]]) -> list[float]:
         return [statistics.geometric_mean(values) for values in zip(*series, strict=True)]
 
-    return Rounds(of_each_round([s.ours for s in shaders]), of_each_round([s.peer for s in shaders]))
+    return Rounds(
+        of_each_round([s.ours for s in shaders]), of_each_round([s.peer for s in shaders])
+    )
 
 
 def rows(output: str) -> Iterator[Row]:

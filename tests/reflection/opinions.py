@@ -124,7 +124,9 @@ def of_reflection(reflection: Json, entry: Json) -> Facts:
         if binding["descriptor_type"].startswith("storage"):
             facts[at, "access"] = binding["access"]
         if "least_size" in binding:
-            add_block(facts, types, at, binding["type"], binding["descriptor_type"] == "uniform_buffer")
+            add_block(
+                facts, types, at, binding["type"], binding["descriptor_type"] == "uniform_buffer"
+            )
     if "immediate" in entry:
         add_block(facts, types, "immediate", entry["immediate"]["type"])
     for side in ["inputs", "outputs"]:
