@@ -2,8 +2,7 @@
 
 #include "ir/analysis/uses.h"
 
-/* False for an entry point, a callback, and a function that global debug information names. */
-static bool is_only_called(struct ir_module *module, const struct ir_inst *function)
+bool ir_is_only_called(struct ir_module *module, const struct ir_inst *function)
 {
     IR_FOR_EACH_USE(use, module, function->result) {
         bool is_call = use->inst->op == IR_OP(FunctionCall) && !use->index && use->inst->parent;
@@ -29,7 +28,7 @@ ir_inst_list ir_functions_taking(struct ir_builder *b, bool (*is_wanted)(void *c
             continue;
         IR_FOR_EACH_USE(use, b->module, type->result) {
             if (use->inst->op == IR_OP(Function) && ir_first_block(use->inst) &&
-                is_only_called(b->module, use->inst))
+                ir_is_only_called(b->module, use->inst))
                 VECTOR_PUSH(b->job, &functions, use->inst);
         }
     }

@@ -4,6 +4,9 @@
 
 #include "ir/analysis/calls.h"
 
+/* False for an entry point, a callback, and a function that global debug information names. */
+bool ir_is_only_called(struct ir_module *module, const struct ir_inst *function);
+
 /* The functions with a parameter of a wanted type that have a body, and that nothing uses but
  * calls. Where no type is wanted, this reads only the globals. */
 ir_inst_list ir_functions_taking(struct ir_builder *b, bool (*is_wanted)(void *context, ir_id type),
