@@ -9,9 +9,9 @@
 #include "ir/analysis/pointers.h"
 #include "ir/analysis/type_traits.h"
 #include "ir/analysis/uses.h"
-#include "passes/flow/handle_args_inline/clone.h"
 #include "passes/pass.h"
 #include "passes/replace.h"
+#include "passes/shared/clone.h"
 
 /* Copies can multiply with each level of calls. A module may grow by this much, in words. */
 enum { GROWTH_FACTOR = 4, GROWTH_ALLOWANCE = 1 << 16 };

@@ -1,6 +1,7 @@
 /* The forms of derivatives and of projective sampling. */
 #include "ir/preamble.h"
 #include "passes/generic/forms.h"
+#include "passes/shared/sample.h"
 
 /* A plain derivative may be the fine one. Every Vulkan device has the capability. */
 ir_id form_of_derivative(struct pass_context *pass, const struct ir_inst *derivative)
@@ -14,27 +15,15 @@ ir_id form_of_derivative(struct pass_context *pass, const struct ir_inst *deriva
                     derivative->arguments[0]);
 }
 
-/* The coordinates that come before q; 0 for an image of an unknown type. */
-static uint32_t dimensions_of(const struct ir_builder *b, ir_id sampled_image)
-{
-    const struct ir_inst *type = ir_type_of(b, sampled_image);
-
-    if (type->op != IR_OP(TypeSampledImage))
-        return 0;
-    const struct ir_inst *image = ir_def(b->module, type->arguments[0]);
-    if (image->op != IR_OP(TypeImage))
-        return 0;
-    return image->arguments[1] == SpvDim1D ? 1 : image->arguments[1] == SpvDim3D ? 3 : 2;
-}
-
 /* The coordinates and the reference depth are divided by q (Vulkan, "Projection Operation"). */
 ir_id form_of_projection(struct pass_context *pass, const struct ir_inst *sample)
 {
-    enum { IMAGE, COORDINATE, DREF };
+    enum { COORDINATE = 1, DREF };
     enum { TO_PLAIN = SpvOpImageSampleProjImplicitLod - SpvOpImageSampleImplicitLod };
     struct ir_builder *b = pass->builder;
     ir_id coordinate = sample->arguments[COORDINATE];
-    uint32_t count = dimensions_of(b, sample->arguments[IMAGE]);
+    struct sample parts;
+    uint32_t count = sample_read(b, sample, &parts) ? parts.axes : 0;
 
     if (!count || !ir_is_float(ir_scalar_of(b, coordinate)) ||
         ir_components(b, coordinate) <= count)

@@ -1,21 +1,18 @@
 /* Qualcomm's driver filters some depth comparisons wrongly, but gathers them correctly. The filter
  * here assumes a linear sampler and level 0, which a module does not show.
  * https://crbug.com/469328925 */
-#include "ir/analysis/pointers.h"
-#include "ir/preamble.h"
 #include "passes/image/shadow_sample.h"
 #include "passes/pass.h"
+#include "passes/shared/sample.h"
 
 /* The components of a gather, with y growing downward. */
 enum { BOTTOM_LEFT, BOTTOM_RIGHT, TOP_RIGHT, TOP_LEFT };
 
 static ir_id size_in_texels(struct ir_builder *b, const struct shadow_sample *sample)
 {
-    ir_id image = ir_build(b, IR_OP(Image), sample->image_type, IR_LIST(sample->sampled_image));
+    ir_id image = sample_image_for_query(b, sample->sampled_image, sample->image_type);
     ir_id type = ir_type(b, IR_U32, 2 + sample->is_arrayed);
 
-    ir_non_uniform_if(b, ir_is_non_uniform(b, sample->sampled_image), image);
-    ir_add_capability(b->module, SpvCapabilityImageQuery);
     ir_id size = ir_build(b, IR_OP(ImageQuerySizeLod), type, IR_LIST(image, ir_u32(b, 0)));
     return ir_convert(b, IR_F32, ir_slice(b, size, 0, 2));
 }

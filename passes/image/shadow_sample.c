@@ -1,48 +1,40 @@
 #include "passes/image/shadow_sample.h"
 
-enum { SAMPLED_IMAGE, COORDINATE, REFERENCE, OPERAND_MASK, OPERANDS };
-enum { DIMENSION = 1, ARRAYED = 3 };
+#include "passes/shared/sample.h"
+
+enum { REFERENCE = 2 }; /* of the instruction */
+enum { ARRAYED = 3 };   /* of OpTypeImage */
 
 enum { OFFSETS = SpvImageOperandsConstOffsetMask | SpvImageOperandsOffsetMask };
 
-static bool read_operands(const struct ir_builder *b, const struct ir_inst *inst,
-                          struct shadow_sample *sample)
+static bool reads_level_zero(const struct ir_builder *b, const struct sample *sample)
 {
-    uint32_t mask = inst->argument_count > OPERAND_MASK ? inst->arguments[OPERAND_MASK] : 0;
-    uint32_t next = OPERANDS;
     uint64_t level = 0;
 
-    if (mask & ~(uint32_t)(SpvImageOperandsLodMask | OFFSETS))
-        return false;
-    if (mask & SpvImageOperandsLodMask &&
-        !ir_read_constant(b, ir_argument(b, inst, next++), 0, &level))
-        return false;
-    if (mask & OFFSETS)
-        sample->offset = ir_argument(b, inst, next);
-    return !level && (!sample->offset || ir_is_integer(ir_scalar_of(b, sample->offset)));
+    return !sample->bias && !sample->gradients[0] && !sample->min_lod &&
+           (!sample->lod || ir_read_constant(b, sample->lod, 0, &level)) && !level;
 }
 
 bool shadow_sample_read(const struct ir_builder *b, const struct ir_inst *inst, SpvDim dimension,
-                        struct shadow_sample *sample)
+                        struct shadow_sample *shadow)
 {
-    const struct ir_inst *type = ir_type_of(b, inst->arguments[SAMPLED_IMAGE]);
-    const struct ir_inst *image =
-        type->op == IR_OP(TypeSampledImage) ? ir_def(b->module, type->arguments[0]) : type;
+    struct sample sample;
 
     /* The Depth operand of OpTypeImage is not checked: Vulkan ignores it, and goes by the opcode.
      */
-    if (image->op != IR_OP(TypeImage) || image->arguments[DIMENSION] != dimension ||
-        ir_scalar_of(b, inst->type) != IR_F32 ||
-        ir_scalar_of(b, inst->arguments[COORDINATE]) != IR_F32)
+    if (!sample_read(b, inst, &sample) || sample.dimension != dimension ||
+        ir_scalar_of(b, inst->type) != IR_F32 || ir_scalar_of(b, sample.coordinate) != IR_F32 ||
+        !reads_level_zero(b, &sample) || sample.other_operands & ~(uint32_t)OFFSETS)
         return false;
-    *sample = (struct shadow_sample){
-        .sampled_image = inst->arguments[SAMPLED_IMAGE],
-        .image_type = image->result,
-        .coordinate = inst->arguments[COORDINATE],
+    *shadow = (struct shadow_sample){
+        .sampled_image = sample.sampled_image,
+        .image_type = sample.image_type,
+        .coordinate = sample.coordinate,
         .reference = inst->arguments[REFERENCE],
-        .is_arrayed = image->arguments[ARRAYED],
+        .offset = sample.offsets.count ? sample.offsets.words[0] : 0,
+        .is_arrayed = ir_def(b->module, sample.image_type)->arguments[ARRAYED],
     };
-    return read_operands(b, inst, sample);
+    return !shadow->offset || ir_is_integer(ir_scalar_of(b, shadow->offset));
 }
 
 ir_id shadow_sample_gather(struct ir_builder *b, const struct shadow_sample *sample,

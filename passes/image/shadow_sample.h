@@ -15,7 +15,7 @@ struct shadow_sample {
 /* False for an image of another dimension, and for a sample with a bias, gradients, a level that
  * may not be 0, or any other operand than an offset. */
 bool shadow_sample_read(const struct ir_builder *b, const struct ir_inst *inst, SpvDim dimension,
-                        struct shadow_sample *sample);
+                        struct shadow_sample *shadow);
 
 /* The four comparisons around a coordinate. The sample's offset is not applied. */
 ir_id shadow_sample_gather(struct ir_builder *b, const struct shadow_sample *sample,

@@ -87,6 +87,11 @@ struct case_buffer {
     word_list contents;
 };
 
+struct case_texture {
+    uint32_t binding;
+    enum runner_shape shape;
+};
+
 struct stage {
     const char *name, *model;
     const char *lines[5]; /* capabilities and execution modes that it needs */
@@ -106,6 +111,7 @@ struct test_case {
     uint32_t invocations;
     bool needs_current, is_invalid, refuses;
     VECTOR(struct case_buffer) buffers;
+    VECTOR(struct case_texture) textures;
 
     lines given, expected;
     enum expectation { EXPECT_NOTHING, EXPECT_UNCHANGED, EXPECT_TEXT, EXPECT_CHANGES } expectation;

@@ -68,11 +68,43 @@ static void bind_words(struct execution *execution, VkDescriptorType type, uint3
     bind(execution, (struct runner_binding){0, binding, type, values, count * sizeof *values});
 }
 
-static void bind_case_buffers(struct execution *execution)
+/* Each texel holds its level, its layer and its position. */
+static void bind_texture(struct execution *execution, const struct case_texture *texture)
+{
+    enum { LEVELS = 6, SIZE = 1 << (LEVELS - 1) };
+    static const VkSamplerCreateInfo nearest = {VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                                .maxLod = VK_LOD_CLAMP_NONE};
+    struct job *job = execution->test->job;
+    struct runner_image *image = JOB_NEW(job, struct runner_image);
+
+    *image = (struct runner_image){VK_FORMAT_R32G32B32A32_SFLOAT,
+                                   SIZE,
+                                   SIZE,
+                                   .layers = texture->shape == RUNNER_2D ? 1 : 6,
+                                   .levels = LEVELS,
+                                   .shape = texture->shape,
+                                   .texel_size = 4 * sizeof(float)};
+    float *texel = image->texels = job_allocate(job, runner_image_size(image), 1);
+    for (uint32_t level = 0, size = SIZE; level < LEVELS; level++, size /= 2) {
+        for (uint32_t i = 0; i < image->layers * size * size; i++) {
+            const uint32_t values[] = {level, i / size / size, i % size, i / size % size};
+
+            for (size_t c = 0; c < COUNT_OF(values); c++)
+                *texel++ = (float)values[c];
+        }
+    }
+    bind(execution,
+         (struct runner_binding){0, texture->binding, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+                                 .image = image, .sampler = &nearest});
+}
+
+static void bind_case_resources(struct execution *execution)
 {
     execution->binding_count = 0;
     VECTOR_FOR_EACH(const struct case_buffer, buffer, &execution->test->buffers)
         bind_words(execution, buffer->type, buffer->binding, buffer->contents);
+    VECTOR_FOR_EACH(const struct case_texture, texture, &execution->test->textures)
+        bind_texture(execution, texture);
 }
 
 static void finish(struct execution *execution)
@@ -166,7 +198,7 @@ static void execute_calls(struct execution *execution, const struct run *run,
             *input++ = parse(test, parameters.items[i], row->inputs.items[i]);
     }
 
-    bind_case_buffers(execution);
+    bind_case_resources(execution);
     bind(execution, (struct runner_binding){ROWS_SET, 0, 0, inputs, input_count * sizeof *inputs});
     bind(execution, (struct runner_binding){ROWS_SET, 1, 0, outputs, output_size});
     dispatch(execution, row_count / test->invocations);
@@ -188,7 +220,7 @@ static void execute_entry_point(struct execution *execution, const struct row *r
         case_fail(test, "rows need the compute or the fragment stage");
     for (uint32_t i = 0; i < count; i++)
         outputs[i] = UNWRITTEN;
-    bind_case_buffers(execution);
+    bind_case_resources(execution);
     bind_words(execution, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 0, row->inputs);
     bind(execution, (struct runner_binding){0, 1, 0, outputs, count * sizeof *outputs});
     if (is_fragment)

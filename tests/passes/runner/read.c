@@ -90,6 +90,19 @@ static void read_buffer(struct reader *reader, VkDescriptorType type, word_list 
     VECTOR_PUSH(reader->test->job, &reader->test->buffers, buffer);
 }
 
+static void read_texture(struct reader *reader, const char *binding, const char *shape)
+{
+    struct case_texture texture = {(uint32_t)strtoul(binding, NULL, 10), RUNNER_2D};
+
+    if (same(shape, "array"))
+        texture.shape = RUNNER_2D_ARRAY;
+    else if (same(shape, "cube"))
+        texture.shape = RUNNER_CUBE;
+    else if (!same(shape, "2d"))
+        refuse(reader, shape);
+    VECTOR_PUSH(reader->test->job, &reader->test->textures, texture);
+}
+
 static void start_expectation(struct reader *reader, enum expectation expectation, const char *word)
 {
     if (reader->test->expectation)
@@ -140,6 +153,8 @@ static void read_heading(struct reader *reader, word_list heading)
         read_buffer(reader, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, rest);
     else if (same(word, "uniform") && rest.count > 1)
         read_buffer(reader, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, rest);
+    else if (same(word, "texture") && rest.count == 2)
+        read_texture(reader, value, rest.items[1]);
     else if (same(word, "given"))
         reader->section = &test->given;
     else if (same(word, "unchanged"))

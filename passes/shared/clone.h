@@ -1,6 +1,6 @@
-/* A copy of a function in which some handle parameters have given way to globals. */
-#ifndef PASSES_FLOW_HANDLE_ARGS_INLINE_CLONE_H
-#define PASSES_FLOW_HANDLE_ARGS_INLINE_CLONE_H
+/* A copy of a function in which handle parameters may have given way to globals. */
+#ifndef PASSES_SHARED_CLONE_H
+#define PASSES_SHARED_CLONE_H
 
 #include "ir/builder/builder.h"
 

@@ -1,4 +1,4 @@
-#include "passes/flow/handle_args_inline/clone.h"
+#include "passes/shared/clone.h"
 
 #include "ir/analysis/functions.h"
 #include "ir/analysis/pointers.h"

@@ -1,0 +1,25 @@
+/* Computing a value again at an earlier place, where invocations pass that never needed it. Only
+ * what has no effect and cannot fault is repeated. */
+#ifndef PASSES_IMAGE_HOIST_DERIVATIVES_SPECULATE_H
+#define PASSES_IMAGE_HOIST_DERIVATIVES_SPECULATE_H
+
+#include "ir/analysis/stores.h"
+
+struct site {
+    struct ir_builder builder; /* placed at the site */
+    const struct ir_dominance *dominance;
+    const struct ir_stores *stores;
+
+    /* The instruction below the site, or NULL for the start of the function. Code there uses only
+     * parameters and globals, so that the callers can take it over. */
+    const struct ir_inst *anchor;
+
+    struct map values;
+    unsigned depth;
+};
+
+/* The value, or an equal one that is defined at the site, which must dominate the value's use. It
+ * is 0 if there is none, and the attempt may then leave instructions that nothing uses. */
+ir_id speculate(struct site *site, ir_id value);
+
+#endif
