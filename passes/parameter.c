@@ -25,19 +25,37 @@ size_t pass_choice_count(const struct pass_parameter *parameter)
     return count;
 }
 
-static bool parse_choices(const struct pass_parameter *parameter, const char *text,
-                          uint32_t *chosen)
+static bool parse_choice(const struct pass_parameter *parameter, char *word,
+                         struct pass_value *value)
 {
-    for (size_t count = pass_choice_count(parameter);; text++) {
+    char *colon = strchr(word, ':');
+
+    if (colon) {
+        *colon = '\0';
+        for (size_t i = 0; i < PASS_SIZE_LIMIT && parameter->sizes[i]; i++) {
+            if (text_equal_ignoring_case(word, parameter->sizes[i]))
+                return parse_number(colon + 1, 1, UINT32_MAX, &value->sizes[i]);
+        }
+        return false;
+    }
+    for (size_t i = 0; i < pass_choice_count(parameter); i++) {
+        if (text_equal_ignoring_case(word, parameter->choices[i])) {
+            value->number |= UINT32_C(1) << i;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool parse_choices(const struct pass_parameter *parameter, struct pass_value *value)
+{
+    for (const char *text = value->text;; text++) {
         char word[32];
-        size_t length = strcspn(text, "+"), i = 0;
+        size_t length = strcspn(text, "+");
 
         snprintf(word, sizeof word, "%.*s", (int)MIN(length, sizeof word - 1), text);
-        while (i < count && !text_equal_ignoring_case(word, parameter->choices[i]))
-            i++;
-        if (i == count)
+        if (length >= sizeof word || !parse_choice(parameter, word, value))
             return false;
-        *chosen |= UINT32_C(1) << i;
         text += length;
         if (!*text)
             return true;
@@ -97,6 +115,8 @@ static void explain(const struct pass *pass, char *why, size_t size)
         for (size_t i = 0; i < pass_choice_count(parameter); i++)
             snprintf(why + strlen(why), size - strlen(why), "%s %s", i ? "," : "",
                      parameter->choices[i]);
+        for (size_t i = 0; i < PASS_SIZE_LIMIT && parameter->sizes[i]; i++)
+            snprintf(why + strlen(why), size - strlen(why), ", %s:N", parameter->sizes[i]);
     }
 }
 
@@ -114,7 +134,7 @@ bool pass_parse_value(const struct pass *pass, const char *text, struct pass_val
     else if (value->text && parameter->kind == PASS_PARAMETER_NUMBER)
         good = parse_number(value->text, parameter->least, parameter->most, &value->number);
     else if (value->text && parameter->kind == PASS_PARAMETER_CHOICES)
-        good = parse_choices(parameter, value->text, &value->number);
+        good = parse_choices(parameter, value);
     else if (value->text)
         good = *value->text;
     if (!good)

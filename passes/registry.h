@@ -21,6 +21,8 @@ enum pass_class {
 
 extern const char *const pass_class_names[PASS_CLASS_COUNT];
 
+enum { PASS_SIZE_LIMIT = 2 };
+
 /* The VALUE of `name=VALUE`. */
 struct pass_parameter {
     enum pass_parameter_kind {
@@ -35,8 +37,9 @@ struct pass_parameter {
     const char *in_safe;  /* what a group gives, where the fallback could harm a working program */
     uint32_t least, most;
     const char *choices[12];
-    bool features_follow_choices; /* the pass's features[i] is needed only for choices[i] */
-    bool (*takes)(ir_op op);      /* whether the pass can do anything for such an instruction */
+    const char *sizes[PASS_SIZE_LIMIT]; /* each may stand among the choices, as NAME:NUMBER */
+    bool features_follow_choices;       /* the pass's features[i] is needed only for choices[i] */
+    bool (*takes)(ir_op op); /* whether the pass can do anything for such an instruction */
 };
 
 size_t pass_choice_count(const struct pass_parameter *parameter);
@@ -111,7 +114,8 @@ bool pass_is_safe(const struct pass *pass);
  * `number` is not 0 if there is an id among them. */
 struct pass_value {
     uint32_t number;
-    const char *text; /* as it was written; NULL for a pass without a parameter */
+    const char *text;                /* as it was written; NULL for a pass without a parameter */
+    uint32_t sizes[PASS_SIZE_LIMIT]; /* 0 where none is stated */
 };
 
 /* Reads `text`, which is NULL where no value was given and must outlive `value`. On false, `why`

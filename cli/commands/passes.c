@@ -19,6 +19,8 @@ static const char *parameter_form(struct arena *arena, const struct pass_paramet
     case PASS_PARAMETER_CHOICES:
         for (size_t i = 0; i < pass_choice_count(parameter); i++)
             text_format(&form, "%s%s", i ? "+" : "", parameter->choices[i]);
+        for (size_t i = 0; i < PASS_SIZE_LIMIT && parameter->sizes[i]; i++)
+            text_format(&form, "+%s:N", parameter->sizes[i]);
         break;
     case PASS_PARAMETER_TEXT:
         text_format(&form, "TEXT");

@@ -150,8 +150,12 @@ static void add_passes(struct selection *selection, const pass_choices *choices)
         bool adds = pass_registry[choice->index]->parameter.kind == PASS_PARAMETER_CHOICES;
 
         pass_set_add(&selection->passes, choice->index);
-        *value = (struct pass_value){choice->value.number | (adds ? value->number : 0),
-                                     choice->value.text};
+        value->number = choice->value.number | (adds ? value->number : 0);
+        value->text = choice->value.text;
+        for (unsigned i = 0; i < PASS_SIZE_LIMIT; i++) {
+            if (choice->value.sizes[i])
+                value->sizes[i] = choice->value.sizes[i];
+        }
     }
 }
 

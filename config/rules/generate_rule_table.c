@@ -114,6 +114,10 @@ static void append_passes(struct text *out, const pass_choices *passes)
     VECTOR_FOR_EACH(const struct pass_choice, choice, passes) {
         text_format(out, "{.index = %u /* %s */, .value.number = %uu, ", choice->index,
                     pass_registry[choice->index]->name, choice->value.number);
+        for (unsigned size = 0; size < PASS_SIZE_LIMIT; size++) {
+            if (choice->value.sizes[size])
+                text_format(out, ".value.sizes[%u] = %uu, ", size, choice->value.sizes[size]);
+        }
         append_string(out, ".value.text = ", choice->value.text);
         text_format(out, "}, ");
     }

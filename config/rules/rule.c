@@ -124,13 +124,19 @@ void pass_choices_add(struct job *job, pass_choices *choices, const char *item)
 void pass_choice_format(struct text *text, const struct pass_choice *choice)
 {
     const struct pass *pass = pass_registry[choice->index];
+    unsigned listed = 0;
 
     text_format(text, "%s", pass->name);
     if (choice->value.text && pass->parameter.kind != PASS_PARAMETER_CHOICES)
         text_format(text, "=%s", choice->value.text);
-    for (unsigned i = 0, listed = 0; i < pass_choice_count(&pass->parameter); i++) {
+    for (unsigned i = 0; i < pass_choice_count(&pass->parameter); i++) {
         if (choice->value.number >> i & 1)
             text_format(text, "%c%s", listed++ ? '+' : '=', pass->parameter.choices[i]);
+    }
+    for (unsigned i = 0; i < PASS_SIZE_LIMIT; i++) {
+        if (choice->value.sizes[i])
+            text_format(text, "%c%s:%u", listed++ ? '+' : '=', pass->parameter.sizes[i],
+                        choice->value.sizes[i]);
     }
 }
 

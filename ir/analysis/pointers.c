@@ -12,6 +12,20 @@ ir_id ir_non_uniform_if(struct ir_builder *b, bool condition, ir_id value)
     return value;
 }
 
+uint32_t ir_first_index_of(const struct ir_inst *chain)
+{
+    switch (chain->op) {
+    case IR_OP(PtrAccessChain):
+    case IR_OP(UntypedAccessChainKHR):
+    case IR_OP(UntypedInBoundsAccessChainKHR):
+        return 2;
+    case IR_OP(UntypedPtrAccessChainKHR):
+        return 3;
+    default:
+        return ir_is_access_chain(chain);
+    }
+}
+
 bool ir_trace_pointer(const struct ir_builder *b, ir_id pointer, struct ir_access_path *path)
 {
     const struct ir_inst *inst = ir_def(b->module, pointer);

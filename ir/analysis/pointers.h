@@ -21,6 +21,10 @@ static inline bool ir_is_access_chain(const struct ir_inst *inst)
     return inst->op == IR_OP(AccessChain) || inst->op == IR_OP(InBoundsAccessChain);
 }
 
+/* For any access chain that Vulkan allows, the argument that picks from its base's type, which is
+ * the one after OpPtrAccessChain's step. 0 for other instructions. */
+uint32_t ir_first_index_of(const struct ir_inst *chain);
+
 /* Looks through access chains and copies. Says whether the root is a variable. */
 bool ir_trace_pointer(const struct ir_builder *b, ir_id pointer, struct ir_access_path *path);
 

@@ -27,15 +27,18 @@ static enum ir_descriptor descriptor_of_handle(const struct ir_builder *b,
     return has_sampler ? IR_DESCRIPTOR_COMBINED_IMAGE_SAMPLER : IR_DESCRIPTOR_SAMPLED_IMAGE;
 }
 
+ir_id ir_data_type_of(const struct ir_builder *b, const struct ir_inst *variable)
+{
+    bool names_type = variable->op == IR_OP(UntypedVariableKHR) && variable->argument_count > 1;
+    return names_type ? variable->arguments[1] : ir_pointee(b, variable->result);
+}
+
 enum ir_descriptor ir_descriptor_of(const struct ir_builder *b, const struct ir_inst *global)
 {
     if (global->op != IR_OP(Variable) && global->op != IR_OP(UntypedVariableKHR))
         return IR_DESCRIPTOR_NONE;
 
-    /* An untyped variable names its type after its storage class, if at all. */
-    bool names_type = global->op == IR_OP(UntypedVariableKHR) && global->argument_count > 1;
-    const struct ir_inst *type =
-        ir_type_under_arrays(b, names_type ? global->arguments[1] : ir_pointee(b, global->result));
+    const struct ir_inst *type = ir_type_under_arrays(b, ir_data_type_of(b, global));
 
     switch (global->arguments[0]) {
     case SpvStorageClassUniformConstant:

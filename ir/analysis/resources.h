@@ -19,6 +19,9 @@ enum ir_descriptor {
     IR_DESCRIPTOR_COUNT,
 };
 
+/* What a variable holds; 0 for an untyped one that does not say. */
+ir_id ir_data_type_of(const struct ir_builder *b, const struct ir_inst *variable);
+
 /* For any global instruction. An array has the descriptor of its elements. */
 enum ir_descriptor ir_descriptor_of(const struct ir_builder *b, const struct ir_inst *global);
 

@@ -14,6 +14,10 @@
 #define SpvOpExtInstWithForwardRefsKHR 4433
 #define SpvOpTypeUntypedPointerKHR 4417
 #define SpvOpUntypedVariableKHR 4418
+#define SpvOpUntypedAccessChainKHR 4419
+#define SpvOpUntypedInBoundsAccessChainKHR 4420
+#define SpvOpUntypedPtrAccessChainKHR 4423
+#define SpvOpUntypedArrayLengthKHR 4425
 #define SpvOpFmaKHR 4427
 #define SpvOpTypeCooperativeMatrixKHR 4456
 #define SpvOpConstantCompositeReplicateEXT 4461
@@ -21,10 +25,13 @@
 #define SpvOpCompositeConstructReplicateEXT 4463
 #define SpvOpGroupNonUniformQuadAllKHR 5110
 #define SpvOpGroupNonUniformQuadAnyKHR 5111
+#define SpvOpTypeBufferEXT 5115
+#define SpvOpBufferPointerEXT 5119
 #define SpvOpMemberDecorateIdEXT 5127
 #define SpvOpTypeVectorIdEXT 5288
 
 #define SpvCapabilityGraphARM 4191
+#define SpvCapabilityDescriptorHeapEXT 5128
 #define SpvCapabilityShader64BitIndexingEXT 5426
 #define SpvCapabilityFloatControls2 6029
 

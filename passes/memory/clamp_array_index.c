@@ -1,6 +1,7 @@
 /* Some games index past the end of an array, which harms one driver and not another. */
 #include "ir/analysis/pointers.h"
 #include "ir/analysis/resources.h"
+#include "ir/analysis/type_traits.h"
 #include "ir/builder/guards.h"
 #include "ir/preamble.h"
 #include "passes/pass.h"
@@ -10,17 +11,85 @@ enum {
     WORKGROUP = 1 << 1,
     STAGE_IO = 1 << 2,
     DESCRIPTORS = 1 << 3,
-    BUFFERS = 1 << 4
+    BUFFERS = 1 << 4,
+    PHYSICAL = 1 << 5,
+    UNTYPED = 1 << 6,
 };
 
-/* The choice that covers the path's index at `position`. */
-static uint32_t choice_of(const struct ir_builder *b, const struct ir_access_path *path,
-                          uint32_t position)
+enum { RESOURCES, SAMPLERS }; /* the sizes that a rule may state */
+
+/* An index of an access chain, and what leads up to it. */
+struct step {
+    const struct ir_inst *chain;
+    struct ir_access_path path;
+    bool is_untyped;
+    uint32_t position;  /* of the index in the path */
+    ir_id start, outer; /* the types that the first index and the one before this pick from */
+    const struct ir_inst *type; /* what this one picks from */
+};
+
+/* A typed path reaches back through other chains. One that states its type, or steps over whole
+ * objects first, starts at its own base. */
+static bool trace_step(struct ir_builder *b, const struct ir_inst *chain, uint32_t argument,
+                       struct step *step)
 {
-    switch (ir_storage_of(b, path->root->result)) {
-    case SpvStorageClassPhysicalStorageBuffer:
-        /* The declared length says nothing of the memory behind an address. */
+    struct ir_access_path *path = &step->path;
+    uint32_t following = chain->argument_count - argument;
+    struct ir_list indices = ir_arguments_from(chain, ir_first_index_of(chain));
+
+    step->chain = chain;
+    step->is_untyped = !ir_pointee(b, chain->type);
+    if (ir_is_access_chain(chain)) {
+        ir_trace_pointer(b, chain->result, path);
+    } else {
+        path->root = ir_def(b->module, chain->arguments[step->is_untyped]);
+        path->non_uniform = ir_is_non_uniform(b, chain->result);
+        path->count = indices.count <= IR_PATH_LIMIT ? (uint32_t)indices.count : 0;
+        memcpy(path->indices, indices.words, path->count * sizeof(ir_id));
+    }
+    if (path->count < following)
+        return false;
+    step->position = path->count - following;
+    step->start = step->is_untyped ? chain->arguments[0] : ir_pointee(b, path->root->result);
+    step->outer = 0;
+    step->type = ir_def(b->module, step->start);
+    for (uint32_t i = 0; i < step->position; i++) {
+        step->outer = step->type->result;
+        step->type = ir_def(b->module,
+                            ir_element_type(b, step->outer, ir_picked_member(b, path->indices[i])));
+    }
+    return true;
+}
+
+static bool is_block(struct ir_builder *b, ir_id type)
+{
+    return ir_find_decoration(b->module, type, SpvDecorationBlock);
+}
+
+/* A descriptor heap may hold plain data too. */
+static bool picks_untyped_descriptor(struct ir_builder *b, const struct step *step)
+{
+    const struct ir_inst *element = ir_type_under_arrays(b, step->type->result);
+
+    return ir_is_handle(b, element->result) || element->op == IR_OP(TypeBufferEXT) ||
+           element->op == IR_OP(TypeAccelerationStructureKHR) ||
+           (!step->position && is_block(b, element->result) &&
+            ir_descriptor_of(b, step->path.root));
+}
+
+/* The choice that covers the index. */
+static uint32_t choice_of(struct ir_builder *b, const struct step *step)
+{
+    SpvStorageClass storage = ir_storage_of(b, step->path.root->result);
+
+    if (storage == SpvStorageClassPhysicalStorageBuffer)
+        return PHYSICAL;
+    if (step->is_untyped)
+        return picks_untyped_descriptor(b, step) ? DESCRIPTORS : UNTYPED;
+    if (!ir_is_access_chain(step->chain))
         return 0;
+
+    switch (storage) {
     case SpvStorageClassWorkgroup:
     case SpvStorageClassTaskPayloadWorkgroupEXT:
         return WORKGROUP;
@@ -31,7 +100,7 @@ static uint32_t choice_of(const struct ir_builder *b, const struct ir_access_pat
         return DESCRIPTORS;
     case SpvStorageClassUniform:
     case SpvStorageClassStorageBuffer:
-        return !position && path->root->op == IR_OP(Variable) ? DESCRIPTORS : BUFFERS;
+        return !step->position && step->path.root->op == IR_OP(Variable) ? DESCRIPTORS : BUFFERS;
     case SpvStorageClassPushConstant:
     case SpvStorageClassShaderRecordBufferKHR:
         return BUFFERS;
@@ -40,34 +109,86 @@ static uint32_t choice_of(const struct ir_builder *b, const struct ir_access_pat
     }
 }
 
-/* Whether OpArrayLength gives the length of a runtime array on this path as a u32. */
-static bool can_ask_length(const struct ir_builder *b, const struct ir_access_path *path)
+/* The length of an array of descriptors that declares none: the lesser of what the rule states and
+ * what the pipeline's layout has. 0 if neither says. */
+static ir_id descriptor_count(struct pass_context *pass, const struct step *step)
 {
-    if (ir_has_capability(b->module, SpvCapabilityShader64BitIndexingEXT))
-        return false;
-    /* VUID-StandaloneSpirv-OpArrayLength-11805 forbids it in a uniform buffer. */
-    return ir_storage_of(b, path->root->result) == SpvStorageClassStorageBuffer ||
-           ir_descriptor_of(b, path->root) == IR_DESCRIPTOR_STORAGE_BUFFER;
+    struct ir_builder *b = pass->builder;
+    bool is_sampler = ir_type_under_arrays(b, step->type->result)->op == IR_OP(TypeSampler);
+    uint32_t count = pass->value->sizes[is_sampler ? SAMPLERS : RESOURCES];
+    struct ir_binding at;
+
+    if ((count || pass->value->number & DESCRIPTORS) &&
+        ir_binding_of(b->module, step->path.root->result, &at)) {
+        uint32_t in_layout = pass_descriptor_count(pass, at.set, at.binding);
+
+        if (in_layout && (!count || in_layout < count))
+            count = in_layout;
+    }
+    return count ? ir_u32(b, count) : 0;
 }
 
-/* The length of what the index at `position` picks from, or 0 if the shader cannot know it. */
-static ir_id length_at(struct ir_builder *b, const struct ir_access_path *path, uint32_t position)
+/* Whether an untyped pointer is to the start of a buffer, as OpUntypedArrayLengthKHR demands. */
+static bool starts_buffer(struct ir_builder *b, const struct ir_inst *pointer)
 {
-    const struct ir_inst *type = ir_def(b->module, ir_path_type(b, path, position));
+    uint32_t first = ir_first_index_of(pointer);
 
-    switch (type->op) {
+    if (first == 2 && pointer->argument_count == 3 && !ir_pointee(b, pointer->type) &&
+        is_block(b, ir_element_type(b, pointer->arguments[0], 0)))
+        pointer = ir_def(b->module, pointer->arguments[1]);
+    return pointer->op == IR_OP(BufferPointerEXT) || ir_descriptor_of(b, pointer);
+}
+
+/* The length of a buffer's runtime array as a u32, or 0 if the shader may not ask for it. */
+static ir_id runtime_length(struct ir_builder *b, const struct step *step)
+{
+    const struct ir_access_path *path = &step->path;
+    ir_id block = path->root->result;
+
+    /* VUID-StandaloneSpirv-OpArrayLength-11805 forbids it in a uniform buffer. */
+    if (!step->position || ir_has_capability(b->module, SpvCapabilityShader64BitIndexingEXT) ||
+        (ir_storage_of(b, block) != SpvStorageClassStorageBuffer &&
+         ir_descriptor_of(b, path->root) != IR_DESCRIPTOR_STORAGE_BUFFER))
+        return 0;
+
+    uint32_t member = ir_picked_member(b, path->indices[step->position - 1]);
+    if (!step->is_untyped) {
+        block = ir_path_pointer(b, path, step->position - 1);
+        return ir_build(b, IR_OP(ArrayLength), ir_type(b, IR_U32, 1), IR_LIST(block, member));
+    }
+    if (ir_first_index_of(step->chain) != 2 || !is_block(b, step->outer) ||
+        !starts_buffer(b, path->root))
+        return 0;
+    if (step->position > 1) {
+        ir_id index = path->indices[0];
+
+        block = ir_build(b, IR_OP(UntypedAccessChainKHR), step->chain->type,
+                         IR_LIST(step->start, block, index));
+        ir_non_uniform_if(b, path->non_uniform || ir_is_non_uniform(b, index), block);
+    }
+    return ir_build(b, IR_OP(UntypedArrayLengthKHR), ir_type(b, IR_U32, 1),
+                    IR_LIST(step->outer, block, member));
+}
+
+/* The length of what the index picks from, or 0 if it is unknown or the index is to stay. */
+static ir_id length_at(struct pass_context *pass, const struct step *step)
+{
+    struct ir_builder *b = pass->builder;
+    uint32_t choice = choice_of(b, step);
+
+    if (choice == DESCRIPTORS && step->type->op == IR_OP(TypeRuntimeArray))
+        return descriptor_count(pass, step);
+    if (!(choice & pass->value->number))
+        return 0;
+
+    switch (step->type->op) {
     case IR_OP(TypeArray):
-        return type->arguments[1];
+        return step->type->arguments[1];
     case IR_OP(TypeVector):
     case IR_OP(TypeMatrix):
-        return ir_u32(b, type->arguments[1]);
-    case IR_OP(TypeRuntimeArray): {
-        if (!position || !can_ask_length(b, path))
-            return 0;
-        ir_id block = ir_path_pointer(b, path, position - 1);
-        return ir_build(b, IR_OP(ArrayLength), ir_type(b, IR_U32, 1),
-                        IR_LIST(block, ir_picked_member(b, path->indices[position - 1])));
-    }
+        return ir_u32(b, step->type->arguments[1]);
+    case IR_OP(TypeRuntimeArray):
+        return runtime_length(b, step);
     default:
         return 0;
     }
@@ -85,14 +206,8 @@ static bool clamp_argument(struct pass_context *pass, const struct ir_inst *chai
 {
     struct ir_builder *b = pass->builder;
     ir_id index = chain->arguments[argument];
-    uint32_t following = chain->argument_count - argument;
-    struct ir_access_path path;
-
-    ir_trace_pointer(b, chain->result, &path);
-    if (path.count < following ||
-        !(choice_of(b, &path, path.count - following) & pass->value->number))
-        return false;
-    ir_id length = length_at(b, &path, path.count - following);
+    struct step step;
+    ir_id length = trace_step(b, chain, argument, &step) ? length_at(pass, &step) : 0;
     ir_id clamped = length ? ir_clamp_index(b, index, length) : index;
 
     ir_set_argument(b->module, chain, argument,
@@ -104,7 +219,7 @@ static ir_id rewrite_chain(struct pass_context *pass, const struct ir_inst *chai
 {
     bool changed = false;
 
-    for (uint32_t i = 1; i < chain->argument_count; i++)
+    for (uint32_t i = ir_first_index_of(chain); i < chain->argument_count; i++)
         changed |= is_dynamic(pass->builder, chain->arguments[i]) && clamp_argument(pass, chain, i);
     return changed ? PASS_EDITED : PASS_KEEP;
 }
@@ -113,16 +228,23 @@ const struct pass pass_clamp_array_index = {
     .name = "clamp-array-index",
     .summary = "Limits each dynamic index to the last element.",
     .class = PASS_DEFINING,
-    .triggers = {IR_OP(AccessChain), IR_OP(InBoundsAccessChain)},
+    .triggers = {IR_OP(AccessChain), IR_OP(InBoundsAccessChain), IR_OP(PtrAccessChain),
+                 IR_OP(UntypedAccessChainKHR), IR_OP(UntypedInBoundsAccessChainKHR),
+                 IR_OP(UntypedPtrAccessChainKHR)},
     .parameter =
         {
             .kind = PASS_PARAMETER_CHOICES,
             .summary = "the memory; in buffers, the clamp overrides robust access",
+            /* Behind a physical or an untyped pointer, a declared length may say nothing of the
+             * memory. */
             .fallback = "private+workgroup+stage-io+descriptors+buffers",
             /* robustBufferAccess2 promises to drop a write past the end, which a clamp would put
              * into the last element; and programs bind more descriptors than they declare. */
             .in_safe = "private+workgroup",
-            .choices = {"private", "workgroup", "stage-io", "descriptors", "buffers"},
+            .choices = {"private", "workgroup", "stage-io", "descriptors", "buffers", "physical",
+                        "untyped"},
+            .sizes = {[RESOURCES] = "resources", [SAMPLERS] = "samplers"},
         },
+    .reads_layouts = true,
     .rewrite = rewrite_chain,
 };

@@ -39,18 +39,25 @@ static const struct indexing {
     [IR_DESCRIPTOR_INPUT_ATTACHMENT] = ROW(INPUT_ATTACHMENTS, InputAttachment),
 };
 
+struct visit {
+    ir_id value;
+    bool is_whole_array; /* which the type of an untyped pointer does not show */
+};
+
 /* Follows the pointers and handles that come from one array. */
 struct tracer {
     struct ir_builder *b;
-    VECTOR(ir_id) waiting;
+    VECTOR(struct visit) waiting;
     struct map *visits;
     bool changed;
 };
 
-static void follow(struct tracer *t, ir_id value)
+static void follow(struct tracer *t, ir_id value, bool is_whole_array)
 {
-    if (value && !map_at(t->b->job, t->visits, value)->number++)
-        VECTOR_PUSH(t->b->job, &t->waiting, value);
+    struct visit visit = {value, is_whole_array};
+
+    if (value && !map_at(t->b->job, t->visits, (uint64_t)value << 1 | is_whole_array)->number++)
+        VECTOR_PUSH(t->b->job, &t->waiting, visit);
 }
 
 /* The parameter that takes a call's argument, or 0. */
@@ -67,17 +74,21 @@ static void visit_use(struct tracer *t, const struct ir_use *use, bool is_whole_
 {
     struct ir_builder *b = t->b;
     const struct ir_inst *user = use->inst;
-    bool is_pointer = ir_pointee(b, user->type);
+    bool is_pointer = ir_storage_of(b, user->type) != SpvStorageClassMax;
 
     if (user->op == IR_OP(FunctionCall)) {
-        follow(t, parameter_for(b->module, use));
+        follow(t, parameter_for(b->module, use), is_whole_array);
     } else if (is_whole_array) {
-        bool picks_dynamically = ir_is_access_chain(user) && user->argument_count > 1 &&
-                                 ir_def(b->module, user->arguments[1])->parent;
-        if (picks_dynamically || (is_pointer && user->type == ir_def(b->module, use->id)->type))
-            follow(t, user->result);
+        uint32_t first = ir_first_index_of(user);
+
+        if (first && first < user->argument_count) {
+            if (ir_def(b->module, user->arguments[first])->parent)
+                follow(t, user->result, false);
+        } else if (is_pointer && user->type == ir_def(b->module, use->id)->type) {
+            follow(t, user->result, true);
+        }
     } else if (ir_is_handle(b, user->type) || (is_pointer && user->op != IR_OP(Load))) {
-        follow(t, user->result);
+        follow(t, user->result, false);
     } else if (user->op == IR_OP(Load)) {
         t->changed |= ir_ensure_decoration(b->module, user->result, SpvDecorationNonUniform);
     }
@@ -87,19 +98,31 @@ static bool force_array(struct ir_builder *b, const struct ir_inst *array, struc
 {
     struct tracer t = {.b = b, .visits = visits};
 
-    follow(&t, array->result);
+    follow(&t, array->result, true);
     while (t.waiting.count) {
-        ir_id value = t.waiting.items[--t.waiting.count];
-        bool is_whole_array = ir_pointee(b, value) == ir_pointee(b, array->result);
+        struct visit visit = t.waiting.items[--t.waiting.count];
 
-        if (!is_whole_array)
-            t.changed |= ir_ensure_decoration(b->module, value, SpvDecorationNonUniform);
-        IR_FOR_EACH_USE(use, b->module, value) {
+        if (!visit.is_whole_array)
+            t.changed |= ir_ensure_decoration(b->module, visit.value, SpvDecorationNonUniform);
+        IR_FOR_EACH_USE(use, b->module, visit.value) {
             if (use->certain)
-                visit_use(&t, use, is_whole_array);
+                visit_use(&t, use, visit.is_whole_array);
         }
     }
     return t.changed;
+}
+
+/* With descriptor heaps, every access is non-uniform unless a decoration says otherwise
+ * (VUID-RuntimeSpirv-None-10148). The claim may be made of any value that leads to the index. */
+static bool drop_uniform_claims(struct ir_module *module)
+{
+    bool changed = false;
+
+    IR_FOR_EACH_IN(inst, module, IR_FUNCTIONS) {
+        changed |= ir_undecorate(module, inst->result, SpvDecorationUniform);
+        changed |= ir_undecorate(module, inst->result, SpvDecorationUniformId);
+    }
+    return changed;
 }
 
 static bool force_nonuniform(struct pass_context *pass)
@@ -108,9 +131,12 @@ static bool force_nonuniform(struct pass_context *pass)
     struct map visits = {0};
     bool changed = false;
 
+    if (ir_has_capability(b->module, SpvCapabilityDescriptorHeapEXT))
+        return drop_uniform_claims(b->module);
+
     IR_FOR_EACH_IN(inst, b->module, IR_GLOBALS) {
         const struct indexing *indexing = &indexings[ir_descriptor_of(b, inst)];
-        ir_id type = ir_pointee(b, inst->result);
+        ir_id type = ir_data_type_of(b, inst);
 
         if (!(pass->value->number & indexing->choice) ||
             ir_type_under_arrays(b, type)->result == type || !force_array(b, inst, &visits))
@@ -127,7 +153,7 @@ const struct pass pass_force_nonuniform = {
     .name = "force-nonuniform",
     .summary = "Treats every dynamic index into an array of descriptors as non-uniform.",
     .class = PASS_DEFINING,
-    .triggers = {IR_OP(TypeArray), IR_OP(TypeRuntimeArray)},
+    .triggers = {IR_OP(TypeArray), IR_OP(TypeRuntimeArray), IR_OP(TypeUntypedPointerKHR)},
     .parameter =
         {
             .kind = PASS_PARAMETER_CHOICES,

@@ -191,6 +191,18 @@ TEST(choices_of_one_pass_add_up)
     assert_int_equal(select_for(plan, &shader)->values[index].number, both);
 }
 
+TEST(a_stated_size_holds_until_a_rule_states_another)
+{
+    const struct plan *plan =
+        plan_of("{'id': 'a', 'passes': 'clamp-array-index=resources:9+samplers:4'},"
+                "{'id': 'b', 'passes': 'clamp-array-index=private+samplers:7'}");
+    const struct pass_value *value =
+        &select_for(plan, &shader)->values[pass_find("clamp-array-index")];
+
+    assert_int_equal(value->sizes[0], 9);
+    assert_int_equal(value->sizes[1], 7);
+}
+
 TEST(the_quick_way_out_knows_triggers_and_replacements)
 {
     char rule[128];
@@ -268,6 +280,7 @@ int main(void)
         cmocka_unit_test(nothing_narrows_emulation),
         cmocka_unit_test(the_later_rule_wins),
         cmocka_unit_test(choices_of_one_pass_add_up),
+        cmocka_unit_test(a_stated_size_holds_until_a_rule_states_another),
         cmocka_unit_test(the_quick_way_out_knows_triggers_and_replacements),
         cmocka_unit_test(a_hit_goes_to_the_rules_behind_a_change),
         cmocka_unit_test(the_fingerprint_follows_what_changes_shaders),

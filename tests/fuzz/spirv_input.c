@@ -13,10 +13,13 @@ static struct pass_value choose_value(const struct pass_parameter *parameter, ui
 
     /* Some ids, or else every instruction that the module holds, which is slow. */
     if (parameter->kind == PASS_PARAMETER_INSTRUCTIONS)
-        return random % 4 ? (struct pass_value){1, "20+30+40+OpSelect"} : (struct pass_value){0};
+        return random % 4 ? (struct pass_value){.number = 1, .text = "20+30+40+OpSelect"}
+                          : (struct pass_value){0};
     if (choices)
-        return (struct pass_value){1 + (uint32_t)(random % ((1u << choices) - 1)), "chosen"};
-    return (struct pass_value){random % 2 ? parameter->least : parameter->most, "chosen"};
+        return (struct pass_value){
+            1 + (uint32_t)(random % ((1u << choices) - 1)), "chosen", {random % 3, random % 5}};
+    return (struct pass_value){.number = random % 2 ? parameter->least : parameter->most,
+                               .text = "chosen"};
 }
 
 void choose_passes(struct code code, struct pass_list *list)
