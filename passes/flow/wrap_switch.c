@@ -8,12 +8,12 @@
  *     end:     goto after
  *
  * The false edge is never taken, but the cases no longer dominate what follows the switch.
- * wrap_switch/escapes.h repairs the uses of their values. */
+ * escapes.h repairs the uses of their values. */
 #include "ir/analysis/calls.h"
 #include "ir/analysis/region.h"
 #include "ir/analysis/uses.h"
 #include "ir/builder/flow.h"
-#include "passes/flow/wrap_switch/escapes.h"
+#include "passes/flow/escapes.h"
 #include "passes/pass.h"
 
 enum { NESTED = 1 << 0, SINGLE = 1 << 1 };
@@ -172,7 +172,8 @@ static bool wrap_switches(struct pass_context *pass)
     }
     if (!chosen.count)
         return false;
-    escapes_repair(pass, &nesting, &chosen);
+    for (uint32_t left = escapes_repair(b, &nesting, &chosen, false); left; left--)
+        pass_refuse(pass, "a value that no variable can hold is used after its switch");
 
     IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS) {
         if (is_switch(b, inst, NULL) && map_get(&chosen, merge_block_of(inst)).number) {

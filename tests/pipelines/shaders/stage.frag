@@ -15,4 +15,5 @@ void main()
     color = vec4(shade.color.r, first * numbers[numbers[0].zero].seven,
                  dot(digits, vec3(100, 10, 1)), pair.x * pair.y);
     gl_FragDepth = 0.25;
+    gl_SampleMask[0] = -1;
 }

@@ -1,4 +1,4 @@
-#include "passes/flow/wrap_switch/escapes.h"
+#include "passes/flow/escapes.h"
 
 #include "ir/analysis/pointers.h"
 #include "ir/analysis/type_traits.h"
@@ -10,6 +10,8 @@ struct repair {
     struct ir_builder *b;
     const struct nesting *nesting;
     struct map *bypassed;
+    bool can_be_taken;
+    uint32_t given_up;
     struct ir_type_traits traits;
     struct map variables; /* by the value that each holds */
 };
@@ -57,7 +59,8 @@ static ir_id variable_for(struct repair *r, const struct ir_inst *value)
         struct ir_builder writer = ir_builder_for(r->b->module);
 
         ir_place_after(&writer, value);
-        variable = ir_variable(&writer, value->type, 0);
+        variable =
+            ir_variable(&writer, value->type, r->can_be_taken ? ir_null(&writer, value->type) : 0);
         ir_store(&writer, variable, value->result);
         map_at(r->b->job, &r->variables, value->result)->number = variable;
     }
@@ -86,8 +89,7 @@ static ir_id reach(struct repair *r, ir_id id, ir_id block)
     return copy;
 }
 
-static void refuse_unless_reachable(struct pass_context *pass, struct repair *r,
-                                    const struct ir_operand *operand)
+static void give_up_unless_reachable(struct repair *r, const struct ir_operand *operand)
 {
     ir_id block = nesting_block_of_use(operand);
     const struct construct *escaped;
@@ -96,7 +98,7 @@ static void refuse_unless_reachable(struct pass_context *pass, struct repair *r,
         return;
     while ((escaped = escaped_construct(r, operand->id, block))) {
         map_at(r->b->job, r->bypassed, escaped->merge)->number = 0;
-        pass_refuse(pass, "a value that no variable can hold is used after its switch");
+        r->given_up++;
     }
 }
 
@@ -112,17 +114,20 @@ static void repair_use(struct repair *r, const struct ir_operand *operand)
     ir_set_argument(r->b->module, user, operand->index, reach(r, operand->id, block));
 }
 
-void escapes_repair(struct pass_context *pass, const struct nesting *nesting, struct map *bypassed)
+uint32_t escapes_repair(struct ir_builder *b, const struct nesting *nesting, struct map *bypassed,
+                        bool can_be_taken)
 {
-    struct repair r = {.b = pass->builder, .nesting = nesting, .bypassed = bypassed};
+    struct repair r = {
+        .b = b, .nesting = nesting, .bypassed = bypassed, .can_be_taken = can_be_taken};
     struct ir_module *module = r.b->module;
 
     IR_FOR_EACH_IN(inst, module, IR_FUNCTIONS) {
         IR_FOR_EACH_ID(operand, module, inst)
-            refuse_unless_reachable(pass, &r, &operand);
+            give_up_unless_reachable(&r, &operand);
     }
     IR_FOR_EACH_IN(inst, module, IR_FUNCTIONS) {
         IR_FOR_EACH_ID(operand, module, inst)
             repair_use(&r, &operand);
     }
+    return r.given_up;
 }
