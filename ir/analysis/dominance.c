@@ -93,6 +93,12 @@ struct ir_dominance ir_dominance_of(struct job *job, const struct ir_body *body)
     return dominance;
 }
 
+const struct ir_dominator *ir_dominator_at(const struct ir_dominance *dominance, ir_id label)
+{
+    const struct node *node = map_get(&dominance->by_label, label).pointer;
+    return node ? &node->dominator : NULL;
+}
+
 bool ir_strictly_dominates(const struct ir_dominance *dominance, const struct ir_inst *x,
                            const struct ir_inst *y)
 {

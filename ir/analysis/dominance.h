@@ -21,6 +21,9 @@ struct ir_dominance {
 
 struct ir_dominance ir_dominance_of(struct job *job, const struct ir_body *body);
 
+/* NULL for an id that is not the label of one of the tree's blocks. */
+const struct ir_dominator *ir_dominator_at(const struct ir_dominance *dominance, ir_id label);
+
 static inline bool ir_dominates(const struct ir_dominator *x, const struct ir_dominator *y)
 {
     return y->index >= x->index && y->index < x->index + x->size;

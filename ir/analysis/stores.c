@@ -11,9 +11,8 @@ enum { STEP_LIMIT = 64 };
 
 const struct ir_memory_access ir_unknown_write = {&ir_opaque};
 
-#define NO_ROOT UINT32_MAX
-
 struct variable {
+    const struct ir_inst *root;
     ir_dominator_list writers;
     const struct event *latest;
 };
@@ -23,7 +22,6 @@ struct event {
     struct variable *variable;
     const struct ir_dominator *block;
     const struct event *shadowed; /* the variable's latest write before this one */
-    uint32_t time;
 };
 
 struct block_events {
@@ -33,13 +31,14 @@ struct block_events {
 
 struct analysis {
     struct ir_builder *b;
+    const struct map *private_writers;
     struct ir_stores stores;
     struct block_events *blocks;
     struct map by_root;
     VECTOR(struct variable *) variables;
-    struct variable *calls; /* stands for every Private variable, which any call may write */
+    struct variable *calls; /* stands for every Private variable, which a call may write */
     bool has_stray_write;   /* through a pointer that may lead to any variable */
-    uint32_t time;
+    uint32_t count;         /* of the accesses so far */
 };
 
 static bool is_own_memory(const struct ir_builder *b, ir_id pointer)
@@ -91,12 +90,12 @@ static bool read_indices(struct ir_builder *b, const struct ir_access_path *path
     return true;
 }
 
-static struct variable *variable_of(struct analysis *a, ir_id root)
+static struct variable *variable_of(struct analysis *a, const struct ir_inst *root)
 {
-    union map_value *slot = map_at(a->b->job, &a->by_root, root);
+    union map_value *slot = map_at(a->b->job, &a->by_root, (uintptr_t)root);
 
     if (!slot->pointer) {
-        slot->pointer = JOB_NEW(a->b->job, struct variable);
+        slot->pointer = job_copy(a->b->job, &(struct variable){root}, 1, sizeof(struct variable));
         VECTOR_PUSH(a->b->job, &a->variables, slot->pointer);
     }
     return slot->pointer;
@@ -122,35 +121,62 @@ static void note_load(struct analysis *a, struct ir_dominator *block, const stru
     if (load->argument_count > 1 && load->arguments[1] & SpvMemoryAccessVolatileMask)
         return;
     ir_trace_pointer(b, load->arguments[0], &path);
-    access.root = path.root;
     if ((is_own_memory(b, path.root->result) ? is_unaliased(b, path.root)
                                              : is_read_only(b, &path)) &&
         read_indices(b, &path, &access.path))
-        add_event(a, block, variable_of(a, path.root->result), access);
+        add_event(a, block, variable_of(a, path.root), access);
 }
 
-/* Whatever else takes a pointer counts as a write through it. */
+/* Whatever takes a pointer counts as a write, unless it is known to be none. */
+static bool writes_own_memory(const struct ir_builder *b, const struct ir_operand *operand)
+{
+    const struct ir_inst *inst = operand->inst;
+
+    return is_own_memory(b, operand->id) && inst->op != IR_OP(Load) && !ir_is_access_chain(inst) &&
+           inst->op != IR_OP(CopyObject) && !(inst->op == IR_OP(CopyMemory) && operand->index) &&
+           !ir_only_describes(b->module, inst);
+}
+
+static bool calls_one_of(const struct ir_inst *inst, const struct map *functions)
+{
+    return inst->op == IR_OP(FunctionCall) && map_get(functions, inst->arguments[0]).number;
+}
+
+struct map ir_find_private_writers(struct ir_builder *b, const struct ir_cfg *cfg)
+{
+    struct map writers = {0};
+
+    VECTOR_FOR_EACH(const struct ir_body, body, &cfg->bodies) {
+        bool writes = false;
+
+        IR_FOR_EACH(inst, body->function, ir_function_end(body->function)) {
+            writes |= calls_one_of(inst, &writers);
+            IR_FOR_EACH_ID(operand, b->module, inst)
+                writes |= ir_storage_of(b, operand.id) == SpvStorageClassPrivate &&
+                          writes_own_memory(b, &operand);
+        }
+        map_at(b->job, &writers, body->function->result)->number = writes;
+    }
+    return writers;
+}
+
 static void note_writes(struct analysis *a, struct ir_dominator *block, const struct ir_inst *inst)
 {
     struct ir_builder *b = a->b;
 
-    if (inst->op == IR_OP(FunctionCall))
+    if (calls_one_of(inst, a->private_writers))
         add_event(a, block, a->calls, (struct ir_memory_access){inst});
-    if (ir_is_access_chain(inst) || inst->op == IR_OP(CopyObject) ||
-        ir_only_describes(b->module, inst))
-        return;
     IR_FOR_EACH_ID(operand, b->module, inst) {
         struct ir_memory_access access = {inst};
         struct ir_access_path path;
 
-        if (!is_own_memory(b, operand.id) || (inst->op == IR_OP(CopyMemory) && operand.index))
+        if (!writes_own_memory(b, &operand))
             continue;
         ir_trace_pointer(b, operand.id, &path);
-        access.root = path.root;
         if (inst->op == IR_OP(Store) && !operand.index && read_indices(b, &path, &access.path))
             access.stored = inst->arguments[1];
         a->has_stray_write |= !is_unaliased(b, path.root);
-        add_event(a, block, variable_of(a, path.root->result), access);
+        add_event(a, block, variable_of(a, path.root), access);
     }
 }
 
@@ -182,31 +208,65 @@ static const struct event *latest_write(struct variable *variable, const struct 
     return variable->latest;
 }
 
-static void link_event(struct analysis *a, struct event *event)
+static const struct ir_memory_access *last_change(struct analysis *a, struct variable *variable,
+                                                  const struct ir_dominator *block)
 {
-    const struct ir_inst *inst = event->access.inst, *root = event->access.root;
-    const struct event *previous = event->shadowed = latest_write(event->variable, event->block);
+    const struct event *write = latest_write(variable, block),
+                       *call = latest_write(a->calls, block);
 
-    if (root && ir_storage_of(a->b, root->result) == SpvStorageClassPrivate) {
-        const struct event *call = latest_write(a->calls, event->block);
-
-        if (call && (!previous || call->time > previous->time))
-            previous = call;
-    }
-    event->access.previous = previous ? &previous->access : NULL;
-    event->time = a->time++;
-    if (inst->op != IR_OP(Load))
-        event->variable->latest = event;
-    else if (root && !(a->has_stray_write && is_own_memory(a->b, root->result)))
-        map_at(a->b->job, &a->stores.loads, inst->result)->pointer = &event->access;
+    if (variable->root && ir_storage_of(a->b, variable->root->result) == SpvStorageClassPrivate &&
+        call && (!write || call->access.number > write->access.number))
+        write = call;
+    return write ? &write->access : NULL;
 }
 
-struct ir_stores ir_stores_of(struct ir_builder *b, const struct ir_dominance *dominance)
+static void link_event(struct analysis *a, struct event *event)
+{
+    struct ir_memory_access *access = &event->access;
+    const struct ir_inst *inst = access->inst, *root = access->root = event->variable->root;
+
+    access->previous = last_change(a, event->variable, event->block);
+    access->number = ++a->count;
+    if (inst->op != IR_OP(Load)) {
+        event->shadowed = event->variable->latest;
+        event->variable->latest = event;
+    }
+    if (!root || (a->has_stray_write && is_own_memory(a->b, root->result)))
+        return;
+    if (inst->op == IR_OP(Load))
+        map_at(a->b->job, &a->stores.loads, inst->result)->pointer = access;
+    if (inst->op == IR_OP(FunctionCall))
+        map_at(a->b->job, &a->stores.arguments, (uint64_t)inst->result << 32 | root->result)
+            ->pointer = access;
+}
+
+static void link_block(struct analysis *a, const struct ir_dominance *dominance,
+                       const struct ir_dominator *node)
+{
+    VECTOR_FOR_EACH(struct event *, event, &a->blocks[node->index].joins)
+        link_event(a, *event);
+    VECTOR_FOR_EACH(struct event *, event, &a->blocks[node->index].others)
+        link_event(a, *event);
+    VECTOR_FOR_EACH(struct ir_block *const, successor, &node->block->successors) {
+        const ir_block_list *predecessors = &(*successor)->predecessors;
+        const struct ir_dominator *next = ir_dominator_at(dominance, (*successor)->label->result);
+
+        if (!next || predecessors->count != 2)
+            continue;
+        VECTOR_FOR_EACH(struct event *, join, &a->blocks[next->index].joins)
+            (*join)->access.incoming[predecessors->items[1] == node->block] =
+                last_change(a, (*join)->variable, node);
+    }
+}
+
+struct ir_stores ir_stores_of(struct ir_builder *b, const struct ir_dominance *dominance,
+                              const struct map *private_writers)
 {
     uint32_t count = dominance->nodes.count;
-    struct analysis a = {b, .blocks = JOB_NEW_ARRAY(b->job, struct block_events, count)};
+    struct analysis a = {b, private_writers,
+                         .blocks = JOB_NEW_ARRAY(b->job, struct block_events, count)};
 
-    a.calls = variable_of(&a, NO_ROOT);
+    a.calls = variable_of(&a, NULL);
     VECTOR_FOR_EACH(struct ir_dominator *const, block, &dominance->nodes) {
         IR_FOR_EACH_IN_BLOCK(inst, (*block)->block)
         {
@@ -218,12 +278,8 @@ struct ir_stores ir_stores_of(struct ir_builder *b, const struct ir_dominance *d
     }
     VECTOR_FOR_EACH(struct variable *, variable, &a.variables)
         place_joins(&a, *variable);
-    for (uint32_t i = 0; i < count; i++) {
-        VECTOR_FOR_EACH(struct event *, event, &a.blocks[i].joins)
-            link_event(&a, *event);
-        VECTOR_FOR_EACH(struct event *, event, &a.blocks[i].others)
-            link_event(&a, *event);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        link_block(&a, dominance, dominance->nodes.items[i]);
     return a.stores;
 }
 

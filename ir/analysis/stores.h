@@ -15,13 +15,22 @@ struct ir_memory_access {
 
     /* The last write to the root on every path here. NULL if the function has made none. */
     const struct ir_memory_access *previous;
+
+    /* At a label with two predecessors: the same for the end of each. */
+    const struct ir_memory_access *incoming[2];
+
+    uint32_t number; /* from 1 on, and greater than that of any access that dominates it */
 };
 
 struct ir_stores {
-    struct map loads;
+    struct map loads, arguments;
 };
 
-struct ir_stores ir_stores_of(struct ir_builder *b, const struct ir_dominance *dominance);
+/* The functions that may write a Private variable, also through calls, as a map's keys. */
+struct map ir_find_private_writers(struct ir_builder *b, const struct ir_cfg *cfg);
+
+struct ir_stores ir_stores_of(struct ir_builder *b, const struct ir_dominance *dominance,
+                              const struct map *private_writers);
 
 /* NULL unless the indices are constants, and the memory is either read-only or the invocation's
  * own. */
@@ -29,6 +38,13 @@ static inline const struct ir_memory_access *ir_access_of_load(const struct ir_s
                                                                ir_id load)
 {
     return map_get(&stores->loads, load).pointer;
+}
+
+/* The write that a call may make to a variable or parameter that it is given, or NULL. */
+static inline const struct ir_memory_access *ir_access_of_argument(const struct ir_stores *stores,
+                                                                   ir_id call, ir_id root)
+{
+    return map_get(&stores->arguments, (uint64_t)call << 32 | root).pointer;
 }
 
 /* Whether one path begins with the other. */

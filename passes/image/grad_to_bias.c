@@ -10,6 +10,7 @@
 
 struct matcher {
     struct ir_builder *b;
+    struct map private_writers;
     const struct ir_uniformity *uniformity;
     struct ir_stores stores; /* of the sample's function */
     struct sample sample;
@@ -123,7 +124,7 @@ static bool replace_in(struct matcher *m, const struct ir_body *body)
         if (!is_analyzed) {
             struct ir_dominance dominance = ir_dominance_of(b->job, body);
 
-            m->stores = ir_stores_of(b, &dominance);
+            m->stores = ir_stores_of(b, &dominance, &m->private_writers);
             is_analyzed = true;
         }
         changed |= rewrite_sample(m);
@@ -134,7 +135,7 @@ static bool replace_in(struct matcher *m, const struct ir_body *body)
 static bool replace_gradients(struct pass_context *pass)
 {
     struct ir_cfg cfg = ir_cfg(pass->builder->module);
-    struct matcher m = {pass->builder};
+    struct matcher m = {pass->builder, ir_find_private_writers(pass->builder, &cfg)};
     bool changed = false;
 
     VECTOR_FOR_EACH(const struct ir_body, body, &cfg.bodies)

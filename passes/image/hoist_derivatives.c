@@ -34,6 +34,7 @@ struct hoister {
     const struct ir_uniformity *uniformity;
     struct map divergent; /* for a taker of derivatives, an instruction that has its flow */
     struct map functions; /* that hold one of those */
+    struct speculation speculation;
     size_t word_limit;
     bool changed;
 };
@@ -218,7 +219,8 @@ static struct site *site_above(struct work *work, const struct ir_inst *anchor)
     if (!slot->pointer) {
         struct site *site = slot->pointer = JOB_NEW(job, struct site);
 
-        *site = (struct site){work->start.builder, &work->dominance, &work->stores, anchor};
+        *site = (struct site){work->start.shared, work->start.builder, &work->dominance,
+                              &work->stores, anchor};
         ir_place_before(&site->builder, anchor);
     }
     return slot->pointer;
@@ -284,14 +286,14 @@ static void hoist_in(struct hoister *h, const struct ir_body *body)
     struct work work = {body->function, ir_dominance_of(b->job, body)};
     ir_id first_new = b->module->bound;
 
-    work.stores = ir_stores_of(b, &work.dominance);
+    work.stores = ir_stores_of(b, &work.dominance, &h->speculation.private_writers);
 
     /* A placeholder keeps the code at the start apart from that of a site right below. */
     ir_place_after(b, ir_first_block(body->function));
     const struct ir_inst *above = b->cursor->previous;
     const struct ir_inst *placeholder = ir_insert(b->module, b->cursor, IR_OP(Nop), 0, 0, IR_NONE);
     ir_place_before(b, placeholder);
-    work.start = (struct site){*b, &work.dominance, &work.stores};
+    work.start = (struct site){&h->speculation, *b, &work.dominance, &work.stores};
 
     hoist_all(h, &work);
     VECTOR_FOR_EACH(const struct hoisted, hoisted, &work.hoisted)
@@ -309,6 +311,7 @@ static bool hoist_derivatives(struct pass_context *pass)
     struct hoister h = {
         .pass = pass,
         .uniformity = ir_analyze_uniformity(pass->builder, IR_QUAD),
+        .speculation.steps_left = module->word_count + GROWTH_ALLOWANCE,
         .word_limit = module->word_count * GROWTH_FACTOR + GROWTH_ALLOWANCE,
     };
 
@@ -318,9 +321,11 @@ static bool hoist_derivatives(struct pass_context *pass)
         return false;
 
     struct ir_cfg cfg = ir_cfg(module);
+    h.speculation.private_writers = ir_find_private_writers(pass->builder, &cfg);
     VECTOR_FOR_EACH(const struct ir_body, body, &cfg.bodies) {
         if (map_get(&h.functions, body->function->result).number)
             hoist_in(&h, body);
+        map_at(module->job, &h.speculation.bodies, body->function->result)->pointer = (void *)body;
     }
     return h.changed;
 }

@@ -42,6 +42,7 @@ if(TARGET test_judge)
     add_test(NAME passes/malformed COMMAND malformed_test)
 endif()
 
+shadermend_stack_test(passes/derivatives STACKS current COMMAND derivatives_test.py)
 shadermend_stack_test(passes/instructions COMMAND instructions_test.py)
 shadermend_stack_test(passes/floats STACKS current COMMAND floats_test.py)
 shadermend_test(passes/coverage ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/coverage_test.py)

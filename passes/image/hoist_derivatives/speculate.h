@@ -5,7 +5,16 @@
 
 #include "ir/analysis/stores.h"
 
+/* What a module's sites share. */
+struct speculation {
+    struct map bodies; /* by function: those that will not be edited again */
+    struct map callees, private_writers;
+    size_t steps_left; /* calls can multiply the work at each level */
+    unsigned depth;
+};
+
 struct site {
+    struct speculation *shared;
     struct ir_builder builder; /* placed at the site */
     const struct ir_dominance *dominance;
     const struct ir_stores *stores;
@@ -14,8 +23,12 @@ struct site {
      * parameters and globals, so that the callers can take it over. */
     const struct ir_inst *anchor;
 
+    /* While the result of a call is computed, the site stands for the start of the callee. */
+    struct site *caller;
+    const struct ir_inst *call;
+    struct map arguments; /* by parameter */
+
     struct map values;
-    unsigned depth;
 };
 
 /* The value, or an equal one that is defined at the site, which must dominate the value's use. It
