@@ -100,7 +100,7 @@ static void put_changes(struct json_writer *json, const struct mend_result *resu
         if (event->kind != MEND_POLYFILL_APPLIED)
             continue;
         json_open_object(json, NULL);
-        json_put_string(json, "instruction", ir_op_name(event->polyfill->op));
+        json_put_string(json, "instruction", polyfill_name(event->polyfill));
         json_put_string(json, "rule", event->polyfill->rule_id);
         json_close(json);
     }

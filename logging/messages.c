@@ -74,7 +74,7 @@ static bool is_first_failure(struct logger *logger, const struct polyfill *polyf
 static void log_event(struct logged_shader *shader, const struct mend_event *event)
 {
     const char *pass = pass_registry[event->pass.index]->name;
-    const char *op = event->polyfill ? ir_op_name(event->polyfill->op) : "";
+    const char *op = event->polyfill ? polyfill_name(event->polyfill) : "";
     const char *rule = event->polyfill ? event->polyfill->rule_id : "";
     const char *places = event->count == 1 ? "place" : "places";
 
@@ -146,7 +146,7 @@ static void log_changes(struct logged_shader *shader, const struct mend_result *
             continue;
         text_format(&changes, listed++ ? ", " : "%smended by ", then);
         if (event->polyfill)
-            text_format(&changes, "the %s of %s", ir_op_name(event->polyfill->op),
+            text_format(&changes, "the %s of %s", polyfill_name(event->polyfill),
                         event->polyfill->rule_id);
         else
             pass_choice_format(&changes, &event->pass);

@@ -2,7 +2,7 @@
 #include "mend/steps.h"
 
 #include "ir/module.h"
-#include "mend/polyfill.h"
+#include "mend/polyfill/walk.h"
 
 struct attempt {
     struct mend_state *state;
@@ -38,7 +38,7 @@ static void lift_walk_emit(struct job *job, void *data)
     pass_walk(module, &attempt->request, &attempt->outcome);
     if (attempt->polyfills_left)
         polyfill_walk(module, state->selection.polyfills, state->selection.polyfill_count,
-                      &attempt->polyfilled);
+                      attempt->request.device, &attempt->polyfilled);
 
     /* What only looked may have left traces, such as a function that nothing calls. */
     if (has_changed(attempt) || !has_work(attempt)) {
@@ -72,10 +72,9 @@ static void add_polyfill_events(struct mend_state *state, const struct polyfill_
             mend_add_event(state, (struct mend_event){MEND_POLYFILL_APPLIED, .polyfill = polyfill,
                                                       .count = outcome->changes[i]});
         if (outcome->refusals[i])
-            mend_add_event(state,
-                           (struct mend_event){MEND_POLYFILL_REFUSED, .polyfill = polyfill,
-                                               .count = outcome->refusals[i],
-                                               .reason = "it uses a builtin of another stage"});
+            mend_add_event(state, (struct mend_event){MEND_POLYFILL_REFUSED, .polyfill = polyfill,
+                                                      .count = outcome->refusals[i],
+                                                      .reason = outcome->reasons[i]});
     }
 }
 

@@ -294,7 +294,7 @@ struct wgsl_declaration {
             struct wgsl_expression *template_list; /* or NULL; only its operands count */
             uint32_t group, binding;               /* checked */
         };
-        struct wgsl_io io;             /* of an entry point's parameter, checked */
+        struct wgsl_io io;             /* of an entry point's or a polyfill's parameter, checked */
         struct wgsl_declaration *root; /* of a let with a pointer, checked: a var or parameter */
         struct wgsl_function *function;
         struct wgsl_expression *condition; /* of an assertion */
@@ -359,6 +359,7 @@ struct wgsl_module {
     struct wgsl_reporter reporter;
     struct wgsl_types types;
     uint32_t extensions; /* those that it enables */
+    bool holds_polyfill;
     uint32_t declaration_count;
     uint32_t walk_count;                    /* for wgsl_reach() */
     struct wgsl_declarations globals;       /* in source order */
@@ -376,6 +377,13 @@ struct wgsl_module {
     struct wgsl_declarations local_writes; /* the root of each possible write to function memory */
     const uint8_t *accesses; /* by id: what is done to a local var, or through a parameter */
 };
+
+static inline bool wgsl_is_polyfill(const struct wgsl_module *module,
+                                    const struct wgsl_declaration *global)
+{
+    return module->holds_polyfill && global->kind == WGSL_DECLARATION_FUNCTION &&
+           !strcmp(global->name->text, "polyfill");
+}
 
 /* The same global in the module's `at_defaults`. */
 static inline const struct wgsl_declaration *wgsl_at_defaults(const struct wgsl_module *module,

@@ -13,8 +13,6 @@
  * name starts with two underscores. */
 #define WGSL_NO_ENTRY_POINT "__no_entry_point"
 
-struct ir_builder;
-struct ir_inst;
 struct wgsl_module; /* wgsl/tree.h */
 struct wgsl_type;   /* wgsl/types/type.h */
 
@@ -26,6 +24,7 @@ struct wgsl_source {
     const struct wgsl_type *given_type;
     /* A sampler may share its binding, as one half of a combined image sampler. */
     bool is_replacement;
+    uint8_t result_width, operand_width; /* a polyfill's RESULT_WIDTH and OPERAND_WIDTH */
 };
 
 /* A value for an override. An unknown id is ignored, as in Vulkan, but an unknown name is an error.
@@ -56,6 +55,10 @@ struct wgsl_pipeline {
  * #shader-lifecycle. */
 const struct wgsl_module *wgsl_check(struct job *job, const struct wgsl_source *source,
                                      struct wgsl_diagnostics *diagnostics);
+
+/* The same, but the first error in the text ends it, and gives NULL. */
+const struct wgsl_module *wgsl_try_check(struct job *job, const struct wgsl_source *source,
+                                         struct wgsl_diagnostics *diagnostics);
 
 /* For a source that has passed wgsl_check(): parses it again and checks only what the entry points
  * reach, with the overrides as constants. Its errors are WebGPU's pipeline-creation errors, and it
@@ -109,42 +112,5 @@ struct wgsl_output wgsl_lower(const struct wgsl_module *module, const struct ir_
  * values yet. It is SPIR-V 1.0 with the hash, every entry point as an empty function, and every
  * override's SpecId. */
 struct ir_module *wgsl_placeholder(const struct wgsl_module *module, uint64_t source_hash);
-
-/* --- Polyfills: a function named `polyfill` that stands in for an instruction --- */
-
-/* For `given_type`: WGSL's type for one of the IR's, or NULL if it has none. */
-const struct wgsl_type *wgsl_type_for(const struct ir_builder *b, ir_id type);
-
-/* wgsl_check(), and that the source has this function and declares no variable, override or entry
- * point. */
-const struct wgsl_module *wgsl_check_polyfill(struct job *job, const struct wgsl_source *source,
-                                              struct wgsl_diagnostics *diagnostics);
-
-struct wgsl_signature {
-    const struct wgsl_type *result;
-    uint32_t parameter_count;
-};
-
-struct wgsl_signature wgsl_polyfill_signature(const struct wgsl_module *polyfill);
-
-/* Whether a call passes a value of one type for the other: they differ at most in signedness. */
-bool wgsl_polyfill_takes_as(const struct wgsl_type *wanted, const struct wgsl_type *given);
-
-/* Whether the function takes the instruction's operands and gives its result, signedness aside. */
-bool wgsl_polyfill_fits(const struct wgsl_module *polyfill, const struct ir_builder *b,
-                        const struct ir_inst *inst);
-
-struct wgsl_polyfill {
-    ir_id function;
-    uint32_t stages; /* enum ir_stage: those that may call it */
-};
-
-/* Adds the function, and those that it calls, at the end of a module of the same job. What that
- * module's capabilities do not allow is an error, which leaves the module unusable. */
-struct wgsl_polyfill wgsl_lower_polyfill(const struct wgsl_module *polyfill,
-                                         struct ir_module *host);
-
-/* A call at the cursor, with the operands and the result type of an instruction that it fits. */
-ir_id wgsl_call_polyfill(struct ir_builder *b, ir_id function, const struct ir_inst *inst);
 
 #endif

@@ -59,7 +59,7 @@ static void summarise(struct arena *arena, const struct plan *plan, struct list 
     VECTOR_FOR_EACH(const char *const, name, extensions)
         add(&lists[HIDE], *name);
     VECTOR_FOR_EACH(const struct polyfill *const, polyfill, &plan->polyfills)
-        add(&lists[POLYFILLS], ir_op_name((*polyfill)->op));
+        add(&lists[POLYFILLS], polyfill_name(*polyfill));
     VECTOR_FOR_EACH(const struct replacement *const, replacement, &plan->replacements)
         add(&lists[REPLACE], (*replacement)->path);
     VECTOR_FOR_EACH(const char *const, file, files)

@@ -31,6 +31,8 @@ static void add_selectors(struct digest *digest, const struct match *match)
 static void add_polyfill(struct digest *digest, const struct polyfill *polyfill)
 {
     add_number(digest, (uint64_t)polyfill->op << 32 | polyfill->types);
+    if (polyfill->input || polyfill->group_operation)
+        add_number(digest, (uint64_t)polyfill->input << 32 | polyfill->group_operation);
     digest_add(digest, polyfill->source, polyfill->source_size);
 }
 

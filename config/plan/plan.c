@@ -87,6 +87,8 @@ static void add_polyfills(struct plan *plan, struct action *action)
     VECTOR_FOR_EACH(const struct polyfill, polyfill, &rule->polyfills) {
         VECTOR_PUSH(&plan->job, &plan->polyfills, polyfill);
         ir_watch_op(&plan->watch, polyfill->op);
+        if (polyfill->input)
+            ir_watch_op(&plan->watch, IR_OP(CopyMemory));
     }
 }
 

@@ -130,6 +130,8 @@ static void append_polyfills(struct text *out, const struct rule *rule)
     VECTOR_FOR_EACH(const struct polyfill, polyfill, &rule->polyfills) {
         text_format(out, "{.op = %u, .types = %u, .source_size = %zu, ", polyfill->op,
                     polyfill->types, polyfill->source_size);
+        text_format(out, ".input = %u, .group_operation = %u, ", polyfill->input,
+                    polyfill->group_operation);
         append_string(out, ".rule_id = ", polyfill->rule_id);
         append_string(out, ".source = ", polyfill->source);
         append_place(out, "place", polyfill->place);

@@ -83,7 +83,13 @@ enum polyfill_type {
     POLYFILL_U32 = 1 << 2,
     POLYFILL_F16 = 1 << 3,
     POLYFILL_F32 = 1 << 4,
-    POLYFILL_EVERY_TYPE = (1 << 5) - 1,
+    POLYFILL_I8 = 1 << 5,
+    POLYFILL_U8 = 1 << 6,
+    POLYFILL_I16 = 1 << 7,
+    POLYFILL_U16 = 1 << 8,
+
+    /* Those that WGSL has. A polyfill must name any other, for which its body may be wrong. */
+    POLYFILL_DEFAULT_TYPES = POLYFILL_I8 - 1,
 };
 
 /* WGSL that stands in for an instruction. Nothing in config/ compiles it. */
@@ -91,12 +97,17 @@ struct polyfill {
     const char *rule_id;
     ir_op op;
     uint32_t types;
-    const char *source; /* a NUL follows */
+    uint32_t input;           /* for OpLoad: 1 + its index in built_in_inputs, or 0 without one */
+    uint32_t group_operation; /* SpvGroupOperation, for an instruction that has one */
+    const char *source;       /* a NUL follows */
     size_t source_size;
     const char *file; /* the `wgsl_file`, or NULL if the rule holds the source */
     /* In the rule file: the member `wgsl` or `wgsl_file`. */
     struct place place;
 };
+
+/* What it replaces: the name of its built-in input, or else of its instruction. */
+const char *polyfill_name(const struct polyfill *polyfill);
 
 /* The options of the `wgsl` action. */
 enum compiler_option { COMPILER_FLIP_Y, COMPILER_OPTION_COUNT };

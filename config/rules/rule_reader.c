@@ -1,10 +1,13 @@
 /* From the JSON of a rule to its actions. */
 #include "base/glob.h"
+
 #include "base/map.h"
 #include "base/names.h"
 #include "base/text.h"
+#include "config/rules/built_in_inputs.h"
 #include "config/rules/match.h"
 #include "config/rules/reader.h"
+#include "ir/grammar/grammar.h"
 
 static bool has_key(const struct match *match, enum match_key key)
 {
@@ -143,29 +146,54 @@ static void read_replace(struct reader *r, const struct json *value, struct rule
 static uint32_t read_polyfill_types(struct reader *r, const struct json *value)
 {
     /* In the order of enum polyfill_type. */
-    static const char *const names[] = {"bool", "i32", "u32", "f16", "f32"};
-    uint32_t types = value ? 0 : POLYFILL_EVERY_TYPE;
+    static const char *const names[] = {"bool", "i32", "u32", "f16", "f32",
+                                        "i8",   "u8",  "i16", "u16"};
+    uint32_t types = value ? 0 : POLYFILL_DEFAULT_TYPES;
 
     READER_FOR_EACH(r, item, value)
         types |= 1u << names_require(r->job, NAMES(names), "type", reader_string(r, item));
     if (!types)
-        reader_fail(r, value, "\"types\" has an empty list; leave it out to take every type");
+        reader_fail(r, value, "\"types\" has an empty list; leave it out to take WGSL's types");
     return types;
+}
+
+static uint32_t read_group_operation(struct reader *r, const struct json *value, ir_op op)
+{
+    /* In the order of SpvGroupOperation. */
+    static const char *const names[] = {"Reduce", "InclusiveScan", "ExclusiveScan",
+                                        "ClusteredReduce"};
+
+    if (strncmp(ir_op_pattern(op), "ili", 3) != 0)
+        reader_fail(r, value, "%s has no group operation", ir_op_name(op));
+    return names_require(r->job, NAMES(names), "group operation", reader_string(r, value));
+}
+
+const char *polyfill_name(const struct polyfill *polyfill)
+{
+    return polyfill->input ? built_in_inputs[polyfill->input - 1].name : ir_op_name(polyfill->op);
 }
 
 static struct polyfill read_polyfill(struct reader *r, const struct json *object)
 {
-    enum { INSTRUCTION, TYPES, WGSL, WGSL_FILE };
-    static const char *const keys[] = {"instruction", "types", "wgsl", "wgsl_file"};
+    enum { INSTRUCTION, BUILTIN, GROUP_OPERATION, TYPES, WGSL, WGSL_FILE };
+    static const char *const keys[] = {"instruction", "builtin", "group_operation",
+                                       "types",       "wgsl",    "wgsl_file"};
     const struct json *members[COUNT_OF(keys)];
 
     reader_members(r, object, NAMES(keys), members);
-    if (!members[INSTRUCTION])
-        reader_fail(r, object, "a polyfill needs an \"instruction\"");
+    if (!members[INSTRUCTION] && !members[BUILTIN])
+        reader_fail(r, object, "a polyfill needs an \"instruction\" or a \"builtin\"");
     if (!members[WGSL] == !members[WGSL_FILE])
         reader_fail(r, object, "a polyfill needs either \"wgsl\" or \"wgsl_file\"");
 
-    struct polyfill polyfill = {.op = reader_instruction(r, members[INSTRUCTION])};
+    struct polyfill polyfill = {
+        .op = members[INSTRUCTION] ? reader_instruction(r, members[INSTRUCTION]) : IR_OP(Load)};
+    if (members[BUILTIN] && polyfill.op != IR_OP(Load))
+        reader_fail(r, object, "\"builtin\" goes with no \"instruction\" but OpLoad");
+    if (members[BUILTIN])
+        polyfill.input = 1 + built_in_input_named(r->job, reader_string(r, members[BUILTIN]));
+    if (members[GROUP_OPERATION])
+        polyfill.group_operation = read_group_operation(r, members[GROUP_OPERATION], polyfill.op);
     polyfill.types = read_polyfill_types(r, members[TYPES]);
     if (members[WGSL]) {
         polyfill.source = reader_string(r, members[WGSL]);

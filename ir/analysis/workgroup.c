@@ -26,8 +26,8 @@ struct ir_workgroup_sizes ir_workgroup_sizes_find(struct ir_builder *b)
     return sizes;
 }
 
-static ir_id extent(struct ir_builder *b, const struct ir_workgroup_sizes *sizes, ir_id function,
-                    uint32_t axis)
+ir_id ir_workgroup_extent(struct ir_builder *b, const struct ir_workgroup_sizes *sizes,
+                          ir_id function, uint32_t axis)
 {
     const struct ir_inst *mode = map_get(&sizes->modes, function).pointer;
     uint64_t bits;
@@ -49,7 +49,7 @@ ir_id ir_workgroup_invocations(struct ir_builder *b, const struct ir_workgroup_s
     ir_id specialized = 0;
 
     for (uint32_t axis = 0; axis < 3; axis++) {
-        ir_id factor = extent(b, sizes, function, axis);
+        ir_id factor = ir_workgroup_extent(b, sizes, function, axis);
         uint64_t bits;
 
         if (ir_read_constant(b, factor, 0, &bits)) {

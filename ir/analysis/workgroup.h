@@ -13,6 +13,10 @@ struct ir_workgroup_sizes {
 
 struct ir_workgroup_sizes ir_workgroup_sizes_find(struct ir_builder *b);
 
+/* The size along one axis, as a 32-bit integer. It fails as the next does. */
+ir_id ir_workgroup_extent(struct ir_builder *b, const struct ir_workgroup_sizes *sizes,
+                          ir_id function, uint32_t axis);
+
 /* The number of invocations as a u32: a constant, unless the size is specialized. Fails the job if
  * the entry function has no size. */
 ir_id ir_workgroup_invocations(struct ir_builder *b, const struct ir_workgroup_sizes *sizes,

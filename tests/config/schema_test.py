@@ -53,6 +53,8 @@ SAMPLES = [
     {"id": "a", "match": {"source": "a.dxil"}, "replace": "a.glsl"},
     {"id": "a", "polyfills": [{"instruction": "OpFNegate", "types": ["f32"], "wgsl": POLYFILL}]},
     {"id": "a", "polyfills": [{"instruction": "OpFNegate", "wgsl_file": "a.wgsl"}]},
+    {"id": "a", "polyfills": [{"instruction": "OpSNegate", "types": "i8", "wgsl": POLYFILL}]},
+    {"id": "a", "polyfills": [{"builtin": "FragCoord", "wgsl": POLYFILL}]},
     {"id": "a", "wgsl": {"flip_y": True}},
     {"id": "a", "dump": "my-game"},
 ]

@@ -48,6 +48,8 @@ static void take_polyfill(struct polyfill *read, struct polyfill table)
     assert_int_equal(read->place.line, table.place.line);
     assert_int_equal(read->op, table.op);
     assert_int_equal(read->types, table.types);
+    assert_int_equal(read->input, table.input);
+    assert_int_equal(read->group_operation, table.group_operation);
     assert_int_equal(read->source_size, table.source_size);
 }
 

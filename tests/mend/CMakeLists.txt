@@ -14,3 +14,7 @@ shadermend_stack_test(mend/polyfill STACKS current COMMAND polyfill_test.py InTh
 add_executable(sample_images sample_images.c)
 target_link_libraries(sample_images PRIVATE shadermend_runner test_support)
 shadermend_stack_test(mend/samplers COMMAND samplers_test.py)
+
+add_executable(polyfill_images polyfill_images.c)
+target_link_libraries(polyfill_images PRIVATE shadermend_runner test_support)
+shadermend_stack_test(mend/polyfill-reach STACKS current COMMAND polyfill_reach_test.py)

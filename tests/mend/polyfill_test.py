@@ -137,7 +137,7 @@ class Applying(Case):
             (polyfill("OpFNegate", "y"), r"r.json:\d+: wgsl:1:33: error: "),
             (half | {"wgsl": "enable f16;" + half["wgsl"]}, "Float16"),
             (wide | {"wgsl": "enable subgroups;" + wide["wgsl"]}, "SUBGROUP"),
-            (polyfill("OpLoad", "x"), "no values"),
+            (polyfill("OpLoad", "x"), "builtin"),
         ]:
             flags = self.flags(broken, polyfill("GLSL.std.450.Floor", "T(7)"))
             result = self.rewrite(*flags, "--passes", "float-abs-bits", status=1)
@@ -194,12 +194,11 @@ class Checking(Case):
 
     def test_mistakes(self):
         for mistake, cause in [
-            (polyfill("OpFNegate", "clamp(x, -1.0, 1.0)"), "with T = vec2<f32>"),
             (polyfill("OpFNegate", "x + 1e9", types=["f32", "f16"]), "with T = f16"),
             (polyfill("OpFAdd", "x"), "1 parameter, but the instruction has 2"),
             (polyfill("GLSL.std.450.Tanh", "x", "x: T, y: T"), "2 parameters, but"),
             (polyfill("GLSL.std.450.ModfStruct", "x"), "other than WGSL's scalars"),
-            (polyfill("OpImageQuerySize", "x"), "other than WGSL's scalars"),
+            (polyfill("OpImageQueryFormat", "x"), "other than WGSL's scalars"),
             (polyfill("OpFNegate", "1", "x: i32", "i32"), "must return"),
             (polyfill("OpFNegate", "x", types="u32"), "never has"),
             (polyfill("OpStore", "x"), "gives no value"),
@@ -212,6 +211,10 @@ class Checking(Case):
 
     def test_a_type_that_was_not_named_is_only_a_warning(self):
         self.assertRegex(self.check(polyfill("OpFNegate", "x + 1e9"), status=0), "warning: .*f16")
+
+    def test_a_shape_that_does_not_compile_is_only_a_warning(self):
+        message = self.check(polyfill("OpFNegate", "clamp(x, -1.0, 1.0)"), status=0)
+        self.assertRegex(message, "warning: .*with T = vec2<f32>")
 
 
 if __name__ == "__main__":

@@ -153,8 +153,15 @@ static void check_attributes_and_io(struct wgsl_checker *checker, void *data)
         wgsl_check_interface(checker, declaration);
         return;
     }
-    for (uint32_t i = 0; i < function->parameter_count; i++)
-        refuse_io(checker, function->parameters[i]->attributes);
+    for (uint32_t i = 0; i < function->parameter_count; i++) {
+        struct wgsl_declaration *parameter = function->parameters[i];
+
+        if (wgsl_is_polyfill(checker->module, declaration) &&
+            wgsl_attribute(parameter->attributes, WGSL_WORD_builtin))
+            parameter->io = wgsl_check_io(checker, parameter->attributes, parameter->type);
+        else
+            refuse_io(checker, parameter->attributes);
+    }
     refuse_io(checker, function->result_attributes);
 }
 

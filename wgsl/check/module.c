@@ -134,6 +134,13 @@ static void check_module(void *data)
     wgsl_check_uniformity(&checker);
 }
 
+const struct wgsl_module *wgsl_try_check(struct job *job, const struct wgsl_source *source,
+                                         struct wgsl_diagnostics *diagnostics)
+{
+    struct run run = {wgsl_new_module(job, source, diagnostics, false), source};
+    return wgsl_attempt(&run.module->reporter, check_module, &run) ? run.module : NULL;
+}
+
 const struct wgsl_module *wgsl_check(struct job *job, const struct wgsl_source *source,
                                      struct wgsl_diagnostics *diagnostics)
 {

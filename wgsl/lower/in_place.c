@@ -63,6 +63,8 @@ static struct place argument_for(struct lowering *l, const struct wgsl_type *par
         struct place place = evaluate(l, argument);
         return in_memory(l, &place);
     }
+    if (lower_is_host_handle(l, parameter))
+        return lower_place(l, argument);
     if (parameter->kind != WGSL_TYPE_POINTER)
         return (struct place){parameter, .id = lower_value(l, argument)};
 
@@ -77,7 +79,7 @@ static struct place argument_for(struct lowering *l, const struct wgsl_type *par
 /* Whether it is a value that is read in place, or a pointer to such a var. */
 static bool is_in_place(const struct wgsl_type *parameter, const struct place *argument)
 {
-    return argument->memory &&
+    return argument->memory && !wgsl_is_handle(parameter) &&
            (parameter->kind != WGSL_TYPE_POINTER || parameter->space != argument->memory->space);
 }
 

@@ -64,6 +64,7 @@ struct lowering {
     const struct wgsl_module *module;
     const struct ir_target *target;
     bool is_polyfill; /* the IR is a host module, whose entry points cannot list new variables */
+    bool has_non_uniform_handles; /* the host has chosen them by a non-uniform index */
     struct wgsl_search variables; /* for those of lower_needs_stage_setup() */
 
     struct wgsl_reporter reporter;
@@ -239,7 +240,7 @@ ir_id lower_clamp_to_binding(struct lowering *l, const struct place *array, ir_i
 /* Not for byte-addressed memory. */
 ir_id lower_pointer(struct lowering *l, const struct place *place);
 
-/* A texture or sampler gives its variable. */
+/* A texture or sampler gives a pointer to it. */
 ir_id lower_load(struct lowering *l, const struct place *place);
 void lower_store(struct lowering *l, const struct place *place, ir_id value);
 
@@ -298,6 +299,13 @@ void lower_pending(struct lowering *l);
 static inline bool lower_is_composite(const struct wgsl_type *type)
 {
     return type->kind >= WGSL_TYPE_MATRIX && type->kind <= WGSL_TYPE_STRUCT;
+}
+
+/* A polyfill's handles stay places in lets and calls, so that each use names the host's variable.
+ */
+static inline bool lower_is_host_handle(const struct lowering *l, const struct wgsl_type *type)
+{
+    return l->is_polyfill && wgsl_is_handle(type);
 }
 
 /* Whether anything writes a local var, or through a pointer parameter. */

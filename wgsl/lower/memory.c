@@ -3,6 +3,8 @@
  * asks. */
 #include "wgsl/lower/lowering.h"
 
+#include "ir/analysis/pointers.h"
+
 enum {
     UNROLLED_ELEMENTS = 4, /* a longer array is copied by a loop */
     INLINE_COST = 16,      /* a costlier copy gets a function, so that each use stays small */
@@ -133,8 +135,13 @@ static ir_id call_copy(struct lowering *l, const struct place *place, const stru
 
 ir_id lower_load(struct lowering *l, const struct place *place)
 {
-    if (!place->memory || place->memory->space == WGSL_SPACE_HANDLE)
+    if (!place->memory)
         return place->id;
+    if (place->memory->space == WGSL_SPACE_HANDLE)
+        return place->last
+                   ? ir_non_uniform_if(&l->b, l->has_non_uniform_handles,
+                                       ir_access(&l->b, place->id, IR_LIST(place->last->index)))
+                   : place->id;
     if (is_copied_by_parts(place, false))
         return copy_cost(l, place->type) > INLINE_COST ? call_copy(l, place, NULL)
                                                        : load_parts(l, place);

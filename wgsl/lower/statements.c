@@ -50,7 +50,8 @@ static void lower_declaration(struct lowering *l, const struct wgsl_declaration 
         ir_store(&l->b, binding->id, value);
     } else if (declaration->kind != WGSL_DECLARATION_LET) {
         return;
-    } else if (declaration->type->kind == WGSL_TYPE_POINTER) {
+    } else if (declaration->type->kind == WGSL_TYPE_POINTER ||
+               lower_is_host_handle(l, declaration->type)) {
         struct place place = lower_place(l, initializer);
         binding->place = job_copy(l->job, &place, 1, sizeof place);
     } else {

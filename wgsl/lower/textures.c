@@ -1,7 +1,8 @@
-/* Textures and samplers. The value of either is the id of its variable, which each builtin
- * loads. */
+/* Textures and samplers. The value of either is a pointer, which each builtin loads. A polyfill's
+ * are its host's: they may be loaded already, and may be one combined image sampler. */
 #include "wgsl/lower/lowering.h"
 
+#include "ir/analysis/pointers.h"
 #include "ir/builder/guards.h"
 #include "ir/preamble.h"
 
@@ -58,10 +59,25 @@ struct texture {
     ir_id image;
 };
 
+/* VUID-RuntimeSpirv-NonUniform-06274. */
+static ir_id marked(struct lowering *l, ir_id handle)
+{
+    return ir_non_uniform_if(&l->b, l->has_non_uniform_handles, handle);
+}
+
+static ir_id load_handle(struct lowering *l, ir_id handle)
+{
+    return marked(l, ir_pointee(&l->b, handle) ? ir_load(&l->b, handle) : handle);
+}
+
 static struct texture load_texture(struct lowering *l, const struct operation *o)
 {
-    return (struct texture){wgsl_texture_argument(o->call, WGSL_PATTERN_TEXTURE)->type,
-                            ir_load(&l->b, argument(o, WGSL_PATTERN_TEXTURE))};
+    ir_id image = load_handle(l, argument(o, WGSL_PATTERN_TEXTURE));
+    const struct ir_inst *type = ir_type_of(&l->b, image);
+
+    if (type->op == IR_OP(TypeSampledImage))
+        image = marked(l, ir_build(&l->b, IR_OP(Image), type->arguments[0], IR_LIST(image)));
+    return (struct texture){wgsl_texture_argument(o->call, WGSL_PATTERN_TEXTURE)->type, image};
 }
 
 /* --- Queries --- */
@@ -146,11 +162,13 @@ static ir_id with_sampler(struct lowering *l, const struct operation *o,
                           const struct texture *texture)
 {
     ir_id sampler = argument(o, WGSL_PATTERN_SAMPLER);
-    ir_id type =
-        ir_intern(&l->b, IR_OP(TypeSampledImage), 0, IR_LIST(lower_type(l, texture->type)));
+    ir_id type = ir_intern(&l->b, IR_OP(TypeSampledImage), 0,
+                           IR_LIST(ir_type_of(&l->b, texture->image)->result));
 
-    sampler = ir_load(&l->b, sampler ? sampler : argument(o, WGSL_PATTERN_COMPARISON_SAMPLER));
-    return ir_build(&l->b, IR_OP(SampledImage), type, IR_LIST(texture->image, sampler));
+    sampler = load_handle(l, sampler ? sampler : argument(o, WGSL_PATTERN_COMPARISON_SAMPLER));
+    if (ir_type_of(&l->b, sampler)->op == IR_OP(TypeSampledImage))
+        return sampler;
+    return marked(l, ir_build(&l->b, IR_OP(SampledImage), type, IR_LIST(texture->image, sampler)));
 }
 
 static ir_id explicit_level(struct lowering *l, const struct operation *o)
@@ -224,6 +242,8 @@ ir_id lower_texture_sample(struct lowering *l, const struct operation *o)
     ir_id component = argument(o, WGSL_PATTERN_COMPONENT);
     uint32_t base = l->words.count;
 
+    if (o->call->overload->collective == WGSL_COLLECTIVE_DERIVATIVE)
+        l->allowed_stages &= IR_STAGE_FRAGMENT;
     if (layer)
         coordinates = ir_vector(b, IR_LIST(coordinates, layer_coordinate(l, layer)));
     lower_push_word(l, with_sampler(l, o, &texture));
@@ -260,20 +280,27 @@ static ir_id texel_address(struct lowering *l, const struct operation *o)
     return layer ? ir_vector(&l->b, IR_LIST(coordinates, lower_unsigned(l, layer))) : coordinates;
 }
 
-/* WGSL #textureload lets an address that is out of bounds give any texel. */
+/* WGSL #textureload lets an address that is out of bounds give any texel. A polyfill clamps
+ * nothing: its host may count on the zeros that robust image access gives. */
 ir_id lower_texture_load(struct lowering *l, const struct operation *o)
 {
     struct ir_builder *b = &l->b;
     struct texture texture = load_texture(l, o);
-    ir_id level = clamped_level(l, o, &texture), sample = argument(o, WGSL_PATTERN_SAMPLE_INDEX);
-    ir_id last = ir_with_bits(b, IR_OP(ISub), extent(l, &texture, level), 1);
-    ir_id address = ir_binary(b, IR_GLSL(UMin), texel_address(l, o), last);
+    ir_id level = argument(o, WGSL_PATTERN_LEVEL), sample = argument(o, WGSL_PATTERN_SAMPLE_INDEX);
+    ir_id address;
 
-    if (sample) {
-        sample = clamp_to_count(l, &texture, IR_OP(ImageQuerySamples), sample);
+    if (l->is_polyfill) {
+        level = level ? level : ir_u32(b, 0);
+        address = texel_address(l, o);
+    } else {
+        level = clamped_level(l, o, &texture);
+        ir_id last = ir_with_bits(b, IR_OP(ISub), extent(l, &texture, level), 1);
+        address = ir_binary(b, IR_GLSL(UMin), texel_address(l, o), last);
+        sample = sample ? clamp_to_count(l, &texture, IR_OP(ImageQuerySamples), sample) : 0;
+    }
+    if (sample)
         return read_texel(l, o,
                           IR_LIST(texture.image, address, SpvImageOperandsSampleMask, sample));
-    }
     const uint32_t arguments[] = {texture.image, address, SpvImageOperandsLodMask, level};
     return read_texel(l, o, ir_list(arguments, has_levels(&texture) ? 4 : 2));
 }

@@ -218,19 +218,30 @@ static void parse_global(struct wgsl_parser *parser, void *unused)
     add_global(parser, declaration);
 }
 
-/* Declares a polyfill's `T`. As with any predeclared name, the module's own declaration hides
- * it. */
-static void declare_given_type(struct wgsl_parser *parser, const struct wgsl_type *type)
+/* As with any predeclared name, the module's own declaration hides it. */
+static struct wgsl_declaration *predeclare(struct wgsl_parser *parser, const char *text,
+                                           enum wgsl_declaration_kind kind,
+                                           const struct wgsl_type *type)
 {
-    struct wgsl_name *name =
-        wgsl_intern(&parser->lexer, "T", 1, wgsl_hash_byte(WGSL_HASH_START, 'T'));
+    struct wgsl_declaration *declaration = new_declaration(parser, kind);
+    uint32_t hash = WGSL_HASH_START, length = 0;
 
-    if (name->global)
-        return;
-    struct wgsl_declaration *alias = new_declaration(parser, WGSL_DECLARATION_ALIAS);
-    alias->name = name;
-    alias->type = type;
-    add_global(parser, alias);
+    for (; text[length]; length++)
+        hash = wgsl_hash_byte(hash, (uint8_t)text[length]);
+    declaration->name = wgsl_intern(&parser->lexer, text, length, hash);
+    declaration->type = type;
+    if (!declaration->name->global)
+        add_global(parser, declaration);
+    return declaration;
+}
+
+static void predeclare_width(struct wgsl_parser *parser, const char *name, unsigned width)
+{
+    struct wgsl_constant *value =
+        wgsl_constant_new(parser->job, wgsl_scalar_type(WGSL_ABSTRACT_INT));
+
+    value->parts[0].integer = width;
+    predeclare(parser, name, WGSL_DECLARATION_CONST, value->type)->value = value;
 }
 
 struct wgsl_module *wgsl_new_module(struct job *job, const struct wgsl_source *source,
@@ -252,8 +263,10 @@ struct wgsl_module *wgsl_new_module(struct job *job, const struct wgsl_source *s
     if (source->size - mark > WGSL_MAX_SOURCE_SIZE)
         wgsl_fail_limit(&module->reporter, (struct wgsl_span){0}, "the source's size in bytes",
                         WGSL_MAX_SOURCE_SIZE);
-    if (source->given_type && source->given_type->flags & WGSL_HAS_F16)
-        module->extensions = WGSL_ENABLE_F16;
+    module->holds_polyfill = source->given_type;
+    if (source->given_type)
+        module->extensions = WGSL_ENABLE_SUBGROUPS | WGSL_ENABLE_PRIMITIVE_INDEX |
+                             (source->given_type->flags & WGSL_HAS_F16 ? WGSL_ENABLE_F16 : 0);
     return module;
 }
 
@@ -275,6 +288,9 @@ void wgsl_parse(struct wgsl_module *module, const struct wgsl_source *source)
         if (!wgsl_accept(&parser, WGSL_TOKEN_SEMICOLON))
             wgsl_parse_part(&parser, WGSL_PART_GLOBAL, parse_global, NULL);
     }
-    if (source->given_type)
-        declare_given_type(&parser, source->given_type);
+    if (source->given_type) {
+        predeclare(&parser, "T", WGSL_DECLARATION_ALIAS, source->given_type);
+        predeclare_width(&parser, "RESULT_WIDTH", source->result_width);
+        predeclare_width(&parser, "OPERAND_WIDTH", source->operand_width);
+    }
 }
