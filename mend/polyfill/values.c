@@ -19,8 +19,7 @@ static bool describe(struct site *site)
     struct ir_list operands = operands_of(site);
 
     site->variant = site_variant(site, inst->type, operands.count ? operands.words[0] : inst->type);
-    return polyfill_skipped_words(inst->op) < 2 ||
-           inst->arguments[1] == site->polyfill->group_operation;
+    return true;
 }
 
 /* Vulkan gives every group operation the scope Subgroup (VUID-StandaloneSpirv-None-04642). */
@@ -33,6 +32,9 @@ static const char *match(struct site *site)
     struct polyfill_variant variant = site->variant;
     bool is_narrow = polyfill_is_narrow(variant.result) || polyfill_is_narrow(variant.operand);
 
+    if (polyfill_skipped_words(site->inst->op) == 2 &&
+        site->inst->arguments[1] != site->polyfill->group_operation)
+        return "its \"group_operation\" is not the instruction's";
     if (signature->operand_count != first + operands.count ||
         !polyfill_takes_as(signature->result, site_type_of(site->b, site->inst->type)) ||
         (first && !polyfill_takes_as(signature->operands[0], wgsl_scalar_type(WGSL_U32))))

@@ -17,4 +17,4 @@ shadermend_stack_test(mend/samplers COMMAND samplers_test.py)
 
 add_executable(polyfill_images polyfill_images.c)
 target_link_libraries(polyfill_images PRIVATE shadermend_runner test_support)
-shadermend_stack_test(mend/polyfill-reach STACKS current COMMAND polyfill_reach_test.py)
+shadermend_stack_test(mend/polyfill-reach COMMAND polyfill_reach_test.py)

@@ -104,7 +104,7 @@ class BuiltIns(Case):
     def test_a_group_operation_is_chosen_by_its_key(self):
         self.compute("o[0] = subgroupAdd(a[0]); o[1] = subgroupInclusiveAdd(a[0]);")
         tenfold = polyfill("OpGroupNonUniformIAdd", "x: T", "x * 10")
-        self.mend(tenfold)
+        self.assertIn("group_operation", self.mend(tenfold))
         self.assertEqual(self.integers(3)[:2], [30, 3])
         self.mend(tenfold | {"group_operation": "InclusiveScan"})
         self.assertEqual(self.integers(3)[:2], [3, 30])

@@ -161,6 +161,11 @@ class InTheLayer(Case):
         self.assertEqual(line["polyfills"], [{"instruction": "OpFNegate", "rule": "mine"}])
         self.assertRegex(run(SHADERMEND, "doctor", "--last").stdout, r"\b1\b.*mine|mine.*\b1\b")
 
+    def test_one_that_takes_nothing_says_why(self):
+        value, lines = self.run_layer(*self.flags(PLUS_TEN | {"types": "f16"}), "--log", "info")
+        self.assertEqual(value, -2)
+        self.assertIn('left 1 place alone: "types" does not name', "".join(lines))
+
     def test_a_broken_one_is_a_warning(self):
         value, [warning] = self.run_layer(*self.flags(polyfill("OpFNegate", "y")))
         self.assertEqual(value, -2)

@@ -3,8 +3,8 @@
 
 #include "config/rules/rule.h"
 
-/* Compiles a polyfill for each type that it would be given, and reports the first
- * mistake. Says whether there is none. */
+/* Compiles a polyfill for each type that it would be given, and reports the first mistake,
+ * such as a signature that no instruction has. Says whether there is none. */
 bool check_polyfill(const struct polyfill *polyfill);
 
 #endif
