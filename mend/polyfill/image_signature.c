@@ -94,7 +94,7 @@ static const struct wgsl_type *peek(const struct matcher *m)
 static bool take_if(struct matcher *m, enum image_role role, bool condition)
 {
     if (condition)
-        m->parameters->of[role] = (int8_t)m->next++;
+        m->parameters->of[role] = (int)m->next++;
     return condition;
 }
 

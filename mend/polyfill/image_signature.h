@@ -29,7 +29,7 @@ uint32_t image_fixed_roles(ir_op op);
 
 /* The parameter for each role, or -1. */
 struct image_parameters {
-    int8_t of[IMAGE_ROLE_COUNT];
+    int of[IMAGE_ROLE_COUNT];
 };
 
 /* For an instruction with these `roles`. Those in `optional` are zero, and need no parameter. */

@@ -151,6 +151,16 @@ class BuiltIns(Case):
         )
         self.assertEqual(self.integers(2, options=["--groups", 3]), [30, 30, 300, 77])
 
+    def test_a_copy_is_a_read(self):
+        self.compute("uvec3 n = gl_NumWorkGroups; o[0] = int(n.x);")
+        pattern = r"%\w+ = OpLoad %v3uint (%\w+)\s+OpStore (%\w+) %\w+"
+        text, count = re.subn(pattern, r"OpCopyMemory \2 \1", support.disassemble(self.module))
+        self.assertEqual(count, 1)
+        source = self.write("copy.spvasm", text)
+        run(support.spirv_tool("spirv-as"), "--target-env", "vulkan1.1", source, "-o", self.module)
+        self.mend(polyfill("NumWorkgroups", "n: T", "n * 7"))
+        self.assertEqual(self.integers(0)[0], 7)
+
     def test_a_fragment(self):
         source = f"""{HEAD} layout(location = 0) out vec4 c;
             void main() {{ c = vec4(gl_FragCoord.x, gl_FrontFacing, gl_SampleMaskIn[0], 0); }}"""
@@ -202,13 +212,16 @@ class Images(Case):
     def test_implicit_levels_and_bias(self):
         self.use(
             """o.x = texture(mipped, vec2(0.75)).x; o.y = texture(mipped, vec2(0.25), 0.5).x;
-            o.z = texture(depths, vec3(0.75, 0, 0.5)); o.w = textureProj(mipped, vec3(3, 1, 4)).x;""",
+            o.z = texture(depths, vec3(0.75, 0, 0.5));
+            o.w = textureProj(mipped, vec3(3, 1, 4)).x;""",
             stage="frag",
         )
         self.mend(
             polyfill("OpImageSampleImplicitLod", SAMPLED, "textureSample(t, s, p) * 10"),
             polyfill(
-                "OpImageSampleImplicitLod", f"{SAMPLED}, b: f32", "textureSampleBias(t, s, p, b) + b"
+                "OpImageSampleImplicitLod",
+                f"{SAMPLED}, b: f32",
+                "textureSampleBias(t, s, p, b) + b",
             ),
             polyfill(
                 "OpImageSampleDrefImplicitLod",
@@ -259,7 +272,9 @@ class Images(Case):
         self.assertEqual(self.floats()[0], 24)
 
     def test_arrays_and_parameters(self):
-        helper = f"fn look({SAMPLED}) -> vec4f {{ let u = t; return textureSampleLevel(u, s, p, 0); }}"
+        helper = (
+            f"fn look({SAMPLED}) -> vec4f {{ let u = t; return textureSampleLevel(u, s, p, 0); }}"
+        )
         doubled = polyfill("OpImageSampleExplicitLod", SAMPLED, "look(t, s, p) * 2", helpers=helper)
         self.use(
             """uint i = gl_NumWorkGroups.x; o.x = textureLod(pair[0], vec2(0.25), 0).x;
@@ -280,7 +295,9 @@ class Images(Case):
 
 class Checking(Case):
     def test_a_body_for_some_shapes_takes_those(self):
-        self.module = self.glsl("use.comp", shaders.compute("normalize(x) + normalize(vec2(x, 0)).x"))
+        self.module = self.glsl(
+            "use.comp", shaders.compute("normalize(x) + normalize(vec2(x, 0)).x")
+        )
         tenfold = polyfill("GLSL.std.450.Normalize", "x: T", "normalize(x) * 10")
         self.assertIn("does not compile with that T", self.mend(tenfold))
         self.assertEqual(float(run(*shaders.run_command(self.out)).stdout), 11)
