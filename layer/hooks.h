@@ -55,6 +55,20 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroyShaderModule(VkDevice handle, VkShaderMod
 VKAPI_ATTR void VKAPI_CALL hook_GetShaderModuleCreateInfoIdentifierEXT(
     VkDevice handle, const VkShaderModuleCreateInfo *info, VkShaderModuleIdentifierEXT *identifier);
 
+/* shaders/layouts.c */
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreatePipelineLayout(VkDevice handle,
+                                                         const VkPipelineLayoutCreateInfo *info,
+                                                         const VkAllocationCallbacks *allocator,
+                                                         VkPipelineLayout *layout);
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDescriptorSetLayout(
+    VkDevice handle, const VkDescriptorSetLayoutCreateInfo *info,
+    const VkAllocationCallbacks *allocator, VkDescriptorSetLayout *layout);
+VKAPI_ATTR void VKAPI_CALL hook_DestroyPipelineLayout(VkDevice handle, VkPipelineLayout layout,
+                                                      const VkAllocationCallbacks *allocator);
+VKAPI_ATTR void VKAPI_CALL hook_DestroyDescriptorSetLayout(VkDevice handle,
+                                                           VkDescriptorSetLayout layout,
+                                                           const VkAllocationCallbacks *allocator);
+
 /* shaders/pipelines.c */
 VKAPI_ATTR VkResult VKAPI_CALL hook_CreateComputePipelines(VkDevice handle, VkPipelineCache cache,
                                                            uint32_t count,
@@ -120,13 +134,6 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroyShaderEXT(VkDevice handle, VkShaderEXT sh
                                                  const VkAllocationCallbacks *allocator);
 
 /* live/retained.c */
-VKAPI_ATTR VkResult VKAPI_CALL hook_CreatePipelineLayout(VkDevice handle,
-                                                         const VkPipelineLayoutCreateInfo *info,
-                                                         const VkAllocationCallbacks *allocator,
-                                                         VkPipelineLayout *layout);
-VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDescriptorSetLayout(
-    VkDevice handle, const VkDescriptorSetLayoutCreateInfo *info,
-    const VkAllocationCallbacks *allocator, VkDescriptorSetLayout *layout);
 VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRenderPass(VkDevice handle,
                                                      const VkRenderPassCreateInfo *info,
                                                      const VkAllocationCallbacks *allocator,
@@ -139,11 +146,6 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRenderPass2KHR(VkDevice handle,
                                                          const VkRenderPassCreateInfo2 *info,
                                                          const VkAllocationCallbacks *allocator,
                                                          VkRenderPass *pass);
-VKAPI_ATTR void VKAPI_CALL hook_DestroyPipelineLayout(VkDevice handle, VkPipelineLayout layout,
-                                                      const VkAllocationCallbacks *allocator);
-VKAPI_ATTR void VKAPI_CALL hook_DestroyDescriptorSetLayout(VkDevice handle,
-                                                           VkDescriptorSetLayout layout,
-                                                           const VkAllocationCallbacks *allocator);
 VKAPI_ATTR void VKAPI_CALL hook_DestroyRenderPass(VkDevice handle, VkRenderPass pass,
                                                   const VkAllocationCallbacks *allocator);
 

@@ -67,7 +67,8 @@ static unsigned groups_of(const struct logical_device *device)
 {
     return HOOKS_ALWAYS | (logical_device_sees_shaders(device) ? HOOKS_SHADERS : 0) |
            (device->modules ? HOOKS_SHADERS | HOOKS_MODULES : 0) |
-           (device->live ? HOOKS_LIVE | HOOKS_QUEUES : 0) |
+           (device->layouts ? HOOKS_LAYOUTS : 0) |
+           (device->live ? HOOKS_LIVE | HOOKS_QUEUES | HOOKS_LAYOUTS : 0) |
            (device->watch.watch ? HOOKS_WAITS | HOOKS_QUEUES : 0);
 }
 

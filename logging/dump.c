@@ -151,7 +151,7 @@ static void save_code(struct logged_shader *shader, const char *suffix, struct c
     dump_check(shader, save(shader, suffix, code.words, code.size, true));
 }
 
-/* A shader with overrides has a result for each stage, and the next must not overwrite this one. */
+/* A shader may have a result for each stage, and the next must not overwrite this one. */
 static void save_for_stage(struct logged_shader *shader, struct code code)
 {
     char suffix[32];

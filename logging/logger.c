@@ -62,7 +62,10 @@ uint64_t logged_hash(struct logged_shader *shader)
 static void count(const struct logged_shader *shader, struct record *record,
                   const struct mend_result *result)
 {
-    struct selection done = {.compiler = result->compiler};
+    struct selection done = {
+        .compiler = result->compiler,
+        .sets_subgroups = subgroup_options_any_given(&result->subgroups.options),
+    };
 
     if (result->status == MEND_CHANGED && !shader->is_repeated)
         record_count(record, RECORD_CHANGED);

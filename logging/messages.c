@@ -117,6 +117,10 @@ static void log_event(struct logged_shader *shader, const struct mend_event *eve
                   "the %s of %s failed: %s; the shader goes on without that polyfill", op, rule,
                   event->reason);
         break;
+    case MEND_LACKS_PIPELINE:
+        log_about(shader, LOG_WARN, "only the layer can give %s a pipeline's values; %s", pass,
+                  event->reason);
+        break;
     case MEND_ORIGINAL_INVALID:
     case MEND_ORIGINAL_UNREADABLE:
         log_about(shader, LOG_WARN, "SPIRV-Tools %s %s (%s); the result goes on unchecked",

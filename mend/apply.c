@@ -52,6 +52,8 @@ static void add_pass_events(struct mend_state *state, const struct pass_outcome 
     for (unsigned i = 0; i < pass_count; i++) {
         const struct pass_tally *tally = &outcome->tallies[i];
 
+        if (tally->lacks_pipeline)
+            mend_await_stage(state);
         if (tally->changes)
             mend_add_event(state, (struct mend_event){
                                       MEND_PASS_APPLIED, mend_pass_choice(state, i),
@@ -124,28 +126,59 @@ static bool drop_culprit(struct attempt *attempt, const struct failure *failure)
     return true;
 }
 
-bool apply_passes(struct mend_state *state)
+static struct attempt start_attempt(struct mend_state *state, struct pass_set passes,
+                                    uint32_t polyfill_count)
 {
-    const struct plan *plan = state->plan;
-    struct selection *selection = &state->selection;
-    struct attempt attempt = {
+    return (struct attempt){
         .state = state,
-        .request = {selection->passes, selection->values, &plan->device.for_passes},
-        .polyfills_left = selection->polyfill_count,
+        .request = {passes, state->selection.values, &state->plan->device.for_passes,
+                    &state->pipeline},
+        .polyfills_left = polyfill_count,
     };
+}
+
+static bool run_attempt(struct attempt *attempt)
+{
     struct job job = {0};
     bool may_go_on = true;
 
-    while (may_go_on && (has_work(&attempt) || always_lifts(state))) {
-        attempt.outcome = (struct pass_outcome){.running = -1};
-        attempt.polyfilled = (struct polyfill_outcome){.running = -1};
-        if (job_run(&job, lift_walk_emit, &attempt)) {
-            keep_result(state, &attempt);
+    while (may_go_on && (has_work(attempt) || always_lifts(attempt->state))) {
+        attempt->outcome = (struct pass_outcome){.running = -1};
+        attempt->polyfilled = (struct polyfill_outcome){.running = -1};
+        if (job_run(&job, lift_walk_emit, attempt)) {
+            keep_result(attempt->state, attempt);
             break;
         }
-        may_go_on = drop_culprit(&attempt, &job.failure);
+        may_go_on = drop_culprit(attempt, &job.failure);
         job_free(&job);
     }
     job_free(&job);
     return may_go_on;
+}
+
+bool mend_freeze_early(struct mend_state *state, bool *lacks_pipeline)
+{
+    unsigned freeze = pass_index_of_freeze();
+    struct attempt attempt = start_attempt(state, (struct pass_set){0}, 0);
+
+    pass_set_add(&attempt.request.passes, freeze);
+    bool may_go_on = run_attempt(&attempt);
+
+    *lacks_pipeline = attempt.outcome.tallies[freeze].lacks_pipeline;
+    return may_go_on;
+}
+
+bool apply_passes(struct mend_state *state)
+{
+    unsigned freeze = pass_index_of_freeze();
+    struct attempt attempt =
+        start_attempt(state, state->selection.passes, state->selection.polyfill_count);
+
+    if (!run_attempt(&attempt))
+        return false;
+    if (state->input->offline && attempt.outcome.tallies[freeze].lacks_pipeline)
+        mend_add_event(
+            state, (struct mend_event){MEND_LACKS_PIPELINE, mend_pass_choice(state, freeze),
+                                       .reason = "the specialization constants stay as they are"});
+    return true;
 }

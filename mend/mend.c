@@ -71,8 +71,10 @@ static bool follow_plan(struct mend_state *state)
 {
     mend_select(state);
     replace_code(state);
+    choose_subgroups(state);
     watch_code(state);
-    optimise_code(state);
+    if (!optimise_code(state))
+        return false;
     round_trip_code(state);
     return apply_passes(state);
 }
@@ -86,8 +88,9 @@ static bool mend_wgsl(struct mend_state *state)
     if (result->awaits_pipeline)
         return true;
 
-    /* A replacement goes by the source's hash, which a scan of the words cannot tell. */
-    bool may_change = state->plan->replacements.count || state->input->watch ||
+    /* A rule may go by the source's hash, which a scan of the words cannot tell. */
+    bool may_change = state->plan->replacements.count || state->plan->subgroup_rules.count ||
+                      state->input->watch ||
                       plan_may_change(state->plan, result->code.words, result->code.size);
     return !may_change || follow_plan(state);
 }
@@ -104,6 +107,8 @@ static struct mend_result take_steps(const struct plan *plan, const struct mend_
         .next_event = &state.result.events,
         .original = input->code,
     };
+
+    mend_read_stage(&state);
     bool done = input->wgsl.text ? mend_wgsl(&state)
                 : is_selected    ? follow_plan(&state)
                                  : apply_passes(&state);

@@ -13,6 +13,16 @@ struct glsl_tools;
 struct spirv_tools;
 struct watch;
 
+/* A stage of a pipeline, or a shader object. */
+struct mend_stage {
+    enum ir_stage kind;                  /* 0 for any */
+    const struct pass_binding *bindings; /* of its layout, sorted */
+    uint32_t binding_count;
+};
+
+/* For a caller that runs the result itself, with the values that it gives here. */
+extern const struct mend_stage mend_any_stage;
+
 struct mend_input {
     struct code code;
 
@@ -45,6 +55,10 @@ struct mend_input {
     /* NULL while no stage is known. Offline, overrides then have their defaults. */
     const struct wgsl_pipeline *pipeline;
     bool is_checked; /* an earlier call has taken this shader, and awaits the pipeline */
+
+    /* Unless it is NULL, the result serves this stage alone, and SPIR-V is specialized too: by the
+     * values of `pipeline`, which then all have ids and bytes. */
+    const struct mend_stage *stage;
 };
 
 /* The shader as it was received, SPIR-V or WGSL. Its hash is of these bytes. */
@@ -77,6 +91,9 @@ enum mend_event_kind {
     MEND_PASS_FAILED,
     MEND_POLYFILL_FAILED,
 
+    /* Offline, there is no pipeline to take specialization constants from. */
+    MEND_LACKS_PIPELINE,
+
     /* Validation was asked for, but the validator does not take the original either. */
     MEND_ORIGINAL_INVALID,
     MEND_ORIGINAL_UNREADABLE,
@@ -99,6 +116,14 @@ struct mend_event {
 struct mend_entries {
     const struct wgsl_entry *items;
     uint32_t count;
+};
+
+/* What the rules ask of a stage's subgroups, and all of the shader that bears on it. */
+struct mend_subgroups {
+    struct subgroup_options options; /* if none is given, the rest is not filled in */
+    struct workgroup workgroup;      /* all zeros if it has none, or that is not known */
+    bool always_vary;                /* whatever the stage's flags say, as from SPIR-V 1.6 */
+    bool has_cooperative_matrices;
 };
 
 enum mend_status {
@@ -130,8 +155,11 @@ struct mend_result {
     struct mend_entries entries;
     struct compiler_options compiler;
 
-    /* There are overrides, so the code will do for a shader module but for no pipeline. Each stage
-     * takes another call, with `pipeline` and `is_checked`. */
+    struct mend_subgroups subgroups; /* for input->stage */
+
+    /* Each stage takes another call, with `pipeline`, `stage` and `is_checked`. Until then SPIR-V
+     * has the cures that need no pipeline, and WGSL with overrides has code that will do for a
+     * shader module but for no pipeline. */
     bool awaits_pipeline;
 };
 

@@ -21,6 +21,8 @@ void mend_select(struct mend_state *state)
         result->shader.replaced_words = state->original.words;
         result->shader.replaced_size = state->original.size;
     }
+    if (state->plan->selects_workgroups)
+        mend_find_workgroups(state);
     plan_select(state->plan, &result->shader, &state->selection);
     state->lacks_memory |=
         !plan_join_instructions(state->plan, &result->shader, &state->selection, state->arena);

@@ -11,6 +11,7 @@ struct mend_state {
     const struct mend_input *input;
     struct arena *arena; /* the caller's */
     struct selection selection;
+    struct pass_pipeline pipeline;
     bool is_second_try; /* the first, with the watch's code, has lost a cure */
 
     struct mend_result result; /* so far */
@@ -29,6 +30,19 @@ uint64_t mend_hash(struct mend_state *state);
 
 /* Fills in the selection, for the code as it now is. */
 void mend_select(struct mend_state *state);
+
+/* Sets state->pipeline. */
+void mend_read_stage(struct mend_state *state);
+
+/* Asks for another call with each stage, unless there is one already or there will be none. */
+void mend_await_stage(struct mend_state *state);
+
+/* Sets the workgroups of result.shader. */
+void mend_find_workgroups(struct mend_state *state);
+
+/* Runs `freeze-spec-constants` ahead of the other passes. `*lacks_pipeline` says that it could not.
+ */
+bool mend_freeze_early(struct mend_state *state, bool *lacks_pipeline);
 
 /* A selected pass with its value. */
 static inline struct pass_choice mend_pass_choice(const struct mend_state *state, unsigned index)
@@ -63,8 +77,9 @@ bool compile_wgsl(struct mend_state *state, struct compilation *compilation);
 
 bool compile_original(struct mend_state *state); /* only for WGSL */
 void replace_code(struct mend_state *state);
+void choose_subgroups(struct mend_state *state);
 void watch_code(struct mend_state *state);
-void optimise_code(struct mend_state *state);
+bool optimise_code(struct mend_state *state);
 void round_trip_code(struct mend_state *state);
 bool apply_passes(struct mend_state *state);
 bool validate_result(struct mend_state *state);

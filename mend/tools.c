@@ -1,17 +1,13 @@
 /* The steps that the companions take. */
 #include "mend/steps.h"
 
-void optimise_code(struct mend_state *state)
+static void optimise(struct mend_state *state, struct pass_choice pass)
 {
     const struct spirv_tools *tools = state->input->tools;
     struct mend_result *result = &state->result;
     struct spirv_complaint why;
     struct code optimised;
 
-    if (!pass_set_has(&state->selection.passes, PASS_INDEX_SPIRV_OPT))
-        return;
-    struct pass_choice pass = mend_pass_choice(state, PASS_INDEX_SPIRV_OPT);
-    pass_set_remove(&state->selection.passes, pass.index);
     if (!tools) {
         result->incomplete = true;
     } else if (!tools->optimise(state->arena, result->code, pass.value.text, &optimised, &why)) {
@@ -23,6 +19,32 @@ void optimise_code(struct mend_state *state)
         result->code = optimised;
         state->is_changed = true;
     }
+}
+
+/* The optimiser knows only the defaults of specialization constants, so we freeze them for it. */
+bool optimise_code(struct mend_state *state)
+{
+    struct pass_set *passes = &state->selection.passes;
+    bool lacks_pipeline = false;
+
+    if (!pass_set_has(passes, PASS_INDEX_SPIRV_OPT))
+        return true;
+    struct pass_choice pass = mend_pass_choice(state, PASS_INDEX_SPIRV_OPT);
+    bool freezes = strstr(pass.value.text, "freeze-spec-const");
+
+    pass_set_remove(passes, pass.index);
+    if ((freezes || pass_set_has(passes, pass_index_of_freeze())) &&
+        !mend_freeze_early(state, &lacks_pipeline))
+        return false;
+    if (freezes && lacks_pipeline) {
+        if (!state->input->offline)
+            return true;
+        mend_add_event(state, (struct mend_event){
+                                  MEND_LACKS_PIPELINE, pass,
+                                  .reason = "the specialization constants get their defaults"});
+    }
+    optimise(state, pass);
+    return true;
 }
 
 /* A module that cannot make the trip is no failure of the plan: the pass is defined to leave it. */

@@ -7,6 +7,7 @@ PASS(glsl_roundtrip)
 
 /* The others have less to index once the names are gone, and may take constants at their word. */
 PASS(strip_names)
+PASS(freeze_spec_constants)
 PASS(spec_composite_fix)
 
 /* Whole-module passes that change functions, interfaces and storage. */

@@ -3,6 +3,13 @@
 
 #include <stdlib.h>
 
+const struct pass_pipeline pass_default_pipeline = {0};
+
+unsigned pass_index_of_freeze(void)
+{
+    return (unsigned)pass_find("freeze-spec-constants");
+}
+
 const struct pass_pipeline *pass_ask_pipeline(struct pass_context *pass)
 {
     if (pass->pipeline && !pass->pipeline->is_pending)

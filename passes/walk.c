@@ -272,7 +272,8 @@ bool pass_walk_alone(struct ir_module *module, unsigned index, struct pass_value
                      const struct pass_device *device)
 {
     struct pass_value *values = JOB_NEW_ARRAY(module->job, struct pass_value, PASS_LIMIT);
-    struct pass_request request = {.values = values, .device = device};
+    struct pass_request request = {
+        .values = values, .device = device, .pipeline = &pass_default_pipeline};
     struct pass_outcome *outcome = JOB_NEW(module->job, struct pass_outcome);
 
     values[index] = value;

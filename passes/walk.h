@@ -52,6 +52,12 @@ struct pass_pipeline {
     uint32_t binding_count;
 };
 
+/* It leaves every constant at its default, and knows no layout. */
+extern const struct pass_pipeline pass_default_pipeline;
+
+/* That of `freeze-spec-constants`, which mend/ also runs for its own ends. */
+unsigned pass_index_of_freeze(void);
+
 /* What to run. */
 struct pass_request {
     struct pass_set passes;
@@ -80,7 +86,7 @@ struct pass_outcome {
 void pass_walk(struct ir_module *module, const struct pass_request *request,
                struct pass_outcome *outcome);
 
-/* A walk with one pass. It says whether that has changed anything. */
+/* A walk with one pass, for pass_default_pipeline. It says whether that has changed anything. */
 bool pass_walk_alone(struct ir_module *module, unsigned index, struct pass_value value,
                      const struct pass_device *device);
 

@@ -12,7 +12,7 @@ struct list {
     size_t count;
 };
 
-enum { RULES, PASSES, EMULATE, HIDE, POLYFILLS, REPLACE, FEATURES, FILES, LIST_COUNT };
+enum { RULES, PASSES, EMULATE, HIDE, POLYFILLS, REPLACE, SUBGROUPS, FEATURES, FILES, LIST_COUNT };
 
 static struct list new_list(struct arena *arena, const char *key, const char *label, size_t room)
 {
@@ -32,6 +32,14 @@ static void add_features(struct list *list, const struct feature_set *features)
     }
 }
 
+static const char *subgroups_of(struct arena *arena, const struct rule *rule)
+{
+    struct text options = {.arena = arena};
+
+    subgroup_options_format(&options, &rule->subgroups);
+    return cli_string(&options);
+}
+
 static void summarise(struct arena *arena, const struct plan *plan, struct list *lists)
 {
     const string_list *files = &plan->database->files, *extensions = &plan->hidden_extensions;
@@ -42,6 +50,7 @@ static void summarise(struct arena *arena, const struct plan *plan, struct list 
     lists[HIDE] = new_list(arena, "hide", "Hidden", vulkan_feature_count + extensions->count);
     lists[POLYFILLS] = new_list(arena, "polyfills", "Polyfills", plan->polyfills.count);
     lists[REPLACE] = new_list(arena, "replace", "Replacements", plan->replacements.count);
+    lists[SUBGROUPS] = new_list(arena, "subgroups", "Subgroups", plan->subgroup_rules.count);
     lists[FEATURES] = new_list(arena, "enables", "Enabled for the passes", vulkan_feature_count);
     lists[FILES] = new_list(arena, "files", "Rule files", files->count);
 
@@ -62,6 +71,8 @@ static void summarise(struct arena *arena, const struct plan *plan, struct list 
         add(&lists[POLYFILLS], polyfill_name(*polyfill));
     VECTOR_FOR_EACH(const struct replacement *const, replacement, &plan->replacements)
         add(&lists[REPLACE], (*replacement)->path);
+    VECTOR_FOR_EACH(const struct rule *const, rule, &plan->subgroup_rules)
+        add(&lists[SUBGROUPS], subgroups_of(arena, *rule));
     VECTOR_FOR_EACH(const char *const, file, files)
         add(&lists[FILES], *file);
 }
@@ -117,6 +128,8 @@ static void print_applying_rule(struct text *out, const struct plan *plan,
         if (!pass_set_has(&plan->passes, choice->index))
             text_format(out, " (left out)");
     }
+    if (subgroup_options_any_given(&rule->subgroups))
+        print_after(out, "\n    subgroups: ", subgroups_of(out->arena, rule));
     text_format(out, "\n");
 }
 

@@ -24,6 +24,7 @@ struct action {
     enum replacement_key replacement_key;
     struct map replacements_by_hash;
     struct compiler_options compiler;
+    struct subgroup_options subgroups;
 };
 
 struct actions {

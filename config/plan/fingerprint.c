@@ -67,6 +67,7 @@ static void add_action(struct digest *digest, const struct plan *plan, const str
     }
     digest_add(digest, &action->skipped, sizeof action->skipped);
     digest_add(digest, &action->compiler, sizeof action->compiler);
+    digest_add(digest, &action->subgroups, sizeof action->subgroups);
     for (uint32_t i = 0; i < action->polyfill_count; i++)
         add_polyfill(digest, plan->polyfills.items[action->first_polyfill + i]);
     for (uint32_t i = 0; i < action->replacement_count; i++)

@@ -92,6 +92,25 @@ static void add_polyfills(struct plan *plan, struct action *action)
     }
 }
 
+static void add_subgroups(struct plan *plan, struct action *action)
+{
+    const struct rule *rule = action->rule;
+    const char *const features[] = {"subgroupSizeControl", "computeFullSubgroups"};
+    size_t count = rule->subgroups.values[SUBGROUP_FULL] ? 2 : 1;
+
+    for (size_t i = 0; plan->has_device && i < count; i++) {
+        if (!feature_set_has_named(&plan->device.features, features[i])) {
+            PLAN_WARN(plan, "the subgroups of \"%s\" are left out: the device lacks %s", rule->id,
+                      features[i]);
+            return;
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        feature_set_add(&plan->needed, vulkan_feature_require(&plan->job, features[i]));
+    action->subgroups = rule->subgroups;
+    VECTOR_PUSH(&plan->job, &plan->subgroup_rules, rule);
+}
+
 static void add_replacement(struct plan *plan, struct action *action,
                             const struct replacement *replacement)
 {
@@ -136,11 +155,14 @@ static void add_selectors(struct plan *plan, struct action *action)
     const struct match *match = action->rule->match;
 
     action->match = match;
+    plan->selects_workgroups |= match_has_key(match, MATCH_WORKGROUP_SIZE);
     for (uint32_t i = 0; i < match->exception_count; i++) {
         const struct match *exception = &match->exceptions[i];
 
-        if (exception->selector_count && match_conditions(exception, plan, NULL) != TRUTH_NO)
-            VECTOR_PUSH(&plan->job, &action->exceptions, exception);
+        if (!exception->selector_count || match_conditions(exception, plan, NULL) == TRUTH_NO)
+            continue;
+        VECTOR_PUSH(&plan->job, &action->exceptions, exception);
+        plan->selects_workgroups |= match_has_key(exception, MATCH_WORKGROUP_SIZE);
     }
     action->skipped = action->rule->skip.passes;
 
@@ -169,6 +191,8 @@ static struct action *add_rule(struct plan *plan, const struct plan_rule *entry)
     if (rule->roundtrip_cache)
         VECTOR_PUSH(&plan->job, &plan->replacement_folders, rule->roundtrip_cache);
     action->compiler = rule->compiler;
+    if (subgroup_options_any_given(&rule->subgroups))
+        add_subgroups(plan, action);
     if (!feature_set_is_empty(&rule->emulate))
         VECTOR_PUSH(&plan->job, &plan->actions->emulating, action);
     feature_set_add_all(&plan->emulated, &rule->emulate);
@@ -240,7 +264,8 @@ static void index_action(struct plan *plan, struct action *action)
             index_under(plan, hashes->alternatives[i].first, action);
     } else if (action->passes.count || action->polyfill_count || action->skips ||
                action->replacement_key != REPLACE_BY_HASH ||
-               compiler_options_any_given(&action->compiler)) {
+               compiler_options_any_given(&action->compiler) ||
+               subgroup_options_any_given(&action->subgroups)) {
         VECTOR_PUSH(&plan->job, &plan->actions->general, action);
     } else {
         for (uint32_t i = 0; i < action->replacement_count; i++)
@@ -307,6 +332,16 @@ static void keep_device_actions(struct plan *plan, const struct plan *earlier)
         VECTOR_PUSH(&plan->job, &plan->hidden_extensions, job_format(&plan->job, "%s", *name));
 }
 
+static void note_needs_of_stages(struct plan *plan)
+{
+    for (unsigned i = 0; i < pass_count; i++)
+        plan->reads_layouts |= pass_set_has(&plan->passes, i) && pass_registry[i]->reads_layouts;
+    plan->looks_at_stages = plan->reads_layouts || plan->selects_workgroups ||
+                            plan->subgroup_rules.count ||
+                            pass_set_has(&plan->passes, pass_index_of_freeze()) ||
+                            pass_set_has(&plan->passes, PASS_INDEX_SPIRV_OPT);
+}
+
 static void make(struct job *job, void *data)
 {
     const struct planner *planner = data;
@@ -323,7 +358,8 @@ static void make(struct job *job, void *data)
         index_action(plan, *action);
         plan->has_compiler_options |= compiler_options_any_given(&(*action)->compiler);
     }
-    plan->needs_hash = plan->replacements.count;
+    note_needs_of_stages(plan);
+    plan->needs_hash = plan->replacements.count || plan->subgroup_rules.count;
     for (uint32_t i = 0; i < plan->rule_count; i++)
         plan->needs_hash |= plan_rule_applies(&plan->rules[i]) && plan->rules[i].selects;
     pass_watch_triggers(&plan->watch, &plan->passes);
@@ -435,7 +471,7 @@ static struct plan *make_after(const struct plan *earlier, const struct database
     choose_dump_folder(plan, device != NULL);
     plan->sees_shaders = !pass_set_is_empty(&plan->passes) || plan->polyfills.count ||
                          plan->replacements.count || plan->has_compiler_options ||
-                         plan->dump_folder;
+                         plan->subgroup_rules.count || plan->dump_folder;
     plan->is_empty = !plan->sees_shaders && feature_set_is_empty(&plan->hidden) &&
                      !plan->hidden_extensions.count;
     plan_take_fingerprint(plan);

@@ -59,6 +59,7 @@ struct plan {
     struct pass_set passes;
     VECTOR(const struct polyfill *) polyfills;
     VECTOR(const struct replacement *) replacements; /* of rules, then of SETTING_REPLACE */
+    VECTOR(const struct rule *) subgroup_rules; /* whose action `subgroups` the device allows */
     string_list replacement_folders; /* those that were listed to find some, or should have been */
 
     struct pass_set skipped;     /* for every shader */
@@ -77,6 +78,10 @@ struct plan {
 
     bool has_compiler_options; /* for some shader in WGSL */
     bool needs_hash;           /* plan_select() may look at the shader's hash */
+
+    bool selects_workgroups; /* plan_select() may look at the shader's workgroups */
+    bool reads_layouts;      /* as one of its passes does */
+    bool looks_at_stages;    /* some shader may have to be mended for each stage that uses it */
 
     bool sees_shaders; /* it may change or dump some */
 
@@ -119,6 +124,15 @@ void plan_explain_rule(const struct plan *plan, const struct plan_rule *entry, s
 
 /* --- One shader. None of these locks or calls the system, or allocates without an arena. --- */
 
+struct workgroup {
+    uint32_t size[3];
+};
+
+static inline uint64_t workgroup_invocations(const struct workgroup *workgroup)
+{
+    return (uint64_t)workgroup->size[0] * workgroup->size[1] * workgroup->size[2];
+}
+
 struct shader {
     uint64_t hash; /* of the bytes as they were received, SPIR-V or WGSL */
     /* SPIR-V, which may be malformed. NULL for WGSL that is not compiled yet, on which no selector
@@ -130,6 +144,10 @@ struct shader {
      * a shader, `source` and `fossilize_hash`, go by these. */
     const uint32_t *replaced_words;
     size_t replaced_size;
+
+    /* Of its entry points, as far as they are known. */
+    const struct workgroup *workgroups;
+    uint32_t workgroup_count;
 };
 
 /* What the plan holds for one shader. */
@@ -141,13 +159,21 @@ struct selection {
     const struct polyfill *polyfills[PLAN_POLYFILL_LIMIT];
     const struct replacement *replacement; /* or NULL */
     struct compiler_options compiler;
+    bool sets_subgroups; /* only for plan_count_hits() */
 };
 
-/* The fast path: false if no pass, polyfill or replacement applies to these words. It does not
- * consider dumping. */
+/* The fast path: false if no pass, polyfill, replacement or choice of subgroups applies to these
+ * words. It does not consider dumping. */
 bool plan_may_change(const struct plan *plan, const uint32_t *words, size_t size);
 
 void plan_select(const struct plan *plan, const struct shader *shader, struct selection *selection);
+
+/* Subgroups belong to one stage, so the selector `stage` looks at that alone. */
+struct subgroup_options plan_select_subgroups(const struct plan *plan, const struct shader *shader,
+                                              enum ir_stage stage);
+
+/* Whether that gives anything for some stage of the shader. */
+bool plan_may_set_subgroups(const struct plan *plan, const struct shader *shader);
 
 /* Completes a selection whose passes are to run. Where several rules list instructions for one
  * pass, plan_select() has left the last list, and this joins them all. False if memory has run out.

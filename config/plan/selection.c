@@ -37,9 +37,23 @@ static uint64_t fossilize_hash_of(struct module *module)
 }
 
 struct candidate {
-    uint64_t hash;
     struct module current, replaced;
+    const struct shader *shader;
+    uint32_t stage; /* unless it is 0, it stands for the module's */
 };
+
+static bool has_workgroup(const struct shader *shader, const struct alternative *alternative)
+{
+    for (uint32_t i = 0; i < shader->workgroup_count; i++) {
+        const struct workgroup *workgroup = &shader->workgroups[i];
+
+        if (alternative->workgroup.size[0]
+                ? !memcmp(workgroup, &alternative->workgroup, sizeof *workgroup)
+                : alternative_has_number(alternative, workgroup_invocations(workgroup)))
+            return true;
+    }
+    return false;
+}
 
 static struct module *original_of(struct candidate *candidate)
 {
@@ -53,9 +67,12 @@ static bool accepts(const struct condition *selector, const struct alternative *
 
     switch (selector->key) {
     case MATCH_SHADER:
-        return alternative_has_number(alternative, candidate->hash);
+        return alternative_has_number(alternative, candidate->shader->hash);
     case MATCH_STAGE:
-        return contents_of(current)->stages & alternative->first;
+        return (candidate->stage ? candidate->stage : contents_of(current)->stages) &
+               alternative->first;
+    case MATCH_WORKGROUP_SIZE:
+        return has_workgroup(candidate->shader, alternative);
     case MATCH_CAPABILITY:
         return ir_contents_has_capability(contents_of(current), (uint32_t)alternative->first);
     case MATCH_INSTRUCTION:
@@ -115,7 +132,8 @@ static void start(struct taken *taken, const struct plan *plan, const struct sha
 
     taken->general = plan->actions->general;
     taken->particular = particular ? *particular : (action_list){0};
-    taken->candidate.hash = shader->hash;
+    taken->candidate.shader = shader;
+    taken->candidate.stage = 0;
     start_module(&taken->candidate.current, shader->words, shader->size);
     start_module(&taken->candidate.replaced, shader->replaced_words, shader->replaced_size);
 }
@@ -180,7 +198,7 @@ static const struct replacement *replacement_for(const struct action *action,
 {
     switch (action->replacement_key) {
     case REPLACE_BY_HASH:
-        return replacement_under(action, candidate->hash);
+        return replacement_under(action, candidate->shader->hash);
     case REPLACE_BY_SELECTORS:
         return replacement_under(action, 0);
     default:
@@ -235,6 +253,39 @@ void plan_select(const struct plan *plan, const struct shader *shader, struct se
     add_passes(selection, &plan->actions->mandatory);
 }
 
+struct subgroup_options plan_select_subgroups(const struct plan *plan, const struct shader *shader,
+                                              enum ir_stage stage)
+{
+    struct subgroup_options options = {0};
+    struct taken taken;
+
+    start(&taken, plan, shader);
+    taken.candidate.stage = stage;
+    for (const struct action *action; (action = next(&taken));) {
+        if (subgroup_options_any_given(&action->subgroups))
+            options = action->subgroups;
+    }
+    return options;
+}
+
+bool plan_may_set_subgroups(const struct plan *plan, const struct shader *shader)
+{
+    struct ir_raw raw = ir_raw_start(shader->words, shader->size);
+    uint32_t asked = 0;
+
+    for (struct ir_raw_entry entry;
+         plan->subgroup_rules.count && ir_raw_next_entry(&raw, &entry);) {
+        if (asked & entry.stage)
+            continue;
+        struct subgroup_options options = plan_select_subgroups(plan, shader, entry.stage);
+
+        if (subgroup_options_any_given(&options))
+            return true;
+        asked |= entry.stage;
+    }
+    return false;
+}
+
 static bool join_instructions(const struct plan *plan, const struct shader *shader, unsigned index,
                               struct pass_value *value, struct arena *arena)
 {
@@ -271,12 +322,16 @@ bool plan_may_change(const struct plan *plan, const uint32_t *words, size_t size
     if ((!pass_set_is_empty(&plan->passes) || plan->polyfills.count) &&
         ir_scan(&plan->watch, words, size))
         return true;
-    if (!plan->replacements.count)
+    if (!plan->replacements.count && !plan->subgroup_rules.count)
         return false;
+    if (plan->selects_workgroups) /* which only a lift tells */
+        return true;
 
+    struct shader shader = {hash_bytes(words, size), words, size};
     struct selection selection;
-    plan_select(plan, &(struct shader){hash_bytes(words, size), words, size}, &selection);
-    return selection.replacement != NULL;
+
+    plan_select(plan, &shader, &selection);
+    return selection.replacement || plan_may_set_subgroups(plan, &shader);
 }
 
 static bool is_behind(const struct action *action, const struct selection *done)
@@ -293,7 +348,7 @@ static bool is_behind(const struct action *action, const struct selection *done)
         is |= done->polyfills[i]->rule_id == action->rule->id;
     for (unsigned i = 0; i < COMPILER_OPTION_COUNT; i++)
         is |= action->compiler.given[i] && done->compiler.given[i];
-    return is;
+    return is || (done->sets_subgroups && subgroup_options_any_given(&action->subgroups));
 }
 
 static bool has_emulated(const struct plan *plan, const struct selection *done)

@@ -48,6 +48,9 @@ static void append_version(struct text *out, const char *field, const struct ver
 static void append_alternative(struct text *out, enum match_key key, const struct alternative *a)
 {
     append_string(out, "{.text = ", a->text);
+    if (a->workgroup.size[0])
+        text_format(out, ".workgroup = {{%uu, %uu, %uu}}, ", a->workgroup.size[0],
+                    a->workgroup.size[1], a->workgroup.size[2]);
     if (match_key_takes_versions(key)) {
         append_version(out, "from", &a->from);
         append_version(out, "below", &a->below);
@@ -153,6 +156,11 @@ static void append_actions(struct text *out, const struct rule *rule)
         if (rule->compiler.given[i])
             text_format(out, ".compiler.given[%u] = true, .compiler.values[%u] = %d, ", i, i,
                         rule->compiler.values[i]);
+    }
+    for (unsigned i = 0; i < SUBGROUP_OPTION_COUNT; i++) {
+        if (rule->subgroups.given[i])
+            text_format(out, ".subgroups.given[%u] = true, .subgroups.values[%u] = %u, ", i, i,
+                        rule->subgroups.values[i]);
     }
     append_string(out, ".dump = ", rule->dump);
 }

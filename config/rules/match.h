@@ -29,6 +29,7 @@ enum match_key {
     MATCH_STAGE,
     MATCH_CAPABILITY,
     MATCH_INSTRUCTION,
+    MATCH_WORKGROUP_SIZE,
     MATCH_SOURCE,
     MATCH_FOSSILIZE_HASH,
 
@@ -48,7 +49,8 @@ static inline bool match_key_takes_versions(enum match_key key)
 
 /* One of the values that a key accepts. */
 struct alternative {
-    const char *text; /* as it is written; for a key that takes text, the glob */
+    const char *text;           /* as it is written; for a key that takes text, the glob */
+    struct workgroup workgroup; /* "8x8x1"; all zeros where numbers give the invocations */
     union {
         /* The numbers that lie from `first` to `last` once the `ignored` bits are cleared. */
         struct {
@@ -88,6 +90,8 @@ static inline const struct condition *match_selectors(const struct match *match)
 {
     return match->conditions + match->count - match->selector_count;
 }
+
+bool match_has_key(const struct match *match, enum match_key key);
 
 /* In rising order, so that "and" is the least and "or" the greatest. */
 enum truth { TRUTH_NO, TRUTH_UNKNOWN, TRUTH_YES };

@@ -27,6 +27,7 @@ const char *const match_key_names[MATCH_KEY_COUNT] = {
     [MATCH_STAGE] = "stage",
     [MATCH_CAPABILITY] = "capability",
     [MATCH_INSTRUCTION] = "instruction",
+    [MATCH_WORKGROUP_SIZE] = "workgroup_size",
     [MATCH_SOURCE] = "source",
     [MATCH_FOSSILIZE_HASH] = "fossilize_hash",
     [MATCH_EXCEPT] = "except",
@@ -176,6 +177,40 @@ static struct alternative read_masked_number(struct reader *r, const struct json
     return masked;
 }
 
+/* "8x8" is 8 by 8 by 1. A number, even "0x40", counts invocations. */
+static struct alternative read_workgroup_size(struct reader *r, const struct json *value)
+{
+    if (value->kind != JSON_STRING || !strchr(value->text, 'x') || text_after(value->text, "0x"))
+        return read_numbers(r, value, read_number);
+
+    struct alternative shape = {reader_string(r, value), .workgroup = {{1, 1, 1}}};
+    char *rest = reader_string(r, value);
+
+    for (unsigned axis = 0; rest; axis++) {
+        char *extent = rest;
+
+        if ((rest = strchr(rest, 'x')))
+            *rest++ = '\0';
+        if (axis == 3 || !parse_number(extent, &shape.workgroup.size[axis]) ||
+            !shape.workgroup.size[axis])
+            reader_fail(r, value, "\"%.80s\" is no workgroup size, such as \"8x8x1\"", shape.text);
+    }
+    return shape;
+}
+
+/* Nobody lists a number twice or 1 last, unless they mean three dimensions. */
+static void check_workgroup_list(struct reader *r, const struct json *list,
+                                 const struct condition *sizes)
+{
+    const struct alternative *a = sizes->alternatives;
+
+    if (sizes->count == 3 && a[0].first && a[1].first && a[2].first &&
+        (a[0].first == a[1].first || a[1].first == a[2].first || a[2].last == 1))
+        reader_fail(r, list,
+                    "a list means any of its items; write three dimensions as \"%.9sx%.9sx%.9s\"",
+                    a[0].text, a[1].text, a[2].text);
+}
+
 /* --- Conditions --- */
 
 static struct alternative read_glob(struct reader *r, enum match_key key, const struct json *value)
@@ -207,6 +242,8 @@ static struct alternative read_alternative(struct reader *r, enum match_key key,
         return read_numbers(r, value, read_number);
     case MATCH_LIMITS:
         return read_numbers(r, value, read_number);
+    case MATCH_WORKGROUP_SIZE:
+        return read_workgroup_size(r, value);
     case MATCH_SHADER:
     case MATCH_FOSSILIZE_HASH:
         return read_numbers(r, value, read_hash);
@@ -230,6 +267,8 @@ static struct condition read_condition(struct reader *r, enum match_key key,
         r->key = member->key;
         condition.alternatives[condition.count++] = read_alternative(r, key, item);
     }
+    if (key == MATCH_WORKGROUP_SIZE)
+        check_workgroup_list(r, member, &condition);
     return condition;
 }
 

@@ -13,6 +13,9 @@ const char *const evidence_names[EVIDENCE_COUNT] = {NULL, "reproduced", "upstrea
 
 const struct emulation emulations[EMULATION_COUNT] = {{"storageInputOutput16", "f16-io"}};
 
+const char *const subgroup_option_names[SUBGROUP_OPTION_COUNT] = {"size", "full", "varying",
+                                                                  "unless_required"};
+
 struct place_text place_text(struct place place)
 {
     struct place_text text;
@@ -31,6 +34,15 @@ void rule_file_open(struct json_writer *json, const char *key)
 const char *rule_dump_folder(struct arena *arena, const char *name)
 {
     return path_join(arena, os_user_folder(arena, OS_USER_STATE), "shadermend/dumps/%s", name);
+}
+
+bool match_has_key(const struct match *match, enum match_key key)
+{
+    for (uint32_t i = 0; i < match->count; i++) {
+        if (match->conditions[i].key == key)
+            return true;
+    }
+    return false;
 }
 
 static bool has_any_selector(const struct match *match)
@@ -137,6 +149,19 @@ void pass_choice_format(struct text *text, const struct pass_choice *choice)
         if (choice->value.sizes[i])
             text_format(text, "%c%s:%u", listed++ ? '+' : '=', pass->parameter.sizes[i],
                         choice->value.sizes[i]);
+    }
+}
+
+void subgroup_options_format(struct text *text, const struct subgroup_options *options)
+{
+    for (unsigned i = 0, listed = 0; i < SUBGROUP_OPTION_COUNT; i++) {
+        if (!options->given[i])
+            continue;
+        text_format(text, "%s%s=", listed++ ? " " : "", subgroup_option_names[i]);
+        if (i == SUBGROUP_SIZE)
+            text_format(text, "%u", options->values[i]);
+        else
+            text_format(text, "%s", options->values[i] ? "true" : "false");
     }
 }
 

@@ -122,6 +122,30 @@ static inline bool compiler_options_any_given(const struct compiler_options *opt
     return memchr(options->given, true, sizeof options->given) != NULL;
 }
 
+/* The options of the `subgroups` action. A size of 0 requires none; the others are booleans. */
+enum subgroup_option {
+    SUBGROUP_SIZE,
+    SUBGROUP_FULL,
+    SUBGROUP_VARYING,
+    SUBGROUP_UNLESS_REQUIRED,
+    SUBGROUP_OPTION_COUNT,
+};
+
+extern const char *const subgroup_option_names[SUBGROUP_OPTION_COUNT];
+
+struct subgroup_options {
+    uint8_t values[SUBGROUP_OPTION_COUNT];
+    bool given[SUBGROUP_OPTION_COUNT];
+};
+
+static inline bool subgroup_options_any_given(const struct subgroup_options *options)
+{
+    return memchr(options->given, true, sizeof options->given) != NULL;
+}
+
+/* Appends them as "size=32 full=true". */
+void subgroup_options_format(struct text *text, const struct subgroup_options *options);
+
 /* generate_rule_table.c writes each field of this structure and of those that it points to, but
  * for those that name files or that only a pyroveil.json can set. */
 struct rule {
@@ -144,6 +168,7 @@ struct rule {
     const char *roundtrip_cache; /* the folder that was listed for the replacements, or NULL */
     VECTOR(struct polyfill) polyfills;
     struct compiler_options compiler;
+    struct subgroup_options subgroups;
     const char *dump; /* a name for rule_dump_folder(), or NULL */
 };
 

@@ -3,24 +3,16 @@
 
 #include "base/map.h"
 #include "base/names.h"
+#include "base/parse.h"
 #include "base/text.h"
 #include "config/rules/built_in_inputs.h"
 #include "config/rules/match.h"
 #include "config/rules/reader.h"
 #include "ir/grammar/grammar.h"
 
-static bool has_key(const struct match *match, enum match_key key)
-{
-    for (uint32_t i = 0; i < match->count; i++) {
-        if (match->conditions[i].key == key)
-            return true;
-    }
-    return false;
-}
-
 static bool has_hashes(const struct match *match)
 {
-    return has_key(match, MATCH_SHADER) || has_key(match, MATCH_FOSSILIZE_HASH);
+    return match_has_key(match, MATCH_SHADER) || match_has_key(match, MATCH_FOSSILIZE_HASH);
 }
 
 static void read_passes(struct reader *r, const struct json *value, struct rule *rule)
@@ -134,7 +126,7 @@ static void read_replace(struct reader *r, const struct json *value, struct rule
         read_replacements_by_hash(r, value, rule);
     else if (value->kind != JSON_STRING)
         reader_fail_kind(r, value, "a file, or an object from hashes to files");
-    else if (has_key(rule->match, MATCH_SOURCE) || has_hashes(rule->match))
+    else if (match_has_key(rule->match, MATCH_SOURCE) || has_hashes(rule->match))
         read_replacement(r, value, (struct replacement){REPLACE_BY_SELECTORS}, rule);
     else
         reader_fail(
@@ -241,6 +233,33 @@ static void read_compiler_options(struct reader *r, const struct json *object, s
             "\"wgsl\" applies before a shader is compiled, so only \"shader\" can select it");
 }
 
+static uint8_t read_subgroup_size(struct reader *r, const struct json *value)
+{
+    uint32_t size;
+
+    if (!parse_number(reader_word(r, value), &size) || size > 128 || size & (size - 1))
+        reader_fail(r, value, "\"size\" takes a power of two up to 128, or 0 to require none");
+    return (uint8_t)size;
+}
+
+static void read_subgroups(struct reader *r, const struct json *object, struct rule *rule)
+{
+    const struct json *members[SUBGROUP_OPTION_COUNT];
+    uint8_t *values = rule->subgroups.values;
+
+    reader_members(r, object, NAMES(subgroup_option_names), members);
+    for (unsigned i = 0; i < SUBGROUP_OPTION_COUNT; i++) {
+        rule->subgroups.given[i] = members[i] != NULL;
+        if (members[i])
+            values[i] =
+                i == SUBGROUP_SIZE ? read_subgroup_size(r, members[i]) : reader_bool(r, members[i]);
+    }
+    if (!members[SUBGROUP_SIZE] && !members[SUBGROUP_FULL] && !members[SUBGROUP_VARYING])
+        reader_fail(r, object, "\"subgroups\" needs \"size\", \"full\" or \"varying\"");
+    if (values[SUBGROUP_SIZE] && values[SUBGROUP_VARYING])
+        reader_fail(r, object, "subgroups cannot both have a \"size\" and be \"varying\"");
+}
+
 static void read_dump(struct reader *r, const struct json *value, struct rule *rule)
 {
     rule->dump = reader_string(r, value);
@@ -267,6 +286,7 @@ static const struct {
     {"replace", read_replace},
     {"polyfills", read_polyfills},
     {"wgsl", read_compiler_options},
+    {"subgroups", read_subgroups},
     {"dump", read_dump},
 };
 

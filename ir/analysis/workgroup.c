@@ -26,6 +26,24 @@ struct ir_workgroup_sizes ir_workgroup_sizes_find(struct ir_builder *b)
     return sizes;
 }
 
+bool ir_workgroup_read(const struct ir_builder *b, const struct ir_workgroup_sizes *sizes,
+                       ir_id function, uint32_t size[3])
+{
+    const struct ir_inst *mode = map_get(&sizes->modes, function).pointer;
+    bool is_known = sizes->built_in || mode;
+
+    for (uint32_t axis = 0; is_known && axis < 3; axis++) {
+        uint64_t bits = mode ? mode->arguments[SIZE + axis] : 0;
+
+        if (sizes->built_in)
+            is_known = ir_read_constant(b, sizes->built_in, axis, &bits);
+        else if (mode->op == IR_OP(ExecutionModeId))
+            is_known = ir_read_constant(b, (ir_id)bits, 0, &bits);
+        size[axis] = (uint32_t)bits;
+    }
+    return is_known;
+}
+
 ir_id ir_workgroup_extent(struct ir_builder *b, const struct ir_workgroup_sizes *sizes,
                           ir_id function, uint32_t axis)
 {

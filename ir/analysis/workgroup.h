@@ -13,6 +13,10 @@ struct ir_workgroup_sizes {
 
 struct ir_workgroup_sizes ir_workgroup_sizes_find(struct ir_builder *b);
 
+/* False if the size is specialized, or if the entry function has none. */
+bool ir_workgroup_read(const struct ir_builder *b, const struct ir_workgroup_sizes *sizes,
+                       ir_id function, uint32_t size[3]);
+
 /* The size along one axis, as a 32-bit integer. It fails as the next does. */
 ir_id ir_workgroup_extent(struct ir_builder *b, const struct ir_workgroup_sizes *sizes,
                           ir_id function, uint32_t axis);

@@ -16,6 +16,8 @@ struct feature_set features_of_passes(void)
                 feature_set_add(&features, feature);
         }
     }
+    feature_set_add(&features, vulkan_feature_find("subgroupSizeControl"));
+    feature_set_add(&features, vulkan_feature_find("computeFullSubgroups"));
     return features;
 }
 

@@ -17,7 +17,7 @@ struct adapter {
 /* NULL if the layer is switched off or memory runs out: the device is then left as it is. */
 const struct adapter *adapter_of(struct instance *instance, VkPhysicalDevice handle);
 
-/* All that some pass may need. */
+/* All that some pass, or the action `subgroups`, may need. */
 struct feature_set features_of_passes(void);
 
 /* Frees a whole list. */

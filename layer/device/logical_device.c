@@ -163,9 +163,15 @@ static bool may_meet_wgsl(const struct logical_device *device, const struct plan
 static bool prepare_for_stages(struct logical_device *device, const struct adapter *adapter,
                                struct device_request *request)
 {
-    bool meets_wgsl = may_meet_wgsl(device, adapter->device_plan.plan);
+    const struct plan *plan = adapter->device_plan.plan;
+    bool meets_wgsl = may_meet_wgsl(device, plan), is_live = plan->settings->live;
 
-    if (!meets_wgsl && !adapter->device_plan.plan->dump_folder)
+    if (plan->reads_layouts || is_live)
+        device->layouts = layout_table_create();
+    if ((plan->subgroup_rules.count || is_live) &&
+        feature_set_has_named(&adapter->description.features, "subgroupSizeControl"))
+        device->subgroup_limits = subgroup_limits_of(&adapter->physical);
+    if (!meets_wgsl && !plan->looks_at_stages && !plan->dump_folder)
         return true;
     device->modules = module_table_create();
     return !meets_wgsl ||
@@ -205,9 +211,10 @@ static VkResult prepare_request(struct logical_device *device, const struct adap
 /* Only those of the groups that apply, since each look-up costs the program's start. */
 static void load_functions(struct logical_device *device, PFN_vkGetDeviceProcAddr get)
 {
-    unsigned groups = HOOKS_ALWAYS | HOOKS_SHADERS | HOOKS_MODULES |
-                      (device->instance->settings.live ? HOOKS_LIVE | HOOKS_QUEUES : 0) |
-                      (device->watch.stages ? HOOKS_WAITS | HOOKS_QUEUES : 0);
+    unsigned groups =
+        HOOKS_ALWAYS | HOOKS_SHADERS | HOOKS_MODULES | (device->layouts ? HOOKS_LAYOUTS : 0) |
+        (device->instance->settings.live ? HOOKS_LIVE | HOOKS_QUEUES | HOOKS_LAYOUTS : 0) |
+        (device->watch.stages ? HOOKS_WAITS | HOOKS_QUEUES : 0);
 
 #define FUNCTION(name, group)                                                                      \
     device->next.name = groups & (group) ? (PFN_vk##name)get(device->handle, "vk" #name) : NULL;
@@ -253,6 +260,7 @@ static void start_run(struct logical_device *device, const struct device *able,
 static void free_device(struct logical_device *device)
 {
     module_table_destroy(device->modules);
+    layout_table_destroy(device->layouts);
     device_plan_free(&device->reduced);
     reserve_free(device);
 }

@@ -2,7 +2,9 @@
 #define LAYER_DEVICE_LOGICAL_DEVICE_H
 
 #include "layer/device/device_plan.h"
+#include "layer/shaders/layout_table.h"
 #include "layer/shaders/module_table.h"
+#include "layer/shaders/subgroups.h"
 #include "layer/watch/device_watch.h"
 
 /* The hooks that a device gets together. */
@@ -13,7 +15,8 @@ enum hook_group {
     HOOKS_QUEUES = 1 << 3,  /* it has something to do now and then */
     HOOKS_LIVE = 1 << 4,
     HOOKS_WAITS = 1 << 5,
-    HOOKS_INSTANCE = 1 << 6,
+    HOOKS_LAYOUTS = 1 << 6,
+    HOOKS_INSTANCE = 1 << 7,
 };
 
 /* The next layer's. Those that the device has not enabled are NULL. */
@@ -39,8 +42,13 @@ struct logical_device {
 
     /* Only where WGSL may come, that way or as a replacement. */
     struct ir_target target;
-    /* Only there, and for a dump, which does without it if memory runs out. */
+    /* Only there, where the plan looks at stages, and for a dump. The last two do without it if
+     * memory runs out. */
     struct module_table *modules;
+
+    /* Only where the plan may need them. */
+    struct layout_table *layouts;
+    struct subgroup_limits subgroup_limits;
 
     /* NULL unless live mode is on. `device_plan` is then only the first of its plans. */
     struct live *live;
@@ -50,6 +58,10 @@ struct logical_device {
 
 /* From a device, or one of its queues or command buffers. */
 const struct logical_device *logical_device_of(const void *handle);
+
+/* Has the driver destroy it now. */
+void logical_device_destroy_layout(const struct logical_device *device, enum layout_kind kind,
+                                   uint64_t layout, const VkAllocationCallbacks *allocator);
 
 /* Whether the plan may change or dump a shader. */
 static inline bool logical_device_sees_shaders(const struct logical_device *device)

@@ -28,6 +28,12 @@ struct mend_result live_mend(struct live *live, const struct plan *plan, struct 
 /* Keeps what it takes to build twins of the objects that the driver has just made. */
 void live_keep(const struct batch *batch, const void *handles);
 
+/* The driver keeps a layout until the program has released it and no twin can need it. */
+void live_retain_set_layout(struct live *live, VkDescriptorSetLayout layout);
+void live_retain_pipeline_layout(struct live *live, VkPipelineLayout layout,
+                                 const VkPipelineLayoutCreateInfo *info);
+void live_release_layout(struct live *live, enum layout_kind kind, uint64_t layout);
+
 /* Notes that the command buffer is to be executed. */
 void live_note_use(struct live *live, VkCommandBuffer handle);
 

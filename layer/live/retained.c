@@ -10,13 +10,11 @@ static void destroy(const struct live *live, enum retained_type type, uint64_t h
 {
     const struct logical_device *device = live->device;
 
-    if (type == RETAINED_PIPELINE_LAYOUT)
-        device->next.DestroyPipelineLayout(device->handle, (VkPipelineLayout)handle, NULL);
-    else if (type == RETAINED_RENDER_PASS)
+    if (type == RETAINED_RENDER_PASS)
         device->next.DestroyRenderPass(device->handle, (VkRenderPass)handle, NULL);
     else
-        device->next.DestroyDescriptorSetLayout(device->handle, (VkDescriptorSetLayout)handle,
-                                                NULL);
+        logical_device_destroy_layout(
+            device, type == RETAINED_SET_LAYOUT ? LAYOUT_OF_SET : LAYOUT_OF_PIPELINE, handle, NULL);
 }
 
 void retained_release(struct live *live, struct retained *retained)
@@ -100,30 +98,16 @@ static void add(struct live *live, struct retained *fresh, const VkDescriptorSet
     os_lock_release(&live->lock);
 }
 
-VKAPI_ATTR VkResult VKAPI_CALL hook_CreatePipelineLayout(VkDevice handle,
-                                                         const VkPipelineLayoutCreateInfo *info,
-                                                         const VkAllocationCallbacks *allocator,
-                                                         VkPipelineLayout *layout)
+void live_retain_pipeline_layout(struct live *live, VkPipelineLayout layout,
+                                 const VkPipelineLayoutCreateInfo *info)
 {
-    struct live *live = live_of(handle);
-    VkResult result = live->device->next.CreatePipelineLayout(handle, info, NULL, layout);
-
-    (void)allocator;
-    add(live, describe(RETAINED_PIPELINE_LAYOUT, result, layout, info->setLayoutCount),
+    add(live, describe(RETAINED_PIPELINE_LAYOUT, VK_SUCCESS, &layout, info->setLayoutCount),
         info->pSetLayouts);
-    return result;
 }
 
-VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDescriptorSetLayout(
-    VkDevice handle, const VkDescriptorSetLayoutCreateInfo *info,
-    const VkAllocationCallbacks *allocator, VkDescriptorSetLayout *layout)
+void live_retain_set_layout(struct live *live, VkDescriptorSetLayout layout)
 {
-    struct live *live = live_of(handle);
-    VkResult result = live->device->next.CreateDescriptorSetLayout(handle, info, NULL, layout);
-
-    (void)allocator;
-    add(live, describe(RETAINED_SET_LAYOUT, result, layout, 0), NULL);
-    return result;
+    add(live, describe(RETAINED_SET_LAYOUT, VK_SUCCESS, &layout, 0), NULL);
 }
 
 /* The two versions of a subpass have these members alike. */
@@ -190,10 +174,8 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRenderPass2KHR(VkDevice handle,
 
 /* --- Destruction --- */
 
-static void release(VkDevice device, enum retained_type type, uint64_t handle)
+static void release(struct live *live, enum retained_type type, uint64_t handle)
 {
-    struct live *live = live_of(device);
-
     os_lock_acquire(&live->lock);
     struct retained *retained = handle_table_find(&live->retained[type], handle);
     if (retained)
@@ -203,24 +185,14 @@ static void release(VkDevice device, enum retained_type type, uint64_t handle)
     os_lock_release(&live->lock);
 }
 
-VKAPI_ATTR void VKAPI_CALL hook_DestroyPipelineLayout(VkDevice handle, VkPipelineLayout layout,
-                                                      const VkAllocationCallbacks *allocator)
+void live_release_layout(struct live *live, enum layout_kind kind, uint64_t layout)
 {
-    (void)allocator;
-    release(handle, RETAINED_PIPELINE_LAYOUT, (uint64_t)layout);
-}
-
-VKAPI_ATTR void VKAPI_CALL hook_DestroyDescriptorSetLayout(VkDevice handle,
-                                                           VkDescriptorSetLayout layout,
-                                                           const VkAllocationCallbacks *allocator)
-{
-    (void)allocator;
-    release(handle, RETAINED_SET_LAYOUT, (uint64_t)layout);
+    release(live, kind == LAYOUT_OF_SET ? RETAINED_SET_LAYOUT : RETAINED_PIPELINE_LAYOUT, layout);
 }
 
 VKAPI_ATTR void VKAPI_CALL hook_DestroyRenderPass(VkDevice handle, VkRenderPass pass,
                                                   const VkAllocationCallbacks *allocator)
 {
     (void)allocator;
-    release(handle, RETAINED_RENDER_PASS, (uint64_t)pass);
+    release(live_of(handle), RETAINED_RENDER_PASS, (uint64_t)pass);
 }

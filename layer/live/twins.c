@@ -71,7 +71,7 @@ static struct stage stage_at(struct build *build, uint32_t index)
         return stage_of_shader_object(&build->shaders[index]);
     }
     build->stages[index] = pipeline_info_stages(&original->pipeline)[index];
-    return stage_of_pipeline(&build->stages[index]);
+    return stage_of_pipeline(&build->stages[index], pipeline_info_layout(&original->pipeline));
 }
 
 /* False if there is no code for some stage, which has been logged. Libraries are up to date. */

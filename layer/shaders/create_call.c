@@ -40,7 +40,9 @@ enum change create_call_mend_input(struct create_call *call, struct mend_input i
     if (!call->is_query)
         shader->dumped = dumped_constants_of(&logged, &result);
     shader->is_live = live;
-    if (live)
+    shader->subgroups = result.subgroups;
+    shader->hash = result.shader.hash;
+    if (live || result.awaits_pipeline || input.stage)
         shader->outcome = (struct outcome){device_plan->generation,
                                            hash_bytes(result.code.words, result.code.size),
                                            mend_find_event(&result, MEND_POLYFILL_FAILED)};

@@ -1,6 +1,6 @@
-/* What a pipeline stage must know about the shader module that it uses: WGSL may ask for a
- * subgroup size, or be compiled only once its overrides have values, a dump records the values of
- * constants, and live mode keeps the shader. */
+/* What a pipeline stage must know about the shader module that it uses: the shader may have to be
+ * mended for each stage, WGSL may ask for a subgroup size, a dump records the values of constants,
+ * and live mode keeps the shader. */
 #ifndef LAYER_SHADERS_MODULE_TABLE_H
 #define LAYER_SHADERS_MODULE_TABLE_H
 
@@ -24,8 +24,12 @@ struct shader_info {
 
     struct dumped_constants dumped;
 
-    bool is_live; /* the input is kept, and the outcome is set */
-    struct outcome outcome;
+    bool is_live;           /* the input is kept */
+    struct outcome outcome; /* only then, and before and after mending for a stage */
+
+    /* After mending for a stage. */
+    struct mend_subgroups subgroups;
+    uint64_t hash;
 };
 
 static inline bool shader_info_matters(const struct shader_info *shader)

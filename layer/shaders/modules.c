@@ -27,7 +27,7 @@ static VkResult create_module(struct create_call *call, VkShaderModuleCreateInfo
 
     VkResult result = device->next.CreateShaderModule(device->handle, &info, allocator, module);
     bool matters = shader_info_matters(&shader);
-    bool is_kept = matters || ((shader.dumped.hash || shader.is_live) && device->modules);
+    bool is_kept = device->modules && (matters || shader.dumped.hash || shader.is_live);
 
     if (result != VK_SUCCESS || !is_kept || module_table_add(device->modules, *module, &shader) ||
         !matters || create_call_fall_back(call))

@@ -79,6 +79,18 @@ const VkPipelineShaderStageCreateInfo *pipeline_info_stages(const union pipeline
     }
 }
 
+VkPipelineLayout pipeline_info_layout(const union pipeline_info *pipeline)
+{
+    switch (pipeline->common.sType) {
+    case VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO:
+        return pipeline->compute.layout;
+    case VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO:
+        return pipeline->graphics.layout;
+    default:
+        return pipeline->ray_tracing.layout;
+    }
+}
+
 bool pipeline_info_has_identifier(const union pipeline_info *pipeline)
 {
     const VkPipelineShaderStageCreateInfo *stages = pipeline_info_stages(pipeline);
@@ -96,14 +108,15 @@ bool pipeline_info_has_identifier(const union pipeline_info *pipeline)
 }
 
 static enum change mend_stages(struct create_call *call,
-                               const VkPipelineShaderStageCreateInfo **stages, uint32_t count)
+                               const VkPipelineShaderStageCreateInfo **stages, uint32_t count,
+                               VkPipelineLayout layout)
 {
     VkPipelineShaderStageCreateInfo *copies = NULL;
     enum change all = CHANGE_NONE;
 
     for (uint32_t i = 0; i < count; i++) {
         VkPipelineShaderStageCreateInfo stage = (*stages)[i];
-        enum change change = stage_mend(call, &stage);
+        enum change change = stage_mend(call, &stage, layout);
 
         if (change == CHANGE_MADE && !copies)
             copies = create_call_copy(call, *stages, count, sizeof stage);
@@ -118,15 +131,19 @@ static enum change mend_stages(struct create_call *call,
 
 enum change pipeline_info_mend(struct create_call *call, union pipeline_info *pipeline)
 {
+    VkPipelineLayout layout = pipeline_info_layout(pipeline);
+
     if (comes_from_binaries(pipeline))
         return CHANGE_NONE;
 
     switch (pipeline->common.sType) {
     case VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO:
-        return stage_mend(call, &pipeline->compute.stage);
+        return stage_mend(call, &pipeline->compute.stage, layout);
     case VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO:
-        return mend_stages(call, &pipeline->graphics.pStages, pipeline_info_stage_count(pipeline));
+        return mend_stages(call, &pipeline->graphics.pStages, pipeline_info_stage_count(pipeline),
+                           layout);
     default:
-        return mend_stages(call, &pipeline->ray_tracing.pStages, pipeline->ray_tracing.stageCount);
+        return mend_stages(call, &pipeline->ray_tracing.pStages, pipeline->ray_tracing.stageCount,
+                           layout);
     }
 }

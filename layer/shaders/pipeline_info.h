@@ -35,6 +35,8 @@ VkGraphicsPipelineLibraryFlagsEXT pipeline_info_subsets(const union pipeline_inf
 const VkPipelineShaderStageCreateInfo *pipeline_info_stages(const union pipeline_info *pipeline);
 uint32_t pipeline_info_stage_count(const union pipeline_info *pipeline);
 
+VkPipelineLayout pipeline_info_layout(const union pipeline_info *pipeline);
+
 /* Whether a stage has a module's identifier in place of its code. */
 bool pipeline_info_has_identifier(const union pipeline_info *pipeline);
 

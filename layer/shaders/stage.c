@@ -3,6 +3,8 @@
 #include "layer/shaders/attached.h"
 #include "vk/chain.h"
 
+#include <inttypes.h>
+
 /* --- Overrides and specialization constants --- */
 
 /* It has no bytes if they lie outside the data: VUID-VkSpecializationInfo-offset-00773 and
@@ -20,24 +22,44 @@ static struct wgsl_override_value value_of(const VkSpecializationInfo *info, uin
     };
 }
 
-static enum change read_specialization(struct create_call *call, const VkSpecializationInfo *info,
-                                       struct wgsl_pipeline *pipeline)
+/* Leaves out the values that have no bytes, and sets `*outside` to the entry of one. False if
+ * memory runs out. */
+static bool read_values(struct arena *arena, const VkSpecializationInfo *info,
+                        struct wgsl_override_value **values, uint32_t *count,
+                        const VkSpecializationMapEntry **outside)
 {
-    if (!info || !info->mapEntryCount)
-        return CHANGE_NONE;
+    uint32_t given = info ? info->mapEntryCount : 0;
 
-    struct wgsl_override_value *values =
-        create_call_allocate(call, info->mapEntryCount, sizeof *values);
-    if (!values)
-        return CHANGE_REFUSED;
-    for (uint32_t i = 0; i < info->mapEntryCount; i++) {
-        values[i] = value_of(info, i);
-        if (!values[i].bytes)
-            return attached_refuse(call, "the specialization constant %u lies outside pData",
-                                   values[i].id);
+    *count = 0;
+    *outside = NULL;
+    *values = arena_allocate(arena, MAX(given, 1) * sizeof **values);
+    for (uint32_t i = 0; *values && i < given; i++) {
+        struct wgsl_override_value value = value_of(info, i);
+
+        if (value.bytes)
+            (*values)[(*count)++] = value;
+        else if (!*outside)
+            *outside = &info->pMapEntries[i];
     }
-    pipeline->values = values;
-    pipeline->value_count = info->mapEntryCount;
+    return *values;
+}
+
+/* SPIR-V can go on as its module has it, and WGSL cannot. */
+static enum change fail_to_specialize(struct create_call *call, const struct shader_info *shader,
+                                      const VkSpecializationMapEntry *outside)
+{
+    if (!outside) {
+        call->out_of_memory = true;
+        return shader->is_wgsl ? CHANGE_REFUSED : CHANGE_NONE;
+    }
+    if (shader->is_wgsl)
+        return attached_refuse(call, "the specialization constant %u lies outside pData",
+                               outside->constantID);
+    if (!call->is_query)
+        log_write(&call->device->instance->settings.log, LOG_WARN,
+                  "the specialization constant %u lies outside pData; the shader goes on without "
+                  "the cures that need its pipeline",
+                  outside->constantID);
     return CHANGE_NONE;
 }
 
@@ -45,60 +67,99 @@ static enum change read_specialization(struct create_call *call, const VkSpecial
 static enum change specialize(struct create_call *call, const struct stage *stage,
                               struct shader_info *shader, struct code *code)
 {
-    struct wgsl_pipeline pipeline = {stage->entry_point};
+    /* The two enumerations of stages agree. */
+    struct mend_stage facts = {(enum ir_stage)stage->kind};
     struct mend_input input = shader->input;
+    const VkSpecializationMapEntry *outside;
+    struct wgsl_override_value *values;
+    uint32_t count;
 
-    if (read_specialization(call, stage->specialization, &pipeline) == CHANGE_REFUSED)
-        return CHANGE_REFUSED;
-    input.pipeline = &pipeline;
+    if (!read_values(&call->arena, stage->specialization, &values, &count, &outside) || outside)
+        return fail_to_specialize(call, shader, outside);
+    layout_table_read(call->device->layouts, stage->layout, &call->arena, &facts);
+    input.pipeline = &(struct wgsl_pipeline){stage->entry_point, values, count};
+    input.stage = &facts;
     input.is_checked = true;
-    return create_call_mend_input(call, input, code, shader);
+
+    /* The module may have a cure that a selector denies to this stage, so even the original can be
+     * a change. */
+    uint64_t before = shader->outcome.hash;
+    struct code mended = input.code;
+
+    if (create_call_mend_input(call, input, &mended, shader) == CHANGE_REFUSED)
+        return CHANGE_REFUSED;
+    if (shader->outcome.hash == before)
+        return CHANGE_NONE;
+    *code = mended;
+    return CHANGE_MADE;
 }
 
 /* The call goes on whatever becomes of the dump. */
 static void dump_values(struct create_call *call, const struct stage *stage,
                         const struct dumped_constants *shader)
 {
-    const VkSpecializationInfo *info = stage->specialization;
-    uint32_t given = info ? info->mapEntryCount : 0, count = 0;
-    struct wgsl_override_value *values =
-        arena_allocate(&call->arena, MAX(given, 1) * sizeof *values);
+    const VkSpecializationMapEntry *outside;
+    struct wgsl_override_value *values;
+    uint32_t count;
 
-    if (!values)
-        return;
-    for (uint32_t i = 0; i < given; i++) {
-        values[count] = value_of(info, i);
-        count += values[count].bytes != NULL;
-    }
-    /* The two enumerations of stages agree. */
-    log_specialization(call->device_plan->logger, &call->arena, shader, stage->entry_point,
-                       (enum ir_stage)stage->kind, values, count);
+    if (read_values(&call->arena, stage->specialization, &values, &count, &outside))
+        log_specialization(call->device_plan->logger, &call->arena, shader, stage->entry_point,
+                           (enum ir_stage)stage->kind, values, count);
 }
 
 /* --- Subgroups --- */
+
+static const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo *
+required_size_of(const struct stage *stage)
+{
+    return chain_find(*stage->chain,
+                      VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO);
+}
+
+static struct subgroup_request request_of(const struct stage *stage)
+{
+    const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo *given = required_size_of(stage);
+
+    return (struct subgroup_request){given ? given->requiredSubgroupSize : 0,
+                                     *stage->flags & stage->full_subgroups_bit,
+                                     *stage->flags & stage->varying_subgroups_bit};
+}
+
+/* False, and no change, if the chain cannot be copied. */
+static bool set_request(struct create_call *call, const struct stage *stage,
+                        struct subgroup_request request)
+{
+    const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo *given = required_size_of(stage);
+    const void *chain = *stage->chain;
+
+    if (request.size != request_of(stage).size) {
+        if (given && !chain_remove(&call->arena, &chain, given))
+            return false;
+
+        VkPipelineShaderStageRequiredSubgroupSizeCreateInfo required = {
+            VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+            (void *)chain, request.size};
+        if (request.size && !(chain = create_call_copy(call, &required, 1, sizeof required)))
+            return false;
+    }
+    *stage->chain = chain;
+    *stage->flags &= ~(stage->full_subgroups_bit | stage->varying_subgroups_bit);
+    *stage->flags |= (request.is_full ? stage->full_subgroups_bit : 0) |
+                     (request.may_vary ? stage->varying_subgroups_bit : 0);
+    return true;
+}
 
 /* A required size excludes a varying one: VUID-VkPipelineShaderStageCreateInfo-pNext-02754. */
 static enum change require_subgroup_size(struct create_call *call, const struct stage *stage,
                                          uint32_t size)
 {
-    VkPipelineShaderStageRequiredSubgroupSizeCreateInfo required = {
-        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO};
-    const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo *given =
-        chain_find(*stage->chain, required.sType);
+    uint32_t given = request_of(stage).size;
 
     call->needs_changes = true;
-    *stage->flags = (*stage->flags & ~stage->varying_subgroups_bit) | stage->full_subgroups_bit;
-    if (given && given->requiredSubgroupSize != size)
+    if (given && given != size)
         return attached_refuse(call, "the stage requires subgroups of %u, but '%s' asks for %u",
-                               given->requiredSubgroupSize, stage->entry_point, size);
-    if (given)
-        return CHANGE_MADE;
-
-    required.pNext = (void *)*stage->chain;
-    required.requiredSubgroupSize = size;
-    const void *added = create_call_copy(call, &required, 1, sizeof required);
-    if (added)
-        *stage->chain = added;
+                               given, stage->entry_point, size);
+    set_request(call, stage, (struct subgroup_request){size, .is_full = true});
     return CHANGE_MADE;
 }
 
@@ -110,8 +171,7 @@ static enum change allow_varying_subgroups(const struct create_call *call,
 {
     if (!ir_target_has(&call->device->target, IR_FEATURE_SUBGROUP_SIZE_CONTROL) ||
         *stage->flags & (stage->varying_subgroups_bit | stage->full_subgroups_bit) ||
-        chain_find(*stage->chain,
-                   VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO))
+        required_size_of(stage))
         return CHANGE_NONE;
     *stage->flags |= stage->varying_subgroups_bit;
     return CHANGE_MADE;
@@ -138,6 +198,51 @@ static enum change apply_entry_point(struct create_call *call, const struct stag
                            : CHANGE_NONE;
 }
 
+static bool has_own_subgroup_size(const struct stage *stage, const struct shader_info *shader)
+{
+    for (uint32_t i = 0; i < shader->entries.count; i++) {
+        if (!strcmp(shader->entries.items[i].name, stage->entry_point))
+            return shader->entries.items[i].subgroup_size;
+    }
+    return false;
+}
+
+static uint64_t key_of(struct subgroup_request request)
+{
+    return (uint64_t)request.size << 2 | request.is_full << 1 | request.may_vary;
+}
+
+/* The outcome then tells this stage from one with the same code and other subgroups. */
+static enum change apply_subgroup_rules(struct create_call *call, const struct stage *stage,
+                                        struct shader_info *shader)
+{
+    const struct log *log = &call->device->instance->settings.log;
+    const char *name = ir_stage_name((enum ir_stage)stage->kind);
+    struct subgroup_request given = request_of(stage), request = given;
+    const char *obstacle = has_own_subgroup_size(stage, shader)
+                               ? "its WGSL has @subgroup_size"
+                               : subgroup_request_edit(&request, stage->kind, &shader->subgroups,
+                                                       &call->device->subgroup_limits);
+    bool changes = key_of(request) != key_of(given);
+
+    if (changes && !set_request(call, stage, request)) {
+        obstacle = "its pNext chain cannot be copied";
+        changes = false;
+    }
+    if (changes && !call->is_query)
+        log_write(log, LOG_INFO,
+                  "shader %016" PRIx64 ": the %s stage gets subgroups: size=%u full=%s varying=%s",
+                  shader->hash, name, request.size, request.is_full ? "true" : "false",
+                  request.may_vary ? "true" : "false");
+    if (obstacle && !call->is_query)
+        log_write(log, LOG_INFO, "shader %016" PRIx64 ": the subgroups of the %s stage %s: %s",
+                  shader->hash, name, changes ? "are not made full" : "are left alone", obstacle);
+    if (!changes)
+        return CHANGE_NONE;
+    shader->outcome.hash = hash_mix(shader->outcome.hash, key_of(request) + 1);
+    return CHANGE_MADE;
+}
+
 static void add_stage(struct create_call *call, const struct shader_info *given,
                       const struct shader_info *final)
 {
@@ -161,11 +266,13 @@ enum change stage_specialize(struct create_call *call, const struct stage *stage
     enum change change =
         shader->awaits_pipeline ? specialize(call, stage, &final, code) : CHANGE_NONE;
 
+    if (change != CHANGE_REFUSED)
+        change = change_of_both(change, apply_entry_point(call, stage, &final));
+    if (change != CHANGE_REFUSED && subgroup_options_any_given(&final.subgroups.options))
+        change = change_of_both(change, apply_subgroup_rules(call, stage, &final));
     if (call->next_stage)
         add_stage(call, shader, &final);
-    return change == CHANGE_REFUSED
-               ? change
-               : change_of_both(change, apply_entry_point(call, stage, &final));
+    return change;
 }
 
 struct stage stage_of_shader_object(VkShaderCreateInfoEXT *info)
@@ -178,12 +285,13 @@ struct stage stage_of_shader_object(VkShaderCreateInfoEXT *info)
         &info->flags,
         VK_SHADER_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT_EXT,
         VK_SHADER_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT,
+        {.sets = info->pSetLayouts, .set_count = info->setLayoutCount},
     };
 }
 
 /* --- A pipeline's stage --- */
 
-struct stage stage_of_pipeline(VkPipelineShaderStageCreateInfo *info)
+struct stage stage_of_pipeline(VkPipelineShaderStageCreateInfo *info, VkPipelineLayout layout)
 {
     return (struct stage){
         info->stage,
@@ -193,14 +301,16 @@ struct stage stage_of_pipeline(VkPipelineShaderStageCreateInfo *info)
         &info->flags,
         VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT,
         VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT,
+        {layout},
     };
 }
 
 /* The module was mended when it was made, and code that is chained beside it is ignored. */
-static enum change mend_with_module(struct create_call *call, VkPipelineShaderStageCreateInfo *info)
+static enum change mend_with_module(struct create_call *call, VkPipelineShaderStageCreateInfo *info,
+                                    VkPipelineLayout layout)
 {
     const struct shader_info *shader = module_table_find(call->device->modules, info->module);
-    struct stage stage = stage_of_pipeline(info);
+    struct stage stage = stage_of_pipeline(info, layout);
     struct code code = {0};
     enum change change = shader ? stage_specialize(call, &stage, shader, &code) : CHANGE_NONE;
 
@@ -233,17 +343,18 @@ static enum change replace_chained(struct create_call *call, VkPipelineShaderSta
     return CHANGE_MADE;
 }
 
-enum change stage_mend(struct create_call *call, VkPipelineShaderStageCreateInfo *info)
+enum change stage_mend(struct create_call *call, VkPipelineShaderStageCreateInfo *info,
+                       VkPipelineLayout layout)
 {
     if (info->module != VK_NULL_HANDLE)
-        return mend_with_module(call, info);
+        return mend_with_module(call, info, layout);
 
     const VkShaderModuleCreateInfo *chained =
         chain_find(info->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
     if (!chained)
         return CHANGE_NONE;
 
-    struct stage stage = stage_of_pipeline(info);
+    struct stage stage = stage_of_pipeline(info, layout);
     struct code code = {chained->pCode, chained->codeSize};
     struct shader_info shader;
     enum change change = create_call_mend(call, &info->pNext, &code, &shader);

@@ -12,18 +12,20 @@ struct stage {
     const void **chain;
     VkFlags *flags;
     VkFlags varying_subgroups_bit, full_subgroups_bit;
+    struct stage_layout layout;
 };
 
-struct stage stage_of_pipeline(VkPipelineShaderStageCreateInfo *info);
+struct stage stage_of_pipeline(VkPipelineShaderStageCreateInfo *info, VkPipelineLayout layout);
 struct stage stage_of_shader_object(VkShaderCreateInfoEXT *info);
 
-/* Compiles a shader that awaits its pipeline, which replaces `*code`, and gives the stage the
- * subgroups that its entry point needs. A dump gets the values of its constants. */
+/* Mends a shader that awaits its pipeline, which may replace `*code`, and gives the stage the
+ * subgroups that its entry point and the rules ask for. A dump gets the values of its constants. */
 enum change stage_specialize(struct create_call *call, const struct stage *stage,
                              const struct shader_info *shader, struct code *code);
 
 /* Mends and specializes a pipeline's stage, which has a module or chained code. `info` is the
  * caller's own copy; nothing that it points to is changed. */
-enum change stage_mend(struct create_call *call, VkPipelineShaderStageCreateInfo *info);
+enum change stage_mend(struct create_call *call, VkPipelineShaderStageCreateInfo *info,
+                       VkPipelineLayout layout);
 
 #endif

@@ -1,4 +1,4 @@
-foreach(name frame rewrite compile findings diff)
+foreach(name frame rewrite stages compile findings diff)
     shadermend_stack_test(cli/${name} STACKS debian COMMAND ${name}_test.py)
 endforeach()
 shadermend_stack_test(cli/report STACKS debian COMMAND report_test.py)

@@ -36,6 +36,7 @@ MATCH = {
     "stage": DEFINITIONS["stage"]["enum"],
     "capability": "Float16",
     "instruction": "OpFNegate",
+    "workgroup_size": ["8x8x1", {"from": 32}],
     "source": "*.dxil",
     "fossilize_hash": [HASH, {"below": HASH}],
     "except": {"engine": "DXVK"},
@@ -56,6 +57,7 @@ SAMPLES = [
     {"id": "a", "polyfills": [{"instruction": "OpSNegate", "types": "i8", "wgsl": POLYFILL}]},
     {"id": "a", "polyfills": [{"builtin": "FragCoord", "wgsl": POLYFILL}]},
     {"id": "a", "wgsl": {"flip_y": True}},
+    {"id": "a", "subgroups": {"size": 32, "full": True, "varying": False, "unless_required": True}},
     {"id": "a", "dump": "my-game"},
 ]
 

@@ -63,6 +63,7 @@ static void assert_same_condition(const struct condition *read, const struct con
 
         take_string(&a.text, b.text);
         assert_true(a.first == b.first && a.last == b.last && a.ignored == b.ignored);
+        assert_memory_equal(&a.workgroup, &b.workgroup, sizeof a.workgroup);
         if (match_key_takes_versions(read->key))
             assert_memory_equal(&a.below, &b.below, sizeof a.below);
     }

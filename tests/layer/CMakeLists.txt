@@ -25,14 +25,14 @@ add_dependencies(layer_fixture VkLayer_shadermend)
 
 # Through the real loader.
 foreach(name caches calls devices create_calls foreign_driver host live live_threads memory
-             messengers settings specializations stacking threads twins wgsl wgsl_calls)
+             messengers settings specializations stacking stages threads twins wgsl wgsl_calls)
     add_executable(layer_${name}_test ${name}_test.c)
     target_link_libraries(layer_${name}_test PRIVATE layer_fixture)
 endforeach()
-foreach(name live live_threads memory twins)
+foreach(name live live_threads memory stages twins)
     target_sources(layer_${name}_test PRIVATE reloading.c)
 endforeach()
-foreach(name caches calls devices create_calls live_threads messengers settings stacking threads
+foreach(name caches calls devices create_calls live_threads messengers settings stacking stages threads
              twins wgsl)
     shadermend_stack_test(layer/${name} COMMAND layer_${name}_test)
 endforeach()

@@ -2,6 +2,10 @@
 
 #include "discard.frag.h"
 #include "double.comp.h"
+#include "gain.comp.h"
+#include "sized.comp.h"
+#include "unsized.comp.h"
+#include "widths.comp.h"
 #include "half.frag.h"
 #include "half.vert.h"
 #include "negate.comp.h"
@@ -18,14 +22,18 @@
 
 SHADER(discard_frag);
 SHADER(double_comp);
+SHADER(gain_comp);
 SHADER(half_frag);
 SHADER(half_vert);
 SHADER(negate_comp);
 SHADER(negate_frag);
 SHADER(negate_rgen);
 SHADER(negate_vert);
+SHADER(sized_comp);
 SHADER(specialized_comp);
 SHADER(specialized_frag);
+SHADER(unsized_comp);
+SHADER(widths_comp);
 
 struct runner runner;
 

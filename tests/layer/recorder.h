@@ -22,6 +22,7 @@ struct recorded_shader {
     uint64_t hash;
     bool negates;     /* it holds an OpFNegate */
     bool kills;       /* it holds an OpKill */
+    bool is_specializable;
     bool has_half_io; /* it declares StorageInputOutput16 */
 };
 

@@ -19,6 +19,7 @@ static uint64_t note_code(const void *code, size_t size)
         SpvOp op = words[i] & SpvOpCodeMask;
 
         shader.negates |= op == SpvOpFNegate;
+        shader.is_specializable |= op >= SpvOpSpecConstantTrue && op <= SpvOpSpecConstantOp;
         shader.kills |= op == SpvOpKill;
         shader.has_half_io |=
             op == SpvOpCapability && words[i + 1] == SpvCapabilityStorageInputOutput16;

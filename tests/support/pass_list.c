@@ -86,7 +86,8 @@ static void rewrite(struct job *job, void *data)
     const struct work *work = data;
     struct pass_list_result *result = work->result;
     struct pass_list list = *work->list;
-    struct pass_request request = {list.passes, list.values, &pass_offline_device};
+    struct pass_request request = {list.passes, list.values, &pass_offline_device,
+                                   &pass_default_pipeline};
     struct ir_module *module = ir_lift(job, result->code.words, result->code.size);
 
     for (unsigned i = 0; i < pass_count; i++) {

@@ -91,7 +91,8 @@ static bool has_other_actions(const struct rule *rule, bool emulation_was_seen)
 
     return emulates || rule->replacements.count || rule->polyfills.count ||
            rule->hide_extensions.count || !feature_set_is_empty(&rule->hide_features) ||
-           compiler_options_any_given(&rule->compiler);
+           compiler_options_any_given(&rule->compiler) ||
+           subgroup_options_any_given(&rule->subgroups);
 }
 
 struct strings candidates_other_actions(const struct bisect *bisect, struct dumped_shaders seen)

@@ -88,7 +88,8 @@ void hunt_make_program(struct hunt *hunt, uint64_t number, struct program_to_try
     if (!job_run(&program->job, make, &making) || !code->words)
         return;
 
-    struct mend_input input = {*code, .target = &hunt->target.target, .offline = true};
+    struct mend_input input = {*code, .target = &hunt->target.target, .offline = true,
+                               .stage = &mend_any_stage};
     struct mend_result result = planning_mend(
         &session->planning, cli_format(arena, "program %" PRIu64, program->number), input, arena);
     *code = result.status == MEND_REFUSED ? (struct code){0} : result.code;

@@ -88,7 +88,8 @@ static void triage_reduced(struct hunt *hunt, const struct program_to_try *progr
                            struct symptoms symptoms, struct arena *arena)
 {
     const struct fault *fault = symptoms.fault;
-    struct mend_input input = {fault->harness.subject.code, .offline = true};
+    struct mend_input input = {fault->harness.subject.code, .offline = true,
+                               .stage = &mend_any_stage};
 
     if (hunt_recognizes(hunt, program, &symptoms))
         return;

@@ -58,8 +58,11 @@ static bool cures(const struct audit_session *session, const struct fault *fault
 bool audit_cure_holds(const struct audit_session *session, const struct fault *fault,
                       const char *item)
 {
-    return cures(session, fault, item,
-                 (struct mend_input){fault->harness.subject.code, .offline = true}, false);
+    const struct subject *subject = &fault->harness.subject;
+    struct mend_input input = {subject->code, .offline = true,
+                               .stage = subject->specialization.count ? NULL : &mend_any_stage};
+
+    return cures(session, fault, item, input, false);
 }
 
 /* The round trip is too slow for that. */

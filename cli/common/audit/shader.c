@@ -156,9 +156,9 @@ static struct specialization specialization_of(struct arena *arena,
     return (struct specialization){values, set->constant_count};
 }
 
-/* WGSL is compiled anew for each pipeline's overrides. */
-static struct mended mend_with_overrides(struct shader_audit *audit,
-                                         const struct dump_specialization *set)
+/* WGSL is compiled anew for each pipeline's overrides, and a pass may freeze SPIR-V's constants. */
+static struct mended mend_with_values(struct shader_audit *audit,
+                                      const struct dump_specialization *set)
 {
     struct wgsl_override_value *values =
         cli_allocate(&audit->arena, set->constant_count, sizeof *values);
@@ -195,7 +195,9 @@ static void audit_entry(struct shader_audit *audit, const struct mended *whole, 
 
     for (size_t i = 0; i < MAX(sets.count, 1) && kept.finding.verdict != VERDICT_DRIVER; i++) {
         bool has_overrides = sets.count && audit->input.wgsl.text;
-        struct mended mended = has_overrides ? mend_with_overrides(audit, &sets.sets[i]) : *whole;
+        struct mended mended = has_overrides || (sets.count && sets.sets[i].constant_count)
+                                   ? mend_with_values(audit, &sets.sets[i])
+                                   : *whole;
         struct subject subject = {mended.code, name, stage,
                                   specialization_of(&audit->arena, sets.count && !has_overrides
                                                                        ? &sets.sets[i]
@@ -299,8 +301,9 @@ static bool open_shader(struct shader_audit *audit, struct audit_session *sessio
 {
     const struct audit_device_facts *facts = audit_device_facts(session->auditor.device);
 
-    *audit = (struct shader_audit){session, source,
-                                   .input = {.target = &facts->target, .offline = true}};
+    *audit = (struct shader_audit){
+        session, source,
+        .input = {.target = &facts->target, .offline = true, .stage = &mend_any_stage}};
     if (source->program != session->program) {
         session->program = source->program;
         session->is_stopped = !planning_aim(&session->planning, session->call->settings,
