@@ -129,6 +129,15 @@ static const struct cover of_locals = {"zero-init-locals", "zero-init-locals"};
 static const struct cover of_workgroup = {"zero-init-workgroup=missing", "zero-init-workgroup",
                                           "missing"};
 
+/* The cheapest first. A race in one kind of memory may hide one in another. */
+static const struct cover of_races[] = {
+    {"shared-store-barrier", "shared-store-barrier"},
+    {"shared-store-barrier=buffers", "shared-store-barrier", "buffers"},
+    {"shared-store-barrier=images", "shared-store-barrier", "images"},
+    {"shared-store-barrier=workgroup+buffers+images", "shared-store-barrier",
+     "workgroup+buffers+images"},
+};
+
 static bool is_covered_by(const struct suspicion *suspicion, const struct auditor *auditor,
                           const struct harness *harness, const struct cover *cover)
 {
@@ -144,7 +153,10 @@ static bool is_covered_by(const struct suspicion *suspicion, const struct audito
                                           &suspicion->input, 1, (struct observer){0});
         const struct scalar *left = outputs_of(run, 0).mistake;
 
-        is_covered = !left || left->variable != suspicion->value.variable;
+        if (suspicion->value.cause == CAUSE_RACE)
+            is_covered = run->status == RUN_COMPLETE && (!left || left->cause != CAUSE_RACE);
+        else
+            is_covered = !left || left->variable != suspicion->value.variable;
     }
     job_free(&run_job);
     job_free(&covered.job);
@@ -180,6 +192,10 @@ bool suspicion_conclude(const struct suspicion *suspicion, const struct auditor 
 
     *finding = (struct finding){VERDICT_PROGRAM, text_string(&why), inst->op, inst->result,
                                 finding->coverage};
+    for (size_t i = 0; is_race && !finding->cover && i < COUNT_OF(of_races); i++) {
+        if (is_covered_by(suspicion, auditor, harness, &of_races[i]))
+            finding->cover = of_races[i].item;
+    }
     if (!is_race) {
         bool is_shared =
             ir_def(exe->module, value->variable)->arguments[0] == SpvStorageClassWorkgroup;

@@ -44,6 +44,17 @@ static inline bool ir_is_back_edge(const struct ir_block *from, const struct ir_
     return to->index <= from->index;
 }
 
+/* A block that dominates this one in structured flow: its header, or else its first predecessor.
+ * NULL for a function's first block. */
+static inline const struct ir_block *ir_block_parent(const struct ir_block *block)
+{
+    if (block->header)
+        return block->header;
+    return block->predecessors.count && !ir_is_back_edge(block->predecessors.items[0], block)
+               ? block->predecessors.items[0]
+               : NULL;
+}
+
 /* A block's instructions after its label, with its terminator. */
 #define IR_FOR_EACH_IN_BLOCK(name, block)                                                          \
     IR_FOR_EACH(name, (block)->label, ir_next((block)->terminator))

@@ -30,18 +30,21 @@ bool ir_workgroup_read(const struct ir_builder *b, const struct ir_workgroup_siz
                        ir_id function, uint32_t size[3])
 {
     const struct ir_inst *mode = map_get(&sizes->modes, function).pointer;
-    bool is_known = sizes->built_in || mode;
+    const struct ir_inst *built_in = ir_def(b->module, sizes->built_in);
 
-    for (uint32_t axis = 0; is_known && axis < 3; axis++) {
+    for (uint32_t axis = 0; axis < 3; axis++) {
         uint64_t bits = mode ? mode->arguments[SIZE + axis] : 0;
+        bool is_known = true;
 
-        if (sizes->built_in)
+        if (built_in->op == IR_OP(SpecConstantComposite))
+            is_known = ir_read_constant(b, ir_argument(b, built_in, axis), 0, &bits);
+        else if (sizes->built_in)
             is_known = ir_read_constant(b, sizes->built_in, axis, &bits);
-        else if (mode->op == IR_OP(ExecutionModeId))
+        else if (mode && mode->op == IR_OP(ExecutionModeId))
             is_known = ir_read_constant(b, (ir_id)bits, 0, &bits);
-        size[axis] = (uint32_t)bits;
+        size[axis] = is_known ? (uint32_t)bits : 0;
     }
-    return is_known;
+    return size[0] && size[1] && size[2];
 }
 
 ir_id ir_workgroup_extent(struct ir_builder *b, const struct ir_workgroup_sizes *sizes,

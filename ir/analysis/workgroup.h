@@ -13,7 +13,7 @@ struct ir_workgroup_sizes {
 
 struct ir_workgroup_sizes ir_workgroup_sizes_find(struct ir_builder *b);
 
-/* False if the size is specialized, or if the entry function has none. */
+/* False if the entry function has no size, or if an axis is specialized. Such an axis gets 0. */
 bool ir_workgroup_read(const struct ir_builder *b, const struct ir_workgroup_sizes *sizes,
                        ir_id function, uint32_t size[3]);
 

@@ -1,5 +1,7 @@
 #include "ir/builder/guards.h"
 
+#include "ir/preamble.h"
+
 #include <math.h>
 
 static uint64_t sign_bit(enum ir_scalar scalar)
@@ -134,4 +136,13 @@ ir_id ir_clamp_index(struct ir_builder *b, ir_id index, ir_id length)
     if (always_below(b, index, 1))
         return index;
     return at_most(b, index, difference(b, length, ir_constant_like(b, length, 1)));
+}
+
+uint32_t ir_barrier_semantics(const struct ir_module *module, uint32_t storage_semantics)
+{
+    uint32_t semantics = storage_semantics | SpvMemorySemanticsAcquireReleaseMask;
+
+    if (ir_has_capability(module, SpvCapabilityVulkanMemoryModel))
+        semantics |= SpvMemorySemanticsMakeAvailableMask | SpvMemorySemanticsMakeVisibleMask;
+    return semantics;
 }

@@ -24,6 +24,10 @@ void ir_clamp_bitfield(struct ir_builder *b, ir_id base, ir_id *offset, ir_id *c
  * type. A constant that is in range stays. */
 ir_id ir_clamp_index(struct ir_builder *b, ir_id index, ir_id length);
 
+/* The memory semantics of a barrier that fully orders these storage classes, in the module's memory
+ * model. */
+uint32_t ir_barrier_semantics(const struct ir_module *module, uint32_t storage_semantics);
+
 /* Zeroes Workgroup variables with stores that the invocations share, then waits for all of them.
  * `invocation` is the LocalInvocationIndex and `invocations` the workgroup's size, both u32. */
 void ir_zero_workgroup(struct ir_builder *b, struct ir_list variables, ir_id invocation,

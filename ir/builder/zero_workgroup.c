@@ -148,8 +148,7 @@ void ir_zero_workgroup(struct ir_builder *b, struct ir_list variables, ir_id inv
                        ir_id invocations)
 {
     struct zeroing z = {.b = b, .invocation = invocation, .invocations = invocations};
-    uint32_t semantics =
-        SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsWorkgroupMemoryMask;
+    uint32_t semantics = ir_barrier_semantics(b->module, SpvMemorySemanticsWorkgroupMemoryMask);
 
     if (!variables.count)
         return;
@@ -157,8 +156,6 @@ void ir_zero_workgroup(struct ir_builder *b, struct ir_list variables, ir_id inv
         z.variable = variables.words[i];
         zero_type(&z, ir_pointee(b, z.variable));
     }
-    if (uses_vulkan_memory_model(b))
-        semantics |= SpvMemorySemanticsMakeAvailableMask | SpvMemorySemanticsMakeVisibleMask;
     ir_id scope = ir_u32(b, SpvScopeWorkgroup);
     ir_build(b, IR_OP(ControlBarrier), 0, IR_LIST(scope, scope, ir_u32(b, semantics)));
 }

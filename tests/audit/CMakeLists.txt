@@ -9,6 +9,7 @@ shadermend_stack_test(audit/known_faults COMMAND known_faults_test.py)
 shadermend_stack_test(audit/planted STACKS current COMMAND planted_test.py)
 shadermend_stack_test(audit/command STACKS current COMMAND command_test.py)
 shadermend_stack_test(audit/hunt STACKS current COMMAND hunt_test.py)
+shadermend_stack_test(audit/barriers STACKS current COMMAND barriers_test.py)
 
 if(TARGET shadermend_spirv_tools)
     add_executable(audit_hang_test hang_test.c)

@@ -28,7 +28,7 @@ MISTAKES = [
     ("o[i] = global + a[i];", "global", "zero-init-locals"),
     ("float sum; o[i] = floatBitsToInt(sum + a[i]);", "sum", "zero-init-locals"),
     ("o[i] = group[i] + a[i];", "group", "zero-init-workgroup=missing"),
-    ("group[i] = a[i]; o[i] = group[3 - i];", "group", None),
+    ("group[i] = a[i]; o[i] = group[3 - i];", "group", "shared-store-barrier"),
     ("int t[4]; for (int k = 0; k < 3; k++) t[k] = a[k]; o[i] = t[3];", "t", "zero-init-locals"),
     ("mat2 m; m[0] = vec2(1, 2); o[i] = int((vec2(a[i], 3) * m).y);", "m", "zero-init-locals"),
 ]
@@ -113,7 +113,7 @@ class Verdicts(Case):
                 self.assertEqual(shader["verdict"], "program")
                 self.assertIn(f"'{variable}'", shader["why"])
                 self.assertEqual((shader["instruction"], shader["cure"]), ("OpLoad", cover))
-                self.assertEqual(after["verdict"], "agrees" if cover else "program")
+                self.assertEqual(after["verdict"], "agrees")
 
     def test_what_looks_like_a_mistake_is_not_blamed(self):
         found = audit(*(self.four(number, body) for number, body in enumerate(LOOK_ALIKES)))

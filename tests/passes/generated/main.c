@@ -21,15 +21,15 @@ enum { WHOLE_SHARE = 16, PASS_SHARE = 64, INSTRUCTION_SHARE = 256 };
 
 enum { SHOWN_FAILURES = 3, LEAST_CAUGHT_PERCENT = 85 };
 
-/* Generated programs have no names, images, positions, denormals, invalid code, derivatives in
- * divergent flow, or 16-bit stage inputs or buffers. Any other pass must change one, or its success
- * here would mean nothing. */
+/* Generated programs have no races, names, images, positions, denormals, invalid code, derivatives
+ * in divergent flow, or 16-bit stage inputs or buffers. Any other pass must change one, or its
+ * success here would mean nothing. */
 static const char *const untriggered[] = {
     "strip-names",        "spec-composite-fix",    "f16-io",
     "f16-storage",        "handle-args-inline",    "clamp-point-size",
     "opaque-denormals",   "drop-identity-bitcast", "match-varying-precision",
     "invariant-position", "force-nonuniform",      "strip-depth-direction",
-    "hoist-derivatives",
+    "hoist-derivatives",  "shared-store-barrier",
 };
 
 struct tally {
