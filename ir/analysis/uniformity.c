@@ -13,9 +13,9 @@
  * Direct3D keep unrelated values in one vector. The last bit stands for all the others. */
 enum { LAST_PART = 1 << 7, ALL_PARTS = 0xFF };
 
-/* How many blocks, for each instruction, variables are followed through. After that a variable is
- * as divergent as the worst that is ever written to it. */
-enum { STEPS_PER_INSTRUCTION = 16 };
+/* How many blocks, for each instruction, variables with several writes are followed through. Any
+ * other variable is as divergent as the worst that is ever written to it. */
+enum { STEPS_PER_INSTRUCTION = 8 };
 
 struct node {
     const struct edge *edges;
@@ -32,7 +32,7 @@ struct edge {
 struct variable {
     ir_id id;
     SpvStorageClass storage;
-    bool is_written;
+    uint32_t write_count;
     struct node initial;             /* what callers pass in */
     struct node written;             /* all that is ever written to it */
     struct node untracked;           /* changes that the analysis cannot follow */
@@ -216,7 +216,7 @@ static void declare(struct analysis *a, const struct ir_inst *inst)
 static void lose_track(struct analysis *a, const struct value *pointer)
 {
     if (pointer->variable) {
-        pointer->variable->is_written = true;
+        pointer->variable->write_count++;
         link_parts(a, a->source, ALL_PARTS, &pointer->variable->untracked, pointer->parts);
     }
 }
@@ -257,7 +257,8 @@ static void link_inflows(struct analysis *a)
     for (uint32_t i = 0; i < a->inflows.count; i++) {
         struct inflow inflow = a->inflows.items[i];
         const ir_block_list *predecessors = &inflow.block->predecessors;
-        bool is_followed = predecessors->count && predecessors->count <= steps;
+        bool is_followed =
+            inflow.variable->write_count > 1 && predecessors->count && predecessors->count <= steps;
 
         if (is_followed) {
             steps -= predecessors->count;
@@ -364,7 +365,7 @@ static void write_through(struct analysis *a, ir_id id, struct node *value, bool
     if (kept)
         link_parts(a, content_of(a, variable, a->block), kept, content, 0);
     set_content(a, variable, a->block, content);
-    variable->is_written = true;
+    variable->write_count++;
 }
 
 static void derive_pointer(struct analysis *a, const struct ir_inst *inst)
@@ -488,7 +489,7 @@ static void pass_argument(struct analysis *a, const struct ir_inst *call, ir_id 
         taint(a, a->source, &inner->untracked);
     }
     outer->last_call = call;
-    if (inner->is_written) {
+    if (inner->write_count) {
         copy(a, &inner->untracked, &inner->written);
         write_through(a, argument, &inner->written, false);
     }

@@ -179,6 +179,13 @@ class Barriers(support.TestCase):
                     result = self.rewrite(module, f"{PASS}=workgroup+buffers+images")
                     self.assertEqual(result.read_bytes(), module.read_bytes())
 
+    def test_a_specialized_size_may_be_any(self):
+        size = "layout(local_size_x_id = 0) in;"
+        own = self.compile("own", f"{FILL} o[id] = t[id];", size)
+        apart = f"{FILL} o[id] = t[id + 32];"
+        modules = own, self.compile("fixed", apart), self.compile("specialized", apart, size)
+        self.assertEqual([count(self.mend(module)) for module in modules], [0, 0, 1])
+
     def test_divergent_flow_gets_only_memory_barriers(self):
         for number, body in enumerate(DIVERGENT):
             for module in self.forms(number, body):
