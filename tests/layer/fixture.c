@@ -3,17 +3,17 @@
 #include "discard.frag.h"
 #include "double.comp.h"
 #include "gain.comp.h"
-#include "sized.comp.h"
-#include "unsized.comp.h"
-#include "widths.comp.h"
 #include "half.frag.h"
 #include "half.vert.h"
 #include "negate.comp.h"
 #include "negate.frag.h"
 #include "negate.rgen.h"
 #include "negate.vert.h"
+#include "sized.comp.h"
 #include "specialized.comp.h"
 #include "specialized.frag.h"
+#include "unsized.comp.h"
+#include "widths.comp.h"
 
 #include <string.h>
 #include <sys/mman.h>

@@ -13,7 +13,8 @@ extern struct runner runner;
 
 /* Those of tests/layer/shaders/. */
 extern const struct code negate_comp, double_comp, negate_rgen, negate_vert, negate_frag, half_vert,
-    half_frag, discard_frag, specialized_comp, specialized_frag, gain_comp, sized_comp, unsized_comp, widths_comp;
+    half_frag, discard_frag, specialized_comp, specialized_frag, gain_comp, sized_comp,
+    unsized_comp, widths_comp;
 
 /* Each test starts with the layer on, `float-negate-bits` in the plan and an empty log, and may
  * change the variables before it opens the runner. It fails if the validation layer has spoken. */

@@ -20,8 +20,8 @@ struct recorded_shader {
     const void *code; /* for comparing only */
     size_t size;
     uint64_t hash;
-    bool negates;     /* it holds an OpFNegate */
-    bool kills;       /* it holds an OpKill */
+    bool negates; /* it holds an OpFNegate */
+    bool kills;   /* it holds an OpKill */
     bool is_specializable;
     bool has_half_io; /* it declares StorageInputOutput16 */
 };
@@ -42,6 +42,7 @@ struct recorder {
     void (*on_list_extensions)(void);
     void (*on_device)(const VkDeviceCreateInfo *info);
     void (*on_pipelines)(const void *infos);
+    void (*on_shader_objects)(const VkShaderCreateInfoEXT *infos);
 
     struct recorded_shader
         shaders[RECORDER_SHADER_LIMIT]; /* the first ones, from any creation call */

@@ -171,6 +171,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL CreateShadersEXT(VkDevice device, uint32_t
                                                        const VkAllocationCallbacks *allocator,
                                                        VkShaderEXT *shaders)
 {
+    if (recorder.on_shader_objects)
+        recorder.on_shader_objects(infos);
     recorder.infos = infos;
     recorder.info_count = count;
     for (uint32_t i = 0; i < count; i++) {

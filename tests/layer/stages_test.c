@@ -361,6 +361,32 @@ TEST(the_programs_own_size_is_taken_out_of_its_chain)
     assert_request(sent, (struct subgroup_request){.may_vary = true});
 }
 
+static void note_object(const VkShaderCreateInfoEXT *info)
+{
+    sent = (struct subgroup_request){
+        required_size(info->pNext), info->flags & VK_SHADER_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT,
+        info->flags & VK_SHADER_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT_EXT};
+}
+
+TEST(shader_objects_get_them_where_the_device_allows)
+{
+    VkShaderCreateInfoEXT compute = shader_object_info(VK_SHADER_STAGE_COMPUTE_BIT, sized_comp);
+    VkShaderCreateInfoEXT vertex = shader_object_info(VK_SHADER_STAGE_VERTEX_BIT, negate_vert);
+    VkShaderEXT shader;
+    uint32_t size;
+
+    use_rule(rule_for_usual_size(&size));
+    set_variable("SHADERMEND_LOG", "info");
+    recorder.on_shader_objects = note_object;
+    open_on_recorder();
+    compute.pSpecializationInfo = specialization(0, &size);
+    DEVICE_FUNCTION(vkCreateShadersEXT)(runner.device, 1, &compute, NULL, &shader);
+    assert_request(sent, (struct subgroup_request){size, .is_full = true});
+    DEVICE_FUNCTION(vkCreateShadersEXT)(runner.device, 1, &vertex, NULL, &shader);
+    assert_request(sent, (struct subgroup_request){0});
+    assert_holds(log_text(), "the subgroups of the vertex stage are left alone");
+}
+
 /* Expected values from the valid usage of VkPipelineShaderStageCreateInfo. */
 TEST(no_request_becomes_invalid)
 {
@@ -484,6 +510,7 @@ int main(void)
         LAYER_TEST(the_selector_sees_the_specialized_size),
         LAYER_TEST(a_stage_gets_the_subgroups_that_fit_its_workgroup),
         LAYER_TEST(the_programs_own_size_is_taken_out_of_its_chain),
+        LAYER_TEST(shader_objects_get_them_where_the_device_allows),
         cmocka_unit_test(no_request_becomes_invalid),
         LIVE_TEST(twins_are_frozen_and_get_their_subgroups),
         LIVE_TEST(a_twin_knows_the_layout_that_the_program_has_destroyed),
