@@ -21,6 +21,9 @@
  * words. */
 enum { GROWTH_FACTOR = 4, GROWTH_ALLOWANCE = 1 << 16 };
 
+/* Beside one step of speculation for each word. */
+enum { STEP_ALLOWANCE = 1 << 13 };
+
 enum { PARAMETER_LIMIT = 255 }; /* SPIR-V 2.17, "Universal Limits" */
 
 /* What an instruction is to use once its derivatives have been taken. */
@@ -311,7 +314,7 @@ static bool hoist_derivatives(struct pass_context *pass)
     struct hoister h = {
         .pass = pass,
         .uniformity = ir_analyze_uniformity(pass->builder, IR_QUAD),
-        .speculation.steps_left = module->word_count + GROWTH_ALLOWANCE,
+        .speculation.steps_left = module->word_count + STEP_ALLOWANCE,
         .word_limit = module->word_count * GROWTH_FACTOR + GROWTH_ALLOWANCE,
     };
 

@@ -243,6 +243,23 @@ static ir_id contents_after_store(struct site *site, const struct ir_memory_acce
         ir_join(b->module, IR_LIST(stored, before), without_prefix(store->path, load->path)));
 }
 
+/* Equal paths get equal numbers, so that all loads of one part of a variable share their steps. */
+static uint32_t number_of_path(struct site *site, struct ir_list path)
+{
+    struct map *paths = &site->shared->paths;
+    uint32_t number = 1;
+
+    for (size_t i = 0; i < path.count; i++) {
+        union map_value *slot =
+            map_at(site->builder.job, paths, (uint64_t)number << 32 | path.words[i]);
+
+        if (!slot->number)
+            slot->number = 1 + paths->count;
+        number = (uint32_t)slot->number;
+    }
+    return number;
+}
+
 /* What the load would read just after `write`. */
 static ir_id contents_after(struct site *site, const struct ir_memory_access *load,
                             const struct ir_memory_access *write)
@@ -253,7 +270,7 @@ static ir_id contents_after(struct site *site, const struct ir_memory_access *lo
     if (!write || is_above(site, write->inst))
         return load_again(site, load);
 
-    uint64_t key = (uint64_t)(write->number + 1) << 32 | load->inst->result;
+    uint64_t key = (uint64_t)(write->number + 1) << 32 | number_of_path(site, load->path);
     if (!begin_step(site, key, &result))
         return result;
     return end_step(site, key,

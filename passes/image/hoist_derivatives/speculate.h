@@ -8,7 +8,7 @@
 /* What a module's sites share. */
 struct speculation {
     struct map bodies; /* by function: those that will not be edited again */
-    struct map callees, private_writers;
+    struct map callees, private_writers, paths;
     size_t steps_left; /* calls can multiply the work at each level */
     unsigned depth;
 };
