@@ -104,6 +104,14 @@ class Verdicts(Case):
         self.assertEqual(verdicts(found), ["program"] * 3)
         self.assertIn("SNegate", found[0]["why"])
 
+    def test_a_derivative_in_a_stage_without_any_is_covered(self):
+        text = support.disassemble(self.module).replace("OpFNegate", "OpDPdx")
+        module = self.assemble("invalid.spv", text)
+        (found,) = audit("-o", self.folder / "found", module)
+        self.assertEqual((found["verdict"], found["cure"]), ("program", "explicit-lod"))
+        covered = audit("--database", self.folder / "found/fix.json", module)
+        self.assertEqual(verdicts(covered), ["agrees"])
+
     def test_mistakes_are_named_and_covered(self):
         modules = [self.four(number, body) for number, (body, *_) in enumerate(MISTAKES)]
         found = audit("-o", self.folder / "found", *modules)

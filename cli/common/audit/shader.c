@@ -1,6 +1,7 @@
 /* One file: through the plan as in the layer, and then each entry point with each set of
  * specialization values. */
 #include "audit/fault.h"
+#include "audit/variant.h"
 #include "base/hash.h"
 #include "base/os.h"
 #include "cli/common/audit/report.h"
@@ -40,16 +41,39 @@ static enum verdict verdict_of_refusal(struct mend_input input)
     return is_invalid ? VERDICT_PROGRAM : VERDICT_UNSUPPORTED;
 }
 
+/* The pass that makes an invalid module valid, or NULL. */
+static const char *cover_of_invalid(struct shader_audit *audit, struct code code)
+{
+    static const char pass[] = "explicit-lod";
+    const struct auditor *auditor = &audit->session->auditor;
+    struct job job = {0};
+    struct code variant = variant_with_pass(&job, auditor, code, pass, NULL);
+    bool is_valid =
+        variant.words && audit_validate(auditor, variant, &audit->arena, &(struct finding){0});
+
+    job_free(&job);
+    return is_valid ? pass : NULL;
+}
+
 static struct mended mend(struct shader_audit *audit, struct mend_input input)
 {
     const struct auditor *auditor = &audit->session->auditor;
     struct mended mended = {input, .original = input.code};
+    bool is_valid =
+        input.wgsl.text || audit_validate(auditor, input.code, &audit->arena, &mended.finding);
 
-    if (!input.wgsl.text && !audit_validate(auditor, input.code, &audit->arena, &mended.finding))
-        return mended;
+    if (!is_valid) {
+        mended.finding.cover = cover_of_invalid(audit, input.code);
+        if (!mended.finding.cover)
+            return mended;
+    }
 
     struct mend_result result =
         planning_mend(&audit->session->planning, audit->source->path, input, &audit->arena);
+    if (!is_valid &&
+        (result.why || !audit_validate(auditor, result.code, &audit->arena, &(struct finding){0})))
+        return mended;
+    mended.finding = (struct finding){0};
     if (input.wgsl.text)
         mended.original = result.compiled;
     if (result.why && (input.wgsl.text || result.status == MEND_REFUSED)) {
