@@ -82,8 +82,9 @@ static void link_block(struct ir_module *module, const struct ir_cfg *cfg,
             VECTOR_PUSH(module->job, &successor->predecessors, block);
         }
     }
-    if (merge)
-        block->merge = target_in(module, cfg, body, merge->arguments[0]);
+    if (!merge)
+        return;
+    block->merge = target_in(module, cfg, body, merge->arguments[0]);
     if (block->merge && merge->op == IR_OP(LoopMerge))
         block->continue_target = target_in(module, cfg, body, merge->arguments[1]);
     name_header(block->merge, block);

@@ -58,8 +58,7 @@ RACES = [
     (f"{FILL} {SCAN} if (id >= s) t[id] += t[id - s]; o[id] = t[id];", PREFIXES, 2),
     (f"{FILL} {SCAN} t[id] += id >= s ? t[id - s] : 0; o[id] = t[id];", PREFIXES, 2),
     (
-        f"{FILL} barrier(); {SCAN} {{ if (id >= s) t[id] += t[id - s]; barrier(); }}"
-        "o[id] = t[id];",
+        f"{FILL} barrier(); {SCAN} {{ if (id >= s) t[id] += t[id - s]; barrier(); }}o[id] = t[id];",
         PREFIXES,
         1,
     ),
