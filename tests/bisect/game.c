@@ -1,5 +1,6 @@
 /* A program to bisect. It creates a module for each argument, SHADER.spv or SHADER.spv=WORD. It
- * runs those of the second form, and exits with 1 unless the first word that they write is WORD. */
+ * runs those of the second form, and exits with 1 unless the first word that they write is WORD.
+ * "--application NAME" may come first. */
 #include "tests/support/support.h"
 #include "vk/runner/runner.h"
 
@@ -38,9 +39,11 @@ static bool use_shader(struct runner *runner, char *argument)
 int main(int argc, char **argv)
 {
     static struct runner runner;
-    bool is_right = runner_open(&runner, &(struct runner_options){.application = "Sky [*] Game"});
+    bool is_named = argc > 2 && !strcmp(argv[1], "--application");
+    const struct runner_options options = {.application = is_named ? argv[2] : "Sky [*] Game"};
+    bool is_right = runner_open(&runner, &options);
 
-    for (int i = 1; is_right && i < argc; i++)
+    for (int i = is_named ? 3 : 1; is_right && i < argc; i++)
         is_right = use_shader(&runner, argv[i]);
     runner_close(&runner);
     return !is_right;

@@ -5,7 +5,19 @@ import os
 import unittest
 
 import support
-from bisecting import ABS, BOTH, GAME, NEGATE, SCENE, WITH_FAULT, TestCase, count_runs, game, ran
+from bisecting import (
+    ABS,
+    BOTH,
+    GAME,
+    NEGATE,
+    SCENE,
+    WITH_FAULT,
+    TestCase,
+    bits,
+    count_runs,
+    game,
+    ran,
+)
 
 SKY = "game-sky-children-of-the-light"
 
@@ -33,6 +45,14 @@ class BuiltIn(TestCase):
         self.assertIn("kill-to-demote changes what a shader means", result.stderr)
         self.assertEqual((rules_of(result), count_runs(result)), (switches(SKY), 4))
         self.assertEqual(len(self.mend(result.stdout, *command, skip="")), 2)
+
+    def test_a_game_by_its_application_name(self):
+        shader = self.shader("guilty", "max(5.0 - float(a[i]), 0.0)")
+        program = GAME, "--application", "DOOMTheDarkAges", f"{shader}={bits(0)}"
+        command = WITH_FAULT, "fmax-constant-zero", *program
+        result = self.bisect("--", *command)
+        self.assertEqual(rules_of(result), switches("game-doom-the-dark-ages"))
+        self.assertEqual(len(self.mend(result.stdout, *command, skip="")), 1)
 
     def test_a_person_is_asked_about_it_first(self):
         result = self.bisect("--ask", "--", *self.scene("Sky.exe"), stdin="bad\ngood\n" * 2)

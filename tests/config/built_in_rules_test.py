@@ -137,6 +137,7 @@ GAMES = (
     ("force-nonuniform", RADV, "engine=DXVK_NvRemix", "engine=DXVK"),
     ("force-nonuniform", RADV, "executable=Crysis2Remastered.exe", "executable=Crysis2.exe"),
     ("force-nonuniform", RADV, "executable=Crysis3Remastered.exe", "executable=Crysis3.exe"),
+    ("min-max-ignore-nan", RADV, "application=DOOMTheDarkAges", "application=DOOMEternal"),
     ("no-contraction", RADV, "application=No Man's Sky", "application=Sky"),
     ("kill-to-demote", ANV, "executable=Sky.exe", "executable=NoMansSky.exe"),
     ("promote-barriers", ANV, "executable=tlou-i.exe", "executable=tlou.exe"),
