@@ -9,7 +9,7 @@ target_compile_definitions(config_table_test PRIVATE SOURCE_FOLDER="${PROJECT_SO
 file(GLOB manifest ${PROJECT_BINARY_DIR}/share/vulkan/implicit_layer.d/*.json)
 target_compile_definitions(config_manifest_test PRIVATE MANIFEST="${manifest}")
 
-foreach(name built_in_rules explain files generator pyroveil schema settings_file)
+foreach(name built_in_rules explain files generator pyroveil schema settings_file vkd3d_proton)
     shadermend_stack_test(config/${name} STACKS debian COMMAND ${name}_test.py)
 endforeach()
 shadermend_stack_test(config/device COMMAND device_test.py)
