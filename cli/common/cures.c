@@ -1,9 +1,12 @@
 #include "cli/common/cures.h"
 
+#include "cli/common/planning.h"
 #include "cli/frame/command.h"
 #include "ir/analysis/scan.h"
 #include "ir/module.h"
 #include "passes/walk.h"
+
+#include <ctype.h>
 
 const char *cure_item(struct arena *arena, unsigned index, const char *value)
 {
@@ -39,6 +42,29 @@ static struct cure **add_cure(struct arena *arena, struct cure **end, unsigned i
     return &cure->next;
 }
 
+/* Numbers that have cured games, and that a parameter's choices and default do not give. */
+static const struct {
+    const char *pass, *value;
+} further_values[] = {
+    {"bound-loops", "256"}, /* the default's turns, in every pixel, may still take too long */
+    {"clamp-array-index", "resources:1000000+samplers:2048"}, /* Direct3D 12's largest heaps */
+    {"clamp-tess-factors", "8"},
+    {"subgroup-size-override", "1"}, /* no code path for subgroups takes that size */
+};
+
+/* "signed-zero-inf-nan" stands for "signed-zero-inf-nan32" and the other widths. */
+static bool is_part_of_another_choice(const struct pass_parameter *parameter, const char *choice)
+{
+    for (unsigned i = 0; i < pass_choice_count(parameter); i++) {
+        size_t length = strlen(parameter->choices[i]);
+
+        if (!strncmp(choice, parameter->choices[i], length) &&
+            isdigit((unsigned char)choice[length]))
+            return true;
+    }
+    return false;
+}
+
 static struct cure **add_pass(struct arena *arena, struct cure **end, unsigned index,
                               enum cure_scope scope)
 {
@@ -52,8 +78,13 @@ static struct cure **add_pass(struct arena *arena, struct cure **end, unsigned i
     if (parameter->fallback)
         pass_parse_value(pass, NULL, &usual, why, sizeof why);
     for (unsigned i = 0; i < pass_choice_count(parameter); i++) {
-        if (!(usual.number >> i & 1))
+        if (!(usual.number >> i & 1) &&
+            !is_part_of_another_choice(parameter, parameter->choices[i]))
             end = add_cure(arena, end, index, parameter->choices[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(further_values); i++) {
+        if (!strcmp(further_values[i].pass, pass->name))
+            end = add_cure(arena, end, index, further_values[i].value);
     }
     return end;
 }
@@ -118,6 +149,17 @@ struct strings cures_that_change(struct arena *arena, const struct cure *cures)
             strings_add(arena, &items, cure->item);
     }
     return items;
+}
+
+struct strings cures_for_hang(struct arena *arena, struct strings items)
+{
+    struct strings chosen = {0};
+
+    for (size_t i = 0; i < items.count; i++) {
+        if (cli_find_pass(items.items[i]) == pass_find("bound-loops"))
+            strings_add(arena, &chosen, items.items[i]);
+    }
+    return chosen;
 }
 
 struct strings cures_for(struct arena *arena, struct code shader)

@@ -14,6 +14,9 @@ const char *cure_item(struct arena *arena, unsigned index, const char *value);
  * Passes whose value cannot be guessed, such as opaque and expand, are not among them. */
 struct strings cures_for(struct arena *arena, struct code shader);
 
+/* Those of the items that end loops. They come early for a hang, where each try takes long. */
+struct strings cures_for_hang(struct arena *arena, struct strings items);
+
 /* The shader after one pass, for a device that has everything. `changes` may be NULL. */
 struct ir_module *cure_apply(struct job *job, struct code shader, unsigned index,
                              struct pass_value value, bool *changes);

@@ -2,12 +2,60 @@
 layer has done to which shader, and fails unless that is what the test has asked for."""
 
 import os
+import re
 import signal
 import subprocess
 import unittest
 
 import support
-from bisecting import ABS, BOTH, GAME, NEGATE, TestCase, count_runs, game, hash_of, ran, rule_of
+from bisecting import (
+    ABS,
+    BOTH,
+    GAME,
+    NEGATE,
+    SHADER,
+    TestCase,
+    count_runs,
+    game,
+    hash_of,
+    ran,
+    rule_of,
+)
+
+GAMES_COMPUTE = """#version 450
+#extension GL_EXT_nonuniform_qualifier : enable
+#extension GL_EXT_shader_explicit_arithmetic_types : enable
+#extension GL_KHR_shader_subgroup_quad : enable
+layout(local_size_x = 32) in;
+layout(constant_id = 0) const float gain = 1;
+layout(binding = 0) buffer Data { float v[]; };
+layout(binding = 1) uniform samplerCube cubes[];
+shared float s[32];
+void main() {
+    uint i = gl_LocalInvocationIndex;
+    s[i] = v[i] = textureLod(cubes[i], vec3(1), v[i]).x;
+    precise float x = s[31 - i] * v[31 - i] + gain;
+    while (x < gl_SubgroupSize) x = max(x, float(float16_t(x) * float16_t(v[i])));
+    v[i] = subgroupQuadBroadcast(fma(x, x, x), 1);
+}
+"""
+
+GAMES_FRAGMENT = """#version 450
+layout(binding = 0) uniform sampler2D image;
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 colour;
+void main() {
+    colour = textureGrad(image, uv, dFdx(uv), dFdy(uv));
+    if (uv.x > 0.5) colour = texture(image, uv);
+    gl_SampleMask[0] = 1;
+}
+"""
+
+GAMES_CURES = """add-float-controls=signed-zero-inf-nan bound-loops bound-loops=256
+clamp-array-index=resources:1000000+samplers:2048 clamp-cube-lod drop-output=sample-mask
+explicit-lod=divergent freeze-spec-constants fuse-fma grad-to-bias hoist-derivatives
+min-max-ignore-nan multiply-zero-wins no-contraction=fma promote-f16 robust-quad-broadcast
+shared-store-barrier shared-store-barrier=buffers subgroup-size-override=1"""
 
 
 class Search(TestCase):
@@ -32,6 +80,21 @@ class Search(TestCase):
         self.assertEqual(rule_of(result)["passes"], ["trig-range-reduce"])
         self.assertIn("changes what a shader means", result.stderr)
         self.assertNotIn("f16-io", result.stderr)
+
+    def tried_alone(self, *shaders):
+        result = self.bisect(*game(list(shaders), "false"), status=1)
+        return set(re.findall(r"run \d+: with (\S+)\n", result.stderr))
+
+    def test_the_cures_for_games_are_tried_where_they_change_a_shader(self):
+        tried = self.tried_alone(
+            self.glsl("games.comp", GAMES_COMPUTE), self.glsl("games.frag", GAMES_FRAGMENT)
+        )
+        self.assertEqual(set(GAMES_CURES.split()) - tried, set())
+        self.assertNotIn("add-float-controls=signed-zero-inf-nan32", tried)
+        plain = self.tried_alone(self.shader("plain", "float(a[i])"))
+        self.assertEqual(
+            plain & set(GAMES_CURES.split()), {"add-float-controls=signed-zero-inf-nan"}
+        )
 
     def test_a_cure_that_another_safe_pass_spoils(self):
         shaders = self.family(1, "-abs(unpackHalf2x16(a[i] % mark).y)")
@@ -132,6 +195,13 @@ class Judges(TestCase):
         )
         self.assertIn("run 1 is bad (timed out)", result.stderr)
         self.assertEqual(rule_of(result)["passes"], [ABS])
+
+    def test_a_hang_gets_bounded_loops_early(self):
+        source = SHADER.replace("o[i] = %s;", "while (o.length() > a[i]) o[i] = sin(float(i));")
+        shaders = [self.glsl("endless.comp", source)]
+        result = self.bisect(*game(shaders, f"{ran('bound-loops.*')} || timeout 0.01 sleep 9"))
+        self.assertEqual(rule_of(result)["passes"], ["bound-loops"])
+        self.assertNotIn("opaque", result.stderr)
 
     def test_a_fault_that_comes_and_goes(self):
         """Uncured, only every third run fails."""

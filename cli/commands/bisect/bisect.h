@@ -36,6 +36,7 @@ struct bisect {
     struct arena *arena;
     struct database database;
     const char *flatpak; /* the application's id, or NULL */
+    bool has_hung;       /* the command has timed out as things are */
     bool which;          /* it seeks the shader that draws the glitch, and no cure */
 
     /* Every run dumps its shaders here. */

@@ -26,6 +26,12 @@ static const char *ending_phrase(struct arena *arena, const struct os_ending *en
     return ending->kind == OS_SIGNALLED ? os_signal_text(ending->code) : "timed out";
 }
 
+/* By --timeout, or by timeout(1) around the program. */
+static bool has_timed_out(const struct os_ending *ending)
+{
+    return ending->kind == OS_TIMED_OUT || (ending->kind == OS_EXITED && ending->code == 124);
+}
+
 /* `*again` is set where the person wants another look. Only a run that `counts` is good or bad. */
 static enum answer ask_person(const struct bisect *bisect, const struct run *run, bool counts,
                               bool *again)
@@ -107,6 +113,7 @@ static enum answer run_once(struct bisect *bisect, const struct judge *judge, co
             cli_error("cannot run '%s': %s", judge->command.arguments[0], os_error_text(error));
             return ANSWER_NONE;
         }
+        bisect->has_hung |= !run->trial->names.count && has_timed_out(&ending);
         bool counts = run_counts(bisect, run->trial, shaders_before);
         if (!counts && !judge->asks && !os_interrupted()) {
             cli_error("run %u ended (%s) before any shader reached the layer, though earlier runs "

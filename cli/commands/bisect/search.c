@@ -162,6 +162,15 @@ static bool find_one_of(struct search *search, struct strings items)
     return false;
 }
 
+static bool find_end_of_hang(struct search *search)
+{
+    struct bisect *bisect = search->bisect;
+
+    return bisect->has_hung &&
+           find_one_of(search, cures_for_hang(bisect->arena,
+                                              candidates_beyond_safe(bisect, search->before)));
+}
+
 static bool find_other_pass(struct search *search)
 {
     bisect_say(search->bisect, "the likely cures have failed, so each pass is now tried alone; "
@@ -269,9 +278,9 @@ static void narrow_shaders(struct bisect *bisect, struct trial *trial, struct du
 /* --- The search --- */
 
 static bool (*const strategies[])(struct search *search) = {
-    find_switched_off_rules, find_harmful_passes, find_harmful_rules,
-    find_safe_passes,        find_instructions,   find_other_pass,
-    find_safe_pass_alone,    find_recompilation,  find_on_second_look,
+    find_switched_off_rules, find_harmful_passes, find_harmful_rules, find_safe_passes,
+    find_end_of_hang,        find_instructions,   find_other_pass,    find_safe_pass_alone,
+    find_recompilation,      find_on_second_look,
 };
 
 static bool find_cure(struct bisect *bisect, struct dumped_shaders before)

@@ -103,6 +103,12 @@ static void try_existing_passes(struct cure_search *search)
         if (audit_cure_is_written_for(items.items[i], search->fault->instruction))
             try_item(search, items.items[i]);
     }
+    if (fault_hangs(search->fault)) {
+        struct strings early = cures_for_hang(&search->arena, items);
+
+        for (size_t i = 0; i < early.count; i++)
+            try_item(search, early.items[i]);
+    }
     for (size_t i = 0; i < items.count; i++)
         try_item(search, items.items[i]);
 }
