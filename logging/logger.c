@@ -59,6 +59,15 @@ uint64_t logged_hash(struct logged_shader *shader)
     return shader->hash;
 }
 
+static void count_once(const struct logged_shader *shader, struct record *record,
+                       enum record_total total)
+{
+    unsigned bit = 1u << total;
+
+    if (!shader->is_repeated && !(shader->totals && atomic_fetch_or(shader->totals, bit) & bit))
+        record_count(record, total);
+}
+
 static void count(const struct logged_shader *shader, struct record *record,
                   const struct mend_result *result)
 {
@@ -67,10 +76,14 @@ static void count(const struct logged_shader *shader, struct record *record,
         .sets_subgroups = subgroup_options_any_given(&result->subgroups.options),
     };
 
-    if (result->status == MEND_CHANGED && !shader->is_repeated)
-        record_count(record, RECORD_CHANGED);
-    if (result->incomplete && !shader->is_repeated)
-        record_count(record, RECORD_GIVEN_UP);
+    if (result->status == MEND_CHANGED)
+        count_once(shader, record, RECORD_CHANGED);
+    if (result->incomplete)
+        count_once(shader, record, RECORD_GIVEN_UP);
+
+    /* Other rules may take each stage, so theirs are the hits that count. */
+    if (result->awaits_pipeline)
+        return;
     MEND_FOR_EACH_EVENT(event, result) {
         if (event->kind == MEND_REPLACED)
             done.replacement = event->replacement;
@@ -84,8 +97,8 @@ static void count(const struct logged_shader *shader, struct record *record,
 
 void log_input(struct logged_shader *shader)
 {
-    if (shader->logger->record && !shader->is_repeated)
-        record_count(shader->logger->record, RECORD_SEEN);
+    if (shader->logger->record)
+        count_once(shader, shader->logger->record, RECORD_SEEN);
     if (shader->logger->plan->dump_folder)
         dump_original(shader);
 }

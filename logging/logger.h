@@ -55,6 +55,9 @@ struct logged_shader {
     bool is_repeated;      /* the run's totals have it already */
     const struct log *log; /* NULL for the plan's */
 
+    /* For a shader that is mended several times: the totals that have it so far, as bits. */
+    atomic_uint *totals;
+
     uint64_t hash; /* 0 until it is needed */
     bool dump_failed;
 };

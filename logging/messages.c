@@ -162,7 +162,10 @@ static void log_failure(struct logged_shader *shader, const struct mend_result *
 {
     char message[512];
 
-    if (result->status != MEND_REFUSED) {
+    if (shader->input->is_checked && !shader->input->wgsl.text) {
+        log_about(shader, LOG_WARN,
+                  "%s; the shader goes on without the cures that need its pipeline", result->why);
+    } else if (result->status != MEND_REFUSED) {
         log_about(shader, LOG_WARN, "%s; the driver gets %s", result->why,
                   result->status == MEND_CHANGED ? "it compiled but not mended" : "the original");
     } else if (!shader->input->wgsl.text) {

@@ -30,7 +30,7 @@ bool optimise_code(struct mend_state *state)
     if (!pass_set_has(passes, PASS_INDEX_SPIRV_OPT))
         return true;
     struct pass_choice pass = mend_pass_choice(state, PASS_INDEX_SPIRV_OPT);
-    bool freezes = strstr(pass.value.text, "freeze-spec-const");
+    bool freezes = pass_registry[pass.index]->asks(&pass.value) == PASS_ASKS_CONSTANTS;
 
     pass_set_remove(passes, pass.index);
     if ((freezes || pass_set_has(passes, pass_index_of_freeze())) &&

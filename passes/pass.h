@@ -40,11 +40,12 @@ ir_id pass_refuse(struct pass_context *pass, const char *reason);
 void *pass_state(struct pass_context *pass, size_t size);
 
 /* NULL where there is no pipeline, or none yet. In the layer, a shader for which a pass has asked
- * is mended again for each stage that uses it, so ask only where the answer matters. */
+ * is mended again for each stage that uses it, so ask only where the answer matters, and say so
+ * in the pass's `asks`. */
 const struct pass_pipeline *pass_ask_pipeline(struct pass_context *pass);
 
 /* Asks the pipeline how many descriptors a binding has; 0 if that is not known. For a variable
- * count it is the upper bound. The pass's descriptor must have `reads_layouts`. */
+ * count it is the upper bound. The pass's `asks` must give PASS_ASKS_LAYOUT. */
 uint32_t pass_descriptor_count(struct pass_context *pass, uint32_t set, uint32_t binding);
 
 /* The scalar of the first operand, or IR_OTHER if the result or any operand is one. If an

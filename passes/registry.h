@@ -42,6 +42,10 @@ struct pass_parameter {
     bool (*takes)(ir_op op); /* whether the pass can do anything for such an instruction */
 };
 
+struct pass_value;
+
+enum pass_question { PASS_ASKS_NOTHING, PASS_ASKS_CONSTANTS, PASS_ASKS_LAYOUT };
+
 size_t pass_choice_count(const struct pass_parameter *parameter);
 
 /* What an application may have enabled on its logical device that a module does not show. */
@@ -85,8 +89,9 @@ struct pass {
     /* The bits of pass_device.conditions that it reads; the layer reports no others. */
     uint32_t conditions;
 
-    /* It calls pass_descriptor_count(), so the layer keeps track of the program's layouts. */
-    bool reads_layouts;
+    /* What it may ask of the pipeline with this value, which the layer then keeps track of. NULL
+     * if it never asks. */
+    enum pass_question (*asks)(const struct pass_value *value);
 
     /* It changes stage inputs or outputs, and may then have to run on both sides or neither. */
     bool changes_interface, needs_both_sides;

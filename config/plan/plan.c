@@ -332,14 +332,15 @@ static void keep_device_actions(struct plan *plan, const struct plan *earlier)
         VECTOR_PUSH(&plan->job, &plan->hidden_extensions, job_format(&plan->job, "%s", *name));
 }
 
-static void note_needs_of_stages(struct plan *plan)
+static void note_questions(struct plan *plan, const struct action *action)
 {
-    for (unsigned i = 0; i < pass_count; i++)
-        plan->reads_layouts |= pass_set_has(&plan->passes, i) && pass_registry[i]->reads_layouts;
-    plan->looks_at_stages = plan->reads_layouts || plan->selects_workgroups ||
-                            plan->subgroup_rules.count ||
-                            pass_set_has(&plan->passes, pass_index_of_freeze()) ||
-                            pass_set_has(&plan->passes, PASS_INDEX_SPIRV_OPT);
+    VECTOR_FOR_EACH(const struct pass_choice, choice, &action->passes) {
+        const struct pass *pass = pass_registry[choice->index];
+        enum pass_question question = pass->asks ? pass->asks(&choice->value) : PASS_ASKS_NOTHING;
+
+        plan->looks_at_stages |= question != PASS_ASKS_NOTHING;
+        plan->reads_layouts |= question == PASS_ASKS_LAYOUT;
+    }
 }
 
 static void make(struct job *job, void *data)
@@ -356,9 +357,10 @@ static void make(struct job *job, void *data)
     add_emulation_passes(plan);
     VECTOR_FOR_EACH(struct action *, action, &plan->actions->all) {
         index_action(plan, *action);
+        note_questions(plan, *action);
         plan->has_compiler_options |= compiler_options_any_given(&(*action)->compiler);
     }
-    note_needs_of_stages(plan);
+    plan->looks_at_stages |= plan->selects_workgroups || plan->subgroup_rules.count;
     plan->needs_hash = plan->replacements.count || plan->subgroup_rules.count;
     for (uint32_t i = 0; i < plan->rule_count; i++)
         plan->needs_hash |= plan_rule_applies(&plan->rules[i]) && plan->rules[i].selects;

@@ -1,6 +1,5 @@
 /* From the JSON of a rule to its actions. */
 #include "base/glob.h"
-
 #include "base/map.h"
 #include "base/names.h"
 #include "base/parse.h"

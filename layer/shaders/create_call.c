@@ -24,7 +24,9 @@ enum change create_call_mend_input(struct create_call *call, struct mend_input i
     struct logged_shader logged = {device_plan->logger, &input, &call->arena,
                                    .is_repeated = call->is_twin};
     struct live *live = call->device->live;
+    atomic_uint totals = 0;
 
+    logged.totals = input.is_checked ? shader->totals : &totals;
     input.tools = device_plan->companion.tools;
     input.glsl = device_plan->companion.glsl;
     input.target = &call->device->target;
@@ -39,7 +41,10 @@ enum change create_call_mend_input(struct create_call *call, struct mend_input i
     *shader = (struct shader_info){input.wgsl.text, result.entries, result.awaits_pipeline, input};
     if (!call->is_query)
         shader->dumped = dumped_constants_of(&logged, &result);
+    if (result.awaits_pipeline && (shader->totals = arena_allocate(&call->arena, sizeof totals)))
+        atomic_init(shader->totals, totals);
     shader->is_live = live;
+    shader->has_failed = result.why;
     shader->subgroups = result.subgroups;
     shader->hash = result.shader.hash;
     if (live || result.awaits_pipeline || input.stage)

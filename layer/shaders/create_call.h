@@ -49,7 +49,8 @@ struct create_call create_call_open(VkDevice handle, bool is_query);
 enum change create_call_mend(struct create_call *call, const void **chain, struct code *code,
                              struct shader_info *shader);
 
-/* The same for a shader that has already been taken from its create-info. */
+/* The same for a shader that has already been taken from its create-info. If `input.is_checked`,
+ * `shader` comes from the earlier call. */
 enum change create_call_mend_input(struct create_call *call, struct mend_input input,
                                    struct code *code, struct shader_info *shader);
 

@@ -12,6 +12,7 @@ struct node {
     struct handle_entry entry;
     size_t references; /* handles need not be unique: Vulkan, "Object Model" */
     struct shader_info shader;
+    atomic_uint totals;
     struct wgsl_entry entries[];
 };
 
@@ -75,6 +76,8 @@ static struct node *make_node(uint64_t handle, struct shader_info shader)
     input->wgsl.path = append(&end, input->wgsl.path, size_of_string(input->wgsl.path));
     shader.entries.items = node->entries;
     *node = (struct node){.entry = {handle}, .references = 1, .shader = shader};
+    node->totals = shader.totals ? *shader.totals : 0;
+    node->shader.totals = shader.totals ? &node->totals : NULL;
     for (uint32_t i = 0; i < shader.entries.count; i++) {
         node->entries[i] = entries[i];
         node->entries[i].name = append(&end, entries[i].name, size_of_string(entries[i].name));

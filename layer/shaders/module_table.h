@@ -21,6 +21,7 @@ struct shader_info {
 
     bool awaits_pipeline;
     struct mend_input input; /* to be mended again for each stage, if it awaits one */
+    atomic_uint *totals;     /* only then: see struct logged_shader. NULL if memory ran out */
 
     struct dumped_constants dumped;
 
@@ -28,6 +29,7 @@ struct shader_info {
     struct outcome outcome; /* only then, and before and after mending for a stage */
 
     /* After mending for a stage. */
+    bool has_failed;
     struct mend_subgroups subgroups;
     uint64_t hash;
 };

@@ -51,6 +51,15 @@ static enum change fix_base_index(struct create_call *call, const struct pipelin
     return drop_base(call, pipeline) ? CHANGE_MADE : CHANGE_REFUSED;
 }
 
+/* A program must be ready to give the code in place of a module's identifier:
+ * VUID-VkPipelineShaderStageModuleIdentifierCreateInfoEXT-pNext-06851. A cure for one stage leaves
+ * the module as it is, so its identifier could find what the driver has cached without the cure. */
+static bool needs_code(const struct logical_device *device)
+{
+    return device->live || device->watch.watch ||
+           (device->device_plan && device->device_plan->plan->looks_at_stages);
+}
+
 /* False if there is nothing to call the driver for. */
 static bool mend_batch(struct batch *batch, const struct pipeline_kind *kind, VkDevice handle,
                        const void *infos, uint32_t count)
@@ -65,10 +74,7 @@ static bool mend_batch(struct batch *batch, const struct pipeline_kind *kind, Vk
         memcpy(&pipeline, (const char *)infos + i * kind->size, kind->size);
         batch_begin_item(batch, i);
 
-        /* Live mode and the NaN watch need the code, and a program must be ready to give it.
-         * VUID-VkPipelineShaderStageModuleIdentifierCreateInfoEXT-pNext-06851. */
-        bool lacks_code = (batch->call.device->live || batch->call.device->watch.watch) &&
-                          pipeline_info_has_identifier(&pipeline);
+        bool lacks_code = needs_code(batch->call.device) && pipeline_info_has_identifier(&pipeline);
         enum change change =
             stopped || lacks_code ? CHANGE_REFUSED : pipeline_info_mend(&batch->call, &pipeline);
         if (first_gap < i)

@@ -81,14 +81,17 @@ static enum change specialize(struct create_call *call, const struct stage *stag
     input.stage = &facts;
     input.is_checked = true;
 
-    /* The module may have a cure that a selector denies to this stage, so even the original can be
-     * a change. */
-    uint64_t before = shader->outcome.hash;
+    const struct shader_info module = *shader;
     struct code mended = input.code;
 
-    if (create_call_mend_input(call, input, &mended, shader) == CHANGE_REFUSED)
+    if (create_call_mend_input(call, input, &mended, shader) == CHANGE_REFUSED && module.is_wgsl)
         return CHANGE_REFUSED;
-    if (shader->outcome.hash == before)
+    if (shader->has_failed && !module.is_wgsl)
+        *shader = module;
+
+    /* The module may have a cure that a selector denies to this stage, so even the original can be
+     * a change. */
+    if (shader->outcome.hash == module.outcome.hash)
         return CHANGE_NONE;
     *code = mended;
     return CHANGE_MADE;

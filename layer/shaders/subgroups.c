@@ -12,7 +12,7 @@ struct subgroup_limits subgroup_limits_of(const struct physical_device *physical
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES, &sizes};
     VkPhysicalDeviceProperties2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &subgroups};
 
-    if (physical->api_version >= VK_API_VERSION_1_1)
+    if (physical->api_version >= VK_API_VERSION_1_1 && physical->get_properties2)
         physical->get_properties2(physical->handle, &all);
     return (struct subgroup_limits){subgroups.subgroupSize, sizes.minSubgroupSize,
                                     sizes.maxSubgroupSize, sizes.maxComputeWorkgroupSubgroups,

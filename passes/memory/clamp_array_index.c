@@ -224,6 +224,14 @@ static ir_id rewrite_chain(struct pass_context *pass, const struct ir_inst *chai
     return changed ? PASS_EDITED : PASS_KEEP;
 }
 
+static enum pass_question asks(const struct pass_value *value)
+{
+    bool bounds_descriptors =
+        value->number & DESCRIPTORS || value->sizes[RESOURCES] || value->sizes[SAMPLERS];
+
+    return bounds_descriptors ? PASS_ASKS_LAYOUT : PASS_ASKS_NOTHING;
+}
+
 const struct pass pass_clamp_array_index = {
     .name = "clamp-array-index",
     .summary = "Limits each dynamic index to the last element.",
@@ -245,6 +253,6 @@ const struct pass pass_clamp_array_index = {
                         "untyped"},
             .sizes = {[RESOURCES] = "resources", [SAMPLERS] = "samplers"},
         },
-    .reads_layouts = true,
+    .asks = asks,
     .rewrite = rewrite_chain,
 };

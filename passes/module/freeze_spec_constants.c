@@ -113,6 +113,12 @@ static bool freeze_constants(struct pass_context *pass)
     return changed;
 }
 
+static enum pass_question asks(const struct pass_value *value)
+{
+    (void)value;
+    return PASS_ASKS_CONSTANTS;
+}
+
 const struct pass pass_freeze_spec_constants = {
     .name = "freeze-spec-constants",
     .summary = "Makes specialization constants plain ones, with each pipeline's own values.",
@@ -121,5 +127,6 @@ const struct pass pass_freeze_spec_constants = {
     .triggers = {IR_OP(SpecConstantTrue), IR_OP(SpecConstantFalse), IR_OP(SpecConstant),
                  IR_OP(SpecConstantComposite), IR_OP(SpecConstantCompositeReplicateEXT),
                  IR_OP(SpecConstantOp)},
+    .asks = asks,
     .run = freeze_constants,
 };

@@ -4,6 +4,11 @@
  * runs it before the module is lifted. */
 #include "passes/pass.h"
 
+static enum pass_question asks(const struct pass_value *value)
+{
+    return strstr(value->text, "freeze-spec-const") ? PASS_ASKS_CONSTANTS : PASS_ASKS_NOTHING;
+}
+
 const struct pass pass_spirv_opt = {
     .name = "spirv-opt",
     .summary = "Runs SPIRV-Tools' optimiser before the other passes.",
@@ -11,4 +16,5 @@ const struct pass pass_spirv_opt = {
     .triggers = {IR_OP(EntryPoint)},
     .parameter = {PASS_PARAMETER_TEXT,
                   "the optimiser's flags, such as -O, joined by '+' or spaces"},
+    .asks = asks,
 };

@@ -62,6 +62,20 @@ class Faults(TestCase):
         self.assertEqual(rule_of(result)["skip"], ["stale"])
         self.assertEqual(self.mend(result.stdout, *command), [])
 
+    def test_subgroups_that_break_a_program(self):
+        """Lavapipe has one size of subgroup, so the log stands in for the picture."""
+        rules = [
+            {"id": "harmless", "match": {"stage": "vertex"}, "subgroups": {"varying": True}},
+            {"id": "waves", "match": {"workgroup_size": 4}, "subgroups": {"varying": True}},
+        ]
+        database = self.write("rules.d/mine.json", json.dumps({"rules": rules}))
+        look = '! SHADERMEND_LOG=info "$@" 2>&1 | grep -q "gets subgroups"'
+        command = "sh", "-c", look, "sh", GAME, f"{self.shader('a', 'float(a[i])')}={bits(10)}"
+
+        result = self.bisect("--database", database, "--", *command)
+        self.assertEqual(rule_of(result)["skip"], ["waves"])
+        self.assertEqual(self.mend(result.stdout, *command), [])
+
 
 if __name__ == "__main__":
     unittest.main()

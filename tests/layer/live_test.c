@@ -1,5 +1,4 @@
 /* Live mode on the real driver: which files it follows, and what a broken one does. */
-#include "logging/record_folder.h"
 #include "tests/layer/reloading.h"
 #include "vk/chain.h"
 
@@ -14,12 +13,6 @@ static void start(void)
 }
 
 #define ASSERT_GIVES(expected) assert_true(run_negating_pipeline(&runner, &pipeline) == (expected))
-
-static const struct record_head *last_record(struct arena *arena)
-{
-    return record_folder_read(
-        arena, test_format(arena, "%s/" RECORD_PATH, os_user_folder(arena, OS_USER_STATE)));
-}
 
 TEST(a_rule_comes_changes_and_goes)
 {

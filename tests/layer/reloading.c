@@ -1,6 +1,7 @@
 #include "tests/layer/reloading.h"
 
 #include "base/hash.h"
+#include "logging/record_folder.h"
 
 #include <dlfcn.h>
 #include <inttypes.h>
@@ -123,4 +124,10 @@ float run_negating_pipeline(struct runner *on, const struct runner_pipeline *pip
     runner_finish(on);
     runner_release_unkept(on);
     return value;
+}
+
+const struct record_head *last_record(struct arena *arena)
+{
+    return record_folder_read(
+        arena, test_format(arena, "%s/" RECORD_PATH, os_user_folder(arena, OS_USER_STATE)));
 }

@@ -3,6 +3,7 @@
 #ifndef TESTS_LAYER_RELOADING_H
 #define TESTS_LAYER_RELOADING_H
 
+#include "logging/record.h"
 #include "tests/layer/fixture.h"
 
 /* As fixture_set_up(), with live mode on, no pass, an empty rule file and an empty folder of
@@ -32,5 +33,8 @@ struct runner_pipeline make_negating_pipeline(struct runner *on);
 
 /* What it makes of 1, in a command buffer that is recorded now. */
 float run_negating_pipeline(struct runner *on, const struct runner_pipeline *pipeline);
+
+/* What `doctor` would read of the run. */
+const struct record_head *last_record(struct arena *arena);
 
 #endif

@@ -150,17 +150,72 @@ TEST(a_value_outside_the_data_leaves_the_other_cures)
     assert_holds(log_text(), "constant 7 lies outside pData");
 }
 
-TEST(other_plans_intercept_neither_modules_nor_layouts)
+/* An array of no elements is invalid. */
+TEST(a_stage_that_cannot_be_mended_keeps_the_other_cures)
 {
-    static const char *const names[] = {"vkCreatePipelineLayout", "vkCreateDescriptorSetLayout"};
+    VkComputePipelineCreateInfo info = compute_info(module_info(sized_comp), 1);
+    VkPipeline pipeline;
+
+    set_variable("SHADERMEND_PASSES", "freeze-spec-constants,float-negate-bits");
+    set_variable("SHADERMEND_VALIDATE", "1");
+    open_on_recorder();
+    info.stage.pSpecializationInfo = specialization(0, &(uint32_t){UINT32_MAX});
+    vkCreateComputePipelines(runner.device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline);
+    assert_mended(1);
+    assert_true(last_shader()->is_specializable);
+    assert_holds(log_text(), "goes on without the cures that need its pipeline");
+}
+
+TEST(a_module_is_counted_once_for_all_its_pipelines)
+{
+    struct arena arena = {0};
+
+    check_gains("freeze-spec-constants");
+    const struct record_head *head = last_record(&arena);
+    assert_int_equal(head->totals[RECORD_SEEN], 1);
+    assert_int_equal(head->totals[RECORD_CHANGED], 1);
+    arena_free(&arena);
+}
+
+static bool is_intercepted(const char *name)
+{
+    PFN_vkVoidFunction below = recorder_hook(name);
+
+    return vkGetDeviceProcAddr(runner.device, name) !=
+           (below ? below : recorder_get_next(runner.device, name));
+}
+
+TEST(only_the_plans_that_need_the_pipeline_pay_for_it)
+{
+    static const struct {
+        const char *passes;
+        bool needs_stages, needs_layouts;
+    } rows[] = {
+        {"safe"},
+        {"clamp-array-index=buffers,spirv-opt=-O"},
+        {"freeze-spec-constants", true},
+        {"spirv-opt=--freeze-spec-const", true},
+        {"safe,clamp-array-index", true, true},
+        {"clamp-array-index=private+samplers:16", true, true},
+    };
+    VkPipelineShaderStageModuleIdentifierCreateInfoEXT identifier = {
+        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT,
+        .identifierSize = 8, .pIdentifier = (const uint8_t *)"12345678"};
+    VkComputePipelineCreateInfo info = compute_info(&identifier, 1);
+    VkPipeline pipeline;
 
     set_variable("SHADERMEND_SKIP", "built-in");
-    open_on_recorder();
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        assert_ptr_equal(vkGetDeviceProcAddr(runner.device, names[i]),
-                         recorder_get_next(runner.device, names[i]));
-    assert_ptr_equal(vkGetDeviceProcAddr(runner.device, "vkDestroyShaderModule"),
-                     recorder_hook("vkDestroyShaderModule"));
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        set_variable("SHADERMEND_PASSES", rows[i].passes);
+        open_on_recorder();
+        assert_int_equal(is_intercepted("vkDestroyShaderModule"), rows[i].needs_stages);
+        assert_int_equal(is_intercepted("vkCreatePipelineLayout"), rows[i].needs_layouts);
+        assert_int_equal(is_intercepted("vkCreateDescriptorSetLayout"), rows[i].needs_layouts);
+        assert_int_equal(
+            vkCreateComputePipelines(runner.device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline),
+            rows[i].needs_stages ? VK_PIPELINE_COMPILE_REQUIRED : VK_SUCCESS);
+        close_runner();
+    }
 }
 
 /* --- Layouts --- */
@@ -504,7 +559,9 @@ int main(void)
         LAYER_TEST(the_workgroup_and_an_array_of_its_size),
         LAYER_TEST(chained_code_in_each_kind_of_call),
         LAYER_TEST(a_value_outside_the_data_leaves_the_other_cures),
-        LAYER_TEST(other_plans_intercept_neither_modules_nor_layouts),
+        LAYER_TEST(a_stage_that_cannot_be_mended_keeps_the_other_cures),
+        LAYER_TEST(a_module_is_counted_once_for_all_its_pipelines),
+        LAYER_TEST(only_the_plans_that_need_the_pipeline_pay_for_it),
         LAYER_TEST(an_index_is_bounded_by_the_layout),
         LAYER_TEST(shader_objects_and_layouts_whose_sets_are_gone),
         LAYER_TEST(the_selector_sees_the_specialized_size),

@@ -70,7 +70,7 @@ static void run_workers(void *(*work)(void *))
 
     pthread_barrier_init(&all_threads, NULL, THREADS);
     for (unsigned i = 0; i < THREADS; i++) {
-        workers[i].index = i;
+        workers[i] = (struct worker){.index = i};
         assert_int_equal(pthread_create(&workers[i].thread, NULL, work, &workers[i]), 0);
     }
     for (size_t i = 0; i < THREADS; i++) {
@@ -164,6 +164,56 @@ TEST(threads_share_the_sources_of_a_device)
     run_workers(use_wgsl);
 }
 
+static VkShaderModule shared_module;
+
+/* Layouts come and go while the other threads' pipelines look theirs up. */
+static void *specialize(void *data)
+{
+    const VkDescriptorSetLayoutBinding binding = {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1,
+                                                  VK_SHADER_STAGE_COMPUTE_BIT};
+    struct worker *worker = data;
+    uint32_t width = worker->index + 1;
+    VkDescriptorSetLayout set;
+    VkDescriptorSetLayoutCreateInfo set_info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                                .bindingCount = 1, .pBindings = &binding};
+    VkPipelineLayoutCreateInfo layout_info = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                              .setLayoutCount = 1, .pSetLayouts = &set};
+    VkComputePipelineCreateInfo info = compute_info(NULL, 0);
+    VkDevice device = runner.device;
+    VkPipeline pipeline;
+
+    info.stage.module = shared_module;
+    info.stage.pSpecializationInfo = &(VkSpecializationInfo){
+        1, &(VkSpecializationMapEntry){.size = sizeof width}, sizeof width, &width};
+    pthread_barrier_wait(&all_threads);
+    for (unsigned round = 0; round < ROUNDS; round++) {
+        if (vkCreateDescriptorSetLayout(device, &set_info, NULL, &set) ||
+            vkCreatePipelineLayout(device, &layout_info, NULL, &info.layout) ||
+            vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline))
+            return NULL;
+        vkDestroyDescriptorSetLayout(device, set, NULL);
+        vkDestroyPipelineLayout(device, info.layout, NULL);
+        vkDestroyPipeline(device, pipeline, NULL);
+    }
+    worker->done = true;
+    return NULL;
+}
+
+TEST(threads_share_a_module_that_is_mended_for_each_stage)
+{
+    set_variable("SHADERMEND_LOG", "info");
+    set_variable("SHADERMEND_PASSES", "freeze-spec-constants,clamp-array-index");
+    use_rules("{\"id\": \"a\", \"match\": {\"workgroup_size\": \"3x2\"},"
+              " \"subgroups\": {\"varying\": true}}");
+    assert_true(runner_open(&runner, &(struct runner_options){0}));
+    assert_int_equal(
+        vkCreateShaderModule(runner.device, module_info(sized_comp), NULL, &shared_module), 0);
+    run_workers(specialize);
+    vkDestroyShaderModule(runner.device, shared_module, NULL);
+    assert_int_equal(count_in_log("mended by freeze-spec-constants"), THREADS * ROUNDS);
+    assert_int_equal(count_in_log("stage gets subgroups"), ROUNDS);
+}
+
 static void *ask_for_features(void *data)
 {
     VkPhysicalDeviceVulkan11Features v11 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES};
@@ -232,6 +282,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         LAYER_TEST(threads_share_devices_while_instances_come_and_go),
         LAYER_TEST(threads_share_the_sources_of_a_device),
+        LAYER_TEST(threads_share_a_module_that_is_mended_for_each_stage),
         LAYER_TEST(threads_race_to_make_the_plan),
         LAYER_TEST(a_layer_below_may_wait_for_a_thread_that_calls_the_top_of_the_chain),
     };
