@@ -16,6 +16,7 @@ struct wgsl_signature {
     const struct wgsl_type **operands; /* the parameters without @builtin */
     struct wgsl_input *inputs;         /* those with it */
     uint32_t operand_count, input_count;
+    uint32_t stages; /* enum ir_stage: those that have all that its body uses */
 };
 
 /* wgsl_check(), and that the source has this function and declares no variable, override or entry
@@ -44,17 +45,11 @@ struct wgsl_host_handles {
 /* What a call passes in the parameter's place, or 0 for nothing. */
 ir_id wgsl_handle_argument(const struct ir_module *host, struct wgsl_host_handle handle);
 
-struct wgsl_polyfill {
-    ir_id function;
-    uint32_t stages; /* enum ir_stage: those that may call it */
-};
-
 /* Adds the function, and those that it calls, at the end of a module of the same job. It serves
  * all calls whose handles differ only in the values that are passed. What neither the module's
  * capabilities nor `features`, a bit for each enum ir_feature, allow is an error, which leaves the
  * module unusable. */
-struct wgsl_polyfill wgsl_lower_polyfill(const struct wgsl_module *polyfill, struct ir_module *host,
-                                         const struct wgsl_host_handles *handles,
-                                         uint32_t features);
+ir_id wgsl_lower_polyfill(const struct wgsl_module *polyfill, struct ir_module *host,
+                          const struct wgsl_host_handles *handles, uint32_t features);
 
 #endif

@@ -247,7 +247,8 @@ struct wgsl_function {
 
     /* Checked. */
     bool is_entry_point, must_use;
-    bool discards; /* itself or in a function that it calls */
+    bool discards;                     /* itself or in a function that it calls */
+    bool bars_stage[WGSL_STAGE_COUNT]; /* likewise, by what that stage cannot use */
     uint8_t stage;
     struct wgsl_io result;      /* unless the return type is a structure */
     uint32_t workgroup_size[3]; /* 0 where it waits for an override */

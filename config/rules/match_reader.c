@@ -180,8 +180,13 @@ static struct alternative read_masked_number(struct reader *r, const struct json
 /* "8x8" is 8 by 8 by 1. A number, even "0x40", counts invocations. */
 static struct alternative read_workgroup_size(struct reader *r, const struct json *value)
 {
-    if (value->kind != JSON_STRING || !strchr(value->text, 'x') || text_after(value->text, "0x"))
-        return read_numbers(r, value, read_number);
+    if (value->kind != JSON_STRING || !strchr(value->text, 'x') || text_after(value->text, "0x")) {
+        struct alternative counts = read_numbers(r, value, read_number);
+
+        if (!counts.last)
+            reader_fail(r, value, "a workgroup has at least one invocation");
+        return counts;
+    }
 
     struct alternative shape = {reader_string(r, value), .workgroup = {{1, 1, 1}}};
     char *rest = reader_string(r, value);

@@ -19,9 +19,9 @@ static const struct built_in_input *input_for(struct job *job, const char *name)
     return &built_in_inputs[built_in_input_named(job, position ? position : name)];
 }
 
-uint32_t polyfill_input_stages(struct job *job, const struct wgsl_signature *signature)
+uint32_t polyfill_stages(struct job *job, const struct wgsl_signature *signature)
 {
-    uint32_t stages = UINT32_MAX;
+    uint32_t stages = signature->stages;
 
     for (uint32_t i = 0; i < signature->input_count; i++)
         stages &= input_for(job, signature->inputs[i].name)->stages;

@@ -13,8 +13,8 @@ struct polyfill_inputs {
     struct map names;     /* the reverse */
 };
 
-/* The stages, as enum ir_stage, that have all the function's inputs. */
-uint32_t polyfill_input_stages(struct job *job, const struct wgsl_signature *signature);
+/* The stages, as enum ir_stage, that have the function's inputs and all that its body uses. */
+uint32_t polyfill_stages(struct job *job, const struct wgsl_signature *signature);
 
 /* Why the module cannot have one of them, as a phrase; NULL if it can have all. */
 const char *polyfill_input_obstacle(const struct ir_module *module,

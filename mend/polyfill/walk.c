@@ -25,7 +25,7 @@ struct instance_key {
 
 struct instance {
     struct instance_key key;
-    struct wgsl_polyfill lowered;
+    ir_id function;
 };
 
 struct walk {
@@ -107,8 +107,7 @@ static uint32_t known_features(const struct pass_device *device, const struct si
 
 /* What the instruction forbids or allows the driver holds for all the arithmetic in its place. The
  * float controls of entry points reach a called function by themselves. */
-static struct wgsl_polyfill lower(const struct walk *walk, const struct site *site,
-                                  struct compiled *compiled)
+static ir_id lower(const struct walk *walk, const struct site *site, struct compiled *compiled)
 {
     struct ir_module *module = site->b->module;
     const struct ir_decoration *fast_math =
@@ -125,11 +124,11 @@ static struct wgsl_polyfill lower(const struct walk *walk, const struct site *si
                    has_key, &wanted.key);
 
     if (known->pointer)
-        return ((const struct instance *)known->pointer)->lowered;
+        return ((const struct instance *)known->pointer)->function;
 
     const struct ir_inst *end = &module->markers[IR_FUNCTIONS + 1], *above = end->previous;
-    wanted.lowered = wgsl_lower_polyfill(compiled->module, module, &site->handles,
-                                         known_features(walk->device, site));
+    wanted.function = wgsl_lower_polyfill(compiled->module, module, &site->handles,
+                                          known_features(walk->device, site));
     IR_FOR_EACH(inst, above, end) {
         if (!ir_is_float_arithmetic(site->b, inst))
             continue;
@@ -139,7 +138,7 @@ static struct wgsl_polyfill lower(const struct walk *walk, const struct site *si
             ir_copy_decoration(module, fast_math, inst->result);
     }
     known->pointer = job_copy(module->job, &wanted, 1, sizeof wanted);
-    return wanted.lowered;
+    return wanted.function;
 }
 
 /* --- Replacing --- */
@@ -182,15 +181,13 @@ static const char *replace(struct walk *walk, uint32_t index, const struct site_
     const char *why = kind->match(site);
     if (why || (why = polyfill_input_obstacle(b->module, site->signature)))
         return why;
-
-    struct wgsl_polyfill lowered = lower(walk, site, compiled);
-    if (ir_reach_of(b->module, site->inst).stages &
-        ~(lowered.stages & polyfill_input_stages(b->job, site->signature)))
+    if (ir_reach_of(b->module, site->inst).stages & ~polyfill_stages(b->job, site->signature))
         return "it uses a builtin of another stage";
 
+    ir_id function = lower(walk, site, compiled);
     ir_place_before(b, site->inst);
     const struct ir_inst *above = b->cursor->previous;
-    ir_id value = call(walk, kind, site, lowered.function);
+    ir_id value = call(walk, kind, site, function);
     if (value)
         pass_replace(b, above, site->inst, value);
     else

@@ -319,6 +319,7 @@ class Checking(Case):
 
     def test_those_that_can_match_nothing(self):
         both = "x: T, @builtin(vertex_index) i: u32, @builtin(position) p: vec4f"
+        slope = "fn slope() -> u32 { return u32(dpdx(1.0)); }"
         for mistake in [
             polyfill("OpBitcast", "x: i32", "vec2(x)", "vec2i"),
             polyfill("OpBitcast", "x: i32", "vec3(x)", "vec3i", types="i8"),
@@ -332,6 +333,8 @@ class Checking(Case):
             polyfill("OpMatrixTimesVector", "m: mat2x3f, v: vec3f", "v", "vec3f"),
             polyfill("GLSL.std.450.Determinant", "m: mat2x3f", "1", "f32"),
             polyfill("OpFNegate", both, "x"),
+            polyfill("OpDPdx", "x: T, @builtin(vertex_index) i: u32", "x"),
+            polyfill("VertexIndex", "x: u32", "slope()", helpers=slope),
             polyfill("FragCoord", "x: f32", "T(x)"),
             polyfill("OpImageFetch", "t: texture_cube<f32>, p: vec3i", "T()"),
             polyfill("OpImageRead", "t: texture_2d<f32>, p: vec2i", "T()"),

@@ -219,9 +219,12 @@ static void check_usage(struct wgsl_checker *checker, void *data)
             use_function(checker, used);
     }
 
+    const struct wgsl_restriction *restrictions = wgsl_usage(checker, declaration)->restrictions;
+    for (unsigned i = 0; i < WGSL_STAGE_COUNT; i++)
+        declaration->function->bars_stage[i] = restrictions[i].what;
+
     enum wgsl_stage stage = declaration->function->stage;
-    const struct wgsl_restriction *violation =
-        &wgsl_usage(checker, declaration)->restrictions[stage];
+    const struct wgsl_restriction *violation = &restrictions[stage];
     if (declaration->function->is_entry_point && violation->what) {
         wgsl_report(checker->reporter, WGSL_ERROR, violation->span,
                     "a %s shader cannot use '%s', but '%s' reaches it", wgsl_stage_names[stage],

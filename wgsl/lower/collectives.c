@@ -52,7 +52,6 @@ static void barrier(struct lowering *l, uint32_t memory)
     ir_id semantics = ir_u32(&l->b, SpvMemorySemanticsAcquireReleaseMask | memory);
 
     l->barriers |= memory;
-    l->allowed_stages &= IR_STAGE_COMPUTE;
     ir_build(&l->b, IR_OP(ControlBarrier), 0, IR_LIST(scope, scope, semantics));
 }
 
@@ -76,7 +75,6 @@ ir_id lower_uniform_load(struct lowering *l, const struct operation *o)
 
 ir_id lower_derivative(struct lowering *l, const struct operation *o)
 {
-    l->allowed_stages &= IR_STAGE_FRAGMENT;
     if (o->op >= IR_OP(DPdxFine))
         ir_add_capability(l->ir, SpvCapabilityDerivativeControl);
     return ir_unary(&l->b, o->op, o->operands[0]);
@@ -88,7 +86,6 @@ ir_id lower_derivative(struct lowering *l, const struct operation *o)
 void lower_require_subgroups(struct lowering *l, enum ir_feature feature)
 {
     lower_require(l, feature, "this use of subgroups");
-    l->allowed_stages &= IR_STAGE_FRAGMENT | IR_STAGE_COMPUTE;
     if (l->stage & ~l->target->subgroup_stages)
         wgsl_fail(&l->reporter, l->span,
                   "this use of subgroups needs the %s stage in Vulkan's subgroupSupportedStages%s",

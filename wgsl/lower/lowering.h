@@ -73,7 +73,6 @@ struct lowering {
 
     uint32_t declared;          /* a bit for each enum ir_feature */
     uint32_t stage;             /* enum ir_stage: of the entry point at hand, or 0 */
-    uint32_t allowed_stages;    /* those that may run all the code so far */
     uint32_t barriers;          /* the SpvMemorySemanticsMask of all barriers so far */
     ir_id discarded;            /* without demotion: the variable that records a `discard` */
     bool has_size_builtin;      /* a constant is decorated WorkgroupSize */

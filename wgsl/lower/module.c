@@ -16,7 +16,6 @@ void lower_start(struct lowering *l, const struct wgsl_module *module, struct ir
         .module = module,
         .target = target,
         .reporter = module->reporter,
-        .allowed_stages = UINT32_MAX,
     };
     l->types = JOB_NEW_ARRAY(l->job, struct lowered_type, wgsl_type_count(&module->types));
     l->bindings = JOB_NEW_ARRAY(l->job, struct binding, module->declaration_count);

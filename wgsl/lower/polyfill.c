@@ -61,12 +61,22 @@ const struct wgsl_module *wgsl_try_polyfill(struct job *job, const struct wgsl_s
     return module ? check_declarations(module) : NULL;
 }
 
+/* The stages that WGSL lacks may use what a vertex shader may. */
+static uint32_t stages_of(const struct wgsl_function *function)
+{
+    const uint32_t others = ~(uint32_t)(IR_STAGE_FRAGMENT | IR_STAGE_COMPUTE);
+
+    return (function->bars_stage[WGSL_VERTEX] ? 0 : others) |
+           (function->bars_stage[WGSL_FRAGMENT] ? 0 : IR_STAGE_FRAGMENT) |
+           (function->bars_stage[WGSL_COMPUTE] ? 0 : IR_STAGE_COMPUTE);
+}
+
 struct wgsl_signature wgsl_polyfill_signature(const struct wgsl_module *polyfill)
 {
     const struct wgsl_declaration *function = find_function(polyfill);
     struct job *job = polyfill->reporter.job;
     uint32_t count = function->function->parameter_count;
-    struct wgsl_signature signature = {function->type};
+    struct wgsl_signature signature = {function->type, .stages = stages_of(function->function)};
 
     signature.operands = JOB_NEW_ARRAY(job, const struct wgsl_type *, count);
     signature.inputs = JOB_NEW_ARRAY(job, struct wgsl_input, count);
@@ -105,8 +115,8 @@ static struct place handle_place(struct lowering *l, const struct wgsl_type *typ
     return place;
 }
 
-struct wgsl_polyfill wgsl_lower_polyfill(const struct wgsl_module *polyfill, struct ir_module *host,
-                                         const struct wgsl_host_handles *handles, uint32_t features)
+ir_id wgsl_lower_polyfill(const struct wgsl_module *polyfill, struct ir_module *host,
+                          const struct wgsl_host_handles *handles, uint32_t features)
 {
     const struct wgsl_declaration *function = find_function(polyfill);
     struct callee callee = lower_callee(function);
@@ -130,5 +140,5 @@ struct wgsl_polyfill wgsl_lower_polyfill(const struct wgsl_module *polyfill, str
 
     ir_id id = lower_instantiate(&l, &callee, 0);
     lower_pending(&l);
-    return (struct wgsl_polyfill){id, l.allowed_stages};
+    return id;
 }

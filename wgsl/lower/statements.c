@@ -9,7 +9,6 @@ enum { NESTED_IFS = 32 };
 /* The invocation goes on as a helper. WGSL #discard-statement. */
 static void lower_discard(struct lowering *l)
 {
-    l->allowed_stages &= IR_STAGE_FRAGMENT;
     /* OpKill would end the invocation, and spoil its neighbours' derivatives. */
     if (l->discarded) {
         ir_store(&l->b, l->discarded, ir_bool(&l->b, true));

@@ -242,8 +242,6 @@ ir_id lower_texture_sample(struct lowering *l, const struct operation *o)
     ir_id component = argument(o, WGSL_PATTERN_COMPONENT);
     uint32_t base = l->words.count;
 
-    if (o->call->overload->collective == WGSL_COLLECTIVE_DERIVATIVE)
-        l->allowed_stages &= IR_STAGE_FRAGMENT;
     if (layer)
         coordinates = ir_vector(b, IR_LIST(coordinates, layer_coordinate(l, layer)));
     lower_push_word(l, with_sampler(l, o, &texture));

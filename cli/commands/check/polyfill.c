@@ -4,8 +4,10 @@
 #include "cli/common/wgsl_files.h"
 #include "cli/frame/command.h"
 #include "config/rules/built_in_inputs.h"
+#include "ir/analysis/workgroup.h"
 #include "ir/grammar/grammar.h"
 #include "mend/polyfill/inputs.h"
+#include "passes/shared/sample.h"
 
 #include <stdio.h>
 
@@ -14,7 +16,7 @@ struct compilation {
     struct polyfill_variant variant;
     struct wgsl_diagnostics diagnostics;
     struct wgsl_signature signature;
-    uint32_t stages;             /* those that have all its inputs */
+    uint32_t stages;             /* those that have all that it uses */
     const char *type_name, *why; /* `why` is NULL if it compiled */
 };
 
@@ -44,7 +46,7 @@ static void compile(struct job *job, void *data)
     compilation->type_name = wgsl_type_name(job, source.given_type);
     compilation->signature =
         wgsl_polyfill_signature(wgsl_check_polyfill(job, &source, &compilation->diagnostics));
-    compilation->stages = polyfill_input_stages(job, &compilation->signature);
+    compilation->stages = polyfill_stages(job, &compilation->signature);
 }
 
 static void keep_first(struct compilation *first, const struct compilation *compilation)
@@ -139,10 +141,19 @@ static const char *why_nothing_fits(struct arena *arena, const struct survey *su
                  "this result";
 }
 
+/* Those that may hold what it replaces. */
+static uint32_t stages_of_sites(const struct polyfill *polyfill)
+{
+    uint32_t stages = polyfill->input ? built_in_inputs[polyfill->input - 1].stages : 0;
+
+    if (takes_derivatives(polyfill->op))
+        return IR_STAGE_FRAGMENT | IR_WORKGROUP_STAGES;
+    return stages ? stages : UINT32_MAX;
+}
+
 static bool judge(struct arena *arena, const struct survey *survey)
 {
     const struct polyfill *polyfill = survey->polyfill;
-    uint32_t read_stages = polyfill->input ? built_in_inputs[polyfill->input - 1].stages : 0;
 
     if (!survey->first_good.polyfill)
         return report_failure(arena, &survey->first_bad);
@@ -150,8 +161,9 @@ static bool judge(struct arena *arena, const struct survey *survey)
         return report_failure(arena, &survey->first_named);
     if (!survey->first_fitting.polyfill)
         return complain(polyfill, why_nothing_fits(arena, survey));
-    if (!(survey->first_fitting.stages & (read_stages ? read_stages : UINT32_MAX)))
-        return complain(polyfill, "can match nothing: no stage has all its built-in values");
+    if (!(survey->first_fitting.stages & stages_of_sites(polyfill)))
+        return complain(polyfill, "can match nothing: no stage has both what it replaces and all "
+                                  "the builtins that it uses");
 
     wgsl_file_report(polyfill->place.file, &survey->first_fitting.diagnostics, NULL);
     if (survey->first_missed.polyfill)
