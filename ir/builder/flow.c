@@ -202,6 +202,26 @@ void ir_end_function(struct ir_builder *b)
     b->cursor = NULL;
 }
 
+/* DebugFunctionDefinition has to stay in the first block. */
+void ir_place_after_prologue(struct ir_builder *b, const struct ir_inst *function)
+{
+    ir_place_after(b, ir_first_block(function));
+    while (ir_is_non_semantic(b->module, b->cursor))
+        ir_place_before(b, ir_next(b->cursor));
+}
+
+void ir_add_parameters(struct ir_builder *b, const struct ir_inst *function, struct ir_list types,
+                       const ir_id *parameters)
+{
+    struct ir_list signature =
+        ir_join(b->module, ir_arguments_from(ir_def(b->module, function->arguments[1]), 0), types);
+
+    for (size_t i = 0; i < types.count; i++)
+        ir_insert(b->module, ir_first_block(function), IR_OP(FunctionParameter), types.words[i],
+                  parameters[i], IR_NONE);
+    ir_set_argument(b->module, function, 1, ir_intern(b, IR_OP(TypeFunction), 0, signature));
+}
+
 void ir_return(struct ir_builder *b, ir_id value)
 {
     ir_terminate(b, value ? IR_OP(ReturnValue) : IR_OP(Return), ir_list(&value, value ? 1 : 0));

@@ -65,6 +65,16 @@ ir_id ir_function(struct ir_builder *b, ir_id return_type, struct ir_list parame
 /* A function without a value returns by itself here. */
 void ir_end_function(struct ir_builder *b);
 
+/* The first place in a function at which a construct may open. */
+void ir_place_after_prologue(struct ir_builder *b, const struct ir_inst *function);
+
+/* SPIR-V 2.17, "Universal Limits". */
+enum { IR_PARAMETER_LIMIT = 255 };
+
+/* Appends a parameter of each type, with these unused ids. The calls are left as they are. */
+void ir_add_parameters(struct ir_builder *b, const struct ir_inst *function, struct ir_list types,
+                       const ir_id *parameters);
+
 /* `value` is 0 in a function without one. */
 void ir_return(struct ir_builder *b, ir_id value);
 ir_id ir_call(struct ir_builder *b, ir_id function, struct ir_list arguments);

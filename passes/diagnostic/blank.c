@@ -85,10 +85,7 @@ static void blank_entry(struct pass_context *pass, const struct ir_entry *entry)
 {
     struct ir_builder *b = pass->builder;
 
-    /* DebugFunctionDefinition has to stay in the first block. */
-    ir_place_after(b, ir_first_block(ir_def(b->module, entry->function)));
-    while (ir_is_non_semantic(b->module, b->cursor))
-        ir_place_before(b, ir_next(b->cursor));
+    ir_place_after_prologue(b, ir_def(b->module, entry->function));
 
     struct ir_if always = ir_if(b, ir_bool(b, true));
     draw_nothing(pass, entry);

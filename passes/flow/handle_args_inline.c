@@ -12,9 +12,7 @@
 #include "passes/pass.h"
 #include "passes/replace.h"
 #include "passes/shared/clone.h"
-
-/* Copies can multiply with each level of calls. A module may grow by this much, in words. */
-enum { GROWTH_FACTOR = 4, GROWTH_ALLOWANCE = 1 << 16 };
+#include "passes/shared/growth.h"
 
 /* Whether a call still goes to the original of a function that takes handles. */
 enum { UNUSED = 1, USED };
@@ -198,7 +196,7 @@ static bool inline_handles(struct pass_context *pass)
     ir_inst_list candidates = ir_functions_taking(b, takes_handle, b);
     struct inliner in = {
         .pass = pass,
-        .word_limit = b->module->word_count * GROWTH_FACTOR + GROWTH_ALLOWANCE,
+        .word_limit = growth_limit(b->module),
     };
 
     if (!candidates.count)

@@ -10,21 +10,17 @@
 #include "ir/analysis/functions.h"
 #include "ir/analysis/uniformity.h"
 #include "ir/analysis/uses.h"
+#include "ir/builder/flow.h"
 #include "ir/decorations.h"
 #include "ir/operands.h"
 #include "passes/image/hoist_derivatives/speculate.h"
 #include "passes/pass.h"
 #include "passes/replace.h"
+#include "passes/shared/growth.h"
 #include "passes/shared/sample.h"
-
-/* Copies in callers can multiply with each level of calls. A module may grow by this much, in
- * words. */
-enum { GROWTH_FACTOR = 4, GROWTH_ALLOWANCE = 1 << 16 };
 
 /* Beside one step of speculation for each word. */
 enum { STEP_ALLOWANCE = 1 << 13 };
-
-enum { PARAMETER_LIMIT = 255 }; /* SPIR-V 2.17, "Universal Limits" */
 
 /* What an instruction is to use once its derivatives have been taken. */
 struct hoisted {
@@ -184,16 +180,16 @@ static void take_over(struct hoister *h, const struct work *work, const ir_inst_
 static void hand_to_callers(struct hoister *h, const struct work *work, const struct ir_inst *above)
 {
     struct ir_builder *b = h->pass->builder;
-    struct ir_list signature =
-        ir_arguments_from(ir_def(b->module, work->function->arguments[1]), 0);
+    const struct ir_inst *signature = ir_def(b->module, work->function->arguments[1]);
     ir_inst_list code = {0};
+    ir_id_list types = {0};
     uint64_t words = 0;
 
     IR_FOR_EACH(inst, above, work->start.builder.cursor) {
         VECTOR_PUSH(b->job, &code, inst);
         words += inst->prefix + inst->argument_count;
     }
-    if (signature.count + work->from_start.count > 1 + PARAMETER_LIMIT ||
+    if (signature->argument_count + work->from_start.count > 1 + IR_PARAMETER_LIMIT ||
         b->module->word_count + words * work->calls.count > h->word_limit) {
         pass_refuse(h->pass, "a function has too many derivatives for its callers to take");
         return;
@@ -201,15 +197,11 @@ static void hand_to_callers(struct hoister *h, const struct work *work, const st
     VECTOR_FOR_EACH(const struct ir_inst *const, call, &work->calls)
         take_over(h, work, &code, *call);
 
-    uint32_t first_added = (uint32_t)signature.count;
     VECTOR_FOR_EACH(const ir_id, value, &work->from_start)
-        signature = ir_join(b->module, signature, IR_LIST(ir_def(b->module, *value)->type));
+        VECTOR_PUSH(b->job, &types, ir_def(b->module, *value)->type);
     VECTOR_FOR_EACH(const struct ir_inst *const, inst, &code)
         ir_remove(b->module, *inst);
-    for (uint32_t i = 0; i < work->from_start.count; i++)
-        ir_insert(b->module, ir_first_block(work->function), IR_OP(FunctionParameter),
-                  signature.words[first_added + i], work->from_start.items[i], IR_NONE);
-    ir_set_argument(b->module, work->function, 1, ir_intern(b, IR_OP(TypeFunction), 0, signature));
+    ir_add_parameters(b, work->function, ir_list(types.items, types.count), work->from_start.items);
 }
 
 /* --- One function --- */
@@ -315,7 +307,7 @@ static bool hoist_derivatives(struct pass_context *pass)
         .pass = pass,
         .uniformity = ir_analyze_uniformity(pass->builder, IR_QUAD),
         .speculation.steps_left = module->word_count + STEP_ALLOWANCE,
-        .word_limit = module->word_count * GROWTH_FACTOR + GROWTH_ALLOWANCE,
+        .word_limit = growth_limit(module),
     };
 
     IR_FOR_EACH_IN(inst, module, IR_FUNCTIONS)

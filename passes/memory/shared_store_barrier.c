@@ -1,8 +1,14 @@
 /* Some games pass data between the invocations of a workgroup without a barrier. That works where
  * those run in lockstep, or by luck. DXVK and vkd3d-proton add barriers for F1 and Far Cry 5. */
 #include "ir/builder/guards.h"
+#include "passes/memory/shared_store_barrier/calls.h"
+#include "passes/memory/shared_store_barrier/early_exits.h"
 #include "passes/memory/shared_store_barrier/hazards.h"
+#include "passes/memory/shared_store_barrier/loops.h"
 #include "passes/pass.h"
+
+/* A round merges the early exits, or lifts one level of loops or of calls. */
+enum { ROUND_LIMIT = 8 };
 
 /* The scope Workgroup orders buffers too among those invocations, and no device forbids it. */
 static void build_barriers(struct ir_builder *b, const struct barriers *barriers,
@@ -25,28 +31,56 @@ static void build_barriers(struct ir_builder *b, const struct barriers *barriers
     sites_finish(b, sites);
 }
 
+struct plan {
+    struct ir_cfg cfg;
+    struct accesses accesses;
+    struct sites sites;
+    struct barriers barriers;
+};
+
+static struct plan make_plan(struct ir_builder *b, unsigned memories)
+{
+    struct plan plan = {ir_cfg(b->module)};
+
+    plan.accesses = accesses_find(b, &plan.cfg, memories);
+    if (!plan.accesses.all.count)
+        return plan;
+
+    const struct ir_uniformity *uniformity = ir_analyze_uniformity(b, IR_WORKGROUP);
+    struct indices indices = indices_find(b, &plan.cfg, uniformity);
+
+    plan.sites = sites_find(b, &plan.cfg, uniformity);
+    accesses_locate(b, &plan.accesses, &plan.cfg, &indices);
+    plan.barriers = hazards_resolve(b, &plan.cfg, &plan.accesses, &plan.sites);
+    return plan;
+}
+
+/* Says whether it has changed the flow so that more of it can take a control barrier. A barrier of
+ * the shader's own after a return waits only for those that stay, and would then miss ours. */
+static bool make_room(struct ir_builder *b, struct plan *plan)
+{
+    const struct barriers *barriers = &plan->barriers;
+
+    return barriers->leaves_hazards && !barriers->has_divergent_barrier &&
+           (early_exits_merge(b, &plan->cfg, &plan->sites, barriers->has_hazard) ||
+            loops_lift(b, &plan->cfg, &plan->sites, barriers->has_hazard) ||
+            calls_lift(b, &plan->cfg, &plan->sites, barriers->has_hazard));
+}
+
 static bool add_barriers(struct pass_context *pass)
 {
     struct ir_builder *b = pass->builder;
-    struct ir_cfg cfg = ir_cfg(b->module);
-    struct accesses accesses = accesses_find(b, &cfg, pass->value->number);
+    struct plan plan = make_plan(b, pass->value->number);
+    unsigned rounds = 0;
 
-    if (!accesses.all.count)
-        return false;
-
-    const struct ir_uniformity *uniformity = ir_analyze_uniformity(b, IR_WORKGROUP);
-    struct indices indices = indices_find(b, &cfg, uniformity);
-    struct sites sites = sites_find(b, &cfg, uniformity);
-
-    accesses_locate(b, &accesses, &cfg, &indices);
-
-    struct barriers barriers = hazards_resolve(b, &cfg, &accesses, &sites);
-    if (barriers.leaves_hazards)
+    for (; rounds < ROUND_LIMIT && make_room(b, &plan); rounds++)
+        plan = make_plan(b, pass->value->number);
+    if (plan.barriers.leaves_hazards)
         pass_refuse(pass, "accesses may race in divergent flow, where no barrier can wait");
-    if (!barriers.list.count)
-        return false;
-    accesses_make_coherent(b, &accesses);
-    build_barriers(b, &barriers, &sites, accesses.memories);
+    if (!plan.barriers.list.count)
+        return rounds > 0;
+    accesses_make_coherent(b, &plan.accesses);
+    build_barriers(b, &plan.barriers, &plan.sites, plan.accesses.memories);
     return true;
 }
 

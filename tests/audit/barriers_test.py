@@ -19,6 +19,7 @@ shared uint t[40], other[40], total;
 void sum(uint id) { for (uint s = 16; s > 0; s >>= 1) if (id < s) t[id] += t[id + s]; }
 void add(uint to, uint from) { t[to] += t[from]; }
 uint get(uint at) { return t[at]; }
+uint swap(uint id, uint x) { if (id >= 16) return 7; t[id] = x; return t[15 - id]; }
 """
 
 FILL = "t[id] = seed + id;"
@@ -78,6 +79,46 @@ RACES = [
     ),
 ]
 
+HALF_REVERSED = [115 - i for i in range(16)]
+FOLD = "t[id] += t[id + s];"
+
+# Some invocations skip the accesses, and must come to the barriers all the same.
+RACES += [
+    (
+        f"o[id] = 7; if (id + 84 >= seed) return; {FILL} o[id] = t[15 - id];",
+        HALF_REVERSED + [7] * 16,
+        1,
+    ),
+    (
+        f"o[id] = 0; if (id + 80 >= seed) return; if (seed == 0) return; {FILL}"
+        f"{TREE} {{ if (id >= s || id + s >= 20) continue; {FOLD} }}"
+        "if (id != 0) return; o[0] = t[0];",
+        [sum(range(100, 120))] + [0] * 31,
+        None,
+    ),
+    (f"{FILL} barrier(); if (id < 16) {TREE} {FOLD} o[id] = t[0];", SUM, None),
+    (
+        f"{FILL} uint x = 5, s = 16; if (id < 16) do {{ {FOLD} x += s; s /= 2; }} while (s > 0);"
+        "o[id] = t[0] + x + s;",
+        [SUM[0] + 36] * 16 + [SUM[0] + 21] * 16,
+        None,
+    ),
+    (
+        "uint x = seed + id; if (id < 16) { for (int k = 0; k < 3; k++)"
+        "for (int m = 3; m != 0; m--) { t[id] = x; x = t[15 - id]; } }"
+        "else for (int k = 0; k < 3; k++) { t[id] = x; x = t[47 - id] + 1; } o[id] = x;",
+        HALF_REVERSED + [150 - i for i in range(16, 32)],
+        None,
+    ),
+    (f"{FILL} if (id < 24) sum(id); o[id] = t[0];", SUM, None),
+    (
+        "o[id] = 1; if (id >= 20) return; uint x = seed + id;"
+        "for (int k = 0; k < 3; k++) x = swap(id, x); o[id] = x;",
+        HALF_REVERSED + [7] * 4 + [1] * 12,
+        None,
+    ),
+]
+
 CORRECT = [
     f"{FILL} barrier(); o[id] = t[31 - id];",
     f"{FILL} t[id] *= 2; o[id] = t[id];",
@@ -94,7 +135,8 @@ CORRECT = [
 
 # No control barrier can stand between the write and the read.
 DIVERGENT = [
-    f"if (id > seed) return; {FILL} o[id] = t[id ^ 1];",
+    f"if (id > seed) return; for (uint k = 0; k < seed; k++) {{ {FILL} o[id] = t[id ^ 1]; }}",
+    f"if (id > seed) return; barrier(); {FILL} o[id] = t[id ^ 1];",
     "for (uint k = 0; k < id; k++) { t[id] = k; o[id] = t[id ^ 1]; }",
     f"switch (id & 2) {{ case 0: {FILL} o[id] = t[id ^ 1]; }}",
     f"{TREE} {{ if (id >= s) break; {FILL} o[id] = t[id ^ 1]; }}",
@@ -162,7 +204,7 @@ class Barriers(support.TestCase):
                 f"{PASS}=workgroup+buffers+images"
             ),
         }
-        incurable = self.compile("incurable", f"if (id > 9) return; {FILL} o[id] = t[id ^ 1];")
+        incurable = self.compile("incurable", DIVERGENT[2])
         found = audit("-o", self.folder / "found", *cures, incurable)
         self.assert_verdicts(found, "program")
         self.assertEqual([shader["cure"] for shader in found], [*cures.values(), None])
@@ -190,7 +232,7 @@ class Barriers(support.TestCase):
             for module in self.forms(number, body):
                 with self.subTest(body, module=module.name):
                     mended = self.mend(module)
-                    self.assertEqual(count(mended), 0)
+                    self.assertEqual(count(mended), count(module))
                     self.assertGreater(count(mended, "OpMemoryBarrier"), 0)
 
     def test_buffers_are_a_choice(self):

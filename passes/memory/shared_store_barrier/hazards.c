@@ -27,6 +27,7 @@ struct state {
 struct summary {
     struct state exposed; /* the accesses that a path reaches without a barrier */
     struct state exit;
+    bool has_hazard;
 };
 
 struct block {
@@ -42,7 +43,8 @@ struct search {
     struct block *blocks;
     struct map needs, summaries;
     struct access anywhere[MEMORY_COUNT][ACCESS_KIND_COUNT];
-    bool has_changed, leaves_hazards;
+    struct barriers *barriers;
+    bool has_changed;
 
     /* Where the sweep stands. The time counts the function's instructions in structured order. */
     struct summary *summary;
@@ -147,6 +149,11 @@ static const struct pending *find_hazard(const struct state *state, const struct
     return latest;
 }
 
+static void note_hazard(struct search *s)
+{
+    s->summary->has_hazard = s->barriers->has_hazard[s->block->index] = true;
+}
+
 /* With no place for a control barrier, a memory barrier still serves invocations that run in
  * lockstep. It keeps the compiler from reading what it has read before another's write. */
 static void settle_for_less(struct search *s, const struct ir_inst *inst,
@@ -154,7 +161,7 @@ static void settle_for_less(struct search *s, const struct ir_inst *inst,
 {
     const struct site *site = &s->sites->of_blocks[s->block->index];
 
-    s->leaves_hazards = true;
+    note_hazard(s);
     for (uint32_t i = 0; i < s->state->pending.count;) {
         struct pending pending = s->state->pending.items[i];
 
@@ -214,6 +221,7 @@ static void pass_barrier(struct search *s, const struct ir_inst *barrier)
     release(s->state, memories);
     if (!is_control || !spans_workgroup(s->b, barrier->arguments[0]))
         return;
+    s->barriers->has_divergent_barrier |= s->sites->of_blocks[s->block->index].uniform != s->block;
     VECTOR_FOR_EACH(const struct pending, pending, &s->state->pending) {
         if (!pending->is_released && pending->access->kind != ACCESS_READ)
             s->state->pending.items[count++] = *pending;
@@ -230,6 +238,8 @@ static void pass_call(struct search *s, const struct ir_inst *call)
 
     if (!callee)
         return;
+    if (callee->has_hazard)
+        note_hazard(s);
     VECTOR_FOR_EACH(const struct pending, first, &callee->exposed.pending)
         protect(s, call, first->access, true);
     order(s->state, ALL_MEMORIES & ~callee->exit.unordered, s->time);
@@ -315,30 +325,27 @@ static void sweep_block(struct search *s, const struct ir_block *block, bool is_
 
 static void resolve_function(struct search *s, const struct ir_body *body)
 {
-    bool left_hazards = s->leaves_hazards;
-
     s->summary = JOB_NEW(s->b->job, struct summary);
     s->has_changed = true;
     for (unsigned sweep = 0; s->has_changed && sweep < SWEEP_LIMIT; sweep++) {
         *s->summary = (struct summary){0};
-        s->has_changed = s->leaves_hazards = false;
+        s->has_changed = false;
         s->time = 0;
         for (uint32_t i = 0; i < body->blocks.count; i++)
             sweep_block(s, body->blocks.items[i], !i);
     }
-    s->leaves_hazards |= left_hazards || s->has_changed;
+    s->barriers->leaves_hazards |= s->summary->has_hazard || s->has_changed;
     map_at(s->b->job, &s->summaries, body->function->result)->pointer = s->summary;
 }
 
-static void list_barriers(const struct search *s, const struct ir_body *body,
-                          struct barriers *barriers)
+static void list_barriers(const struct search *s, const struct ir_body *body)
 {
     VECTOR_FOR_EACH(struct ir_block *const, block, &body->blocks) {
         IR_FOR_EACH_IN_BLOCK(inst, *block)
         {
             if (need_at(s, inst))
                 VECTOR_PUSH(
-                    s->b->job, &barriers->list,
+                    s->b->job, &s->barriers->list,
                     (struct barrier){*block, inst, need_at(s, inst) == NEED_CONTROL_BARRIER});
         }
     }
@@ -348,8 +355,9 @@ struct barriers hazards_resolve(struct ir_builder *b, const struct ir_cfg *cfg,
                                 const struct accesses *accesses, const struct sites *sites)
 {
     struct search s = {b, accesses, sites, JOB_NEW_ARRAY(b->job, struct block, cfg->block_count)};
-    struct barriers barriers = {0};
+    struct barriers barriers = {.has_hazard = JOB_NEW_ARRAY(b->job, bool, cfg->block_count)};
 
+    s.barriers = &barriers;
     for (enum memory memory = 0; memory < MEMORY_COUNT; memory++) {
         for (enum access_kind kind = 0; kind < ACCESS_KIND_COUNT; kind++)
             s.anywhere[memory][kind] = (struct access){memory, kind};
@@ -357,9 +365,8 @@ struct barriers hazards_resolve(struct ir_builder *b, const struct ir_cfg *cfg,
     VECTOR_FOR_EACH(const struct ir_body, body, &cfg->bodies) {
         if (ir_reach_of(b->module, body->function).stages == IR_STAGE_COMPUTE) {
             resolve_function(&s, body);
-            list_barriers(&s, body, &barriers);
+            list_barriers(&s, body);
         }
     }
-    barriers.leaves_hazards = s.leaves_hazards;
     return barriers;
 }

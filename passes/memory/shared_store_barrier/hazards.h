@@ -15,6 +15,8 @@ struct barrier {
 struct barriers {
     VECTOR(struct barrier) list; /* in the order of the graph's blocks */
     bool leaves_hazards;         /* where no control barrier can stand */
+    bool *has_hazard; /* by block: it or a callee holds the second access of such a pair */
+    bool has_divergent_barrier; /* one of the shader's own is not in provably uniform flow */
 };
 
 struct barriers hazards_resolve(struct ir_builder *b, const struct ir_cfg *cfg,

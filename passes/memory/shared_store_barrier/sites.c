@@ -6,10 +6,8 @@
 #include "ir/analysis/uses.h"
 #include "ir/builder/flow.h"
 #include "ir/operands.h"
+#include "passes/memory/shared_store_barrier/blocks.h"
 #include "passes/pass.h"
-
-/* A barrier splits each selection around it. */
-enum { DEPTH_LIMIT = 8 };
 
 struct selection {
     const struct ir_block *header;
@@ -101,7 +99,7 @@ static struct selection *open_selection(struct search *s, struct ir_block *const
     struct selection selection = {header, site->selection ? site->selection->depth + 1 : 0};
 
     if (site->nearest != header || !header->merge || !is_plain_if(header) ||
-        selection.depth == DEPTH_LIMIT)
+        selection.depth == SPLIT_DEPTH_LIMIT)
         return NULL;
     if (!site->selection && (ir_is_uniform_value(s->uniformity, header->terminator->arguments[0]) ||
                              !ir_is_in_uniform_flow(s->uniformity, header->merge->label) ||
@@ -147,20 +145,6 @@ struct sites sites_find(struct ir_builder *b, const struct ir_cfg *cfg,
 
 /* --- Splitting --- */
 
-static void turn_phis_into_loads(struct ir_builder *b, const struct ir_inst *label)
-{
-    IR_FOR_EACH_PHI(phi, label) {
-        ir_place_before(b, phi);
-
-        ir_id variable = ir_variable(b, phi->type, 0);
-        for (uint32_t i = 0; i + 1 < phi->argument_count; i += 2) {
-            pass_place_at_use(b, phi, i);
-            ir_store(b, variable, phi->arguments[i]);
-        }
-        ir_set_operation(b->module, phi, IR_OP(Load), IR_LIST(variable));
-    }
-}
-
 static void prepare(struct ir_builder *b, struct sites *sites, struct selection *selection)
 {
     const struct ir_block *header = selection->header, *merge = header->merge;
@@ -173,7 +157,7 @@ static void prepare(struct ir_builder *b, struct sites *sites, struct selection 
     }
     if (!selection->exits[0] || !selection->exits[1])
         ir_fail(b->module, header->terminator, FAILURE_MALFORMED, "is not structured");
-    turn_phis_into_loads(b, merge->label);
+    blocks_demote_phis(b, merge->label);
     if (!selection->depth)
         VECTOR_PUSH(b->job, &sites->outermost, selection);
 }
@@ -244,28 +228,6 @@ static void carry_value(struct ir_builder *b, const struct ir_inst *value)
     }
 }
 
-/* A block must follow those that dominate it: SPIR-V 2.4, "Logical Layout of a Module". */
-static void sort_blocks(struct ir_module *module, const struct ir_body *body)
-{
-    const struct ir_inst *place = ir_first_block(body->function);
-
-    VECTOR_FOR_EACH(struct ir_block *const, at, &body->blocks) {
-        const struct ir_block *block = *at;
-        ir_inst_list contents = {0};
-
-        if (block->label == place) {
-            place = ir_next(block->terminator);
-            continue;
-        }
-        IR_FOR_EACH_IN_BLOCK(inst, block)
-        VECTOR_PUSH(module->job, &contents, inst);
-        ir_detach(module, block->label);
-        ir_insert(module, place, IR_OP(Label), 0, block->label->result, IR_NONE);
-        VECTOR_FOR_EACH(const struct ir_inst *const, inst, &contents)
-            ir_move_before(module, *inst, place);
-    }
-}
-
 void sites_finish(struct ir_builder *b, const struct sites *sites)
 {
     struct map functions = {0};
@@ -278,10 +240,5 @@ void sites_finish(struct ir_builder *b, const struct sites *sites)
             carry_value(b, (*selection)->values.items[i]);
         map_at(b->job, &functions, (*selection)->header->label->parent)->number = 1;
     }
-
-    struct ir_cfg cfg = ir_cfg(b->module);
-    VECTOR_FOR_EACH(const struct ir_body, body, &cfg.bodies) {
-        if (map_get(&functions, body->function->result).number)
-            sort_blocks(b->module, body);
-    }
+    blocks_sort(b->module, &functions);
 }

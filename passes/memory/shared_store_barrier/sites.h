@@ -8,6 +8,9 @@
 #include "ir/analysis/cfg.h"
 #include "ir/analysis/uniformity.h"
 
+/* A barrier splits each selection around it. */
+enum { SPLIT_DEPTH_LIMIT = 8 };
+
 struct site {
     /* The nearest block, this one or one that dominates it, that is in uniform flow; and the
      * nearest in which a barrier can stand at all. NULL if there is none in the function. */
@@ -25,8 +28,8 @@ struct sites {
 struct sites sites_find(struct ir_builder *b, const struct ir_cfg *cfg,
                         const struct ir_uniformity *uniformity);
 
-/* Splits the selections around a new barrier in `block`. Barriers must be added and lifted from the
- * last to the first, and sites_finish() must follow. */
+/* Splits the selections around a new barrier, or another instruction, in `block`. They must be
+ * lifted from the last to the first, and sites_finish() must follow. */
 void sites_lift(struct ir_builder *b, struct sites *sites, const struct ir_block *block,
                 const struct ir_inst *barrier);
 
