@@ -90,7 +90,7 @@ class WalkThroughs(support.TestCase):
 
         self.write_game("game")
         with self.planted_fault():
-            self.assertIn("FMax cures it", self.audit(status=1))
+            self.assertRegex(self.audit(status=1), r"(?s)GLSL.std.450.FMax .* cures it")
             self.assertFalse(self.looks_right_in_steam("SHADERMEND_DUMP"))
             self.shell("cd\n" + self.block("shadermend audit").splitlines()[1], status=1)
             self.shell("cd\n" + self.block("cp found"))
