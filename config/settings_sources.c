@@ -58,6 +58,8 @@ static struct answer from_khronos_variable(const struct lookup *lookup)
 
 static struct answer property_under(const char *prefix, const struct lookup *lookup)
 {
+    if (!OS_ANDROID)
+        return (struct answer){0};
     struct answer answer = answer_named("debug.%s.%s", prefix, lookup->setting->key);
 
     answer.value = os_property(lookup->arena, answer.name);

@@ -4,6 +4,8 @@
 #include "layer/hooks.h"
 #include "vk/name_list.h"
 
+#include <stdlib.h>
+
 struct hook {
     const char *name;
     PFN_vkVoidFunction function;
@@ -14,8 +16,9 @@ struct hook {
 #define FUNCTION(name, group)                                                                      \
     {"vk" #name, (PFN_vkVoidFunction)(1 ? hook_##name : (PFN_vk##name)0), group},
 
+/* Both are in the order of strcmp(), since the loader asks for every function of Vulkan. */
 /* clang-format off */
-static const struct hook hooks[] = {
+static const struct hook instance_hooks[] = {
     FUNCTION(CreateDebugUtilsMessengerEXT, HOOKS_INSTANCE)
     FUNCTION(CreateDevice, HOOKS_INSTANCE)
     FUNCTION(CreateInstance, HOOKS_INSTANCE)
@@ -28,17 +31,23 @@ static const struct hook hooks[] = {
     FUNCTION(GetPhysicalDeviceFeatures2KHR, HOOKS_INSTANCE)
     FUNCTION(GetPhysicalDeviceProperties2, HOOKS_INSTANCE)
     FUNCTION(GetPhysicalDeviceProperties2KHR, HOOKS_INSTANCE)
+};
+
+static const struct hook device_hooks[] = {
 #include "layer/device/functions.inc"
 };
 /* clang-format on */
 
-static PFN_vkVoidFunction find_hook(const char *name, unsigned groups)
+static int compare_names(const void *name, const void *hook)
 {
-    for (size_t i = 0; i < COUNT_OF(hooks); i++) {
-        if (hooks[i].group & groups && strcmp(hooks[i].name, name) == 0)
-            return hooks[i].function;
-    }
-    return NULL;
+    return strcmp(name, ((const struct hook *)hook)->name);
+}
+
+static PFN_vkVoidFunction find_hook(const struct hook *hooks, size_t count, const char *name,
+                                    unsigned groups)
+{
+    const struct hook *hook = bsearch(name, hooks, count, sizeof *hooks, compare_names);
+    return hook && hook->group & groups ? hook->function : NULL;
 }
 
 /* The loader and other layers ask for these before there is an instance, or without one. */
@@ -53,8 +62,11 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetInstanceProcAddr(VkInstance han
                                                                   const char *name)
 {
     PFN_vkVoidFunction hook =
-        find_hook(name, HOOKS_INSTANCE | HOOKS_ALWAYS | HOOKS_SHADERS | HOOKS_MODULES);
+        find_hook(instance_hooks, COUNT_OF(instance_hooks), name, HOOKS_INSTANCE);
 
+    if (!hook)
+        hook = find_hook(device_hooks, COUNT_OF(device_hooks), name,
+                         HOOKS_ALWAYS | HOOKS_SHADERS | HOOKS_MODULES);
     if (hook && needs_no_instance(name))
         return hook;
 
@@ -79,7 +91,8 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetDeviceProcAddr(VkDevice handle,
     if (!device)
         return NULL;
 
-    PFN_vkVoidFunction hook = find_hook(name, groups_of(device));
+    PFN_vkVoidFunction hook =
+        find_hook(device_hooks, COUNT_OF(device_hooks), name, groups_of(device));
     PFN_vkVoidFunction next = device->next.GetDeviceProcAddr(handle, name);
     return hook && next ? hook : next;
 }

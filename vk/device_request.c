@@ -73,8 +73,9 @@ static bool set_member(struct device_request *request, const void *link, int ind
     return copy;
 }
 
-bool device_request_disable(struct device_request *request, const char *feature)
+bool device_request_disable(struct device_request *request, const char *name)
 {
+    int feature = vulkan_feature_find(name);
     bool done = true;
 
     /* An edit copies no structure after its target, so `link->pNext` is still in the edited
@@ -142,8 +143,10 @@ static bool is_version_structure(const struct structure *structure)
 }
 
 bool device_request_enable(struct device_request *request, const struct physical_device *physical,
-                           const char *feature)
+                           const char *name)
 {
+    int feature = vulkan_feature_find(name);
+
     CHAIN_FOR_EACH(link, request->info.pNext) {
         const struct structure *structure = structure_find(link->sType);
         int index = structure_feature_index(structure, feature);

@@ -23,10 +23,10 @@ uint32_t device_request_conditions(const struct device_request *request);
  * does not allow that, if the feature is out of reach in read-only memory, or if memory runs out.
  */
 bool device_request_enable(struct device_request *request, const struct physical_device *physical,
-                           const char *feature);
+                           const char *name);
 
 /* Turns a feature off in every structure that holds it. */
-bool device_request_disable(struct device_request *request, const char *feature);
+bool device_request_disable(struct device_request *request, const char *name);
 
 /* Also gives the application's own structures back as they were. */
 void device_request_free(struct device_request *request);

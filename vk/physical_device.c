@@ -34,19 +34,20 @@ void queries_load(struct queries *queries, PFN_vkGetInstanceProcAddr get, VkInst
     };
 }
 
-/* It starts with room for any driver of today, since the loader takes longer to count extensions
- * than to list them. */
 static bool list_extensions(struct physical_device *physical, struct arena *arena)
 {
+    PFN_vkEnumerateDeviceExtensionProperties list =
+        physical->queries->EnumerateDeviceExtensionProperties;
+    uint32_t *count = &physical->extension_count;
     VkResult result = VK_INCOMPLETE;
 
-    for (uint32_t room = 384; result == VK_INCOMPLETE; room *= 2) {
-        physical->extension_count = room;
-        physical->extensions = arena_allocate(arena, room * sizeof *physical->extensions);
+    while (result == VK_INCOMPLETE) {
+        if (list(physical->handle, NULL, count, NULL) != VK_SUCCESS)
+            return false;
+        physical->extensions = arena_allocate(arena, *count * sizeof *physical->extensions);
         if (!physical->extensions)
             return false;
-        result = physical->queries->EnumerateDeviceExtensionProperties(
-            physical->handle, NULL, &physical->extension_count, physical->extensions);
+        result = list(physical->handle, NULL, count, physical->extensions);
     }
     return result == VK_SUCCESS;
 }
@@ -163,8 +164,8 @@ static void describe_subgroups(const struct physical_device *physical, struct pa
     device->has_subgroup_ballot = subgroups.supportedOperations & VK_SUBGROUP_FEATURE_BALLOT_BIT;
 }
 
-static bool read_feature(const struct physical_device *physical, const struct structure *structure,
-                         int index)
+static void read_features(const struct physical_device *physical, const struct structure *structure,
+                          struct feature_set *features)
 {
     struct {
         VkBaseOutStructure header;
@@ -178,20 +179,49 @@ static bool read_feature(const struct physical_device *physical, const struct st
     } else if (physical->get_features2) {
         physical->get_features2(physical->handle, &all);
     }
-    return link.values[index];
+    structure_collect_features(structure, link.values, features);
+}
+
+static bool may_add_any(const struct structure *structure, const struct feature_set *wanted,
+                        const struct feature_set *found)
+{
+    for (uint32_t i = 0; i < structure->feature_count; i++) {
+        unsigned feature = structure->features[i];
+
+        if ((!wanted || feature_set_has(wanted, feature)) && !feature_set_has(found, feature))
+            return true;
+    }
+    return false;
+}
+
+/* Those of `wanted` that the device has. The driver is asked at most once for each structure. */
+static struct feature_set find_features(const struct physical_device *physical,
+                                        const struct feature_set *wanted)
+{
+    struct feature_set found = {0};
+
+    for (size_t i = 0; i < structure_count; i++) {
+        const struct structure *structure = &structure_table[i];
+
+        if (may_add_any(structure, wanted, &found) &&
+            physical_device_has_structure(physical, structure))
+            read_features(physical, structure, &found);
+    }
+    for (size_t i = 0; wanted && i < COUNT_OF(found.bits); i++)
+        found.bits[i] &= wanted->bits[i];
+    return found;
 }
 
 bool physical_device_has_feature(const struct physical_device *physical, const char *name)
 {
-    for (size_t i = 0; i < structure_count; i++) {
-        const struct structure *structure = &structure_table[i];
-        int index = structure_feature_index(structure, name);
+    struct feature_set set = {0};
+    int feature = vulkan_feature_find(name);
 
-        if (index >= 0 && physical_device_has_structure(physical, structure) &&
-            read_feature(physical, structure, index))
-            return true;
-    }
-    return false;
+    if (feature < 0)
+        return false;
+    feature_set_add(&set, feature);
+    set = find_features(physical, &set);
+    return feature_set_has(&set, feature);
 }
 
 void physical_device_describe(const struct physical_device *physical,
@@ -200,10 +230,6 @@ void physical_device_describe(const struct physical_device *physical,
     describe_identity(physical, device);
     describe_float_controls(physical, &device->for_passes);
     describe_subgroups(physical, &device->for_passes);
-    for (unsigned i = 0; i < vulkan_feature_count; i++) {
-        if ((!wanted || feature_set_has(wanted, i)) &&
-            physical_device_has_feature(physical, vulkan_feature_names[i]))
-            feature_set_add(&device->features, i);
-    }
+    device->features = find_features(physical, wanted);
     device_identify(device);
 }

@@ -3,7 +3,6 @@
 #include "base/macros.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Rows list the members rather than the size, which differs from one ABI to the next. */
 #define SIZE_WITH(members)                                                                         \
@@ -11,7 +10,7 @@
         VkBaseInStructure header;                                                                  \
         members                                                                                    \
     })
-#define LIST(...) ((const char *const[]){__VA_ARGS__})
+#define LIST(...) ((const uint16_t[]){__VA_ARGS__})
 #define BRACED(...)                                                                                \
     {                                                                                              \
         __VA_ARGS__                                                                                \
@@ -58,10 +57,10 @@ const struct structure *structure_find(VkStructureType type)
     return bsearch(&type, structure_table, structure_count, sizeof *structure_table, compare_types);
 }
 
-int structure_feature_index(const struct structure *structure, const char *name)
+int structure_feature_index(const struct structure *structure, int feature)
 {
     for (uint32_t i = 0; structure && i < structure->feature_count; i++) {
-        if (strcmp(structure->features[i], name) == 0)
+        if (structure->features[i] == feature)
             return (int)i;
     }
     return -1;
@@ -71,9 +70,7 @@ void structure_collect_features(const struct structure *structure, const VkBool3
                                 struct feature_set *features)
 {
     for (uint32_t i = 0; structure && i < structure->feature_count; i++) {
-        int feature = values[i] ? vulkan_feature_find(structure->features[i]) : -1;
-
-        if (feature >= 0)
-            feature_set_add(features, feature);
+        if (values[i])
+            feature_set_add(features, structure->features[i]);
     }
 }

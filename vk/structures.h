@@ -15,7 +15,7 @@ struct structure {
 
     /* The rest describes structures of features, and is zero for any other. */
     uint32_t feature_count;
-    const char *const *features; /* in the order of the members */
+    const uint16_t *features; /* each member's index in vulkan_feature_names */
 
     /* Versions of Vulkan, or STRUCTURE_NEVER. */
     uint32_t core_from;
@@ -31,8 +31,9 @@ extern const size_t structure_count;
 /* NULL for a type that is newer than the table, or that is no part of Vulkan. */
 const struct structure *structure_find(VkStructureType type);
 
-/* The place of a feature among the structure's, or -1. `structure` may be NULL. */
-int structure_feature_index(const struct structure *structure, const char *name);
+/* The place among the structure's members of a result of vulkan_feature_find(), or -1. `structure`
+ * may be NULL. */
+int structure_feature_index(const struct structure *structure, int feature);
 
 /* Adds the features that are true in `values`, its members. `structure` may be NULL. */
 void structure_collect_features(const struct structure *structure, const VkBool32 *values,

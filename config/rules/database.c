@@ -393,6 +393,7 @@ static void insert_table(struct job *job, void *data)
     const struct table *table = data;
 
     VECTOR_PUSH(job, &table->database->files, DATABASE_BUILT_IN_NAME);
+    map_reserve(job, &table->database->rules_by_id, table->count);
     for (const struct rule *rule = table->rules; rule < table->rules + table->count; rule++)
         put_rule(table->database, declare_id(table->database, rule->id), rule);
 }

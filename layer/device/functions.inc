@@ -1,4 +1,5 @@
-/* Each function of a device that the layer intercepts, and its enum hook_group. */
+/* Each function of a device that the layer intercepts, and its enum hook_group. They are
+ * in the order of strcmp(). */
 FUNCTION(AllocateCommandBuffers, HOOKS_LIVE)
 FUNCTION(BeginCommandBuffer, HOOKS_LIVE)
 FUNCTION(CmdBindPipeline, HOOKS_LIVE)

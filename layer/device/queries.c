@@ -24,6 +24,7 @@ static bool list_without_ours(const struct instance *instance, VkPhysicalDevice 
     return opened;
 }
 
+/* Also where nothing is hidden: the loader builds the list anew for each call that reaches it. */
 static void list_without_hidden(const struct adapter *adapter, struct listing *listing)
 {
     for (uint32_t i = 0; i < adapter->physical.extension_count; i++) {
@@ -47,9 +48,9 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_EnumerateDeviceExtensionProperties(
     if (!of_driver && strcmp(layer, SHADERMEND_LAYER_NAME) == 0) {
         if (adapter && !hiding_covers_extension(adapter, ours.extensionName))
             listing_add(&listing, &ours);
-    } else if (of_driver && adapter && adapter->device_plan.plan->hidden_extensions.count > 0) {
+    } else if (of_driver && adapter) {
         list_without_hidden(adapter, &listing);
-    } else if (!of_driver || adapter || !list_without_ours(instance, handle, &listing)) {
+    } else if (!of_driver || !list_without_ours(instance, handle, &listing)) {
         return instance->next.EnumerateDeviceExtensionProperties(handle, layer, count, extensions);
     }
     return listing_end(&listing, count);
@@ -73,9 +74,9 @@ static void adjust_features(const struct adapter *adapter, VkStructureType type,
                      physical_device_has_structure(&adapter->physical, structure);
 
     for (uint32_t i = 0; i < structure->feature_count; i++) {
-        if (all_hidden || feature_set_has_named(&plan->hidden, structure->features[i]))
+        if (all_hidden || feature_set_has(&plan->hidden, structure->features[i]))
             values[i] = VK_FALSE;
-        else if (is_filled && feature_set_has_named(&plan->emulated, structure->features[i]))
+        else if (is_filled && feature_set_has(&plan->emulated, structure->features[i]))
             values[i] = VK_TRUE;
     }
 }

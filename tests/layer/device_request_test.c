@@ -108,7 +108,7 @@ TEST(the_two_generated_tables_name_the_same_features)
         assert_ptr_equal(structure_find(structure->type), structure);
         assert_true(structure->size <= sizeof(VkPhysicalDeviceFeatures2));
         for (uint32_t j = 0; j < structure->feature_count; j++)
-            assert_true(vulkan_feature_find(structure->features[j]) >= 0);
+            assert_true(structure->features[j] < vulkan_feature_count);
     }
 }
 

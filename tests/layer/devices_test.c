@@ -301,6 +301,34 @@ TEST(half_io_draws_though_its_pass_is_skipped)
     assert_false(recorder.shaders[0].has_half_io || recorder.shaders[1].has_half_io);
 }
 
+static void refuse_listing(void)
+{
+    fail_msg("the extensions are asked for again");
+}
+
+TEST(the_drivers_extensions_are_listed_as_they_are_without_asking_again)
+{
+    static VkExtensionProperties drivers[512], seen[512];
+    uint32_t driver_count = COUNT_OF(drivers), count = COUNT_OF(seen);
+
+    set_variable("SHADERMEND_DISABLE", "1");
+    assert_true(runner_open_instance(&runner, &(struct runner_options){0}));
+    vkEnumerateDeviceExtensionProperties(runner.physical_device, NULL, &driver_count, drivers);
+    close_runner();
+
+    set_variable("SHADERMEND_DISABLE", NULL);
+    open_instance(NULL);
+    recorder.on_list_extensions = refuse_listing;
+    assert_int_equal(
+        vkEnumerateDeviceExtensionProperties(runner.physical_device, NULL, &count, seen),
+        VK_SUCCESS);
+    assert_int_equal(count, driver_count + runner_has_extension(&runner, NULL, OUR_EXTENSION));
+    for (uint32_t i = 0; i < driver_count; i++) {
+        assert_string_equal(seen[i].extensionName, drivers[i].extensionName);
+        assert_int_equal(seen[i].specVersion, drivers[i].specVersion);
+    }
+}
+
 /* --- Hiding --- */
 
 TEST(a_hidden_extension_is_unlisted_featureless_and_refused)
@@ -409,6 +437,7 @@ int main(void)
         LAYER_TEST(behind_an_unknown_structure_a_feature_is_cleared_in_place_and_restored),
         LAYER_TEST(out_of_reach_in_read_only_memory_it_is_left_to_the_driver),
         LAYER_TEST(half_io_draws_though_its_pass_is_skipped),
+        LAYER_TEST(the_drivers_extensions_are_listed_as_they_are_without_asking_again),
         LAYER_TEST(a_hidden_extension_is_unlisted_featureless_and_refused),
         LAYER_TEST(a_short_list_of_extensions_is_incomplete),
         LAYER_TEST(a_hidden_feature_is_false_everywhere_and_refused),

@@ -64,6 +64,15 @@ class Library(support.TestCase):
             self.assertEqual([each["name"] for each in stated], expected)
 
 
+class Hooks(support.TestCase):
+    def test_the_tables_are_sorted_for_bsearch(self):
+        for table in "layer/proc_addr.c", "layer/device/functions.inc":
+            text = (support.SOURCE / table).read_text()
+            names = re.findall(r"FUNCTION\((\w+), HOOKS_", text)
+            self.assertGreater(len(names), 10)
+            self.assertEqual(names, sorted(names))
+
+
 class Structures(support.TestCase):
     def test_the_table_agrees_with_the_header(self):
         """The compiler compares each row with the real structure, where the header has it."""
@@ -71,13 +80,16 @@ class Structures(support.TestCase):
         header = (include / "vulkan/vulkan_core.h").read_text()
         declared = set(re.findall(r"^} (Vk\w+);", header, re.MULTILINE))
         table = (support.SOURCE / "vk/structures.inc").read_text()
+        names = (support.SOURCE / "config/identity/vulkan_feature_names.inc").read_text()
+        all_features = re.findall(r'"(\w+)"', names)
         rows = re.findall(
             r"^(\w+)\((\w+),\s+\d+,\s+(.*?)\),$(?!\n )", table, re.MULTILINE | re.DOTALL
         )
         lines = ["#include <stddef.h>", "#include <vulkan/vulkan_core.h>"]
         for kind, name, members in (row for row in rows if row[1] in declared):
             if kind == "FEATURES":
-                features = re.findall(r'"([a-z]\w*)"', members)
+                indices = re.findall(r"\d+", members.rpartition(")")[2])
+                features = [all_features[int(index)] for index in indices]
                 members = f"VkBool32 values[{len(features)}];"
                 within = "features." if name == "VkPhysicalDeviceFeatures2" else ""
                 lines += [
