@@ -1,6 +1,7 @@
 /* The layer under the real loader.
  *
- * benchmark_layer start            prints the time of a first and a second instance with a device
+ * benchmark_layer start            creates an instance with a device, and prints the time
+ * benchmark_layer restart          does so twice
  * benchmark_layer pointers         counts the commands whose pointers are the driver's
  * benchmark_layer threads FILE...  creates the modules on two threads and on one
  * benchmark_layer many FILE        creates and destroys 100,000 different modules
@@ -243,8 +244,10 @@ static void use_device(const char *mode, char **paths, size_t count)
 int main(int argc, char **argv)
 {
     if (argc < 2)
-        test_fail("usage: benchmark_layer start|pointers|threads|many|pipelines [FILE...]");
+        test_fail("usage: benchmark_layer start|restart|pointers|threads|many|pipelines [FILE...]");
     if (strcmp(argv[1], "start") == 0) {
+        printf("%.9g\n", time_start());
+    } else if (strcmp(argv[1], "restart") == 0) {
         double first = time_start();
         printf("%.9g %.9g\n", first, time_start());
     } else {

@@ -46,15 +46,12 @@ def measure(bench: Bench) -> Iterator[Row]:
 
     for title, client, stack in RUNS:
         trial = compare.Trial(bench.installed, bench.folder, stack, variables)
-        of_calls, of_all = Rounds(), Rounds()
+        rounds = Rounds()
         for index in range(bench.rounds + 1):
             output.unlink(missing_ok=True)
             start = children_seconds()
             compare.CLIENTS[client][0](trial)
             calls = read_rounds(output.read_text(encoding="utf-8"))["calls"]
             if index > 0:  # the first round also compiles the client
-                of_calls.add(sum(calls.ours), sum(calls.peer))
-                of_all.add(sum(calls.ours), children_seconds() - start)
-        work = f"{title}, `{stack}` stack"
-        yield Row(work, "the driver, in the same calls", of_calls, percent(2))
-        yield Row(work, "the whole program", of_all, percent())
+                rounds.add(sum(calls.ours), children_seconds() - start)
+        yield Row(f"{title}, `{stack}` stack", "the whole program", rounds, percent())

@@ -1,14 +1,16 @@
 """What the layer adds at the start, to draws, to threads and over 100,000 modules."""
 
 import os
+import re
 from collections.abc import Iterator
 
 import support
 from benchmark import modules
-from benchmark.rows import BYTES, Bench, Rounds, Row, as_fast, times
+from benchmark.rows import BYTES, Bench, Rounds, Row, as_fast, percent, times
 
 TARGETS = ["benchmark_layer", "VkLayer_shadermend"]
 
+PROGRAM = support.BUILD / "tests/bin/benchmark_layer"
 SAFE = {"SHADERMEND": "1", "SHADERMEND_PASSES": "safe"}
 
 # The difference is a small part of the noise, so it takes many runs to show.
@@ -17,9 +19,8 @@ STARTS_PER_ROUND = 6
 
 def starts(bench: Bench, stack: str) -> Iterator[Row]:
     def run(**variables: str) -> list[float]:
-        program = support.BUILD / "tests/bin/benchmark_layer"
         output = bench.run(
-            program, "start", stack=stack, XDG_STATE_HOME=str(bench.folder), **variables
+            PROGRAM, "restart", stack=stack, XDG_STATE_HOME=str(bench.folder), **variables
         )
         return [float(seconds) for seconds in output.split()]
 
@@ -33,13 +34,28 @@ def starts(bench: Bench, stack: str) -> Iterator[Row]:
         first.add(ours[0], peer[0])
         second.add(ours[1], peer[1])
     for which, rounds in ("first", first), ("second", second):
-        yield Row(f"{which} instance and device, `{stack}` stack", "no layer", rounds, times(1.02))
+        yield Row(f"{which} instance and device, `{stack}` stack", "no layer", rounds, times())
+
+
+def start_instructions(bench: Bench) -> Row:
+    """One round, since the counts hardly vary."""
+
+    def count(**variables: str) -> float:
+        profile = bench.folder / "callgrind.out"
+        valgrind = ["valgrind", "--tool=callgrind", f"--callgrind-out-file={profile}"]
+        bench.run(*valgrind, PROGRAM, "start", XDG_STATE_HOME=str(bench.folder), **variables)
+        return float(re.findall(r"^totals: (\d+)", profile.read_text(), re.MULTILINE)[0])
+
+    off, on = count(), count(SHADERMEND="1")
+    work = "instructions added to a start, `debian` stack"
+    return Row(work, "no layer", Rounds([on - off], [off]), percent(1.5), {"million": 1e6})
 
 
 def measure(bench: Bench) -> Iterator[Row]:
     yield from starts(bench, "debian")
     if "SHADERMEND_TEST_CURRENT" in os.environ:
         yield from starts(bench, "current")
+    yield start_instructions(bench)  # now that the folder of records is as full as a user's
 
     pointers = bench.program("layer", "pointers", **SAFE)["pointers"]
     work = "pointers for draws, dispatches and submits that are the driver's"
