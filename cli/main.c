@@ -27,17 +27,18 @@ extern const struct command command_uninstall;
 extern const struct command command_enable;
 extern const struct command command_disable;
 
-/* In the order of --help. */
+/* In the order of --help: switching on, finding a fault, rules, and single shaders. */
 static const struct command *const commands[] = {
-    &command_run,     &command_audit,     &command_hunt,   &command_rewrite, &command_compile,
-    &command_reflect, &command_diff,      &command_show,   &command_explain, &command_check,
-    &command_passes,  &command_probe,     &command_bisect, &command_report,  &command_doctor,
-    &command_install, &command_uninstall, &command_enable, &command_disable,
+    &command_run,     &command_install, &command_uninstall, &command_enable,  &command_disable,
+    &command_doctor,  &command_audit,   &command_report,    &command_bisect,  &command_hunt,
+    &command_probe,   &command_explain, &command_check,     &command_passes,  &command_show,
+    &command_rewrite, &command_diff,    &command_compile,   &command_reflect,
 };
 
 static void print_overview(FILE *stream)
 {
-    fputs("Shadermend mends Vulkan shaders on their way to the driver.\n\n"
+    fputs("Shadermend mends Vulkan shaders on their way to the driver. A pass is one rewrite of\n"
+          "a shader, and rules say which passes each driver and program get.\n\n"
           "Usage: shadermend COMMAND [FLAGS] [ARGUMENTS]\n"
           "       shadermend COMMAND --help\n"
           "       shadermend --version | --man-page\n\n"

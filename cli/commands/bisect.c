@@ -65,17 +65,17 @@ static enum exit_status run_bisect(struct invocation *call)
 
 const struct command command_bisect = {
     .name = "bisect",
-    .summary = "find the passes and shaders that make a program succeed, and print them as a rule",
+    .summary = "find a cure by trial, running the program itself, and print it as a rule",
     .operands = "-- COMMAND... | start | good | bad | skip | undo [RUN] | status | reset",
     .details =
-        "A command succeeds if it exits with 0. Where one of our own rules or passes breaks\n"
-        "it, the rule that is printed leaves that one out.\n"
-        "For a game: `start`, then `good` if the fault is gone and `bad` if it is there. With\n"
-        "SHADERMEND_LIVE=1 each answer takes effect at once; otherwise launch it after each.\n"
-        "`skip` is for a step that you cannot judge, `undo` takes an answer back, `status`\n"
-        "lists the answers, and `reset` ends it early.\n"
-        "With --which, good means that the glitch is painted magenta or gone. Alone, it starts\n"
-        "a search.",
+        "With a COMMAND, it runs that under different passes until it exits with 0. If a rule or\n"
+        "a pass is what breaks it, the rule that is printed leaves that one out.\n"
+        "For a game: 'start', then 'good' if the glitch is gone and 'bad' if it is there. With\n"
+        "SHADERMEND_LIVE=1 each answer takes effect at once; otherwise relaunch after each.\n"
+        "'skip' is for a step that you cannot judge, 'undo' takes an answer back, 'status' lists\n"
+        "the answers, and 'reset' ends the search early.\n"
+        "With --which, good means that the glitch is painted magenta or gone. 'bisect --which' is\n"
+        "short for 'bisect start --which'.",
     .example = "bisect --timeout 60 -- ./render-test > fix.json",
     .most_operands = OPERANDS_UNLIMITED,
     .takes_command = true,

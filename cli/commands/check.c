@@ -158,7 +158,7 @@ static enum exit_status check(struct invocation *call)
 
 const struct command command_check = {
     .name = "check",
-    .summary = "find the mistakes in rule files and WGSL",
+    .summary = "find the mistakes in rule files, WGSL and replacement shaders",
     .operands = "FILE...",
     .details =
         "A file whose name ends in .wgsl, .glsl, .spvasm or .spv is a shader, and a folder\n"

@@ -42,7 +42,7 @@ static enum exit_status diff(struct invocation *call)
 
 const struct command command_diff = {
     .name = "diff",
-    .summary = "show what the plan changes in a module, as assembly",
+    .summary = "show what rewrite would change in a module, as assembly",
     .operands = "IN",
     .details = "No driver's rules apply unless --as-driver names one.",
     .example = "diff --passes float-negate-bits shader.spv",

@@ -35,7 +35,7 @@ static enum exit_status disable(struct invocation *call)
 
 const struct command command_disable = {
     .name = "disable",
-    .summary = "take back what enable has done for a program",
+    .summary = "undo enable for one program",
     .operands = "PROGRAM",
     .example = "disable games/skyfall/skyfall",
     .least_operands = 1,

@@ -177,11 +177,12 @@ static enum exit_status run_doctor(struct invocation *call)
 const struct command command_doctor = {
     .name = "doctor",
     .summary = "say whether the layer loads here, and what the last runs did",
-    .details = "Each problem comes with what to type, and makes the exit status 1.",
+    .details = "Run it as the user, and with the variables, that the program has. Each problem\n"
+               "comes with what to type, and makes the exit status 1.",
     .example = "doctor --last",
     .shared_flags = FLAGS_DATABASE,
     .reads_settings_file = true,
-    .flags = {{"last", NULL, "tell of the last programs that ran under the layer"},
+    .flags = {{"last", NULL, "show what the layer did in the last programs that ran"},
               {"flatpak", "ID", "look inside this Flatpak application instead"}},
     .run = run_doctor,
 };

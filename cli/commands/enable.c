@@ -51,8 +51,8 @@ const struct command command_enable = {
     .name = "enable",
     .summary = "switch the installed layer on for one program, however it is started",
     .operands = "PROGRAM",
-    .details =
-        "PROGRAM is the file that draws, and not its launcher. 'shadermend doctor' lists them.",
+    .details = "PROGRAM is the file that draws, and not its launcher. 'shadermend doctor' lists\n"
+               "the programs that are enabled.",
     .example = "enable games/skyfall/skyfall",
     .least_operands = 1,
     .most_operands = 1,

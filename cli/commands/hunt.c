@@ -162,7 +162,7 @@ const struct command command_hunt = {
     .operands = "[IN...]",
     .details =
         "Audits one generated shader after another, and lists each distinct fault once. With IN,\n"
-        "a folder that --dump has filled or a SPIR-V or WGSL file, every other shader is a\n"
+        "a folder that --dump has filled or a SPIR-V or WGSL file, every second shader is a\n"
         "variation of one of those. Each is mended first, as in the layer, so --skip built-in\n"
         "hunts on the bare driver. The exit status is 0 whatever faults it finds.",
     .example = "hunt --seconds 600 -o found",
@@ -170,11 +170,12 @@ const struct command command_hunt = {
     .shared_flags = FLAGS_PLAN | FLAGS_LOG,
     .flags =
         {
-            {"seconds", "NUMBER", "begin no program after this long (default 60)"},
-            {"programs", "NUMBER", "end after this many programs"},
+            {"seconds", "NUMBER",
+             "begin no shader after this long (default 60, without --programs)"},
+            {"programs", "NUMBER", "end after this many random shaders"},
             {"output", "FOLDER", "write a rule that cures each fault, and a reproducer", 'o'},
             AUDIT_DEVICE_FLAG,
-            {"seed", "NUMBER", "choose other programs (default 0)"},
+            {"seed", "NUMBER", "choose other shaders (default 0)"},
             {"json", NULL, "print the faults as JSON"},
         },
     .run = run_hunt,

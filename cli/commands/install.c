@@ -183,7 +183,8 @@ const struct command command_install = {
     .name = "install",
     .summary = "install the layer for this user, for all, or for a Flatpak application",
     .details = "Copies the layer that came with this program to where the Vulkan loader looks.\n"
-               "For one user it needs no root. Run it again after an update.",
+               "For one user it needs no root. Run it again after an update.\n"
+               "The layer stays off until SHADERMEND=1 or 'shadermend enable' switches it on.",
     .example = "install --flatpak " FLATPAK_STEAM,
     .flags = {{"all-users", NULL, "install for every user, as root or administrator"},
               {"flatpak", "ID", "install inside this Flatpak application instead"}},

@@ -255,10 +255,12 @@ const struct command command_probe = {
     .name = "probe",
     .summary = "find which known faults a device has, and the rules that cure them",
     .operands = "[FAULT|FOLDER...]",
-    .details = "Runs a small compute shader for each fault, without and with its cure. A fault is\n"
-               "absent, cured (the device has it and a pass removes it), present (nothing removes\n"
-               "it) or untested. Where the database misses a cure, a rule for it follows.\n"
-               "A FOLDER that hunt, audit or report has written stands for the faults in it.",
+    .details =
+        "Runs a small compute shader for each fault, without and with its cure. A fault is\n"
+        "absent, cured (the device has it and a pass removes it), present (nothing removes\n"
+        "it) or untested. Where no rule applies the cure yet, it prints one.\n"
+        "A FAULT is a name from its output. A FOLDER that hunt, audit or report has written\n"
+        "stands for the faults in it.",
     .example = "probe -o probed.json",
     .most_operands = OPERANDS_UNLIMITED,
     .shared_flags = FLAGS_DATABASE | FLAGS_CHOICE | FLAGS_LOG,

@@ -17,7 +17,10 @@ const struct command command_run = {
     .name = "run",
     .summary = "run a program under the layer, installed or not",
     .operands = "-- COMMAND...",
-    .details = "The exit status is the command's own.",
+    .details =
+        "The built-in rules and yours apply, and flags add to them or leave some out. It uses the\n"
+        "layer that came with this program, even if another is installed. The exit status is the\n"
+        "command's own.",
     .example = "run --passes safe --log info -- vkcube",
     .least_operands = 1,
     .most_operands = OPERANDS_UNLIMITED,

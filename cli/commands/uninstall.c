@@ -149,7 +149,7 @@ static enum exit_status uninstall(struct invocation *call)
 
 const struct command command_uninstall = {
     .name = "uninstall",
-    .summary = "remove what install has put there, and keep your rules",
+    .summary = "remove the installed layer, and keep your rules",
     .example = "uninstall --flatpak " FLATPAK_STEAM,
     .flags = {{"all-users", NULL, "remove the installation for every user instead"},
               {"flatpak", "ID", "remove it from this Flatpak application instead"}},
