@@ -2,7 +2,10 @@
  *
  * A program follows from its seed and the target alone, on every system. It is defined for one or
  * two workgroups, one triangle or 2×2 pixels, and for floats of up to 2^24 as inputs, or 2^11 in
- * half precision. */
+ * half precision.
+ *
+ * Each keeps to a few types and instructions, so that the patterns that optimisers look for come up
+ * often. Subgroup operations, barriers and derivatives stand only in uniform control flow. */
 #ifndef AUDIT_GENERATE_GENERATE_H
 #define AUDIT_GENERATE_GENERATE_H
 

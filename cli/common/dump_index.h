@@ -1,4 +1,4 @@
-/* Reads a dump's index.jsonl, which docs/dumps.md describes. */
+/* Reads a dump's index.jsonl, which docs/cli.md describes. */
 #ifndef CLI_COMMON_DUMP_INDEX_H
 #define CLI_COMMON_DUMP_INDEX_H
 

@@ -1,4 +1,4 @@
-/* Reads a dump's specializations.jsonl, which docs/dumps.md describes. */
+/* Reads a dump's specializations.jsonl, which docs/cli.md describes. */
 #ifndef CLI_COMMON_DUMP_SPECIALIZATIONS_H
 #define CLI_COMMON_DUMP_SPECIALIZATIONS_H
 

@@ -1,5 +1,11 @@
 /* Live mode, as the rest of the layer sees it. The plan follows the files, and a bind takes a twin
- * of the pipeline or shader object that was built under the plan of the moment. docs/live.md. */
+ * of the pipeline or shader object that was built under the plan of the moment.
+ *
+ * The first bind under a new plan mends the shaders, and builds a twin if their code differs from
+ * what the driver has. A linked pipeline is built from twins of all its libraries, and linked
+ * shader objects together. The layer must see the code, so it answers a module identifier with
+ * VK_PIPELINE_COMPILE_REQUIRED. A ray-tracing pipeline has no twin, since the program holds its
+ * shader binding tables. */
 #ifndef LAYER_LIVE_LIVE_H
 #define LAYER_LIVE_LIVE_H
 

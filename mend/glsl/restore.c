@@ -1,3 +1,6 @@
+/* What GLSL cannot say of a module and its variables: the entry point's name, execution modes,
+ * decorations of built-ins, unsized arrays of descriptors, and the OpStrings that rules match. Only
+ * the original's capabilities are sure to be enabled, and those that need no feature. */
 #include "mend/glsl/steps.h"
 
 #include "ir/analysis/calls.h"

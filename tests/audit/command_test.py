@@ -186,7 +186,7 @@ class Verdicts(Case):
 
 class Inputs(Case):
     def dump(self, shader: Path, *values: int) -> Path:
-        """A dump as docs/dumps.md describes it, with a pipeline for each value of constant 7."""
+        """A dump as docs/cli.md describes it, with a pipeline for each value of constant 7."""
         name = self.hash_of(shader)
         use = {"hash": name, "entry_point": "main", "stage": "compute"}
         sets = [[{"id": 7, "bytes": struct.pack("<i", value).hex()}] for value in values]

@@ -38,12 +38,15 @@ static const struct thing {
      PIXEL_SHADER("return float4(0.3, 0.4, 0.5, saturate(40 * (1 - 2 * abs(p.x) - p.y)));")},
     {-0.3f, -0.1f, 1.1f, 0.25f,
      PIXEL_SHADER("return float4(0.2, 0.45, 0.3, saturate(30 * (1 - 2 * p.x * p.x - p.y)));")},
-    /* The tiled ground, whose left half has negative coordinates. */
+    /* The ground, whose tiles have dark joints. Its left half has negative coordinates. */
     {-1, -1, 1, -0.1f,
      PIXEL_SHADER("float depth = 4 / (1.6 - p.y);"
-                  "float2 tile = floor(float2(p.x * depth * 1.5, depth * 1.5));"
+                  "float2 place = float2(p.x, 1) * depth * 1.5;"
+                  "float2 tile = floor(place); float2 within = place - tile;"
+                  "float joint = saturate(1 - 16 * min(within.x, within.y));"
                   "float sum = tile.x + tile.y + 64; float odd = sum - 2 * floor(sum / 2);"
-                  "return float4(lerp(float3(0.55, 0.3, 0.2), float3(0.9, 0.8, 0.6), odd), 1);")},
+                  "float3 colour = lerp(float3(0.55, 0.3, 0.2), float3(0.9, 0.8, 0.6), odd);"
+                  "return float4(lerp(colour, float3(0.2, 0.2, 0.25), joint), 1);")},
     /* A striped pole. */
     {0.62f, -0.55f, 0.68f, 0.1f,
      PIXEL_SHADER("float white = floor(p.y * 4 + 4) - 2 * floor(p.y * 2 + 2);"

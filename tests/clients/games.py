@@ -50,7 +50,7 @@ def neverball(folder: Path, installed: Path) -> Iterator[Game]:
 
 @contextlib.contextmanager
 def d3d11(folder: Path, installed: Path) -> Iterator[Game]:
-    """d3d11-scene.c on DXVK. The fault swaps the tiles of the ground's left half."""
+    """d3d11-scene.c on DXVK. The fault makes the ground's left half one dark joint."""
     program, libraries = folder / "scene.exe", ("-ld3d11", "-ld3dcompiler", "-ldxguid")
     support.run("x86_64-w64-mingw32-gcc", HERE / "d3d11-scene.c", "-o", program, *libraries)
     for name in "d3d11.dll", "dxgi.dll":

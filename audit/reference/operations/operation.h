@@ -1,4 +1,9 @@
-/* What each instruction does. Every file here has a table of rows, which ends in an empty one. */
+/* What each instruction does. Every file here has a table of rows, which ends in an empty one.
+ *
+ * A new instruction is a row in its family's table. It must give every result that the
+ * specifications allow, and REAL_UNKNOWN or scalar_unknown() where they define none: a range that
+ * is too narrow accuses a sound driver. Audit a shader that uses it on both stacks, where it should
+ * agree, and under a planted fault, where it should not. */
 #ifndef AUDIT_REFERENCE_OPERATIONS_OPERATION_H
 #define AUDIT_REFERENCE_OPERATIONS_OPERATION_H
 

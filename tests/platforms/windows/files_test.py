@@ -59,7 +59,7 @@ class Files(unittest.TestCase):
 
     def test_it_has_the_manual_and_the_licences_but_no_loader(self):
         names = {path.name for path in wine.unpacked().rglob("*")}
-        self.assertLessEqual({"windows.md", "copyright", "cJSON", "MinGW-w64"}, names)
+        self.assertLessEqual({"install.md", "copyright", "cJSON", "MinGW-w64"}, names)
         self.assertNotIn("vulkan-1.dll", names)
 
 

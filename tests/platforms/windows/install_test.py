@@ -143,9 +143,9 @@ class Install(wine.TestCase):
             self.assertEqual(wine.run(game, *arguments).stdout.strip(), FAULTY)
 
     def test_the_walk_through(self):
-        """Each block of the page, typed at a prompt. The launch option runs as in Steam."""
+        """Each block for Windows, typed at a prompt. The launch option runs as in Steam."""
         self.need_companions()
-        page = (support.SOURCE / "docs/windows.md").read_text()
+        page = (support.SOURCE / "docs/install.md").read_text()
         blocks = re.findall(r"^```(bat|text)\n(.*?)^```$", page, re.MULTILINE | re.DOTALL)
         game = self.write("Skyfall.exe", self.game()[0].read_bytes())
         launch = f'"{wine.spelt(game)}" --print float fault.comp.spv 0x38003c00'
