@@ -1,3 +1,19 @@
+/* The parts of an audit:
+ *
+ * - `harness/` changes the module just enough to bring its outputs back, and adds probes for
+ *   `locate/`.
+ * - `reference/` runs first. Memory comes into being as the shader touches it, and `inputs/`
+ *   gives it its values. An input is a recipe, so it also suits a cured or reduced module.
+ * - `attempt/` lays that memory out as a workload, and compares what comes back.
+ * - `expose/` then makes a few values into outputs, since most inputs hide most values.
+ * - `device/` runs workloads in a child process, and starts it again after a crash or a hang.
+ *   Its `executor/` is also the body of `reproduce.c`.
+ * - `locate/` finds the instruction, and `reduce/` shrinks the module around it.
+ * - `generate/` makes the programs of a hunt. A new instruction is a row in `signatures.c`.
+ * - The reference shares no arithmetic with the passes or with WGSL, because it judges them too.
+ *
+ * `audit/` sees no file and no rule file. `cli/common/audit/` mends each file by the plan, seeks
+ * cures and writes the reports, for `audit`, `hunt` and `report`. */
 #include "audit/audit.h"
 
 #include "audit/describe.h"

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Renews the tables of passes.md from the registry, and those of drivers.md from the database.
+"""Renews the lists of passes.md from the registry, and those of drivers.md from the database.
 
 Usage: generate_tables.py SHADERMEND
 """
@@ -8,7 +8,7 @@ import json
 import re
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -16,17 +16,17 @@ from typing import Any
 DOCS = Path(__file__).resolve().parent
 DATABASE = DOCS.parent / "config" / "drivers.json"
 
-# A table stands below its comment, up to the next empty line.
-TABLE = re.compile(r"^(<!-- table: (.+) -->\n)(?:\|.*\n)*", re.MULTILINE)
+# A list stands below its comment, up to the next empty line.
+LIST = re.compile(r"^(<!-- list: (.+) -->\n)(?:- .*\n)*", re.MULTILINE)
+
+CLASSES = ("exact", "precise", "defining", "altering")
+SELF_EVIDENT_KEYS = ("vendor", "driver", "driver_version", "os", "stage")
 
 Entry = dict[str, Any]
 
 
-def table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    def line(cells: Sequence[str]) -> str:
-        return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |\n"
-
-    return line(heading) + "|---" * len(heading) + "|\n" + "".join(map(line, rows))
+def bullets(items: Iterable[str]) -> str:
+    return "".join(f"- {item}\n" for item in items)
 
 
 def code(names: Iterable[object]) -> str:
@@ -37,67 +37,53 @@ def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def parameter_row(entry: Entry) -> list[str]:
+def pass_item(entry: Entry) -> str:
+    mark = "" if entry["safe"] or entry["class"] == "altering" else "†"
+    return f"`{entry['name']}`{mark}: {entry['summary']}"
+
+
+def parameter_item(entry: Entry) -> str:
     parameter = entry["parameter"]
-    default = f"`{parameter['default']}`" if parameter["default"] else "none"
-    if "in_safe" in parameter:
-        default += f"; in a group, `{parameter['in_safe']}`"
-    values = code(parameter["values"].split("+"))
-    return [f"`{entry['name']}`", parameter["summary"], values, default]
+    values = parameter["values"].split("+")
+    defaults = parameter["default"].split("+") if parameter["default"] else []
+    shown = [f"**`{value}`**" if value in defaults else f"`{value}`" for value in values]
+    shown += [f"**`{value}`**" for value in defaults if value not in values]
+    group = f"; in a group, `{parameter['in_safe']}`" if "in_safe" in parameter else ""
+    return f"`{entry['name']}` ({', '.join(shown)}{group}): {parameter['summary']}."
 
 
-def pass_tables(passes: list[Entry]) -> dict[str, str]:
+def pass_lists(passes: list[Entry]) -> dict[str, str]:
     passes = sorted(passes, key=itemgetter("name"))
-    return {
-        "passes": table(
-            ("Pass", "Class", "In `safe`", "What it does"),
-            (
-                (f"`{entry['name']}`", entry["class"], "yes" * entry["safe"], entry["summary"])
-                for entry in passes
-            ),
-        ),
-        "parameters": table(
-            ("Pass", "Parameter", "Values", "Default"),
-            (parameter_row(entry) for entry in passes if "parameter" in entry),
-        ),
-        "features": table(
-            ("Pass", "Features"),
-            (
-                (f"`{entry['name']}`", code(entry["features"]))
-                for entry in passes
-                if entry["features"]
-            ),
-        ),
+    lists = {
+        name: bullets(pass_item(entry) for entry in passes if entry["class"] == name)
+        for name in CLASSES
     }
+    lists["parameters"] = bullets(parameter_item(entry) for entry in passes if "parameter" in entry)
+    return lists
 
 
 def describe_value(value: Any) -> str:
     if isinstance(value, dict):
         return " ".join(f"{key} {describe_value(item)}" for key, item in value.items())
-    if isinstance(value, list):
-        return " or ".join(map(describe_value, value))
-    return f"`{value}`"
+    return " or ".join(map(str, as_list(value)))
 
 
 def describe_match(match: Entry) -> str:
-    return ", ".join(f"{key} {describe_value(value)}" for key, value in match.items())
+    return ", ".join(
+        describe_value(value if key in SELF_EVIDENT_KEYS else {key: value})
+        for key, value in match.items()
+    )
 
 
-def rule_row(rule: Entry) -> list[str]:
-    links = [f"[{number}]({link})" for number, link in enumerate(as_list(rule.get("links", [])), 1)]
+def rule_item(rule: Entry) -> str:
     actions = [code(as_list(rule["passes"]))] if "passes" in rule else []
     actions += [
         f"{action} {code(as_list(rule[action]))}"
         for action in ("skip", "emulate", "hide")
         if action in rule
     ]
-    return [
-        f"`{rule['id']}`",
-        describe_match(rule.get("match", {})),
-        "; ".join(actions),
-        rule["evidence"],
-        " ".join([rule["why"], *links]),
-    ]
+    match = describe_match(rule.get("match", {}))
+    return f"`{rule['id']}` (`{match}`): {'; '.join(actions)}; *{rule['evidence']}*"
 
 
 def section_of(rule: Entry) -> str:
@@ -106,22 +92,21 @@ def section_of(rule: Entry) -> str:
     return "games" if rule["id"].startswith("game-") else "off"
 
 
-def rule_tables(rules: list[Entry]) -> dict[str, str]:
-    heading = ("Rule", "Where", "Cure", "Evidence", "Why")
+def rule_lists(rules: list[Entry]) -> dict[str, str]:
     rules = sorted(rules, key=itemgetter("id"))
     return {
-        name: table(heading, (rule_row(rule) for rule in rules if section_of(rule) == name))
+        name: bullets(rule_item(rule) for rule in rules if section_of(rule) == name)
         for name in ("on", "off", "games")
     }
 
 
-def renewed(page: Path, tables: dict[str, str]) -> str:
-    """The page's text with these tables. Others, such as those of measure_reach.py, stay."""
+def renewed(page: Path, lists: dict[str, str]) -> str:
+    """The page's text with these lists. Others, such as those of measure_reach.py, stay."""
     text = page.read_text(encoding="utf-8")
-    if sorted(name for _, name in TABLE.findall(text) if name in tables) != sorted(tables):
-        sys.exit(f"{page}: it must hold <!-- table: NAME --> once for each of {', '.join(tables)}")
-    return TABLE.sub(
-        lambda found: found[1] + tables[found[2]] if found[2] in tables else found[0], text
+    if sorted(name for _, name in LIST.findall(text) if name in lists) != sorted(lists):
+        sys.exit(f"{page}: it must hold <!-- list: NAME --> once for each of {', '.join(lists)}")
+    return LIST.sub(
+        lambda found: found[1] + lists[found[2]] if found[2] in lists else found[0], text
     )
 
 
@@ -130,9 +115,9 @@ def main() -> None:
         sys.exit(__doc__)
     passes = json.loads(subprocess.check_output([sys.argv[1], "passes", "--json"]))
     rules = json.loads(DATABASE.read_text(encoding="utf-8"))["rules"]
-    pages = {DOCS / "passes.md": pass_tables(passes), DOCS / "drivers.md": rule_tables(rules)}
-    for page, tables in pages.items():
-        page.write_text(renewed(page, tables), encoding="utf-8")
+    pages = {DOCS / "passes.md": pass_lists(passes), DOCS / "drivers.md": rule_lists(rules)}
+    for page, lists in pages.items():
+        page.write_text(renewed(page, lists), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
 #!/usr/bin/python3
 """Measures the share of the SPIR-V corpus that each driver's default plan changes, and each rule.
 
-It renews the two tables under "Reach" in docs/drivers.md. Run scripts/test first, which builds the
-command and unpacks the corpus.
+It prints all the figures, and renews the two lists under "Reach" in docs/drivers.md. A rule runs
+alone, under the first plan that turns it on. Run scripts/test first, which builds the command and
+unpacks the corpus.
 """
 
 import argparse
@@ -14,10 +15,11 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from generate_tables import DATABASE, DOCS, code, renewed, table
+from generate_tables import DATABASE, DOCS, bullets, renewed
 
 ROOT = DOCS.parent
 APPLICATION = "unity-boat-attack"
+WIDE_REACH = 0.1  # The page names the rules that change more than this share.
 
 # Values of --as-driver. Between them, they must turn on every default rule.
 DRIVERS = (
@@ -43,6 +45,8 @@ DRIVERS = (
 # Each plan is for a program that no rule names, but for these, which are added to reach such rules.
 PROGRAMS = {"driver=intel_open_source_mesa,version=24.2,os=linux,device_id=0x5917": "engine=DXVK"}
 
+Shares = dict[str, list[float]]
+
 
 @dataclass
 class Corpus:
@@ -57,18 +61,15 @@ class Corpus:
         command = [str(self.shadermend), *arguments]
         return subprocess.check_output(command, cwd=self.folder, env=environment)
 
-    def shares(self, flags: list[str]) -> list[str]:
-        """The table cells for the changed modules: among all, and among the application's."""
+    def shares(self, flags: list[str]) -> list[float]:
+        """The share of changed modules: among all, and among the application's."""
         numbers = range(len(self.modules))
         inputs = [f"in/{n}.spv" for n in numbers]
         self.run("rewrite", *flags, "--log", "error", "-o", "out", *inputs)
         changed = {
             n for n in numbers if (self.folder / f"out/{n}.spv").read_bytes() != self.modules[n]
         }
-        return [
-            f"{len(changed & part)} ({len(changed & part) / len(part):.1%})"
-            for part in (set(numbers), self.applications)
-        ]
+        return [len(changed & part) / len(part) for part in (set(numbers), self.applications)]
 
 
 def gather(build: Path, source: Path, folder: Path) -> Corpus:
@@ -86,7 +87,8 @@ def gather(build: Path, source: Path, folder: Path) -> Corpus:
     return Corpus(build / "bin/shadermend", folder, [p.read_bytes() for p in paths], applications)
 
 
-def measure(corpus: Corpus) -> dict[str, str]:
+def measure(corpus: Corpus) -> tuple[Shares, Shares]:
+    """The shares of each plan, and those of each rule."""
     plans = [["--as-driver", driver] for driver in DRIVERS]
     plans += [["--as-driver", driver, "--as-app", program] for driver, program in PROGRAMS.items()]
     plan_of_rule: dict[str, list[str]] = {}
@@ -97,22 +99,24 @@ def measure(corpus: Corpus) -> dict[str, str]:
         if rule.get("enabled", True) and rule["id"] not in plan_of_rule:
             sys.exit(f"no plan turns on the rule {rule['id']}: add a driver to DRIVERS")
 
-    columns = (
-        f"Of all {len(corpus.modules):,}",
-        f"Of the application's {len(corpus.applications)}",
+    return (
+        {" ".join(plan[1:]): corpus.shares(plan) for plan in plans},
+        {
+            rule: corpus.shares([*plan, "--only", rule])
+            for rule, plan in sorted(plan_of_rule.items())
+        },
     )
-    return {
-        "plans": table(
-            ("Plan", *columns), ([code(plan[1::2]), *corpus.shares(plan)] for plan in plans)
-        ),
-        "reach": table(
-            ("Rule", *columns),
-            (
-                [f"`{rule}`", *corpus.shares([*plan, "--only", rule])]
-                for rule, plan in sorted(plan_of_rule.items())
-            ),
-        ),
-    }
+
+
+def describe(shares: Shares) -> str:
+    return bullets(f"`{name}`: {whole:.1%}, {part:.1%}" for name, (whole, part) in shares.items())
+
+
+def renew_page(plans: Shares, rules: Shares) -> None:
+    wide = {rule: shares for rule, shares in rules.items() if max(shares) > WIDE_REACH}
+    page = DOCS / "drivers.md"
+    text = renewed(page, {"plans": describe(plans), "reach": describe(wide)})
+    page.write_text(text, encoding="utf-8")
 
 
 def main() -> None:
@@ -124,10 +128,9 @@ def main() -> None:
         sys.exit(f"{source} holds no corpus: see SHADERMEND_TEST_CORPUS in docs/testing.md")
 
     with tempfile.TemporaryDirectory() as folder:
-        tables = measure(gather(build, source.resolve(), Path(folder)))
-    page = DOCS / "drivers.md"
-    page.write_text(renewed(page, tables), encoding="utf-8")
-    print(*tables.values(), sep="\n")
+        plans, rules = measure(gather(build, source.resolve(), Path(folder)))
+    renew_page(plans, rules)
+    print(describe(plans), describe(rules), sep="\n")
 
 
 if __name__ == "__main__":

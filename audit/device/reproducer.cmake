@@ -1,4 +1,5 @@
-# reproduce.c holds the very sources with which the audit's child runs a workload.
+# reproduce.c holds the very sources with which the audit's child runs a workload. They become
+# one file, so they use only Vulkan and the C library, and no two may share a `static` name.
 function(shadermend_reproducer_sources output)
     list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE paths)
     set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/join_sources.cmake)

@@ -1,5 +1,18 @@
 /* Some games pass data between the invocations of a workgroup without a barrier. That works where
- * those run in lockstep, or by luck. DXVK and vkd3d-proton add barriers for F1 and Far Cry 5. */
+ * those run in lockstep, or by luck. DXVK and vkd3d-proton add barriers for F1 and Far Cry 5.
+ *
+ * A write is separated from a later read or write, and a read from a later write. Where uniform
+ * flow lies between the two, a control barrier goes at the last uniform place before the second. A
+ * divergent `if` that holds both is split around the barrier. To get there, the code after a
+ * divergent return or continue becomes the `else`, and an `if` around a call, or around a loop that
+ * counts with constants, moves inside it.
+ *
+ * In any other divergent loop or switch, and after an exit that skips one of the shader's own
+ * barriers, a read gets only a memory barrier, which serves invocations in lockstep.
+ *
+ * Accesses need no barrier if their indices, as linear functions of the invocation's id, show
+ * that two invocations never meet. Where a barrier is added, the chosen resources become
+ * Coherent, or under the Vulkan memory model their accesses become non-private. */
 #include "ir/builder/guards.h"
 #include "passes/memory/shared_store_barrier/calls.h"
 #include "passes/memory/shared_store_barrier/early_exits.h"

@@ -2,6 +2,14 @@
 
 scripts/clients installs them and calls this. Exits 1 if a client fails its own check or if the
 layer never saw its shaders. So does a result that differs, without --allow-changes.
+
+Precise passes round differently, so `safe` changes some checksums. These are the same again with
+--skip no-contraction: llama.cpp's gelu and, on `current`, two of its quantized products and the
+frame of vkd3d-gears. These also need split-fma and sincos-polynomial skipped: libplacebo's frames,
+TensorFlow.js's fft, sin and erf, one length in wgpu and Dawn on `current`, and VkFFT's transforms.
+
+With the default passes, only `float-negate-bits` changes one: VkFFT's transform of 105 points on
+`debian`, within VkFFT's tolerance.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Past a limit of docs/limits.md, the command names the limit and stays under 1 GiB.
+"""Past a limit of docs/layer.md, the command names the limit and stays under 1 GiB.
 
 WGSL's limits have tests of their own, in tests/wgsl/.
 """

@@ -1,6 +1,19 @@
 /* Passes in whole pipelines, through the layer and with the validation layer below it. The passes
  * come from the registry and the drivers from the table of their names, so new ones are taken in.
- */
+ *
+ * Each pipeline must be valid, and give the pixels that its GLSL promises. These vary:
+ *
+ * - the stages: compute; vertex and fragment, with tessellation, geometry or both between them
+ * - the form: a module for each stage, one module for all, pipeline libraries
+ * - the interface: a block with the position alone, a point size that later stages read, f16
+ *   with and without `StorageInputOutput16`
+ * - the plan: each pass that names a graphics stage, an interface, a feature, an extension or a
+ *   condition, with all its choices; all passes together; each driver's default plan
+ * - the device: the fewest features, with the memory model but not its device scope; all
+ *   features; one that lacks a pass's feature
+ *
+ * A new pass fails until a shader in shaders/ gives it something to do. An argument chooses
+ * tests by name. */
 #include "config/identity/driver.h"
 #include "passes/generic/generic.h"
 #include "passes/registry.h"

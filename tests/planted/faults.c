@@ -1,4 +1,8 @@
-/* The faults. A function's name says what goes wrong, and its row in the table where. */
+/* The faults. A function's name says what goes wrong, and its row in the table where.
+ *
+ * Those of the family `compiler` crash, hang or refuse the pipeline. Faults touch only 32-bit
+ * code, and treat every module alike, also those that `audit` generates. faults_test.c demands
+ * that each keeps modules valid and changes the result of a shader in shaders/. */
 #include "tests/planted/faults.h"
 
 #include "ir/analysis/pointers.h"

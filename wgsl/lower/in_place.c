@@ -1,6 +1,14 @@
 /* Values that are read in place. A structure, array or matrix that is only indexed or passed on
  * remains a place in the memory that it was loaded from, and each use loads the part that it needs.
- * lifetimes.c finds where that would be wrong. */
+ * lifetimes.c finds where that would be wrong.
+ *
+ * These are copied all the same:
+ *
+ * - A value without an array, if it is a function's result, lies in function or private memory, is
+ *   used whole, or has the same part read in each turn of a loop. Drivers keep these in registers.
+ * - The initializer of a `var`, if it lies in function memory or was computed.
+ * - A result whose returns name different variables or members, whose path has more than four
+ *   indices, or whose variable is a buffer view or has a layout that the device lacks. */
 #include "wgsl/lower/lowering.h"
 
 /* Functions are specialized for such arguments until this much of their text has been lowered for a

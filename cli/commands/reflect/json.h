@@ -1,4 +1,4 @@
-/* A reflection as JSON, from the library's public structures. docs/reflection.md has the keys. */
+/* A reflection as JSON, from the library's public structures. docs/wgsl.md has the keys. */
 #ifndef CLI_COMMANDS_REFLECT_JSON_H
 #define CLI_COMMANDS_REFLECT_JSON_H
 

@@ -2,7 +2,11 @@
  * exact or precise pass that it triggers, and through `opaque` and each form of `expand`.
  *
  * The driver's compiler takes nearly all the time, so by default only vectors of two are tried. A
- * seed brings in the other shapes, the group `safe`, and all types for those two passes. */
+ * seed brings in the other shapes, the group `safe`, and all types for those two passes.
+ *
+ * Each runs against the original on lavapipe, on 1,024 rows of edge and random values. An exact
+ * pass must give the same bits, and a precise one may instead be near the C library's result. A
+ * new pass is taken in by its triggers; a new operation needs a row in operations.c. */
 #include "tests/passes/differential/operation.h"
 
 #include "base/text.h"

@@ -1,7 +1,10 @@
 /* features_test FOLDER: every pass meets the types and features that are newer than it.
  *
  * The cases under FOLDER, and a case for each trigger in the registry, get each feature brought in.
- * What the validator then accepts goes through each pass alone and through `safe`, twice. */
+ * What the validator then accepts goes through each pass alone and through `safe`, twice.
+ *
+ * Every result must be valid, and only a whole-module pass may give up. A feature also fails if
+ * fewer modules are valid than its floor. A new feature is a row in features.c. */
 #include "tests/passes/features/feature.h"
 
 #include "passes/generic/forms.h"

@@ -1,6 +1,9 @@
 /* generated_test COUNT [FIRST_SEED [PASSES]]: every pass that keeps a shader's meaning, on so many
  * generated programs. They must stay valid and keep their results in the reference, and the same
- * judgement must catch the planted faults. With PASSES, only those run, on every program. */
+ * judgement must catch the planted faults. With PASSES, only those run, on every program.
+ *
+ * Each output that the reference knows must keep an allowed value in common with the original's.
+ * A pass that changes no program fails, unless it is listed as one that none can trigger. */
 #include "tests/audit/generate/programs.h"
 #include "tests/passes/generated/program.h"
 #include "tests/planted/faults.h"

@@ -1,4 +1,4 @@
-/* The runner of pass cases. docs/testing.md describes their format.
+/* The runner of pass cases. read.c describes their format.
  *
  * A case runs as a job, so a failed check ends it through case_fail(). */
 #ifndef TESTS_PASSES_RUNNER_CASE_H

@@ -1,4 +1,82 @@
-/* Reading a case's file. */
+/* Reading a case's file. docs/testing.md has an example, and this is the whole format.
+ *
+ * --- Headings ---
+ *
+ * A heading starts in the first column, and everything else is indented. `#` and `;` start a
+ * comment.
+ *
+ * - `pass NAME[=VALUE], …`: the passes, which run in the registry's order
+ * - `stage STAGE`: `compute` (default), `vertex`, `fragment`, `geometry`, `tessellation-control`
+ *   or `tessellation-evaluation`
+ * - `spirv VERSION`: `1.0`, `1.3` (default), `1.4`, `1.5` or `1.6`
+ * - `invocations N`: the workgroup's size (default 1)
+ * - `needs current`: skip where SPIRV-Tools or lavapipe is Debian's
+ * - `invalid`: the original need not be valid
+ * - `refuses`: a pass must report a place that it left alone, or give up
+ * - `storage BINDING WORD…`, `uniform BINDING WORD…`: a buffer in set 0 for the rows
+ * - `texture BINDING 2d|array|cube`: a combined sampler in set 0 that picks the nearest texel.
+ *   It has six levels from 32×32, and each texel holds its level, layer, x and y.
+ * - `given`: the original
+ * - `expect`: the result in the module's order, without what the runner supplied
+ * - `changes`, in its place: only the lines that go (`- …`) and come (`+ …`); unchanged lines
+ *   may stand between them to fix their place
+ * - `unchanged`, in its place: the result is the original, word for word
+ * - `run [mended] [debian|current]`: rows to execute; a case may have several
+ *
+ * --- The module ---
+ *
+ * `given` holds any instructions, one a line. The runner sorts capabilities, extensions,
+ * execution modes, decorations, types, constants, global variables and whole functions into
+ * their sections. What remains is the body.
+ *
+ * - A body with parameters or an `OpReturnValue` becomes the function `%test`, which `%main`
+ *   calls. Any other body becomes `%main`. Its first block is `%entry` unless it starts with a
+ *   label.
+ * - The runner supplies the entry point with its interface, the stage's execution modes, the
+ *   memory model, and the capabilities of the usual types.
+ * - A case with its own `OpEntryPoint` is a whole module, and nothing is wrapped. One with
+ *   `OpCapability Shader` lists all its capabilities itself.
+ * - Decorations follow their instruction, and the result shows them the same way:
+ *   `%color = OpVariable %ptr<Output,f32x4> Output @Location 0 @RelaxedPrecision`.
+ * - In the result, new ids are `%1`, `%2`… in order of definition. An expectation may give them
+ *   any names.
+ *
+ * The usual types and constants need no definition, and never show in a result.
+ *
+ * - `%void`, `%bool`, `%f16` to `%f64`, `%i8` to `%i64`, `%u8` to `%u64`: scalars
+ * - `%f32x3`, `%boolx2`, `%f32x3x4`: vectors; a matrix of four `%f32x3` columns
+ * - `%array<f32,4>`, `%array<f32>`, `%struct<f32,i32>`: undecorated arrays and structures
+ * - `%ptr<Function,f32x3>`, `%ptr<Uniform,block>`: pointers, here to the case's own `%block`
+ * - `%fn<void,f32>`: a function type, result first
+ * - `%true`, `%u32_7`, `%i16_-1`, `%f32_0.5`, `%f32_inf`, `%f32_0x7fc00000`: scalar constants
+ * - `%u32x4_0xff`, `%f32x2_1_-1`, `%boolx2_true`: vector constants; one value fills the vector
+ * - `%f32x3_null`, `%block_undef`: `OpConstantNull` and `OpUndef` of any type
+ * - `%glsl`: the import of GLSL.std.450
+ *
+ * --- Rows ---
+ *
+ * A row is `INPUTS -> OUTPUTS`. Brackets and commas are ignored.
+ *
+ * - For `%test`, a row lists the scalars of the arguments and then those of the result. Each row
+ *   is one invocation, so with `invocations 4` every four rows share a workgroup. Set 1 is the
+ *   runner's.
+ * - Otherwise a row is one run of the entry point. The inputs are the 32-bit words of the
+ *   storage buffer at set 0, binding 0, and the outputs those at binding 1. A number with a
+ *   point is a float.
+ * - A fragment shader is drawn over 2×2 pixels, with the position in pixels at location 0. The
+ *   outputs are the four floats of the top right pixel.
+ *
+ * A value is one of these:
+ *
+ * - `-2`, `1.5`, `0x1p-14`, `inf`, `true`: exactly this; `0` and `-0` differ
+ * - `0x7fc00001`: these bits, also for a float
+ * - `nan`: as an output, any NaN
+ * - `0.5~0.001`, `0.5~3ulp`: within this distance
+ * - `0|-0`, `*`: either value; any value
+ *
+ * `run mended` executes only the result. Use it for rows where the original is undefined, is
+ * wrong or aborts, or where the pass alters the meaning. `debian` or `current` limits the rows
+ * to that stack. */
 #include "tests/passes/runner/case.h"
 
 #include "base/os.h"

@@ -1,4 +1,68 @@
-"""The reader of the WGSL cases, whose format docs/testing.md describes."""
+"""The reader of the WGSL cases.
+
+A file in `tests/wgsl/cases/KIND/` holds several cases, and `ctest -R wgsl/KIND` runs them. A
+heading starts in the first column, and `#` starts a comment. What stands before a file's first case
+belongs to all of them.
+
+- `case NAME`: starts a case
+- `given`: WGSL
+- `fails debian|current|dawn CAUSE`: the case must fail there
+
+--- check: what the front end says ---
+
+These headings start a case, and the WGSL stands below them.
+
+- `accept WHY`: gives no message
+- `warn TEXT`, `reject TEXT`: gives a warning or an error that contains the text
+- `errors LINE[:COLUMN]...`: gives errors at just these places, in this order
+- `pipeline-reject TEXT`: gives such an error only when a pipeline is made, with the overrides'
+  defaults
+
+--- execute: exact words ---
+
+A case runs for Vulkan 1.1 and, unless it enables subgroups, for Vulkan 1.0 with the substitutes and
+`-g`. Two entry points are a vertex and a fragment shader, drawn over 2×2 pixels. A word with a
+point is a float. The words below each heading are these:
+
+- `input`: binding 0 (storage), binding 2 (uniform) and the immediate data
+- `output`: binding 1 (storage) afterwards; `_` is a word that was left alone
+- `groups`: the workgroups in x, y and z
+
+--- draw: textures and graphics stages ---
+
+These run through the layer with the validation layer below it. `wgsl/draw_oldest` runs those for
+`discard` and stage IO again on Vulkan 1.0, with `flip_y`. Dawn runs the same files as a second
+opinion:
+
+    npm install --prefix build/node webgpu@0.6.2
+    tests/support/on-stack current python3 tests/wgsl/runner/run.py \\
+        --dawn build/node/node_modules draw [NAME…]
+
+A case looks like this, and has the headings below.
+
+    case load
+    texture planes texture_2d_array<f32> 8x4 levels=3 layers=3
+    rows compute
+        textureLoad(planes, vec2(i(3), 1), u(2), 1) -> 3 1 2 1
+
+- `texture NAME TYPE SIZE [levels=N] [layers=N]`: each texel holds (x, y, layer or z, level), or
+  zeros if it is write-only
+- `target NAME FORMAT SIZE [samples=4]`: an attachment of zeros, or of depth 1; other steps see it
+  as a texture
+- `sampler NAME [filter=linear] [address=repeat] [compare=less]`: a sampler
+- `buffer NAME TYPE COUNT`: a storage array of zeros
+- `given`: WGSL, in which the resources are already declared
+- `dispatch ENTRY`: runs one workgroup
+- `draw TARGET… [OPTION=VALUE…]`: draws a triangle over the targets with the fragment shader `main`.
+  The options are `vertex`, `fragment`, `vertices`, `instances`, `first_vertex`, `first_instance`,
+  `topology`, `blend`, `depths` and `attributes`; each indented line is a vertex.
+- `rows compute`, `rows fragment`: statements, and lines `EXPRESSION -> VALUES`. A fragment's are
+  read where `p`, the pixel, is (0, 0).
+- `expect NAME`: all that a resource holds at the end, as its channels lie in memory
+
+`i(x)`, `u(x)` and `f(x)` hide a constant from the compiler. A value is a number, `LOW..HIGH` or
+`A|B`, and is met to within 0.01.
+"""
 
 import itertools
 from collections.abc import Iterator
