@@ -2,6 +2,7 @@
 
 #include "ir/decorations.h"
 #include "ir/indexes.h"
+#include "ir/pack.h"
 
 static struct ir_inst *editable(const struct ir_inst *inst)
 {
@@ -61,7 +62,8 @@ static inline void encode(struct ir_module *module, struct ir_inst *inst, ir_op 
     if (count > IR_INSTRUCTION_WORD_LIMIT)
         job_fail(module->job, FAILURE_LIMIT, "%s would take more than 65535 words", ir_op_name(op));
 
-    uint32_t *words = job_allocate(module->job, count, sizeof *words), *word = words;
+    uint32_t *word = module->packing ? ir_packing_words(module, count)
+                                     : job_allocate(module->job, count, sizeof *word);
     *word++ = (uint32_t)count << SpvWordCountShift | (ir_op_is_glsl(op) ? SpvOpExtInst : op);
     if (shape.form == IR_FORM_VALUE)
         *word++ = inst->type;
@@ -134,7 +136,8 @@ static void check_growth(const struct ir_module *module)
 const struct ir_inst *ir_insert(struct ir_module *module, const struct ir_inst *place, ir_op op,
                                 ir_id type, ir_id result, struct ir_list arguments)
 {
-    struct ir_inst *inst = JOB_NEW(module->job, struct ir_inst);
+    struct ir_inst *inst =
+        module->packing ? ir_packing_node(module) : JOB_NEW(module->job, struct ir_inst);
 
     inst->type = type;
     inst->stamp = module->stamp;

@@ -46,6 +46,8 @@ struct ir_module {
     bool globals_edited; /* a global may now stand above one that it uses */
     bool edited;         /* flattening the decoration groups does not count */
 
+    struct ir_packing *packing; /* NULL unless ir_begin_packing() was called */
+
     /* Indexes, each made when it is first asked for. */
     struct ir_table *decorations, *uses, *entries;
     struct ir_reach_index *reach;

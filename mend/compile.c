@@ -8,6 +8,9 @@
 /* Bytes for each byte of a usual source. */
 enum { TREE_FACTOR = 16, IR_FACTOR = 8 };
 
+/* From this size on the IR is packed. For a smaller source, time counts for more than memory. */
+enum { PACKED_SOURCE_SIZE = 256 << 10 };
+
 struct work {
     struct mend_state *state;
     struct compilation *compilation;
@@ -84,8 +87,11 @@ static void check_and_lower(struct job *job, void *data)
     const struct mend_state *state = work->state;
     const struct ir_target *target =
         state->input->target ? state->input->target : &ir_offline_target;
-    struct wgsl_options options = {.flip_y = state->selection.compiler.values[COMPILER_FLIP_Y],
-                                   .debug_info = state->input->debug_info};
+    struct wgsl_options options = {
+        .flip_y = state->selection.compiler.values[COMPILER_FLIP_Y],
+        .debug_info = state->input->debug_info,
+        .may_pack = work->compilation->source.size >= PACKED_SOURCE_SIZE,
+    };
     const struct wgsl_module *module = check(job, work, target);
 
     if (!module)

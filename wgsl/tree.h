@@ -175,11 +175,12 @@ enum wgsl_statement_kind {
     /* `a += b`, `a++` and their like. `expression` is the binary `a + b`: its left operand is the
      * reference, which is evaluated once and loaded before `b` is evaluated. */
     WGSL_STATEMENT_UPDATE,
-    WGSL_STATEMENT_INCREMENT, /* `a++` or `a--`; an UPDATE once checked */
-    WGSL_STATEMENT_PHONY,     /* `_ = expression`, which may be a pointer or a handle */
-    WGSL_STATEMENT_CALL,      /* `expression` */
-    WGSL_STATEMENT_IF,        /* `expression`, `branch` */
-    WGSL_STATEMENT_SWITCH,    /* `expression`, `cases` */
+    /* `a++` or `a--`. The checker adds the right operand, and so makes it an UPDATE. */
+    WGSL_STATEMENT_INCREMENT,
+    WGSL_STATEMENT_PHONY,  /* `_ = expression`, which may be a pointer or a handle */
+    WGSL_STATEMENT_CALL,   /* `expression` */
+    WGSL_STATEMENT_IF,     /* `expression`, `branch` */
+    WGSL_STATEMENT_SWITCH, /* `expression`, `cases` */
     /* `loop`; for `for` and `while`, `expression` is tested first. A `for` with an initializer is
      * a block of that and the loop. */
     WGSL_STATEMENT_LOOP,
@@ -188,6 +189,11 @@ enum wgsl_statement_kind {
     WGSL_STATEMENT_RETURN, /* `expression` or NULL */
     WGSL_STATEMENT_DISCARD,
     WGSL_STATEMENT_BROKEN, /* in recovery, one that could not be parsed */
+};
+
+struct wgsl_branch {
+    struct wgsl_statement *then;
+    struct wgsl_statement *otherwise; /* NULL, a block, or the `if` of an `else if` */
 };
 
 struct wgsl_case {
@@ -215,10 +221,7 @@ struct wgsl_statement {
         struct wgsl_statement *first;
         struct wgsl_declaration *declaration;
         struct wgsl_expression *target;
-        struct {
-            struct wgsl_statement *then;
-            struct wgsl_statement *otherwise; /* NULL, a block, or the `if` of an `else if` */
-        } branch;
+        struct wgsl_branch *branch;
         struct wgsl_case *cases;
         struct wgsl_loop *loop;
     };
@@ -375,8 +378,8 @@ struct wgsl_module {
     /* NULL unless an override is kept, and so has no value. Then, the same source with the defaults
      * as values. */
     const struct wgsl_module *at_defaults;
-    struct wgsl_declarations local_writes; /* the root of each possible write to function memory */
-    const uint8_t *accesses; /* by id: what is done to a local var, or through a parameter */
+    VECTOR(uint32_t) local_writes; /* the root's id, for each possible write to function memory */
+    const uint8_t *accesses;       /* by id: what is done to a local var, or through a parameter */
 };
 
 static inline bool wgsl_is_polyfill(const struct wgsl_module *module,

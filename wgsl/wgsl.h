@@ -80,6 +80,9 @@ const struct wgsl_module *wgsl_check_specializable(struct job *job,
 struct wgsl_options {
     bool flip_y;     /* negate the y of a vertex's position */
     bool debug_info; /* names, the source and lines */
+    /* The module will only be emitted, so it may be packed, as in ir/pack.h. That takes a little
+     * longer and much less memory. */
+    bool may_pack;
 };
 
 /* An entry point, and what its pipeline stage needs. */

@@ -12,7 +12,7 @@ void wgsl_record_access(struct wgsl_checker *checker, const struct wgsl_expressi
     struct wgsl_declaration *root = wgsl_root(view);
     checker->accesses[root->id] |= access;
     if (space == WGSL_SPACE_FUNCTION && access & WGSL_WRITE)
-        VECTOR_PUSH(checker->job, &checker->module->local_writes, root);
+        VECTOR_PUSH(checker->job, &checker->module->local_writes, root->id);
 }
 
 /* What the callee does through one of its parameters. */
@@ -43,7 +43,8 @@ void wgsl_check_pointer_arguments(struct wgsl_checker *checker, const struct wgs
 
         /* To the uniformity analysis, such a call is a write even if the callee makes none. */
         if (call->operands[i]->type->space == WGSL_SPACE_FUNCTION && !(access & WGSL_WRITE))
-            VECTOR_PUSH(checker->job, &checker->module->local_writes, wgsl_root(call->operands[i]));
+            VECTOR_PUSH(checker->job, &checker->module->local_writes,
+                        wgsl_root(call->operands[i])->id);
         if (!access)
             continue;
         const struct wgsl_declaration *root = wgsl_root(call->operands[i]);

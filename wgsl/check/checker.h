@@ -49,6 +49,7 @@ struct wgsl_checker {
     struct map given_values; /* by override id */
     /* By the scalar that they became, and then by address: abstract arrays and structures. */
     struct map conversions[WGSL_SCALAR_COUNT];
+    struct wgsl_expression *ones[WGSL_SCALAR_COUNT]; /* the literals that `++` and `--` share */
     struct map views;      /* by a parameter's id: the view of its buffer that reaches farthest */
     struct map first_uses; /* see wgsl_check_unique() */
 };

@@ -69,6 +69,22 @@ static void check_target(struct wgsl_checker *checker, struct wgsl_expression *t
     wgsl_record_access(checker, target, WGSL_WRITE);
 }
 
+/* No message can point at this literal, so one serves every statement. */
+static struct wgsl_expression *shared_one(struct wgsl_checker *checker,
+                                          const struct wgsl_type *type)
+{
+    struct wgsl_expression **literal = &checker->ones[type->scalar];
+
+    if (!*literal) {
+        struct wgsl_constant *one = wgsl_constant_new(checker->job, type);
+
+        one->parts[0].integer = 1;
+        *literal = JOB_NEW(checker->job, struct wgsl_expression);
+        **literal = (struct wgsl_expression){WGSL_EXPRESSION_LITERAL, .type = type, .value = one};
+    }
+    return *literal;
+}
+
 /* WGSL #compound-assignment-sec and #increment-decrement. */
 static void check_update(struct wgsl_checker *checker, struct wgsl_statement *statement)
 {
@@ -76,9 +92,11 @@ static void check_update(struct wgsl_checker *checker, struct wgsl_statement *st
 
     check_target(checker, target);
     wgsl_load(checker, target);
-    if (statement->kind == WGSL_STATEMENT_INCREMENT)
+    if (statement->kind == WGSL_STATEMENT_INCREMENT) {
         wgsl_unify_integers(checker, &target, 1, "what '++' or '--' changes");
-    statement->kind = WGSL_STATEMENT_UPDATE;
+        binary->operands[binary->count++] = shared_one(checker, target->type);
+        statement->kind = WGSL_STATEMENT_UPDATE;
+    }
     wgsl_check_value(checker, binary->operands[1]);
     wgsl_apply_operator(checker, binary);
     if (binary->type != target->type) {
@@ -163,9 +181,9 @@ static unsigned check_if(struct wgsl_checker *checker, struct wgsl_statement *li
 {
     unsigned behaviors = 0;
 
-    for (; link && link->kind == WGSL_STATEMENT_IF; link = link->branch.otherwise) {
+    for (; link && link->kind == WGSL_STATEMENT_IF; link = link->branch->otherwise) {
         check_condition(checker, link->expression);
-        behaviors |= wgsl_check_statement(checker, link->branch.then);
+        behaviors |= wgsl_check_statement(checker, link->branch->then);
     }
     return behaviors | (link ? wgsl_check_statement(checker, link) : NEXT);
 }

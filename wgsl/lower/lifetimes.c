@@ -352,9 +352,9 @@ static void visit_loop(struct walk *w, const struct wgsl_statement *statement)
 static void visit_statement(struct walk *w, const struct wgsl_statement *statement)
 {
     for (; statement && statement->kind == WGSL_STATEMENT_IF;
-         statement = statement->branch.otherwise) {
+         statement = statement->branch->otherwise) {
         visit(w, statement->expression);
-        visit_statement(w, statement->branch.then);
+        visit_statement(w, statement->branch->then);
     }
     if (!statement)
         return;

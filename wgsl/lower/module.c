@@ -2,6 +2,7 @@
 #include "wgsl/lower/lowering.h"
 
 #include "ir/decorations.h"
+#include "ir/pack.h"
 #include "ir/preamble.h"
 
 #include <inttypes.h>
@@ -79,8 +80,11 @@ struct wgsl_output wgsl_lower(const struct wgsl_module *module, const struct ir_
     lower_start(&l, module,
                 create_module(module->reporter.job, MIN(target->version, IR_VERSION(1, 3))),
                 target);
+    /* Lines are put between the instructions at the end, so those must stay nodes. */
     if (options->debug_info)
         lower_begin_debug_info(&l);
+    else if (options->may_pack)
+        ir_begin_packing(l.ir);
     if (!ir_target_has(target, IR_FEATURE_DEMOTE) && discards(module)) {
         ir_id no = ir_bool(&l.b, false);
         l.discarded =

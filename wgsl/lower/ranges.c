@@ -125,7 +125,7 @@ static bool is_written_once(const struct wgsl_module *module, const struct wgsl_
     uint32_t writes = 0;
 
     for (uint32_t i = loop->first_write; i < loop->write_end; i++)
-        writes += module->local_writes.items[i] == counter;
+        writes += module->local_writes.items[i] == counter->id;
     return writes == 1;
 }
 

@@ -1,5 +1,7 @@
 #include "wgsl/lower/lowering.h"
 
+#include "ir/pack.h"
+
 /* Drivers mishandle deep nesting long before SPIR-V's limit, so a longer chain of `else if` is
  * flattened. */
 enum { NESTED_IFS = 32 };
@@ -139,8 +141,8 @@ static void lower_if(struct lowering *l, const struct wgsl_statement *statement)
     for (;;) {
         lower_line(l, statement->span);
         open_if(l, lower_value(l, statement->expression));
-        lower_statement(l, statement->branch.then);
-        statement = statement->branch.otherwise;
+        lower_statement(l, statement->branch->then);
+        statement = statement->branch->otherwise;
         if (!statement)
             break;
         ir_else(&l->b, &l->open_ifs.items[l->open_ifs.count - 1]);
@@ -195,14 +197,28 @@ static void lower_loop(struct lowering *l, const struct wgsl_statement *statemen
     ir_end_loop(b, &construct, loop->break_if && b->reachable ? lower_value(l, loop->break_if) : 0);
 }
 
+/* Nothing looks at the code of a finished statement again, unless it is a declaration. But what the
+ * whole function shares goes to its top, and so lands among the code of its first statement. */
+static void pack_statement(struct lowering *l, const struct wgsl_statement *statement,
+                           const struct ir_inst *above)
+{
+    if (statement->kind != WGSL_STATEMENT_DECLARATION && above->op != IR_OP(Variable) &&
+        above != ir_first_block(l->function))
+        ir_pack(l->ir, above, l->b.cursor);
+}
+
 static void lower_block(struct lowering *l, const struct wgsl_statement *block)
 {
     for (const struct wgsl_statement *previous = NULL, *statement = block->first;
          statement && l->b.reachable; previous = statement, statement = statement->next) {
+        const struct ir_inst *above = l->b.cursor->previous;
+
         if (statement->kind == WGSL_STATEMENT_LOOP)
             lower_loop(l, statement, previous);
         else
             lower_statement(l, statement);
+        if (l->ir->packing)
+            pack_statement(l, statement, above);
     }
     lower_line(l, block->span);
 }

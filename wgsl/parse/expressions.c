@@ -34,14 +34,16 @@ static void add_operand(struct wgsl_parser *parser, struct wgsl_expression *expr
     deepen(parser, expression, operand->depth + 1u);
 }
 
-struct wgsl_expression *wgsl_new_literal(struct wgsl_parser *parser, uint32_t start,
-                                         const struct wgsl_constant *value)
+struct wgsl_expression *wgsl_parse_increment(struct wgsl_parser *parser, uint32_t start,
+                                             struct wgsl_expression *target)
 {
-    struct wgsl_expression *literal = new_expression(parser, WGSL_EXPRESSION_LITERAL, start, 0);
+    enum wgsl_operator op = parser->token->kind == WGSL_TOKEN_INCREMENT ? WGSL_ADD : WGSL_SUBTRACT;
 
-    literal->type = value->type;
-    literal->value = value;
-    return literal;
+    wgsl_advance(parser);
+    struct wgsl_expression *binary = new_expression(parser, WGSL_EXPRESSION_BINARY, start, 2);
+    binary->op = op;
+    add_operand(parser, binary, target);
+    return binary;
 }
 
 struct wgsl_expression *wgsl_new_binary(struct wgsl_parser *parser, uint32_t start,
@@ -191,7 +193,12 @@ static struct wgsl_expression *parse_literal(struct wgsl_parser *parser)
                      job_format(parser->job, "%.*s", (int)(span.end - span.start),
                                 parser->lexer.text + span.start));
     wgsl_advance(parser);
-    return wgsl_new_literal(parser, span.start, value);
+
+    struct wgsl_expression *literal =
+        new_expression(parser, WGSL_EXPRESSION_LITERAL, span.start, 0);
+    literal->type = value->type;
+    literal->value = value;
+    return literal;
 }
 
 static struct wgsl_expression *parse_primary(struct wgsl_parser *parser)

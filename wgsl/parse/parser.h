@@ -184,9 +184,11 @@ struct wgsl_expression *wgsl_parse_template_list(struct wgsl_parser *parser, uin
 /* At a `<` that must open a template list, though no `>` closes it: fails where the list ends. */
 _Noreturn void wgsl_fail_template_list(struct wgsl_parser *parser);
 
-/* These two end at the last token taken. */
-struct wgsl_expression *wgsl_new_literal(struct wgsl_parser *parser, uint32_t start,
-                                         const struct wgsl_constant *value);
+/* At the `++` or `--` after the target. The binary expression still lacks its right operand. */
+struct wgsl_expression *wgsl_parse_increment(struct wgsl_parser *parser, uint32_t start,
+                                             struct wgsl_expression *target);
+
+/* It ends at the last token taken. */
 struct wgsl_expression *wgsl_new_binary(struct wgsl_parser *parser, uint32_t start,
                                         enum wgsl_operator op, struct wgsl_expression *left,
                                         struct wgsl_expression *right);

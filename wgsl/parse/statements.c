@@ -117,18 +117,6 @@ static struct wgsl_statement *parse_declaration(struct wgsl_parser *parser)
     return statement;
 }
 
-static struct wgsl_expression *parse_increment(struct wgsl_parser *parser, uint32_t start,
-                                               struct wgsl_expression *target)
-{
-    enum wgsl_operator op = parser->token->kind == WGSL_TOKEN_INCREMENT ? WGSL_ADD : WGSL_SUBTRACT;
-    struct wgsl_constant *one = wgsl_constant_new(parser->job, wgsl_scalar_type(WGSL_ABSTRACT_INT));
-    uint32_t sign = parser->token->span.start;
-
-    one->parts[0].integer = 1;
-    wgsl_advance(parser);
-    return wgsl_new_binary(parser, start, op, target, wgsl_new_literal(parser, sign, one));
-}
-
 static struct wgsl_statement *parse_assignment_or_call(struct wgsl_parser *parser)
 {
     struct wgsl_statement *statement = new_statement(parser, WGSL_STATEMENT_PHONY);
@@ -156,7 +144,7 @@ static struct wgsl_statement *parse_assignment_or_call(struct wgsl_parser *parse
                                                 wgsl_parse_expression(parser));
     } else if (kind == WGSL_TOKEN_INCREMENT || kind == WGSL_TOKEN_DECREMENT) {
         statement->kind = WGSL_STATEMENT_INCREMENT;
-        statement->expression = parse_increment(parser, start, left);
+        statement->expression = wgsl_parse_increment(parser, start, left);
     } else if (first == WGSL_TOKEN_IDENTIFIER && left->kind == WGSL_EXPRESSION_INVOKE) {
         statement->kind = WGSL_STATEMENT_CALL;
         statement->expression = left;
@@ -230,11 +218,11 @@ static struct wgsl_statement *parse_if(struct wgsl_parser *parser)
         struct wgsl_statement *link = *end = take_keyword(parser, WGSL_STATEMENT_IF);
 
         link->expression = wgsl_parse_expression(parser);
-        link->branch.then = parse_block(parser, NULL);
-        link->branch.otherwise = NULL;
+        link->branch = JOB_NEW(parser->job, struct wgsl_branch);
+        link->branch->then = parse_block(parser, NULL);
         if (!wgsl_accept(parser, WGSL_WORD_else))
             return first;
-        end = &link->branch.otherwise;
+        end = &link->branch->otherwise;
     } while (parser->token->kind == WGSL_WORD_if);
     *end = parse_block(parser, NULL);
     return first;

@@ -12,9 +12,9 @@ static void *compile_here(void *compiled)
     return (void *)compile(compiled);
 }
 
-static const char *compile_shape(struct compiled *c, const struct shape *shape)
+static const char *compile_shape(struct compiled *c, const struct shape *shape, bool may_pack)
 {
-    *c = (struct compiled){.target = ir_offline_target};
+    *c = (struct compiled){.target = ir_offline_target, .options.may_pack = may_pack};
     c->source = source_of(shape_expand(&c->job.arena, shape));
     return call_on_small_stack(compile_here, c);
 }
@@ -48,11 +48,56 @@ TEST(memory_is_in_proportion_to_the_source)
     for (size_t i = 0; i < COUNT_OF(long_shapes); i++) {
         struct compiled c;
 
-        if (compile_shape(&c, &long_shapes[i]))
+        if (compile_shape(&c, &long_shapes[i], false))
             fail_msg("shape %zu: %s", i, c.job.failure.message);
 #ifndef ARENA_POISONED
         if (c.job.arena.reserved > 60 * c.source.size + 1000000)
             fail_msg("shape %zu: %zu bytes for %zu", i, c.job.arena.reserved, c.source.size);
+#endif
+        job_free(&c.job);
+    }
+}
+
+#define MINIFIED(statement)                                                                        \
+    {                                                                                              \
+        {                                                                                          \
+            {"fn f() {}" MAIN "var a = 0; var b = 1; if b > 0 {"}, {statement, 100000},            \
+                {"} workgroupBarrier(); }"},                                                       \
+        }                                                                                          \
+    }
+
+#define ASSIGNED(opening, depth, closing)                                                          \
+    {                                                                                              \
+        {                                                                                          \
+            {MAIN "var x = 0;"}, {"var v# = 0;", 4000}, {opening, depth}, {"v# = 1;", 4000},       \
+                {closing, depth}, {"workgroupBarrier(); }"},                                       \
+        }                                                                                          \
+    }
+
+static const struct shape dense_shapes[] = {
+    MINIFIED("a++;"),
+    MINIFIED("a+=b;"),
+    MINIFIED("a=a+1;"),
+    MINIFIED("a=b;"),
+    MINIFIED("f();"),
+    ASSIGNED("if x > # {", 8, "}"),
+    ASSIGNED("if x > # {", 120, "}"),
+    ASSIGNED("if x > # { return; } else {", 120, "}"),
+    ASSIGNED("switch x { case 0 {} default {", 60, "}}"),
+};
+
+TEST(dense_sources_are_packed_into_the_same_proportion)
+{
+    for (size_t i = 0; i < COUNT_OF(dense_shapes); i++) {
+        struct compiled c;
+
+        if (compile_shape(&c, &dense_shapes[i], true))
+            fail_msg("shape %zu: %s", i, c.job.failure.message);
+#ifndef ARENA_POISONED
+        /* Outside this test the tree is freed before the words are written, and it is larger. */
+        size_t peak = c.job.arena.reserved - c.code.size;
+        if (peak > 60 * c.source.size)
+            fail_msg("shape %zu: %zu bytes for %zu", i, peak, c.source.size);
 #endif
         job_free(&c.job);
     }
@@ -88,7 +133,7 @@ TEST(the_deepest_nesting_fits_a_small_stack)
     for (size_t i = 0; i < COUNT_OF(deep_shapes); i++) {
         struct compiled c;
 
-        if (compile_shape(&c, &deep_shapes[i]))
+        if (compile_shape(&c, &deep_shapes[i], false))
             fail_msg("shape %zu: %s", i, c.job.failure.message);
         job_free(&c.job);
     }
@@ -103,7 +148,7 @@ TEST(instances_that_multiply_meet_a_limit)
     }};
     struct compiled c;
 
-    assert_non_null(compile_shape(&c, &doubling));
+    assert_non_null(compile_shape(&c, &doubling, false));
     assert_int_equal(c.job.failure.kind, FAILURE_LIMIT);
     assert_non_null(strstr(c.job.failure.message, "copies of functions"));
     job_free(&c.job);
@@ -113,6 +158,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(memory_is_in_proportion_to_the_source),
+        cmocka_unit_test(dense_sources_are_packed_into_the_same_proportion),
         cmocka_unit_test(the_deepest_nesting_fits_a_small_stack),
         cmocka_unit_test(instances_that_multiply_meet_a_limit),
     };

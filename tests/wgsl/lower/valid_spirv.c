@@ -1,6 +1,6 @@
 /* Every entry point of the corpus of valid WGSL becomes SPIR-V that the validator passes: for the
  * offline target, and for the oldest one, with debug information, unless it needs subgroups.
- * Overrides are baked, and also kept.
+ * Overrides are baked, and also kept. Packing changes no word.
  *
  *     wgsl_valid_spirv [PART-OF-A-PATH] */
 #include "tests/support/judge.h"
@@ -30,11 +30,24 @@ static struct wgsl_pipeline missing_values(struct arena *arena, const struct wgs
     return pipeline;
 }
 
+static bool packs_alike(const struct compiled *plain)
+{
+    struct compiled packed = {plain->source, plain->pipeline, plain->target, plain->options};
+
+    packed.options.may_pack = true;
+    bool is_alike = !compile(&packed) && packed.code.size == plain->code.size &&
+                    !memcmp(packed.code.words, plain->code.words, plain->code.size);
+    job_free(&packed.job);
+    return is_alike;
+}
+
 static const char *check_target(struct arena *arena, struct compiled compiled,
                                 const char *environment)
 {
     const char *complaint = compile(&compiled);
 
+    if (!complaint && !packs_alike(&compiled))
+        complaint = "packing changes the words";
     if (!complaint)
         complaint = judge_validate(arena, environment, "", compiled.code);
     if (complaint)

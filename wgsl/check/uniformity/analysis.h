@@ -48,6 +48,12 @@ struct wgsl_requirement {
     const struct wgsl_expression *call; /* in this function: the builtin, or one that leads to it */
 };
 
+/* The contents of a variable at the start of an iteration. */
+struct wgsl_loop_head {
+    uint32_t local;
+    wgsl_node node;
+};
+
 struct wgsl_analysis {
     struct wgsl_checker *checker;
     enum wgsl_uniformity_scope scope;
@@ -58,8 +64,8 @@ struct wgsl_analysis {
     wgsl_node control, result;
     struct wgsl_join *on_break, *on_continue, on_return;
     VECTOR(struct wgsl_requirement) requirements;
-    VECTOR(wgsl_node) inputs;           /* of the calls that are being walked */
-    VECTOR(struct wgsl_phi) loop_heads; /* of the loops that are being walked */
+    VECTOR(wgsl_node) inputs;                 /* of the calls that are being walked */
+    VECTOR(struct wgsl_loop_head) loop_heads; /* of the loops that are being walked */
 };
 
 static inline uint32_t wgsl_local_index(const struct wgsl_analysis *analysis,

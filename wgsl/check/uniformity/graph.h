@@ -28,6 +28,7 @@ struct wgsl_local {
     bool is_partial;    /* a pointer to only a part of its variable */
     bool is_in_scope;   /* only then are its contents followed */
     uint32_t pass;      /* the last scan of `changes` that met it */
+    uint32_t first_phi; /* of those that it has in open joins */
 };
 
 struct wgsl_change {
@@ -35,9 +36,12 @@ struct wgsl_change {
     wgsl_node previous;
 };
 
+/* What a variable holds on the paths that have reached an open join. */
 struct wgsl_phi {
-    uint32_t local, next;
+    uint32_t join, local;
+    uint32_t next_of_join, next_of_local;
     wgsl_node node;
+    bool owns_node; /* the node was made for it, and so can take more edges */
 };
 
 /* A point where paths of control flow merge. It has phis only for the variables that changed
@@ -58,7 +62,7 @@ struct wgsl_graph {
     VECTOR(struct wgsl_change) changes; /* to `contents`, in the order of the walk */
     VECTOR(struct wgsl_phi) phis;
     VECTOR(wgsl_node) found;
-    struct map phi_nodes; /* by join and local */
+    uint32_t free_phi; /* those of closed joins, linked by `next_of_join` */
     uint32_t join_count, pass_count, search_count;
 };
 
@@ -81,6 +85,10 @@ void wgsl_set_contents(struct wgsl_graph *graph, uint32_t local, wgsl_node conte
 
 /* Gives every variable the contents that it had at this position of `changes`. */
 void wgsl_rewind(struct wgsl_graph *graph, uint32_t position);
+
+/* Leaves one change for each variable from this position on, so that `changes` does not grow with
+ * the depth of nesting. Nothing may hold a later position. */
+void wgsl_merge_changes(struct wgsl_graph *graph, uint32_t position);
 
 struct wgsl_join wgsl_open_join(struct wgsl_graph *graph);
 

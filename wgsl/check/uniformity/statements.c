@@ -55,6 +55,22 @@ static void end_scope(struct wgsl_analysis *analysis, const struct wgsl_statemen
     }
 }
 
+static uint32_t seen_by(const struct wgsl_join *join)
+{
+    return join ? join->seen : 0;
+}
+
+/* Of the joins that stay open, only the targets of jumps can have been reached from within this
+ * one. */
+static void close_join(struct wgsl_analysis *analysis, const struct wgsl_join *join)
+{
+    uint32_t last_exit = MAX(seen_by(analysis->on_break), seen_by(analysis->on_continue));
+
+    last_exit = MAX(last_exit, analysis->on_return.seen);
+    wgsl_close_join(&analysis->graph, join);
+    wgsl_merge_changes(&analysis->graph, MAX(join->start, last_exit));
+}
+
 /* Walks one arm of an `if` or a switch, and restores the state from before it. If the arm can
  * jump out, the code after the statement depends on the arm's control flow, which is then added
  * to `*after`. */
@@ -78,15 +94,15 @@ static void walk_if(struct wgsl_analysis *analysis, const struct wgsl_statement 
     struct wgsl_join join = wgsl_open_join(&analysis->graph);
     wgsl_node after = analysis->control;
 
-    for (; link && link->kind == WGSL_STATEMENT_IF; link = link->branch.otherwise) {
+    for (; link && link->kind == WGSL_STATEMENT_IF; link = link->branch->otherwise) {
         analysis->control = walk_used(analysis, link->expression);
-        walk_arm(analysis, link->branch.then, &join, &after);
+        walk_arm(analysis, link->branch->then, &join, &after);
     }
     if (link)
         walk_arm(analysis, link, &join, &after);
     else
         wgsl_reach_join(&analysis->graph, &join);
-    wgsl_close_join(&analysis->graph, &join);
+    close_join(analysis, &join);
     analysis->control = after;
 }
 
@@ -101,7 +117,7 @@ static void walk_switch(struct wgsl_analysis *analysis, const struct wgsl_statem
     for (const struct wgsl_case *clause = statement->cases; clause; clause = clause->next)
         walk_arm(analysis, clause->body, &join, &after);
     analysis->on_break = outer;
-    wgsl_close_join(&analysis->graph, &join);
+    close_join(analysis, &join);
     analysis->control = statement->behaviors == WGSL_BEHAVIOR_NEXT ? before : after;
 }
 
@@ -123,14 +139,14 @@ static void push_loop_heads(struct wgsl_analysis *analysis, const struct wgsl_lo
 
     for (uint32_t i = loop->first_write; i < loop->write_end; i++) {
         uint32_t local =
-            wgsl_local_index(analysis, analysis->checker->module->local_writes.items[i]);
+            analysis->checker->module->local_writes.items[i] - analysis->function->first_local;
         wgsl_node contents = graph->locals.items[local].contents;
 
         if (!graph->locals.items[local].is_in_scope || contents >= first_head)
             continue;
         wgsl_node head = loop_head(graph, contents);
         wgsl_set_contents(graph, local, head);
-        VECTOR_PUSH(graph->job, &analysis->loop_heads, (struct wgsl_phi){local, .node = head});
+        VECTOR_PUSH(graph->job, &analysis->loop_heads, (struct wgsl_loop_head){local, head});
     }
 }
 
@@ -159,7 +175,7 @@ static bool walk_iteration(struct wgsl_analysis *analysis, const struct wgsl_sta
     if (!continuing.is_reached)
         return false;
 
-    wgsl_close_join(&analysis->graph, &continuing);
+    close_join(analysis, &continuing);
     if (loop->break_if) {
         walk_block(analysis, loop->continuing);
         walk_exit_test(analysis, loop->break_if);
@@ -184,14 +200,14 @@ static void walk_loop(struct wgsl_analysis *analysis, const struct wgsl_statemen
     if (walk_iteration(analysis, statement)) {
         wgsl_add_edge(graph, control_head, analysis->control);
         for (uint32_t i = first_head; i < analysis->loop_heads.count; i++) {
-            struct wgsl_phi head = analysis->loop_heads.items[i];
+            struct wgsl_loop_head head = analysis->loop_heads.items[i];
             wgsl_add_edge(graph, head.node, graph->locals.items[head.local].contents);
         }
     }
     end_scope(analysis, statement->loop->body);
     analysis->loop_heads.count = first_head;
     analysis->on_break = outer;
-    wgsl_close_join(graph, &exit);
+    close_join(analysis, &exit);
     if (!(statement->behaviors & WGSL_BEHAVIOR_RETURN))
         analysis->control = before;
 }
