@@ -135,7 +135,7 @@ void library_result_take(struct library_result *result, const struct mend_input 
     if (mended.incomplete)
         library_result_fail(result, "the module lacks a cure that was asked for");
     result->given.size = mended.code.size;
-    result->given.words = mended.code.words == input->code.words
+    result->given.words = mended.code.words && mended.code.words == input->code.words
                               ? keep(result, mended.code.words, mended.code.size)
                               : mended.code.words;
 }

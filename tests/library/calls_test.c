@@ -208,6 +208,17 @@ TEST(the_floating_point_mode_is_neither_used_nor_changed)
     expect_success(downward, "");
 }
 
+TEST(reflection_alone_gives_no_words)
+{
+    const struct shadermend_result *result = shadermend_reflect(NULL, sample_shader, NULL);
+
+    assert_true(result->succeeded);
+    assert_non_null(result->reflection);
+    assert_null(result->words);
+    assert_int_equal(result->size, 0);
+    shadermend_result_free(result);
+}
+
 TEST(it_prints_nothing)
 {
     FILE *caught = tmpfile();
@@ -239,6 +250,7 @@ int main(void)
         cmocka_unit_test(what_would_be_logged_comes_back),
         cmocka_unit_test(it_mends_for_the_stated_driver_alone),
         cmocka_unit_test(the_floating_point_mode_is_neither_used_nor_changed),
+        cmocka_unit_test(reflection_alone_gives_no_words),
         cmocka_unit_test(it_prints_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
