@@ -20,7 +20,8 @@ void try_planning(const struct database *database, const struct settings *settin
         1,
         'm',
     };
-    struct shader shader = {1, words, sizeof words};
+    struct shader shader = {1, words, sizeof words, .workgroups = &(struct workgroup){{8, 4, 1}},
+                            .workgroup_count = 1};
     struct program program = {.executable = "game.exe", .engine = "vkd3d", .bits = 64};
     struct selection selection;
     struct arena arena = {0};
@@ -36,6 +37,8 @@ void try_planning(const struct database *database, const struct settings *settin
         plan_explain_rule(plan, &plan->rules[i], &(struct text){.arena = &arena});
     plan_may_change(plan, words, sizeof words);
     plan_select(plan, &shader, &selection);
+    plan_join_instructions(plan, &shader, &selection, &arena);
+    plan_select_subgroups(plan, &shader, IR_STAGE_FRAGMENT);
     plan_free(plan);
     arena_free(&arena);
 }

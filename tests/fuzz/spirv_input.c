@@ -1,196 +1,200 @@
 #include "tests/fuzz/spirv_input.h"
 
 #include "base/hash.h"
-#include "base/vector.h"
-#include "ir/decorations.h"
-#include "ir/operands.h"
+#include "mend/mend.h"
+#include "mend/watch/watch.h"
+#include "tests/support/support.h"
 
-enum { GENERATOR_WORD = 2, SOME_PASSES = 1 << 8 };
+enum { GENERATOR_WORD = 2, CONSTANT_COUNT = 8, BINDING_COUNT = 8 };
+
+/* The bits of that word. An assembler leaves them all 0, which runs all passes. */
+enum {
+    PASS_NUMBER = 0xFF,
+    SOME_PASSES = 1 << 8,
+    OTHER_DEVICE = 1 << 9,
+    OTHER_PIPELINE = 1 << 10,
+    AS_THE_LAYER = 3 << 11, /* both, so one input in four */
+    WATCHED = 1 << 13,
+};
+
+struct choice {
+    uint32_t word;
+    struct pass_list list;
+    struct pass_device device;
+    struct pass_pipeline pipeline;
+    struct pass_constant constants[CONSTANT_COUNT];
+    struct pass_binding bindings[BINDING_COUNT];
+};
+
+static uint64_t random_for(const struct choice *choice, unsigned purpose)
+{
+    return hash_mix(choice->word, (uint64_t)purpose << 32);
+}
 
 static struct pass_value choose_value(const struct pass_parameter *parameter, uint64_t random)
 {
+    const uint32_t numbers[] = {parameter->least, parameter->most,
+                                MIN(parameter->least + 7, parameter->most)};
     size_t choices = pass_choice_count(parameter);
 
     /* Some ids, or else every instruction that the module holds, which is slow. */
     if (parameter->kind == PASS_PARAMETER_INSTRUCTIONS)
-        return random % 4 ? (struct pass_value){.number = 1, .text = "20+30+40+OpSelect"}
+        return random % 2 ? (struct pass_value){.number = 1, .text = "20+30+40+OpSelect"}
                           : (struct pass_value){0};
     if (choices)
-        return (struct pass_value){
-            1 + (uint32_t)(random % ((1u << choices) - 1)), "chosen", {random % 3, random % 5}};
-    return (struct pass_value){.number = random % 2 ? parameter->least : parameter->most,
-                               .text = "chosen"};
+        return (struct pass_value){1 + (uint32_t)(random % ((1u << choices) - 1)),
+                                   "chosen",
+                                   {(random >> 16) % 3, (random >> 24) % 5}};
+    return (struct pass_value){.number = numbers[random % COUNT_OF(numbers)], .text = "chosen"};
 }
 
-void choose_passes(struct code code, struct pass_list *list)
+static void choose_passes(struct choice *choice)
 {
-    uint32_t word = code.size / sizeof(uint32_t) > GENERATOR_WORD ? code.words[GENERATOR_WORD] : 0;
+    unsigned number = choice->word & PASS_NUMBER;
 
-    *list = (struct pass_list){0};
     for (unsigned i = 0; i < pass_count; i++) {
-        uint64_t random = hash_mix(word, (uint64_t)i << 32);
-        bool is_chosen = word & SOME_PASSES ? random >> 63 : (word & 0xFF) % pass_count == i;
+        uint64_t random = random_for(choice, i);
 
-        if (is_chosen || !(word & 0xFF))
-            pass_set_add(&list->passes, i);
-        list->values[i] = choose_value(&pass_registry[i]->parameter, random);
+        if (!number || (choice->word & SOME_PASSES ? random >> 63 : number % pass_count == i))
+            pass_set_add(&choice->list.passes, i);
+        choice->list.values[i] = choose_value(&pass_registry[i]->parameter, random);
     }
 }
 
-struct mutation {
-    struct ir_module *module;
-    VECTOR(const struct ir_inst *) insts;
-    uint64_t random;
-    uint8_t *data;
-    size_t size, room;
-};
-
-static uint32_t below(struct mutation *m, size_t limit)
+static void choose_device(struct choice *choice)
 {
-    m->random = hash_mix(m->random, 0x9E3779B9);
-    return (uint32_t)(m->random % limit);
-}
+    uint64_t random = random_for(choice, PASS_LIMIT);
+    unsigned widths = PASS_WIDTH_16 | PASS_WIDTH_32 | PASS_WIDTH_64;
 
-static const struct ir_inst *any_instruction(struct mutation *m)
-{
-    return m->insts.items[below(m, m->insts.count)];
-}
-
-/* An id that is defined like this one: a value of its type, or any other type. */
-static ir_id similar_id(struct mutation *m, ir_id id)
-{
-    const struct ir_inst *old = ir_def(m->module, id);
-
-    for (int tries = 0; tries < 50; tries++) {
-        const struct ir_inst *inst = any_instruction(m);
-        if (inst->result && inst->type == old->type &&
-            inst->section <= old->section + !!old->type &&
-            (inst->op == IR_OP(Label)) == (old->op == IR_OP(Label)))
-            return inst->result;
-    }
-    return id;
-}
-
-static void change_id(struct mutation *m, const struct ir_inst *inst)
-{
-    IR_FOR_EACH_ID(operand, m->module, inst) {
-        if (!below(m, inst->argument_count))
-            ir_set_argument(m->module, inst, operand.index, similar_id(m, operand.id));
-    }
-}
-
-static void change_type(struct mutation *m, const struct ir_inst *inst)
-{
-    if (inst->type)
-        ir_set_type(m->module, inst, similar_id(m, inst->type));
-}
-
-static void change_literal(struct mutation *m, const struct ir_inst *inst)
-{
-    static const uint32_t words[] = {0,  1,  2,  3,  4,          6,          8,
-                                     12, 16, 32, 64, 0x7FFFFFFF, 0x80000000, UINT32_MAX};
-
-    if (inst->argument_count) {
-        uint32_t index = below(m, inst->argument_count);
-        ir_set_argument(m->module, inst, index, words[below(m, COUNT_OF(words))]);
-    }
-}
-
-/* Mostly to some pass's trigger. */
-static void change_op(struct mutation *m, const struct ir_inst *inst)
-{
-    bool is_to_any = !below(m, 3);
-
-    for (int tries = 0; tries < 2000; tries++) {
-        const struct pass *pass = pass_registry[below(m, pass_count)];
-        ir_op op = is_to_any ? (ir_op)below(m, IR_UNKNOWN)
-                             : pass->triggers[below(m, PASS_TRIGGER_LIMIT / 2)];
-
-        if (op && ir_shapes[op].form && ir_shapes[op].form == ir_shapes[inst->op].form &&
-            ir_shapes[op].least_arguments == inst->argument_count) {
-            ir_set_operation(m->module, inst, op, ir_arguments_from(inst, 0));
-            return;
-        }
-    }
-}
-
-static void repeat(struct mutation *m, const struct ir_inst *inst)
-{
-    const struct ir_inst *place = any_instruction(m);
-
-    if (inst->op != IR_OP(Label) && inst->op != IR_OP(FunctionEnd) && inst->op != IR_OP(Function))
-        change_id(m, ir_insert(m->module, place->section == inst->section ? place : inst, inst->op,
-                               inst->type, 0, ir_arguments_from(inst, 0)));
-}
-
-/* Passes must look through copies. */
-static void copy_operand(struct mutation *m, const struct ir_inst *inst)
-{
-    IR_FOR_EACH_ID(operand, m->module, inst) {
-        ir_id type = ir_def(m->module, operand.id)->type;
-        if (type && inst->parent && !below(m, inst->argument_count))
-            ir_set_argument(
-                m->module, inst, operand.index,
-                ir_insert(m->module, inst, IR_OP(CopyObject), type, 0, IR_LIST(operand.id))
-                    ->result);
-    }
-}
-
-static void decorate(struct mutation *m, const struct ir_inst *inst)
-{
-    static const SpvDecoration kinds[] = {
-        SpvDecorationRelaxedPrecision,
-        SpvDecorationNoContraction,
-        SpvDecorationNonUniform,
-        SpvDecorationNoSignedWrap,
-        SpvDecorationVolatile,
-        SpvDecorationCoherent,
-        SpvDecorationFlat,
+    choice->device = (struct pass_device){
+        .point_size_range = {1, 64},
+        .has_subgroup_shuffle = random & 1,
+        .has_subgroup_ballot = random & 2,
+        .round_to_even_widths = random & widths,
+        .denorm_preserve_widths = random >> 8 & widths,
+        .signed_zero_inf_nan_widths = random >> 16 & widths,
+        .rounding_independence = (random >> 24) % (PASS_INDEPENDENT_NONE + 1),
+        .denorm_independence = (random >> 32) % (PASS_INDEPENDENT_NONE + 1),
+        .conditions = (uint32_t)(random >> 40),
     };
-
-    if (inst->result)
-        ir_ensure_decoration(m->module, inst->result, kinds[below(m, COUNT_OF(kinds))]);
+    choice->list.device = &choice->device;
 }
 
-static void remove_instruction(struct mutation *m, const struct ir_inst *inst)
+static void choose_pipeline(struct choice *choice)
 {
-    ir_remove(m->module, inst);
+    static const uint32_t values[] = {0,  1,          2,          3,          32,
+                                      64, 0x3F800000, 0x7FC00000, 0x80000000, UINT32_MAX};
+
+    for (uint32_t i = 0; i < CONSTANT_COUNT; i++)
+        choice->constants[i] = (struct pass_constant){
+            i, values[random_for(choice, 2 * PASS_LIMIT + i) % COUNT_OF(values)]};
+    for (uint32_t i = 0; i < BINDING_COUNT; i++)
+        choice->bindings[i] = (struct pass_binding){
+            i / 4, i % 4, values[random_for(choice, 3 * PASS_LIMIT + i) % COUNT_OF(values)]};
+    choice->pipeline = (struct pass_pipeline){false, choice->constants, CONSTANT_COUNT,
+                                              choice->bindings, BINDING_COUNT};
+    choice->list.pipeline = &choice->pipeline;
 }
 
-static void mutate(struct job *job, void *data)
+static void choose(struct code code, struct choice *choice)
 {
-    static void (*const edits[])(struct mutation *, const struct ir_inst *) = {
-        change_id, change_type, change_literal, change_op, change_op,
-        repeat,    repeat,      copy_operand,   decorate,  remove_instruction,
-    };
-    struct mutation *m = data;
+    bool has_word = code.size / sizeof(uint32_t) > GENERATOR_WORD;
 
-    m->module = ir_lift(job, job_copy(job, m->data, m->size, 1), m->size);
-    IR_FOR_EACH(inst, m->module->markers, &m->module->markers[IR_SECTION_COUNT]) {
-        if (inst->op != IR_MARKER)
-            VECTOR_PUSH(job, &m->insts, inst);
+    *choice = (struct choice){has_word ? code.words[GENERATOR_WORD] : 0};
+    choose_passes(choice);
+    if (choice->word & OTHER_DEVICE)
+        choose_device(choice);
+    if (choice->word & OTHER_PIPELINE)
+        choose_pipeline(choice);
+}
+
+static bool is_as_the_layer(const struct choice *choice)
+{
+    return (choice->word & AS_THE_LAYER) == AS_THE_LAYER;
+}
+
+/* RADV's rules, polyfills of each kind, and a rule with each selector. */
+static const struct plan *layer_plan(void)
+{
+    static struct database database;
+    static struct settings settings;
+    static const struct plan *plan;
+    struct failure why;
+
+    if (plan)
+        return plan;
+    settings.log = silent_log;
+    if (!settings_set(&settings, SETTING_AS_DRIVER, "driver=mesa_radv,version=25.2.8", &why) ||
+        !database_add_built_in(&database) ||
+        !database_add_path(&database, TESTS_FOLDER "/corpus/polyfills.json") ||
+        !database_add_path(&database, TESTS_FOLDER "/config/every_key.json") ||
+        database.problems.count || !(plan = plan_make(&database, &settings, NULL, NULL)))
+        test_fail("the tests' rules give no plan");
+    return plan;
+}
+
+static struct mend_result mend_as_the_layer(struct arena *arena, const struct choice *choice,
+                                            struct code code)
+{
+    struct wgsl_override_value values[CONSTANT_COUNT];
+    struct wgsl_pipeline pipeline = {NULL, values, CONSTANT_COUNT};
+    struct mend_stage stage = {IR_STAGE_COMPUTE, choice->bindings, BINDING_COUNT};
+    struct mend_input input = {code};
+
+    for (uint32_t i = 0; i < CONSTANT_COUNT; i++)
+        values[i] = (struct wgsl_override_value){NULL, choice->constants[i].id,
+                                                 &choice->constants[i].bits, sizeof(uint32_t)};
+    if (choice->list.pipeline) {
+        input.pipeline = &pipeline;
+        input.stage = &stage;
     }
-    uint32_t edit = below(m, COUNT_OF(edits) + 2);
-    if (edit < COUNT_OF(edits))
-        edits[edit](m, any_instruction(m));
-    else if (below(m, 4))
-        m->module->generator = below(m, UINT32_MAX);
-    else
-        m->module->version = IR_VERSION(1, below(m, 7));
+    /* No shader runs, so the buffer is only an address. */
+    if (choice->word & WATCHED)
+        input.watch = watch_create((struct watch_target){.address = 1 << 20, .stages = UINT32_MAX});
 
-    struct ir_words result = ir_emit(m->module);
-    if (result.count * sizeof(uint32_t) <= m->room) {
-        m->size = result.count * sizeof(uint32_t);
-        memcpy(m->data, result.words, m->size);
-    }
+    struct mend_result result = mend_shader(layer_plan(), &input, arena);
+    if (input.watch)
+        watch_destroy(input.watch);
+    return result;
 }
 
-size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed)
+struct code mend_as_chosen(struct arena *arena, struct code code)
 {
-    struct mutation m = {.random = seed, .data = data, .size = size, .room = room};
-    struct job job = {0};
-    bool done = below(&m, 8) && job_run(&job, mutate, &m);
+    struct choice choice;
 
-    job_free(&job);
-    return done ? m.size : LLVMFuzzerMutate(data, size, room);
+    choose(code, &choice);
+    if (is_as_the_layer(&choice))
+        return mend_as_the_layer(arena, &choice, code).code;
+    pass_list_is_triggered(&choice.list, code);
+
+    struct pass_list_result result = pass_list_run(arena, &choice.list, code);
+    return pass_set_is_empty(&result.outcome.changed) ? code : result.code;
+}
+
+struct code specialize_as_chosen(struct arena *arena, struct code code)
+{
+    struct choice choice;
+
+    choose(code, &choice);
+    choice.list.passes = (struct pass_set){0};
+    pass_set_add(&choice.list.passes, pass_index_of_freeze());
+    return choice.list.pipeline ? pass_list_run(arena, &choice.list, code).code : code;
+}
+
+void describe_choice(struct arena *arena, struct code code)
+{
+    struct choice choice;
+
+    choose(code, &choice);
+    if (is_as_the_layer(&choice)) {
+        fprintf(stderr, "mended as the layer does%s\n",
+                choice.word & WATCHED ? ", and watched" : "");
+        return;
+    }
+    struct pass_outcome outcome = pass_list_run(arena, &choice.list, code).outcome;
+    for (unsigned i = 0; i < pass_count; i++) {
+        if (pass_set_has(&outcome.changed, i))
+            fprintf(stderr, "changed by %s, with the value %#x\n", pass_registry[i]->name,
+                    choice.list.values[i].number);
+    }
 }

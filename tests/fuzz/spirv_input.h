@@ -1,13 +1,19 @@
-/* A module as a fuzzer's input. spirv_input.c also gives libFuzzer a mutator that knows where
- * instructions begin and which ids could stand for each other. */
+/* A module as a fuzzer's input. The generator's word of its header chooses what is done to it. */
 #ifndef TESTS_FUZZ_SPIRV_INPUT_H
 #define TESTS_FUZZ_SPIRV_INPUT_H
 
 #include "tests/fuzz/fuzzer.h"
 #include "tests/support/pass_list.h"
 
-/* The passes and their values, which the generator's word of the header chooses: all of them if its
- * low byte is 0, and else one, or about a half. */
-void choose_passes(struct code code, struct pass_list *list);
+/* Runs all passes, one or about a half, with chosen values, device and pipeline. Or it does what
+ * the layer does, with polyfills or the NaN watch. Gives `code` if that has failed or changed
+ * nothing. */
+struct code mend_as_chosen(struct arena *arena, struct code code);
+
+/* The module as the chosen pipeline specializes it, which need not be a valid one. */
+struct code specialize_as_chosen(struct arena *arena, struct code code);
+
+/* Tells what mend_as_chosen() does, for a finding. */
+void describe_choice(struct arena *arena, struct code code);
 
 #endif

@@ -1,4 +1,4 @@
-/* Where the validator accepts a module, it must accept what the passes make of it. */
+/* Where the validator accepts a module, it must accept what we make of it. */
 #include "tests/fuzz/spirv_input.h"
 
 #include "tests/support/judge.h"
@@ -9,28 +9,20 @@ static const char *complaint_of(struct arena *arena, struct code code)
     return judge_validate(arena, environment, "", code);
 }
 
-static void report(const struct pass_list_result *result, const char *complaint)
-{
-    for (unsigned i = 0; i < pass_count; i++) {
-        if (pass_set_has(&result->outcome.changed, i))
-            fprintf(stderr, "changed by %s\n", pass_registry[i]->name);
-    }
-    fuzz_expect_none(complaint, "the result is invalid");
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct code code = {(const uint32_t *)data, size};
     struct arena arena = {0};
-    struct pass_list list;
 
-    /* The passes run first, since most inputs end there and the validator is the slow part. */
-    choose_passes(code, &list);
-    struct pass_list_result result = pass_list_run(&arena, &list, code);
-    if (!result.failure.kind && !pass_set_is_empty(&result.outcome.changed)) {
-        const char *complaint = complaint_of(&arena, result.code);
-        if (complaint && !complaint_of(&arena, code))
-            report(&result, complaint);
+    /* Mending comes first, since most inputs end there and the validator is the slow part. */
+    struct code mended = mend_as_chosen(&arena, code);
+    const char *complaint = code_equal(mended, code) ? NULL : complaint_of(&arena, mended);
+
+    if (complaint && !complaint_of(&arena, code) &&
+        !complaint_of(&arena, specialize_as_chosen(&arena, code))) {
+        describe_choice(&arena, code);
+        fuzz_write_file("mended.spv", mended.words, mended.size);
+        fuzz_expect_none(complaint, "mended.spv is invalid");
     }
     arena_free(&arena);
     return 0;

@@ -86,8 +86,9 @@ static void rewrite(struct job *job, void *data)
     const struct work *work = data;
     struct pass_list_result *result = work->result;
     struct pass_list list = *work->list;
-    struct pass_request request = {list.passes, list.values, &pass_offline_device,
-                                   &pass_default_pipeline};
+    struct pass_request request = {list.passes, list.values,
+                                   list.device ? list.device : &pass_offline_device,
+                                   list.pipeline ? list.pipeline : &pass_default_pipeline};
     struct ir_module *module = ir_lift(job, result->code.words, result->code.size);
 
     for (unsigned i = 0; i < pass_count; i++) {

@@ -9,6 +9,8 @@
 struct pass_list {
     struct pass_set passes;
     struct pass_value values[PASS_LIMIT];
+    const struct pass_device *device;     /* NULL for pass_offline_device */
+    const struct pass_pipeline *pipeline; /* NULL for pass_default_pipeline */
 };
 
 /* Adds "NAME", "NAME=VALUE" or "safe", several joined by commas. Returns the complaint, or NULL.
