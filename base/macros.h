@@ -6,6 +6,9 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
+/* Keeps a function from taking the registers of its caller, or the reverse. */
+#define NOINLINE __attribute__((noinline))
+
 /* To MinGW's GCC, plain `printf` means Microsoft's, which lacks %zu. */
 #if defined(__clang__)
 #define PRINTF_LIKE(format_index, first) __attribute__((format(printf, format_index, first)))

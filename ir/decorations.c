@@ -29,7 +29,7 @@ static const struct form *form_of(const struct ir_inst *inst)
     return NULL;
 }
 
-void ir_index_annotation(struct ir_module *module, const struct ir_inst *inst)
+static inline void index_annotation(struct ir_module *module, const struct ir_inst *inst)
 {
     const struct form *form = form_of(inst);
 
@@ -45,6 +45,11 @@ void ir_index_annotation(struct ir_module *module, const struct ir_inst *inst)
         .kind = form->has_kind ? inst->arguments[1 + form->has_member] : IR_NAME,
     };
     *first = decoration;
+}
+
+void ir_index_annotation(struct ir_module *module, const struct ir_inst *inst)
+{
+    index_annotation(module, inst);
 }
 
 /* Entries are never removed from the index. This skips those whose instruction was removed or
@@ -98,17 +103,21 @@ static void flatten_groups(struct ir_module *module)
     module->edited = edited;
 }
 
+NOINLINE static void index_annotations(struct ir_module *module)
+{
+    module->decorations = JOB_NEW(module->job, struct ir_table);
+    /* From the end, so that each list starts out in the module's order. */
+    for (const struct ir_inst *inst = &module->markers[IR_GLOBALS];
+         inst != &module->markers[IR_NAMES]; inst = inst->previous)
+        index_annotation(module, inst);
+    if (module->held[IR_OP(DecorationGroup)])
+        flatten_groups(module);
+}
+
 const struct ir_decoration *ir_first_decoration(struct ir_module *module, ir_id target)
 {
-    if (!module->decorations) {
-        module->decorations = JOB_NEW(module->job, struct ir_table);
-        /* From the end, so that each list starts out in the module's order. */
-        for (const struct ir_inst *inst = &module->markers[IR_GLOBALS];
-             inst != &module->markers[IR_NAMES]; inst = inst->previous)
-            ir_index_annotation(module, inst);
-        if (module->held[IR_OP(DecorationGroup)])
-            flatten_groups(module);
-    }
+    if (!module->decorations)
+        index_annotations(module);
     return first_current(ir_table_get(module->decorations, target));
 }
 
@@ -159,7 +168,9 @@ bool ir_is_decorated(struct ir_module *module, ir_id target)
 
 void ir_decorate(struct ir_module *module, ir_id target, uint32_t kind, struct ir_list operands)
 {
-    ir_append(module, IR_OP(Decorate), 0, ir_join(module, IR_LIST(target, kind), operands));
+    struct ir_list head = IR_LIST(target, kind);
+
+    ir_append(module, IR_OP(Decorate), 0, operands.count ? ir_join(module, head, operands) : head);
 }
 
 void ir_decorate_member(struct ir_module *module, ir_id target, uint32_t member, uint32_t kind,

@@ -9,6 +9,15 @@ static struct ir_inst *editable(const struct ir_inst *inst)
     return (struct ir_inst *)inst;
 }
 
+/* To be called before an instruction's words change, or it leaves its place. */
+static void note_change(struct ir_module *module, const struct ir_inst *inst)
+{
+    inst->previous->run_goes_on = editable(inst)->run_goes_on = false;
+    module->edited = true;
+    if (inst->op >= IR_OP(TypeBool) && inst->op <= IR_OP(TypeVector))
+        memset(module->plain_types, 0, sizeof module->plain_types);
+}
+
 static bool is_annotation(const struct ir_inst *inst)
 {
     return ir_shapes[inst->op].section == IR_NAMES || ir_shapes[inst->op].section == IR_ANNOTATIONS;
@@ -105,6 +114,7 @@ static inline void attach(const struct ir_module *module, struct ir_inst *inst,
     inst->section = place->op == IR_MARKER ? place->section - 1 : place->section;
     inst->parent = parent_below(above);
     above->next = place->previous = inst;
+    above->run_goes_on = false;
 
     if (inst->op == IR_OP(Label) || inst->op == IR_OP(FunctionEnd))
         inst->parent = ir_function_of(module, above)->result;
@@ -147,7 +157,10 @@ const struct ir_inst *ir_insert(struct ir_module *module, const struct ir_inst *
     check_growth(module);
     attach(module, inst, editable(place));
     define(module, inst->result, inst);
-    module->globals_edited |= inst->section == IR_GLOBALS && (result || place->op != IR_MARKER);
+    if (inst->section == IR_GLOBALS) {
+        module->globals_edited |= result || place->op != IR_MARKER;
+        module->globals_moved |= result != 0;
+    }
     if (module->uses)
         ir_index_uses(module, inst, IR_NONE);
     return inst;
@@ -162,6 +175,7 @@ const struct ir_inst *ir_append(struct ir_module *module, ir_op op, ir_id type,
 /* The instruction's words, where they may be written. */
 static uint32_t *own_words(struct ir_module *module, const struct ir_inst *inst)
 {
+    note_change(module, inst);
     /* An annotation is always copied: the index of decorations detects a stale entry by the
      * address of its words. */
     if (!inst->owned || is_annotation(inst)) {
@@ -170,7 +184,6 @@ static uint32_t *own_words(struct ir_module *module, const struct ir_inst *inst)
         editable(inst)->arguments = words + inst->prefix;
         editable(inst)->owned = true;
     }
-    module->edited = true;
     module->globals_edited |= inst->section == IR_GLOBALS;
     return (uint32_t *)inst->arguments - inst->prefix;
 }
@@ -196,6 +209,7 @@ void ir_set_type(struct ir_module *module, const struct ir_inst *inst, ir_id typ
 
 void ir_set_result(struct ir_module *module, const struct ir_inst *inst, ir_id result)
 {
+    module->globals_moved |= inst->section == IR_GLOBALS;
     define(module, inst->result, NULL);
     editable(inst)->result =
         own_words(module, inst)[ir_shapes[inst->op].form == IR_FORM_VALUE ? 2 : 1] = result;
@@ -207,6 +221,7 @@ void ir_set_operation(struct ir_module *module, const struct ir_inst *inst, ir_o
 {
     struct ir_list former = ir_arguments_from(inst, 0);
 
+    note_change(module, inst);
     encode(module, editable(inst), op, arguments);
     module->globals_edited |= inst->section == IR_GLOBALS;
     if (module->uses)
@@ -215,7 +230,7 @@ void ir_set_operation(struct ir_module *module, const struct ir_inst *inst, ir_o
 
 static void cut_out(struct ir_module *module, const struct ir_inst *inst)
 {
-    module->edited = true;
+    note_change(module, inst);
     inst->previous->next = inst->next;
     inst->next->previous = inst->previous;
 }
@@ -224,6 +239,7 @@ void ir_move_before(struct ir_module *module, const struct ir_inst *inst,
                     const struct ir_inst *place)
 {
     if (inst != place) {
+        module->globals_moved |= inst->section == IR_GLOBALS;
         cut_out(module, inst);
         attach(module, editable(inst), editable(place));
     }

@@ -70,6 +70,7 @@ static void hoist_dependencies(struct sorter *sorter, const struct ir_inst *user
 static void sort_globals(struct ir_module *module)
 {
     struct sorter sorter = {.module = module};
+    bool is_any_suspect = module->globals_moved; /* before the sorting moves any */
 
     /* OpTypeForwardPointer must precede the uses of its pointer type. It depends on nothing, so
      * it can go first. */
@@ -82,8 +83,10 @@ static void sort_globals(struct ir_module *module)
         }
     }
     IR_FOR_EACH_IN(inst, module, IR_GLOBALS) {
-        if (inst->result)
+        if (inst->result && (inst->owned || is_any_suspect))
             hoist_dependencies(&sorter, inst);
+        else if (inst->result)
+            mark_seen(&sorter, inst);
     }
 }
 
@@ -92,20 +95,18 @@ static void write_words(const struct ir_module *module, uint32_t *out)
     const uint32_t header[] = {SpvMagicNumber, module->version, module->generator, module->bound,
                                module->schema};
 
-    /* Instructions whose words lie side by side are copied as one run. */
-    const uint32_t *run = header, *run_end = header + IR_HEADER_WORDS;
+    memcpy(out, header, sizeof header);
+    out += IR_HEADER_WORDS;
     for (const struct ir_inst *inst = module->markers; inst; inst = inst->next) {
         if (inst->op == IR_MARKER)
             continue;
         const uint32_t *start = inst->arguments - inst->prefix;
-        if (start != run_end || inst->owned) {
-            memcpy(out, run, (size_t)(run_end - run) * sizeof *out);
-            out += run_end - run;
-            run = start;
-        }
-        run_end = inst->arguments + inst->argument_count;
+        inst = ir_end_of_run(inst);
+
+        size_t count = (size_t)(inst->arguments + inst->argument_count - start);
+        memcpy(out, start, count * sizeof *out);
+        out += count;
     }
-    memcpy(out, run, (size_t)(run_end - run) * sizeof *out);
 }
 
 struct ir_words ir_emit_into(struct ir_module *module, struct arena *arena)

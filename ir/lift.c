@@ -42,6 +42,7 @@ static void link_after(struct ir_inst *place, struct ir_inst *inst)
 {
     inst->previous = place;
     place->next = inst;
+    place->run_goes_on = false;
 }
 
 /* Inserts the markers of all sections up to `section`. SPIR-V 2.4, "Logical Layout of a Module". */
@@ -222,16 +223,84 @@ static const uint32_t *lift_instruction(struct lifter *lifter, struct ir_inst *i
     return words + count;
 }
 
-/* Instructions are allocated in batches, which saves a tenth of the time. */
+/* The opcodes that lift_structure() must see, among those that make up nearly every module. */
+static const bool is_structural[256] = {
+    [SpvOpExtInst] = true, [SpvOpExtInstImport] = true, [SpvOpFunction] = true,
+    [SpvOpLabel] = true,   [SpvOpFunctionEnd] = true,   [SpvOpFunctionCall] = true,
+};
+
+/* Most instructions are well formed and leave the lifter's state alone. This lifts those from
+ * `words` on, into the nodes after lifter->last and below `limit`, and returns the words after
+ * them. Whatever else it meets is left to lift_instruction(). It does not branch on an
+ * instruction's form, which no processor could predict. */
+NOINLINE static const uint32_t *lift_run(struct lifter *lifter, const struct ir_inst *limit,
+                                         const uint32_t *words, const uint32_t *end)
+{
+    enum { PREFETCH_DISTANCE = 512 };
+    struct ir_module *module = lifter->module;
+    struct ir_inst *inst = lifter->last + 1;
+    void **definitions = module->definitions.dense, *nowhere;
+    const uint32_t bound = MIN(module->bound, module->definitions.dense_count);
+    const ir_id parent = lifter->parent;
+    const uint8_t section = (uint8_t)lifter->section;
+
+    /* An instruction's second word is read whatever its length, so the last ones are left. */
+    for (ptrdiff_t room = end - words - 2; room > 0 && inst < limit; inst++) {
+        uint32_t opcode = words[0] & SpvOpCodeMask, count = words[0] >> SpvWordCountShift;
+
+        room -= (ptrdiff_t)count;
+        if (opcode >= COUNT_OF(is_structural) || is_structural[opcode] || room < 0)
+            break;
+        const struct ir_shape *shape = &ir_shapes[opcode];
+        uint32_t prefix = shape->prefix; /* the opcode's word, then any type, then any result */
+        if (!prefix || count < prefix + shape->least_arguments || shape->section > section)
+            break;
+
+        uint32_t has_type = prefix > 2, has_result = prefix > 1;
+        ir_id type = words[1] & -has_type, result = words[prefix - 1] & -has_result;
+        if (type >= bound || result >= bound || result < has_result || definitions[result])
+            break;
+        *(has_result ? &definitions[result] : &nowhere) = inst;
+        *inst = (struct ir_inst){
+            .previous = inst - 1,
+            .next = inst + 1,
+            .arguments = words + prefix,
+            .type = type,
+            .result = result,
+            .parent = parent,
+            .op = (ir_op)opcode,
+            .argument_count = (uint16_t)(count - prefix),
+            .prefix = (uint8_t)prefix,
+            .section = section,
+            .run_goes_on = true,
+        };
+        module->held[opcode] = true;
+        __builtin_prefetch(words + MIN(room, PREFETCH_DISTANCE));
+        words += count;
+    }
+    lifter->last->next = lifter->last + 1;
+    lifter->last->run_goes_on = true;
+    lifter->last = inst - 1;
+    return words;
+}
+
+/* The last node's link and run are provisional, until link_after() gives it the next. */
 static void lift_instructions(struct lifter *lifter, const uint32_t *words, const uint32_t *end)
 {
-    enum { BATCH = 64 };
+    enum { BATCH = 256, USUAL_WORDS = 4 };
 
     while (words < end) {
-        struct ir_inst *batch = job_allocate(lifter->module->job, BATCH, sizeof *batch);
+        size_t count = MIN((size_t)(end - words) / USUAL_WORDS + 1, BATCH);
+        struct ir_inst *inst = job_allocate(lifter->module->job, count, sizeof *inst);
 
-        for (struct ir_inst *inst = batch; inst < batch + BATCH && words < end; inst++)
+        for (const struct ir_inst *limit = inst + count; inst < limit && words < end;
+             inst = lifter->last + 1) {
+            struct ir_inst *above = lifter->last;
+
             words = lift_instruction(lifter, inst, words, end);
+            words = lift_run(lifter, limit, words, end);
+            above->run_goes_on = above->next == inst && above + 1 == inst;
+        }
     }
 }
 
@@ -314,11 +383,13 @@ struct ir_module *ir_lift(struct job *job, const uint32_t *words, size_t size)
     size_t count = size / sizeof *words;
 
     module->generator = words[2];
-    module->bound = words[3];
+    module->bound = module->source_bound = words[3];
     module->schema = words[4];
     module->source = words;
     module->source_count = count;
     module->word_count = count - IR_HEADER_WORDS;
+    /* Passes add ids, and a module may leave most of its own unused. */
+    module->definitions = ir_dense_table(job, (uint32_t)MIN(words[3] + words[3] / 8, count));
     lift_instructions(&lifter, words + IR_HEADER_WORDS, words + count);
     open_sections(&lifter, IR_SECTION_COUNT);
     check_whole(&lifter);

@@ -29,6 +29,10 @@ struct ir_inst {
     bool owned;      /* its words are in the arena */
     bool removed;
     bool exact; /* built while the builder was exact */
+
+    /* The next instruction is the next in memory too, and so are its words. Such a run is crossed
+     * without following links, and emitted as one piece. */
+    bool run_goes_on;
 };
 
 struct ir_module {
@@ -36,6 +40,7 @@ struct ir_module {
     uint32_t version, generator, bound, schema;
     const uint32_t *source; /* what was lifted, for the offsets in messages */
     size_t source_count;
+    uint32_t source_bound;
     size_t word_count; /* of all instructions */
 
     /* markers[s] opens section s and closes the one before. */
@@ -44,6 +49,7 @@ struct ir_module {
     ir_id glsl;          /* the import of GLSL.std.450, or 0 */
     uint8_t stamp;       /* tells the pass walk which pass built an instruction */
     bool globals_edited; /* a global may now stand above one that it uses */
+    bool globals_moved;  /* that may even be one that has not been edited */
     bool edited;         /* flattening the decoration groups does not count */
 
     struct ir_packing *packing; /* NULL unless ir_begin_packing() was called */
@@ -53,6 +59,8 @@ struct ir_module {
     struct ir_reach_index *reach;
     struct map *interned;
     const struct ir_inst *last_interned; /* the globals below it are not yet in `interned` */
+
+    ir_id plain_types[16][4]; /* what ir_type() has answered, by scalar and components - 1 */
 
     bool held[IR_OP_LIMIT]; /* whether the module holds, or once held, such an instruction */
 };
@@ -128,6 +136,13 @@ static inline const struct ir_inst *ir_next(const struct ir_inst *inst)
     do
         inst = inst->next;
     while (inst->removed);
+    return inst;
+}
+
+static inline const struct ir_inst *ir_end_of_run(const struct ir_inst *inst)
+{
+    while (inst->run_goes_on)
+        inst++;
     return inst;
 }
 

@@ -8,7 +8,8 @@ void ir_table_add_page(struct job *job, struct ir_table *table, uint32_t page)
 
         if (table->page_count)
             memcpy(pages, table->pages, table->page_count * sizeof *pages);
-        *table = (struct ir_table){pages, count};
+        table->pages = pages;
+        table->page_count = count;
     }
     table->pages[page] = JOB_NEW_ARRAY(job, void *, IR_TABLE_PAGE);
 }

@@ -160,6 +160,8 @@ static void walk_instructions(struct walk *walk)
     const struct ir_inst *markers = walk->builder.module->markers;
 
     for (const struct ir_inst *inst = markers; inst != &markers[IR_GRAPHS]; inst = inst->next) {
+        while (inst->run_goes_on && !walk->first_link[inst->op])
+            inst++;
         for (uint16_t link = walk->first_link[inst->op]; link; link = walk->links[link].next) {
             unsigned index = walk->links[link].pass;
             const struct ir_inst *above = index >= inst->stamp ? offer(walk, index, inst) : NULL;

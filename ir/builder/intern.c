@@ -62,7 +62,7 @@ static struct map *create_index(struct ir_module *module)
 }
 
 /* Indexes the globals that were added since the last call, also those that bypassed ir_intern(). */
-static void index_new_globals(struct ir_module *module)
+NOINLINE static void index_new_globals(struct ir_module *module)
 {
     const struct ir_inst *end = &module->markers[IR_GLOBALS + 1], *last = module->last_interned;
 

@@ -7,23 +7,31 @@ const uint8_t ir_widths[] = {
     [IR_I32] = 32, [IR_I64] = 64, [IR_F16] = 16, [IR_F32] = 32, [IR_F64] = 64,
 };
 
-static enum ir_scalar find_width(unsigned first, unsigned last, unsigned width)
+/* The scalars of one kind follow each other, from 8 bits or else from 16. */
+static enum ir_scalar with_width(enum ir_scalar of_16_bits, unsigned width)
 {
-    for (unsigned scalar = first; scalar <= last; scalar++) {
-        if (ir_widths[scalar] == width)
-            return (enum ir_scalar)scalar;
+    switch (width) {
+    case 8:
+        return ir_is_float(of_16_bits) ? IR_OTHER : of_16_bits - 1;
+    case 16:
+        return of_16_bits;
+    case 32:
+        return of_16_bits + 1;
+    case 64:
+        return of_16_bits + 2;
+    default:
+        return IR_OTHER;
     }
-    return IR_OTHER;
 }
 
 enum ir_scalar ir_integer(unsigned width, bool is_signed)
 {
-    return is_signed ? find_width(IR_I8, IR_I64, width) : find_width(IR_U8, IR_U64, width);
+    return with_width(is_signed ? IR_I16 : IR_U16, width);
 }
 
 enum ir_scalar ir_float(unsigned width)
 {
-    return find_width(IR_F16, IR_F64, width);
+    return with_width(IR_F16, width);
 }
 
 static bool is_short_vector(const struct ir_inst *type)
@@ -108,7 +116,7 @@ SpvStorageClass ir_storage_of(const struct ir_builder *b, ir_id id)
     return is_pointer ? (SpvStorageClass)type->arguments[0] : SpvStorageClassMax;
 }
 
-ir_id ir_type(struct ir_builder *b, enum ir_scalar scalar, uint32_t components)
+static ir_id intern_type(struct ir_builder *b, enum ir_scalar scalar, uint32_t components)
 {
     ir_id type;
 
@@ -122,6 +130,15 @@ ir_id ir_type(struct ir_builder *b, enum ir_scalar scalar, uint32_t components)
     else
         type = ir_intern(b, IR_OP(TypeInt), 0, IR_LIST(ir_width(scalar), ir_is_signed(scalar)));
     return components == 1 ? type : ir_intern(b, IR_OP(TypeVector), 0, IR_LIST(type, components));
+}
+
+ir_id ir_type(struct ir_builder *b, enum ir_scalar scalar, uint32_t components)
+{
+    if (scalar >= COUNT_OF(b->module->plain_types) || components - 1 >= IR_COMPONENT_LIMIT)
+        return intern_type(b, scalar, components);
+
+    ir_id *known = &b->module->plain_types[scalar][components - 1];
+    return *known ? *known : (*known = intern_type(b, scalar, components));
 }
 
 ir_id ir_type_like(struct ir_builder *b, enum ir_scalar scalar, ir_id like)

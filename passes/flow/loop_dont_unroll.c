@@ -36,6 +36,17 @@ static bool indexes_images(struct ir_builder *b, const struct ir_inst *inst)
            ir_def(b->module, inst->arguments[1])->op != IR_OP(Constant);
 }
 
+static bool has_handle_arrays(struct ir_builder *b)
+{
+    IR_FOR_EACH_IN(inst, b->module, IR_GLOBALS) {
+        if (inst->op == IR_OP(TypePointer) &&
+            inst->arguments[0] == SpvStorageClassUniformConstant &&
+            ir_element_type(b, inst->arguments[1], 0))
+            return true;
+    }
+    return false;
+}
+
 static struct state *scan_module(struct pass_context *pass)
 {
     struct ir_builder *b = pass->builder;
@@ -44,8 +55,10 @@ static struct state *scan_module(struct pass_context *pass)
     if (!state->ready) {
         IR_FOR_EACH_ENTRY(entry, b->module)
             map_at(b->job, &state->entry_functions, entry.function)->number = 1;
-        IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS)
-            state->indexes_images |= indexes_images(b, inst);
+        if (has_handle_arrays(b)) {
+            IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS)
+                state->indexes_images |= indexes_images(b, inst);
+        }
         state->ready = true;
     }
     return state;

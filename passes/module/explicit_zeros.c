@@ -59,13 +59,14 @@ static bool spell_out(struct pass_context *pass)
     struct ir_builder *b = pass->builder;
     struct ir_type_traits traits = {0};
     struct map zeros = {0};
+    struct ir_table uses = ir_uses_of_globals(b->module, IR_OP(ConstantNull));
     bool changed = false;
 
     IR_FOR_EACH_IN(inst, b->module, IR_GLOBALS) {
         if (inst->op != IR_OP(ConstantNull) ||
             ir_type_traits_of(b, &traits, inst->type) & IR_TYPE_IS_RESTRICTED)
             continue;
-        IR_FOR_EACH_USE(use, b->module, inst->result) {
+        for (const struct ir_use *use = ir_table_get(&uses, inst->result); use; use = use->next) {
             if (!use->certain || needs_null(use->inst) || ir_only_describes(b->module, use->inst))
                 continue;
 

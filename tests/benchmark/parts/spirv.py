@@ -19,7 +19,7 @@ def in_process(bench: Bench, files: list[Path]) -> Iterator[Row]:
     for mode, passes, work, peer, target in (
         ("scan", RADV, "nothing to mend for the RADV passes", "`memcpy`", times(10)),
         ("mend", RADV, "lift, the RADV passes and emit", OPTIMIZER, as_fast(25)),
-        ("mend", "safe", "lift, `safe` and emit", OPTIMIZER, as_fast(8)),
+        ("mend", "safe", "lift, `safe` and emit", OPTIMIZER, as_fast(10)),
     ):
         result = bench.program("spirv", mode, *files, SHADERMEND_PASSES=passes)
         for modules, rounds in result.items():
@@ -40,7 +40,7 @@ def whole_commands(bench: Bench, files: list[Path]) -> Iterator[Row]:
 
     optimizer = [str(support.BUILD / "tests/bin/benchmark_spirv"), "peer"]
     for peer, command, target in (
-        (f"{OPTIMIZER}, one process", optimizer, as_fast(20)),
+        (f"{OPTIMIZER}, one process", optimizer, as_fast()),
         ("`cp`", ["cp", "-t"], times()),
     ):
         rounds = bench.take_turns(ours, partial(seconds, *command))
