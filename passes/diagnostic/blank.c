@@ -13,12 +13,12 @@ static const struct fill zeros;
 static const struct fill clipped = {{8, 8, 8, -1}};
 
 /* Early tests write depth and stencil before the shader can discard. The other modes need them. */
-static void test_late(struct ir_module *module, ir_id function)
+static void test_late(struct ir_module *module, const struct map *functions)
 {
     IR_FOR_EACH_IN(inst, module, IR_EXECUTION_MODES) {
         uint32_t mode = inst->arguments[1];
 
-        if (inst->arguments[0] == function &&
+        if (map_get(functions, inst->arguments[0]).number &&
             (mode == SpvExecutionModeEarlyFragmentTests ||
              mode == SpvExecutionModePostDepthCoverage ||
              mode == SpvExecutionModeEarlyAndLateFragmentTestsAMD ||
@@ -52,7 +52,6 @@ static void draw_nothing(struct pass_context *pass, const struct ir_entry *entry
             ir_build(b, IR_OP(EndPrimitive), 0, IR_NONE);
         break;
     case IR_STAGE_FRAGMENT:
-        test_late(b->module, entry->function);
         ir_terminate(b, IR_OP(Kill), IR_NONE);
         break;
     case IR_STAGE_TASK:
@@ -97,17 +96,18 @@ static void blank_entry(struct pass_context *pass, const struct ir_entry *entry)
 static bool blank(struct pass_context *pass)
 {
     struct ir_module *module = pass->builder->module;
-    bool changed = false;
+    struct map blanked = {0};
 
     if (ir_has_capability(module, SpvCapabilityGeometryShaderPassthroughNV))
         return pass_refuse(pass, "a passthrough geometry shader cannot drop its primitive");
     IR_FOR_EACH_ENTRY(entry, module) {
         if (entry_has_own_function(pass, &entry)) {
             blank_entry(pass, &entry);
-            changed = true;
+            map_at(module->job, &blanked, entry.function)->number = 1;
         }
     }
-    return changed;
+    test_late(module, &blanked);
+    return blanked.count;
 }
 
 const struct pass pass_blank = {

@@ -3,7 +3,10 @@
 import html
 import math
 import re
+import statistics
 from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
 
 import support
 from benchmark.rows import Row, margin
@@ -26,9 +29,19 @@ def line(cells: list[str]) -> str:
 HEAD = line(list(Row.HEADINGS)) + "\n|---|--:|---|--:|--:|---|"
 
 
+def worst_of_groups(rows: list[Row]) -> Iterator[Row]:
+    for index, row in enumerate(rows):
+        group = [other for other in rows if other.group == row.group]
+        if not row.group:
+            yield row
+        elif index == rows.index(group[0]):
+            worst = max(group, key=lambda other: statistics.median(other.ratios()))
+            yield replace(worst, work=f"the worst of {len(group)} {row.group}: {worst.work}")
+
+
 def put_table(part: str, rows: list[Row]) -> None:
     """Replaces the table under the part's comment. A new part's goes at the end."""
-    text = PAGE.read_text(encoding="utf-8")
+    text, rows = PAGE.read_text(encoding="utf-8"), list(worst_of_groups(rows))
     lines = [f"<!-- scripts/benchmark {part} -->", HEAD, *(line(row.cells()) for row in rows)]
     table = "\n".join(lines) + "\n"
     if part in (found["part"] for found in TABLE.finditer(text)):

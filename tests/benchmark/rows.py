@@ -63,6 +63,7 @@ class Row:
     rounds: Rounds
     target: Target
     units: dict[str, float] = field(default_factory=lambda: SECONDS)
+    group: str = ""  # of the rows that share one, the page shows only the worst
 
     HEADINGS = ("work", "Shadermend", "beside", "which takes", "ratio", "target")
 
@@ -72,10 +73,12 @@ class Row:
         unit = fitting[0] if fitting else list(self.units)[-1]
         return spread([value / self.units[unit] for value in values], f" {unit}")
 
+    def ratios(self) -> list[float]:
+        return list(map(self.target.ratio, self.rounds.ours, self.rounds.peer))
+
     def cells(self) -> list[str]:
         """The ratio is the median of the rounds' ratios, since the machine's speed drifts."""
-        target = self.target
-        ratios = list(map(target.ratio, self.rounds.ours, self.rounds.peer))
+        target, ratios = self.target, self.ratios()
         outcome = ""
         if target.bound is not None:
             outcome = f"{target.relation} {target.bound:g}{target.suffix}"

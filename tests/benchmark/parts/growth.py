@@ -53,8 +53,12 @@ def measure(bench: Bench) -> Iterator[Row]:
             bench.program("growth", "modules", large, small, SHADERMEND_PASSES=passes)
             for passes in groups
         ]
-        yield Row(f"{name}: time", "10 × a tenth of it", worst(results, "time"), LINEAR)
-        yield Row(f"{name}: peak memory", "its size", worst(results, "memory"), times(12), BYTES)
+        yield Row(
+            f"{name}: time", "10 × a tenth of it", worst(results, "time"), LINEAR, group="times"
+        )
+        yield Row(
+            f"{name}: peak memory", "its size", worst(results, "memory"), times(12), BYTES, "peaks"
+        )
 
     small.write_bytes(modules.generate(modules.functions, 20_000))
     files = [write_rules(bench.folder / f"{count}.json", count) for count in (10_000, 1_000)]
