@@ -36,7 +36,8 @@ def worst_of_groups(rows: list[Row]) -> Iterator[Row]:
             yield row
         elif index == rows.index(group[0]):
             worst = max(group, key=lambda other: statistics.median(other.ratios()))
-            yield replace(worst, work=f"the worst of {len(group)} {row.group}: {worst.work}")
+            name = worst.work.removesuffix(f": {row.group}")
+            yield replace(worst, work=f"{row.group}, the worst of {len(group)}: {name}")
 
 
 def put_table(part: str, rows: list[Row]) -> None:

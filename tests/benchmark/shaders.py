@@ -197,7 +197,7 @@ def rows(output: str) -> Iterator[Row]:
 
     def beside_better(name: str) -> Row:
         peer = max(PEERS, key=lambda peer: median_ratio(rounds[f"{name}:{peer}:run"]))
-        return Row(f"`{name}`", peer, rounds[f"{name}:{peer}:run"], times(1.5), group="shaders")
+        return Row(f"`{name}`", peer, rounds[f"{name}:{peer}:run"], times(1.5), group="run time")
 
     runs = [beside_better(name) for name in names]
     yield from runs

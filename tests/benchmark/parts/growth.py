@@ -54,10 +54,15 @@ def measure(bench: Bench) -> Iterator[Row]:
             for passes in groups
         ]
         yield Row(
-            f"{name}: time", "10 × a tenth of it", worst(results, "time"), LINEAR, group="times"
+            f"{name}: time", "10 × a tenth of it", worst(results, "time"), LINEAR, group="time"
         )
         yield Row(
-            f"{name}: peak memory", "its size", worst(results, "memory"), times(12), BYTES, "peaks"
+            f"{name}: peak memory",
+            "its size",
+            worst(results, "memory"),
+            times(12),
+            BYTES,
+            "peak memory",
         )
 
     small.write_bytes(modules.generate(modules.functions, 20_000))

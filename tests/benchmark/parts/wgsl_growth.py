@@ -11,6 +11,6 @@ TARGETS = ["benchmark_wgsl_growth"]
 def measure(bench: Bench) -> Iterator[Row]:
     for work, rounds in bench.program("wgsl_growth").items():
         if work.endswith("time"):
-            yield Row(work, "10 × a tenth of it", rounds, LINEAR, group="times")
+            yield Row(work, "10 × a tenth of it", rounds, LINEAR, group="time")
         else:
-            yield Row(work, "its size", rounds, times(60), BYTES, "peaks")
+            yield Row(work, "its size", rounds, times(60), BYTES, "peak memory")
