@@ -83,7 +83,8 @@ def main() -> int:
     cases = [case for case in cases if any(part in case.name for part in arguments.names or [""])]
     if arguments.save:
         for number, case in enumerate(cases):
-            (arguments.save / f"{arguments.kind}-{number}.wgsl").write_text(case.source(), "utf-8")
+            source = Drawing(case).source if arguments.kind == "draw" else case.source()
+            (arguments.save / f"{arguments.kind}-{number}.wgsl").write_text(source, "utf-8")
         return 0
 
     if arguments.dawn:
