@@ -1,5 +1,5 @@
-/* naga, as wgpu-native runs it. For a shader module it parses, validates and reflects, and generates
- * no SPIR-V. */
+/* naga, as wgpu-native runs it. For a shader module it parses, validates and reflects, and
+ * generates no SPIR-V. */
 #ifndef TESTS_BENCHMARK_NAGA_H
 #define TESTS_BENCHMARK_NAGA_H
 

@@ -1,6 +1,6 @@
 /* benchmark_naga_pipeline FOLDER
  *
- * Has wgpu create the pipeline of the folder's job.json, so that the layer can dump naga's SPIR-V. */
+ * Has wgpu create the pipeline of the folder's job.json, for the layer to dump naga's SPIR-V. */
 #include "tests/benchmark/naga.h"
 #include "tests/support/support.h"
 #include "tests/wgsl/runner/jobs.h"
@@ -60,8 +60,9 @@ int main(int argc, char **argv)
     WGPUShaderModule module = naga_create_module((const char *)code.bytes, code.size);
 
     if (string_at(job, "compute"))
-        wgpuDeviceCreateComputePipeline(device, &(WGPUComputePipelineDescriptor){
-                                                    .compute = {NULL, module, entry_of(job, "compute")}});
+        wgpuDeviceCreateComputePipeline(
+            device,
+            &(WGPUComputePipelineDescriptor){.compute = {NULL, module, entry_of(job, "compute")}});
     else
         create_render_pipeline(device, module, job);
     cJSON_Delete(job);

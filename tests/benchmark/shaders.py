@@ -118,7 +118,7 @@ def prepare_job(
     # PlayCanvas names every extension that its browser has, and naga refuses some.
     directives = r"enable (subgroups|primitive_index);|requires \w+;"
     text = re.sub(directives, "", source.read_text(encoding="utf-8"))
-    job = {"name": name} | describe_work(folder, text, entry, data)
+    job: Item = {"name": name} | describe_work(folder, text, entry, data)
     if kernel:
         job["groups"] = kernel.groups
     (folder / "job.json").write_text(json.dumps(job), encoding="utf-8")

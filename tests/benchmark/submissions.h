@@ -18,7 +18,7 @@ struct submission {
 /* runner_finish(), after which the commands can be submitted again. */
 struct submission submission_finish(struct runner *runner);
 
-/* Seconds: on a GPU those of the wall clock, and on a software driver the CPU time of all threads. */
+/* Seconds: the wall clock's on a GPU, and the CPU time of all threads on a software driver. */
 double submission_clock(const struct runner *runner);
 
 /* Prints rounds of the seconds that one repeat takes, until the queue is idle. */
