@@ -29,15 +29,18 @@ def width_of(name: str) -> int:
 
 
 class Data:
-    """Floats from 0.1 to 1 and integers from 1 to 3, to suit most counts, indices and factors."""
+    """Floats in a range, and integers from 1 to 3, to suit most counts, indices and factors."""
 
-    def __init__(self, types: list[Item]) -> None:
+    def __init__(
+        self, types: list[Item], floats: tuple[float, float] = (0.1, 1), seed: int = 1
+    ) -> None:
+        self.floats = floats
         self.types = {item["name"]: item for item in types}
-        self.random = random.Random(1)
+        self.random = random.Random(seed)
 
     def scalar(self, name: str) -> bytes:
         if scalar_of(name) == "f32":
-            return struct.pack("<f", self.random.uniform(0.1, 1))
+            return struct.pack("<f", self.random.uniform(*self.floats))
         return struct.pack("<I", self.random.randint(1, 3))
 
     def value(self, name: str) -> bytes:
@@ -69,9 +72,8 @@ class Data:
         item |= dict(zip(("shape", "layers", "depth"), SHAPES[binding["view_type"]], strict=True))
         item["width"] = 64
         if binding.get("depth"):
-            return item | {"format": DEPTH_FORMAT}, b"".join(
-                self.scalar("f32") for _ in range(TILE)
-            )
+            depths = (struct.pack("<f", self.random.uniform(0.1, 1)) for _ in range(TILE))
+            return item | {"format": DEPTH_FORMAT}, b"".join(depths)
         low, high = (25, 255) if binding["sample_type"] == "f32" else (1, 3)
         texels = bytes(self.random.randint(low, high) for _ in range(4 * TILE))
         return item | {"format": TEXTURE_FORMATS[binding["sample_type"]]}, texels

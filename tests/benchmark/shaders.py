@@ -3,7 +3,6 @@
 import json
 import re
 import statistics
-import struct
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,6 +10,7 @@ import support
 from benchmark import dawn, kernels, shader_inputs
 from benchmark.rows import Bench, Rounds, Row, read_rounds, times
 from benchmark.shader_inputs import PARTNER, Item
+from benchmark.spirv_reflection import BINDING, Module
 
 TARGETS = ["benchmark_shader", "benchmark_naga_pipeline", "shadermend", "VkLayer_shadermend"]
 PROGRAMS = support.BUILD / "tests/bin"
@@ -19,41 +19,26 @@ HERE = Path(__file__).parent
 # Like Dawn, we may then leave out the point size, since the pipelines draw triangles.
 TARGET = "vulkan1.1,maintenance5,shaderDemoteToHelperInvocation,imageCubeArray"
 PEERS = ("Tint's", "naga's")
+NO_CACHES = {"MESA_SHADER_CACHE_DISABLE": "true", "__GL_SHADER_DISK_CACHE": "0"}
 BY_VALUE, IN_PLACE = "by_value", "in_place"
 STAGES = {"vertex": 1, "fragment": 16, "compute": 32}
-OP_NAME, OP_TYPE_POINTER, OP_VARIABLE, OP_DECORATE = 5, 32, 59, 71
-BINDING, DESCRIPTOR_SET = 33, 34
 
 
-def descriptors(path: Path) -> list[tuple[int, int, list[str]]]:
+def descriptors(path: Path) -> list[tuple[Item, str, str]]:
     """The set and binding of each variable of a module, with its name and its type's, in order."""
-    data = path.read_bytes()
-    words = struct.unpack(f"<{len(data) // 4}I", data)
-    names, decorations, types, at = {}, {}, {}, 5
-    while at < len(words):
-        op, end = words[at] & 0xFFFF, at + (words[at] >> 16)
-        operands = words[at + 1 : end]
-        if op == OP_NAME:
-            names[operands[0]] = data[4 * at + 8 : 4 * end].rstrip(b"\0").decode()
-        elif op == OP_DECORATE:
-            decorations[operands[:2]] = operands[-1]
-        elif op == OP_TYPE_POINTER:
-            types[operands[0]] = operands[2]
-        elif op == OP_VARIABLE:
-            types[operands[1]] = types[operands[0]]
-        at = end
-    return sorted(
-        (decorations[v, DESCRIPTOR_SET], number, [names.get(v, ""), names.get(types[v], "")])
-        for (v, decoration), number in decorations.items()
-        if decoration == BINDING
-    )
+    module = Module(path)
+    found = [
+        (module.place(v), module.names.get(v, ""), module.names.get(module.pointee(v), ""))
+        for v in module.decorated(BINDING)
+    ]
+    return sorted(found, key=lambda each: (each[0]["set"], each[0]["binding"]))
 
 
 def bind_by_name(path: Path, resources: dict[str, Item]) -> list[Item]:
     """Tint names a buffer's block after its variable."""
     found = {
-        variable or block.partition("_block")[0]: {"set": group, "binding": binding}
-        for group, binding, (variable, block) in descriptors(path)
+        variable or block.partition("_block")[0]: place
+        for place, variable, block in descriptors(path)
     }
     return [resources[name] | found[name] for name in resources if name in found]
 
@@ -61,7 +46,7 @@ def bind_by_name(path: Path, resources: dict[str, Item]) -> list[Item]:
 def bind_in_order(path: Path, resources: dict[str, Item]) -> list[Item]:
     """wgpu closes the gaps between bindings."""
     pairs = zip(resources.values(), descriptors(path), strict=True)
-    return [item | {"set": group, "binding": binding} for item, (group, binding, _) in pairs]
+    return [item | place for item, (place, _, _) in pairs]
 
 
 def compile_entry(bench: Bench, folder: Path, entry: str, stage: str) -> Item:
@@ -106,6 +91,29 @@ def describe_work(folder: Path, text: str, entry: Item, data: shader_inputs.Data
     return work
 
 
+def write_resources(
+    folder: Path, entry: Item, data: shader_inputs.Data, kernel: kernels.Kernel | None = None
+) -> dict[str, Item]:
+    resources = {}
+    for binding in sorted(entry["bindings"], key=lambda item: (item["set"], item["binding"])):
+        item, contents = data.resource(binding)
+        if kernel:
+            item["size"], contents = kernel.buffers[binding["binding"]]
+        place = {"set": binding["set"], "binding": binding["binding"]}
+        resources[binding["name"]] = item | place | {"file": f"{binding['name']}.data"}
+        (folder / f"{binding['name']}.data").write_bytes(contents)
+    return resources
+
+
+def finish_job(bench: Bench, folder: Path, job: Item, stage: str) -> None:
+    """Adds the modules that all sides share."""
+    job["warm_up"] = compile_entry(bench, folder, "benchmark_warm_up", "compute")
+    if stage != "compute":
+        other = "fragment" if stage == "vertex" else "vertex"
+        job["partner"] = compile_entry(bench, folder, PARTNER, other)
+    (folder / "job.json").write_text(json.dumps(job), encoding="utf-8")
+
+
 def prepare_job(
     bench: Bench, name: str, source: Path, kernel: kernels.Kernel | None = None
 ) -> Path:
@@ -123,15 +131,7 @@ def prepare_job(
         job["groups"] = kernel.groups
     (folder / "job.json").write_text(json.dumps(job), encoding="utf-8")
 
-    resources = {}
-    for binding in sorted(entry["bindings"], key=lambda item: (item["set"], item["binding"])):
-        item, contents = data.resource(binding)
-        if kernel:
-            item["size"], contents = kernel.buffers[binding["binding"]]
-        place = {"set": binding["set"], "binding": binding["binding"]}
-        resources[binding["name"]] = item | place | {"file": f"{binding['name']}.data"}
-        (folder / f"{binding['name']}.data").write_bytes(contents)
-
+    resources = write_resources(folder, entry, data, kernel)
     ours = {"bindings": list(resources.values())}
     job["sides"] = [ours | compile_entry(bench, folder, entry["name"], stage)]
     if name != BY_VALUE:
@@ -140,18 +140,18 @@ def prepare_job(
         job["sides"].append(
             ours | compile_entry(bench, folder, IN_PLACE, stage) | {"name": IN_PLACE}
         )
-    job["warm_up"] = compile_entry(bench, folder, "benchmark_warm_up", "compute")
-    if stage != "compute":
-        other = "fragment" if stage == "vertex" else "vertex"
-        job["partner"] = compile_entry(bench, folder, PARTNER, other)
-    (folder / "job.json").write_text(json.dumps(job), encoding="utf-8")
+    finish_job(bench, folder, job, stage)
     return folder
+
+
+def short_name(path: str) -> str:
+    return path.replace("-boat-attack/unity_webgpu_", "/")
 
 
 def sources() -> dict[str, Path]:
     lines = (HERE / "shaders.txt").read_text(encoding="utf-8").splitlines()
     paths = [line for line in lines if not line.startswith("#")]
-    real = {path.replace("-boat-attack/unity_webgpu_", "/"): path for path in paths}
+    real = {short_name(path): path for path in paths}
     found = {name: support.corpus(f"wgsl-valid/real/{path}.wgsl") for name, path in real.items()}
     return found | {BY_VALUE: HERE / f"{BY_VALUE}.wgsl"}
 
@@ -167,7 +167,7 @@ def measure(bench: Bench, scale: int, **variables: str) -> Iterator[Row]:
     """Each side is the first to be created in one of three processes."""
     if not (PROGRAMS / "benchmark_naga_pipeline").exists():
         support.skip("scripts/clients has not installed wgpu-native")
-    variables |= {"MESA_SHADER_CACHE_DISABLE": "true", "__GL_SHADER_DISK_CACHE": "0"}
+    variables |= NO_CACHES
     outputs = [
         bench.run(PROGRAMS / "benchmark_shader", folder, first, stack="current", **variables)
         for folder in prepare_jobs(bench, scale)
