@@ -50,7 +50,9 @@ enum ir_scalar ir_scalar_of(const struct ir_builder *b, ir_id id)
     case IR_OP(TypeBool):
         return IR_BOOL;
     case IR_OP(TypeInt):
-        return ir_integer(type->arguments[0], type->arguments[1]);
+        /* The validator accepts any other signedness, as a type of its own. */
+        return type->arguments[1] <= 1 ? ir_integer(type->arguments[0], type->arguments[1])
+                                       : IR_OTHER;
     case IR_OP(TypeFloat):
         /* A second operand names another encoding than IEEE 754's. */
         return type->argument_count == 1 ? ir_float(type->arguments[0]) : IR_OTHER;

@@ -81,7 +81,7 @@ static bool has_same_text(const struct wgsl_module *module, const struct wgsl_at
 
         if (x.end - x.start != y.end - y.start ||
             memcmp(module->reporter.text + x.start, module->reporter.text + y.start,
-                   x.end - x.start))
+                   x.end - x.start) != 0)
             return false;
     }
     return a->count == b->count;
