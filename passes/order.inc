@@ -32,6 +32,7 @@ PASS(clamp_frag_depth)
 PASS(nan_output_zero)
 PASS(opaque_denormals)
 PASS(paint)
+PASS(paint_black)
 PASS(blank)
 
 /* Rewrites of memory access, images and subgroup operations. */

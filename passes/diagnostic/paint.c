@@ -6,8 +6,9 @@
 #include "passes/diagnostic/fill.h"
 
 static const struct fill magenta = {{1, 0, 1, 1}, .only_floats = true};
+static const struct fill black = {{0, 0, 0, 1}, .only_floats = true};
 
-static bool paint(struct pass_context *pass)
+static bool paint_in(struct pass_context *pass, const struct fill *colour)
 {
     struct ir_builder *b = pass->builder;
     bool changed = false;
@@ -20,11 +21,21 @@ static bool paint(struct pass_context *pass)
         IR_FOR_EACH(inst, function, ir_function_end(function)) {
             if (inst->op == IR_OP(Return)) {
                 ir_place_before(b, inst);
-                changed |= fill_user_outputs(pass, &entry, &magenta);
+                changed |= fill_user_outputs(pass, &entry, colour);
             }
         }
     }
     return changed;
+}
+
+static bool paint(struct pass_context *pass)
+{
+    return paint_in(pass, &magenta);
+}
+
+static bool paint_black(struct pass_context *pass)
+{
+    return paint_in(pass, &black);
 }
 
 const struct pass pass_paint = {
@@ -34,4 +45,13 @@ const struct pass pass_paint = {
     .is_diagnostic = true,
     .stages = IR_STAGE_FRAGMENT,
     .run = paint,
+};
+
+const struct pass pass_paint_black = {
+    .name = "paint-black",
+    .summary = "Turns a fragment shader's colours into opaque black, to hide what lies behind it.",
+    .class = PASS_ALTERING,
+    .is_diagnostic = true,
+    .stages = IR_STAGE_FRAGMENT,
+    .run = paint_black,
 };

@@ -43,6 +43,22 @@ class Which(TestCase):
         self.assertIn(hash_of(blit), result.stdout)
         self.assertIn("or passes through", result.stderr)
 
+    def test_a_black_glitch_behind_a_filter(self):
+        """Blanking the tile leaves its pixel black. A picture that is all black has no glitch."""
+        grade = self.fragment("grade", "colour = 1.5 * texelFetch(row, ivec2(x, 0), 0)")
+        tiles = self.tile(0), self.tile(1, "0.0")
+        judge = "sh", "-c", '! "$@" | grep 000000 | grep -q " 0*[1-9a-f]"', "sh", SCENE
+        result = self.bisect("--which", "--", *judge, self.vertex, grade, *tiles)
+        self.assertIn(hash_of(tiles[1]), result.stdout)
+        self.assertIn(f"also goes with the shader {hash_of(grade)}", result.stderr)
+
+    def test_a_glitch_that_shows_through_an_overlay(self):
+        blend = f"vec4 t = texelFetch(row, ivec2(x, 0), 0); colour = t + {GLITCH} * (1 - t.a)"
+        sprite, overlay = self.fragment("sprite", blend), self.tile(0, "0.0")
+        result = self.bisect("--which", *while_glitch_shows(self.vertex, sprite, overlay))
+        self.assertIn(hash_of(sprite), result.stdout)
+        self.assertIn(f"also goes with the shader {hash_of(overlay)}", result.stderr)
+
     def test_two_shaders_that_both_draw_it(self):
         tiles = self.tile(0, GLITCH), self.tile(1), self.tile(2, GLITCH)
         result = self.bisect("--which", *while_glitch_shows(self.vertex, self.blit, *tiles))

@@ -15,9 +15,9 @@ enum group { GROUP_SURFACES, GROUP_SCREEN, GROUP_COMPUTE, GROUP_OTHER, GROUP_COU
 /* Each is searched in its own trials. */
 static const char *const group_passes[GROUP_COUNT] = {"paint", "paint", "blank", "blank"};
 
-/* These add up. A shader that filters a picture may as well draw a textured sprite. One whose paint
- * hides the glitch but whose blank does not may lie over it, or draw it in the colour behind. */
-enum { DOUBT_FILTERS = 2, DOUBT_STAYS_WHEN_BLANK = 3, DOUBT_COPIES = 4 };
+/* A shader that filters a picture may as well draw a textured sprite. One whose paint hides the
+ * glitch but whose blank does not may lie over it, or draw it in the colour behind. */
+enum { DOUBT_BLACK = 1, DOUBT_FILTERS = 2, DOUBT_STAYS_WHEN_BLANK = 3, DOUBT_COPIES = 4 };
 
 struct candidate {
     const struct dumped_shader *shader;
@@ -194,6 +194,17 @@ static enum answer check(struct search *search, const struct trial *found)
     return run ? run->answer : ANSWER_SKIP;
 }
 
+/* For a shader whose blank leaves the glitch. That tells nothing if the glitch is black, as most
+ * backgrounds are. Only such a glitch stays under black paint, which hides any other. */
+static unsigned doubt_after_blank(struct bisect *bisect, const struct candidate *candidate,
+                                  struct strings shaders)
+{
+    struct trial black = {.names = strings_of(bisect->arena, "paint-black"), .shaders = shaders};
+
+    return run_is(runs_try(bisect, &black), ANSWER_BAD) ? MAX(candidate->doubt, DOUBT_BLACK)
+                                                        : candidate->doubt + DOUBT_STAYS_WHEN_BLANK;
+}
+
 static bool is_sure(const struct search *search)
 {
     return search->suspects && !search->suspects->doubt;
@@ -234,7 +245,8 @@ static size_t find_next(struct search *search, enum group group, size_t first)
             continue;
         if (answer != ANSWER_SKIP)
             add_suspect(search, candidate,
-                        candidate->doubt + (answer == ANSWER_BAD ? DOUBT_STAYS_WHEN_BLANK : 0));
+                        answer == ANSWER_BAD ? doubt_after_blank(bisect, candidate, found.shaders)
+                                             : candidate->doubt);
         first = i + 1;
     }
     return first;
