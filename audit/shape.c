@@ -1,5 +1,6 @@
 #include "audit/shape.h"
 
+#include "base/bits.h"
 #include "base/hash.h"
 #include "ir/builder/builder.h"
 #include "ir/operands.h"
@@ -48,9 +49,7 @@ ir_op shape_family_of(ir_op op)
 
 static void add(uint64_t *set, uint64_t first, uint64_t second)
 {
-    uint64_t bit = hash_mix(hash_mix(0, first), second) % SHAPE_BITS;
-
-    set[bit / 64] |= UINT64_C(1) << bit % 64;
+    bits_add(set, hash_mix(hash_mix(0, first), second) % SHAPE_BITS);
 }
 
 /* Compilers do not tell signed types from unsigned ones. */

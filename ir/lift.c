@@ -3,6 +3,7 @@
 #include "ir/module.h"
 
 #include "base/vector.h"
+#include "ir/preamble.h"
 
 enum { SWAPPED_MAGIC = 0x03022307 };
 
@@ -317,15 +318,6 @@ static void check_function(const struct ir_module *module, const struct ir_inst 
     }
 }
 
-static bool declares(const struct ir_module *module, uint32_t capability)
-{
-    IR_FOR_EACH_IN(inst, module, IR_CAPABILITIES) {
-        if (inst->op == IR_OP(Capability) && inst->arguments[0] == capability)
-            return true;
-    }
-    return false;
-}
-
 /* How the module ends too early, or NULL. SPIR-V 2.16.1 asks for an entry point, and so for a
  * function, unless the module declares Linkage or GraphARM. SPV_ARM_graph asks for a graph's entry
  * point in the latter case. */
@@ -339,9 +331,9 @@ static const char *early_end(const struct lifter *lifter)
         return "inside a graph";
     if (!module->held[IR_OP(MemoryModel)])
         return "without OpMemoryModel";
-    if (declares(module, SpvCapabilityGraphARM))
+    if (ir_has_capability(module, SpvCapabilityGraphARM))
         return module->held[IR_OP(GraphEntryPointARM)] ? NULL : "without OpGraphEntryPointARM";
-    if (!module->held[IR_OP(Function)] && !declares(module, SpvCapabilityLinkage))
+    if (!module->held[IR_OP(Function)] && !ir_has_capability(module, SpvCapabilityLinkage))
         return "without a function";
     return NULL;
 }

@@ -1,5 +1,7 @@
 #include "ir/raw.h"
 
+#include "base/bits.h"
+
 #include <string.h>
 
 enum { ENTRY_MODEL = 1, ENTRY_NAME = 3 };
@@ -34,12 +36,12 @@ bool ir_raw_has_capability(const uint32_t *words, size_t size, SpvCapability cap
 /* A set of ids that needs no allocation. Ids that differ by ID_SET_SIZE share a bit. */
 enum { ID_SET_SIZE = 1 << 16 };
 struct id_set {
-    uint8_t bits[ID_SET_SIZE / 8];
+    uint64_t bits[BITS_WORDS(ID_SET_SIZE)];
 };
 
 static bool id_set_has(const struct id_set *set, ir_id id)
 {
-    return set->bits[id % ID_SET_SIZE / 8] >> id % 8 & 1;
+    return bits_has(set->bits, id % ID_SET_SIZE);
 }
 
 static bool is_stage_io(uint32_t storage)
@@ -79,7 +81,7 @@ static bool has_narrow_io_variable(struct ir_raw raw)
 
     while (ir_raw_next(&raw) && raw.opcode != SpvOpFunction) {
         if (is_narrow_type(&raw, &narrow))
-            narrow.bits[raw.words[1] % ID_SET_SIZE / 8] |= 1 << raw.words[1] % 8;
+            bits_add(narrow.bits, raw.words[1] % ID_SET_SIZE);
         if (raw.opcode == SpvOpVariable && raw.count > 1 && id_set_has(&narrow, raw.words[1]))
             return true;
     }

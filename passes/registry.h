@@ -3,6 +3,7 @@
 #ifndef PASSES_REGISTRY_H
 #define PASSES_REGISTRY_H
 
+#include "base/bits.h"
 #include "ir/grammar/op.h"
 
 #include <stdbool.h>
@@ -153,22 +154,22 @@ static inline bool pass_needs_feature(const struct pass *pass, const struct pass
 
 /* Passes by their indices in the registry. All zeros is the empty set. */
 struct pass_set {
-    uint64_t bits[PASS_LIMIT / 64];
+    uint64_t bits[BITS_WORDS(PASS_LIMIT)];
 };
 
 static inline bool pass_set_has(const struct pass_set *set, unsigned index)
 {
-    return set->bits[index / 64] >> index % 64 & 1;
+    return bits_has(set->bits, index);
 }
 
 static inline void pass_set_add(struct pass_set *set, unsigned index)
 {
-    set->bits[index / 64] |= UINT64_C(1) << index % 64;
+    bits_add(set->bits, index);
 }
 
 static inline void pass_set_remove(struct pass_set *set, unsigned index)
 {
-    set->bits[index / 64] &= ~(UINT64_C(1) << index % 64);
+    bits_remove(set->bits, index);
 }
 
 static inline void pass_set_add_all(struct pass_set *set, const struct pass_set *others)

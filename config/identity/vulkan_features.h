@@ -3,6 +3,7 @@
 #ifndef CONFIG_IDENTITY_VULKAN_FEATURES_H
 #define CONFIG_IDENTITY_VULKAN_FEATURES_H
 
+#include "base/bits.h"
 #include "base/job.h"
 
 enum { VULKAN_FEATURE_LIMIT = 768 };
@@ -18,22 +19,22 @@ unsigned vulkan_feature_require(struct job *job, const char *name);
 
 /* Features by their indices. All zeros is the empty set. */
 struct feature_set {
-    uint64_t bits[VULKAN_FEATURE_LIMIT / 64];
+    uint64_t bits[BITS_WORDS(VULKAN_FEATURE_LIMIT)];
 };
 
 static inline bool feature_set_has(const struct feature_set *set, unsigned index)
 {
-    return set->bits[index / 64] >> index % 64 & 1;
+    return bits_has(set->bits, index);
 }
 
 static inline void feature_set_add(struct feature_set *set, unsigned index)
 {
-    set->bits[index / 64] |= UINT64_C(1) << index % 64;
+    bits_add(set->bits, index);
 }
 
 static inline void feature_set_remove(struct feature_set *set, unsigned index)
 {
-    set->bits[index / 64] &= ~(UINT64_C(1) << index % 64);
+    bits_remove(set->bits, index);
 }
 
 /* False for a name that is no feature. */

@@ -3,16 +3,6 @@
 #include "base/glob.h"
 #include "ir/module.h"
 
-static void set_bit(uint8_t *bits, uint32_t index)
-{
-    bits[index / 8] |= (uint8_t)(1u << index % 8);
-}
-
-static bool has_bit(const uint8_t *bits, uint32_t index)
-{
-    return bits[index / 8] >> index % 8 & 1;
-}
-
 /* The text of an instruction that is a result id and a string, or "". */
 static const char *string_of(const struct ir_raw *raw)
 {
@@ -30,12 +20,12 @@ void ir_contents_gather(struct ir_contents *contents, const uint32_t *words, siz
         uint32_t opcode = raw.opcode;
 
         if (opcode < IR_GLSL_BASE)
-            set_bit(contents->ops, opcode);
+            bits_add(contents->ops, opcode);
 
         if (opcode == SpvOpExtInst && raw.count > 4 && inst[3] == glsl) {
-            set_bit(contents->ops, ir_op_of_glsl(inst[4]));
+            bits_add(contents->ops, ir_op_of_glsl(inst[4]));
         } else if (opcode == SpvOpCapability && raw.count > 1 && inst[1] < IR_CAPABILITY_LIMIT) {
-            set_bit(contents->capabilities, inst[1]);
+            bits_add(contents->capabilities, inst[1]);
         } else if (opcode == SpvOpEntryPoint && raw.count > 1) {
             contents->stages |= ir_stage_of_model(inst[1]);
         } else if (opcode == SpvOpExtInstImport && strcmp(string_of(&raw), "GLSL.std.450") == 0) {
@@ -49,12 +39,12 @@ void ir_contents_gather(struct ir_contents *contents, const uint32_t *words, siz
 
 bool ir_contents_has_capability(const struct ir_contents *contents, uint32_t capability)
 {
-    return has_bit(contents->capabilities, capability);
+    return bits_has(contents->capabilities, capability);
 }
 
 bool ir_contents_has_op(const struct ir_contents *contents, ir_op op)
 {
-    return has_bit(contents->ops, op);
+    return bits_has(contents->ops, op);
 }
 
 const char *ir_contents_next_string(struct ir_raw *strings)

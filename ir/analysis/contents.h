@@ -2,13 +2,14 @@
 #ifndef IR_ANALYSIS_CONTENTS_H
 #define IR_ANALYSIS_CONTENTS_H
 
+#include "base/bits.h"
 #include "ir/analysis/scan.h"
 #include "ir/raw.h"
 
 struct ir_contents {
     uint32_t stages; /* a mask of enum ir_stage */
-    uint8_t capabilities[IR_CAPABILITY_LIMIT / 8];
-    uint8_t ops[IR_OP_LIMIT / 8 + 1];
+    uint64_t capabilities[BITS_WORDS(IR_CAPABILITY_LIMIT)];
+    uint64_t ops[BITS_WORDS(IR_OP_LIMIT + 1)];
     struct ir_raw strings; /* the stretch of the module that holds its OpStrings */
 };
 

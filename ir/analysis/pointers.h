@@ -21,6 +21,12 @@ static inline bool ir_is_access_chain(const struct ir_inst *inst)
     return inst->op == IR_OP(AccessChain) || inst->op == IR_OP(InBoundsAccessChain);
 }
 
+static inline bool ir_is_workgroup_variable(const struct ir_inst *inst)
+{
+    return (inst->op == IR_OP(Variable) || inst->op == IR_OP(UntypedVariableKHR)) &&
+           inst->arguments[0] == SpvStorageClassWorkgroup;
+}
+
 /* For any access chain that Vulkan allows, the argument that picks from its base's type, which is
  * the one after OpPtrAccessChain's step. 0 for other instructions. */
 uint32_t ir_first_index_of(const struct ir_inst *chain);

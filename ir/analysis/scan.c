@@ -18,7 +18,7 @@ void ir_watch_capability(struct ir_watch *watch, uint32_t capability)
 {
     watch->ops[IR_OP(Capability)] |= LOOK_CLOSER;
     capability %= IR_CAPABILITY_LIMIT;
-    watch->capabilities[capability / 8] |= 1 << capability % 8;
+    bits_add(watch->capabilities, capability);
 }
 
 void ir_watch_stages(struct ir_watch *watch, uint32_t stages)
@@ -44,7 +44,7 @@ static bool is_watched(const struct ir_watch *watch, const struct ir_raw *raw, i
         return true;
     if (opcode == SpvOpCapability) {
         uint32_t capability = inst[count - 1] % IR_CAPABILITY_LIMIT;
-        return watch->capabilities[capability / 8] >> capability % 8 & 1;
+        return bits_has(watch->capabilities, capability);
     }
     if (opcode == SpvOpEntryPoint)
         return count < 2 || watch->stages & ir_stage_of_model(inst[1]);

@@ -2,6 +2,7 @@
 #ifndef IR_ANALYSIS_SCAN_H
 #define IR_ANALYSIS_SCAN_H
 
+#include "base/bits.h"
 #include "ir/grammar/op.h"
 
 #include <stdbool.h>
@@ -17,7 +18,7 @@ _Static_assert((int)IR_OP_LIMIT <= (int)IR_WATCH_SIZE, "every op needs an entry 
 /* The instructions, capabilities and stages to look for. All zeros looks for nothing. */
 struct ir_watch {
     uint8_t ops[IR_WATCH_SIZE];
-    uint8_t capabilities[IR_CAPABILITY_LIMIT / 8];
+    uint64_t capabilities[BITS_WORDS(IR_CAPABILITY_LIMIT)];
     uint32_t stages;
     bool has_16_bit_io;
 };

@@ -9,6 +9,7 @@
  * initializer of one shows through the others, also where it has only padding. An entry point that
  * lists such a variable therefore zeroes all the blocks that it lists. */
 #include "ir/analysis/calls.h"
+#include "ir/analysis/pointers.h"
 #include "ir/analysis/type_traits.h"
 #include "ir/analysis/uses.h"
 #include "ir/analysis/workgroup.h"
@@ -20,12 +21,6 @@
 #include "passes/shared/built_ins.h"
 
 enum { WITH_INITIALIZER = 1 << 0, WITHOUT_INITIALIZER = 1 << 1 };
-
-static bool is_workgroup_variable(const struct ir_inst *inst)
-{
-    return (inst->op == IR_OP(Variable) || inst->op == IR_OP(UntypedVariableKHR)) &&
-           inst->arguments[0] == SpvStorageClassWorkgroup;
-}
 
 /* 0 if it has none. An untyped variable names its data type first. */
 static ir_id initializer_of(const struct ir_inst *variable)
@@ -44,7 +39,7 @@ static bool has_explicit_layout(const struct ir_module *module)
 /* Without the capability a block aliases nothing. Only newer validators refuse one there. */
 static bool is_block(struct ir_builder *b, const struct ir_inst *inst)
 {
-    return inst->op == IR_OP(Variable) && is_workgroup_variable(inst) &&
+    return inst->op == IR_OP(Variable) && ir_is_workgroup_variable(inst) &&
            has_explicit_layout(b->module) &&
            ir_find_decoration(b->module, ir_pointee(b, inst->result), SpvDecorationBlock);
 }
@@ -90,7 +85,7 @@ static struct map take_variables(struct pass_context *pass)
     struct map chosen = {0};
 
     IR_FOR_EACH_IN(inst, b->module, IR_GLOBALS) {
-        if (!is_workgroup_variable(inst))
+        if (!ir_is_workgroup_variable(inst))
             continue;
         ir_id initializer = initializer_of(inst);
 

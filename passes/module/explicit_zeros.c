@@ -1,6 +1,7 @@
 /* SwiftShader's optimiser misreads a vector constant that has an OpConstantNull for a component,
  * and crashes on an insertion into a null array. Its own folding moves a null to such places, so
  * every null is spelled out. */
+#include "ir/analysis/pointers.h"
 #include "ir/analysis/type_traits.h"
 #include "ir/analysis/uses.h"
 #include "passes/pass.h"
@@ -47,13 +48,6 @@ static ir_id zero_of(struct ir_builder *b, struct map *zeros, ir_id type, unsign
     return zero;
 }
 
-/* Only a null may initialize workgroup memory (VUID-StandaloneSpirv-OpVariable-04734). */
-static bool needs_null(const struct ir_inst *user)
-{
-    return (user->op == IR_OP(Variable) || user->op == IR_OP(UntypedVariableKHR)) &&
-           user->arguments[0] == SpvStorageClassWorkgroup;
-}
-
 static bool spell_out(struct pass_context *pass)
 {
     struct ir_builder *b = pass->builder;
@@ -67,7 +61,9 @@ static bool spell_out(struct pass_context *pass)
             ir_type_traits_of(b, &traits, inst->type) & IR_TYPE_IS_RESTRICTED)
             continue;
         for (const struct ir_use *use = ir_table_get(&uses, inst->result); use; use = use->next) {
-            if (!use->certain || needs_null(use->inst) || ir_only_describes(b->module, use->inst))
+            /* Workgroup memory must keep its null: VUID-StandaloneSpirv-OpVariable-04734. */
+            if (!use->certain || ir_is_workgroup_variable(use->inst) ||
+                ir_only_describes(b->module, use->inst))
                 continue;
 
             ir_id zero = zero_of(b, &zeros, inst->type, 0);
