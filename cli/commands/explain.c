@@ -307,6 +307,7 @@ const struct command command_explain = {
     .details = "The device is this machine's first, unless --device or --as-driver names another.",
     .example = "explain --as-driver driver=mesa_radv,version=25.2.8 --as-app executable=game.exe",
     .shared_flags = FLAGS_PLAN | FLAGS_DEBUGGING | FLAGS_LOG,
+    .unlisted_flags = FLAGS_RESULTS, /* they change only the fingerprint */
     .reads_settings_file = true,
     .flags =
         {

@@ -146,7 +146,7 @@ const struct command command_show = {
     .most_operands = 1,
     .flags =
         {
-            {"as", "LANGUAGE", "glsl, which is the default, or spvasm"},
+            {"as", "LANGUAGE", "glsl, which is the default, or spvasm", .alias = "format"},
             {"entry", "NAME", "the one entry point to show as GLSL, instead of all"},
         },
     .run = show,

@@ -106,15 +106,22 @@ const char *cli_json(struct json_writer *json)
     return cli_string(&text);
 }
 
-const char *cli_format(struct arena *arena, const char *format, ...)
+const char *cli_vformat(struct arena *arena, const char *format, va_list arguments)
 {
     struct text text = {.arena = arena};
+
+    text_vformat(&text, format, arguments);
+    return cli_string(&text);
+}
+
+const char *cli_format(struct arena *arena, const char *format, ...)
+{
     va_list arguments;
 
     va_start(arguments, format);
-    text_vformat(&text, format, arguments);
+    const char *string = cli_vformat(arena, format, arguments);
     va_end(arguments);
-    return cli_string(&text);
+    return string;
 }
 
 const char *cli_checked(const char *string)

@@ -21,20 +21,23 @@ struct flag {
     const char *name;  /* without its dashes */
     const char *value; /* what --help calls its value; NULL for a switch */
     const char *summary;
-    char letter; /* the short form, or 0 */
+    char letter;       /* the short form, or 0 */
+    const char *alias; /* another name, which --help does not list; or NULL */
 };
 
 /* The flags of setting_table, by what they bear on. The frame puts them into the invocation's
  * settings, and into the variables that child processes inherit. */
 enum shared_flags {
-    FLAGS_DATABASE = 1 << 0,  /* --database */
-    FLAGS_CHOICE = 1 << 1,    /* --passes, --skip, --only */
-    FLAGS_IDENTITY = 1 << 2,  /* --as-driver, --as-app */
-    FLAGS_DEBUGGING = 1 << 3, /* --dump, --replace, --validate */
-    FLAGS_LOG = 1 << 4,       /* --log, --log-file */
-    FLAGS_RUNNING = 1 << 5,   /* --live, --watch */
+    FLAGS_DATABASE = 1 << 0, /* --database */
+    FLAGS_CHOICE = 1 << 1,   /* --passes, --skip, --only */
+    FLAGS_IDENTITY = 1 << 2, /* --as-driver, --as-app */
+    FLAGS_RESULTS = 1 << 3,  /* --dump, --validate */
+    FLAGS_LOG = 1 << 4,      /* --log, --log-file */
+    FLAGS_RUNNING = 1 << 5,  /* --live, --watch */
+    FLAGS_REPLACE = 1 << 6,  /* --replace */
 
     FLAGS_PLAN = FLAGS_DATABASE | FLAGS_CHOICE | FLAGS_IDENTITY,
+    FLAGS_DEBUGGING = FLAGS_RESULTS | FLAGS_REPLACE,
 };
 
 enum { COMMAND_FLAG_LIMIT = 12, OPERANDS_UNLIMITED = -1 };
@@ -53,6 +56,7 @@ struct command {
     bool has_verbs;     /* it does not after all: the program to run follows `--` */
 
     unsigned shared_flags;
+    unsigned unlisted_flags;  /* those of them that --help leaves out */
     bool reads_settings_file; /* since it tells what the layer would do */
     struct flag flags[COMMAND_FLAG_LIMIT];
 
@@ -96,6 +100,8 @@ void cli_divert_errors(struct log_listener listener);
 /* These end the program when memory runs out, so their results need no check. */
 void *cli_allocate(struct arena *arena, size_t count, size_t size); /* zeros */
 const char *cli_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+const char *cli_vformat(struct arena *arena, const char *format, va_list arguments)
+    PRINTF_LIKE(2, 0);
 const char *cli_path(struct arena *arena, const char *folder, const char *format, ...)
     PRINTF_LIKE(3, 4);                       /* as path_join() */
 const char *cli_checked(const char *string); /* for a result that is NULL without memory */

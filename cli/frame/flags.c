@@ -12,8 +12,8 @@ static const enum shared_flags setting_groups[SETTING_COUNT] = {
     [SETTING_PASSES] = FLAGS_CHOICE,      [SETTING_SKIP] = FLAGS_CHOICE,
     [SETTING_ONLY] = FLAGS_CHOICE,        [SETTING_DATABASE] = FLAGS_DATABASE,
     [SETTING_AS_DRIVER] = FLAGS_IDENTITY, [SETTING_AS_APP] = FLAGS_IDENTITY,
-    [SETTING_DUMP] = FLAGS_DEBUGGING,     [SETTING_REPLACE] = FLAGS_DEBUGGING,
-    [SETTING_VALIDATE] = FLAGS_DEBUGGING, [SETTING_LOG] = FLAGS_LOG,
+    [SETTING_DUMP] = FLAGS_RESULTS,       [SETTING_REPLACE] = FLAGS_REPLACE,
+    [SETTING_VALIDATE] = FLAGS_RESULTS,   [SETTING_LOG] = FLAGS_LOG,
     [SETTING_LOG_FILE] = FLAGS_LOG,       [SETTING_LIVE] = FLAGS_RUNNING,
     [SETTING_WATCH] = FLAGS_RUNNING,
 };
@@ -34,7 +34,7 @@ struct reader {
     char **next, **end;
 };
 
-static void list_slots(struct reader *reader)
+static void list_slots(struct reader *reader, unsigned shared_flags)
 {
     const struct command *command = reader->call->command;
     struct slot *slot = reader->slots;
@@ -46,8 +46,7 @@ static void list_slots(struct reader *reader)
 
         /* A subcommand that starts a program hands settings on through variables, so it lacks the
          * flags that have none. */
-        if (command->shared_flags & setting_groups[i] &&
-            (setting->variable || !command->takes_command))
+        if (shared_flags & setting_groups[i] && (setting->variable || !command->takes_command))
             *slot++ =
                 (struct slot){{setting->flag + strlen("--"), setting->argument, setting->summary},
                               &reader->setting_values[i]};
@@ -56,20 +55,23 @@ static void list_slots(struct reader *reader)
     reader->slot_count = (size_t)(slot - reader->slots);
 }
 
+static bool spells_name(const char *word, const char *name, const char **attached)
+{
+    if (!name || strncmp(word, name, strlen(name)) != 0)
+        return false;
+    const char *rest = word + strlen(name);
+    *attached = *rest == '=' ? rest + 1 : NULL;
+    return !*rest || *attached;
+}
+
 /* Whether `argument` is this flag. `*attached` gets the VALUE of --name=VALUE or -nVALUE. */
 static bool spells(const char *argument, const struct flag *flag, const char **attached)
 {
-    size_t length = strlen(flag->name);
-
-    if (argument[1] != '-') {
-        *attached = argument[2] ? argument + 2 : NULL;
-        return argument[1] == flag->letter;
-    }
-    if (strncmp(argument + 2, flag->name, length) != 0)
-        return false;
-    const char *rest = argument + 2 + length;
-    *attached = *rest == '=' ? rest + 1 : NULL;
-    return !*rest || *attached;
+    if (argument[1] == '-')
+        return spells_name(argument + 2, flag->name, attached) ||
+               spells_name(argument + 2, flag->alias, attached);
+    *attached = argument[2] ? argument + 2 : NULL;
+    return argument[1] == flag->letter;
 }
 
 static bool take_value(struct reader *reader, const struct slot *slot, const char *value)
@@ -203,7 +205,7 @@ enum flags_outcome flags_read(struct invocation *call, char **arguments, size_t 
     struct reader reader = {.call = call, .next = arguments, .end = arguments + count};
 
     call->operands = cli_allocate(call->arena, count + 1, sizeof *call->operands);
-    list_slots(&reader);
+    list_slots(&reader, call->command->shared_flags);
     if (!read_arguments(&reader))
         return FLAGS_WRONG;
     if (reader.help.count)
@@ -217,7 +219,7 @@ void flags_each(const struct command *command, void (*visit)(const struct flag *
 {
     struct reader reader = {.call = &(struct invocation){.command = command}};
 
-    list_slots(&reader);
+    list_slots(&reader, command->shared_flags & ~command->unlisted_flags);
     for (size_t i = 0; i < reader.slot_count; i++)
         visit(&reader.slots[i].flag);
 }

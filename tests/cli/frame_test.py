@@ -29,6 +29,11 @@ class Frame(shaders.TestCase):
         self.assertEqual(run(SHADERMEND, "help", "bisect").stdout, expected)
         self.assertIn("Commands:", run(SHADERMEND, "help", "help").stdout)
 
+    def test_a_flag_that_help_leaves_out_is_still_taken(self):
+        self.assertNotIn("--validate", run(SHADERMEND, "explain", "--help").stdout)
+        explained = run(SHADERMEND, "explain", "--as-driver", "driver=mesa_radv", "--validate")
+        self.assertIn("mesa_radv", explained.stdout)
+
     def test_version(self):
         self.assertRegex(run(SHADERMEND, "--version").stdout, r"^shadermend \d+\.\d+\.\d+\n$")
 

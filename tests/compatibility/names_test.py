@@ -86,12 +86,19 @@ def pinned_names():
     return set(PINNED.read_text().splitlines())
 
 
+def is_unlisted_flag(name):
+    """One that --help leaves out, but the command takes. An unknown flag is refused before -h."""
+    kind, *words = name.split()
+    return kind == "flag" and output_of(*words, "value", "-h").startswith(f"shadermend {words[0]}:")
+
+
 class Names(unittest.TestCase):
     def test_none_has_gone(self):
         names = todays_names()
         # A key that was null may have a value by now.
         names |= {" ".join(name.split()[:2]) for name in names}
-        self.assertEqual(sorted(pinned_names() - names), [])
+        gone = [name for name in sorted(pinned_names() - names) if not is_unlisted_flag(name)]
+        self.assertEqual(gone, [])
 
 
 if __name__ == "__main__":

@@ -12,26 +12,24 @@ const char *const answer_names[ANSWER_COUNT] = {
 
 void bisect_say(const struct bisect *bisect, const char *format, ...)
 {
-    struct text line = {.arena = bisect->arena};
     va_list arguments;
 
     va_start(arguments, format);
-    text_vformat(&line, format, arguments);
+    const char *line = cli_vformat(bisect->arena, format, arguments);
     va_end(arguments);
     if (!bisect->stopped && !bisect->replaying)
-        fprintf(stderr, "bisect: %s\n", cli_printable(bisect->arena, cli_string(&line)));
+        fprintf(stderr, "bisect: %s\n", cli_printable(bisect->arena, line));
 }
 
 void bisect_fail(struct bisect *bisect, const char *format, ...)
 {
-    struct text line = {.arena = bisect->arena};
     va_list arguments;
 
     va_start(arguments, format);
-    text_vformat(&line, format, arguments);
+    const char *line = cli_vformat(bisect->arena, format, arguments);
     va_end(arguments);
     if (!bisect->stopped)
-        bisect->result.failure = cli_string(&line);
+        bisect->result.failure = line;
     bisect->stopped = true;
 }
 

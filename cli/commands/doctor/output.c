@@ -5,10 +5,9 @@
 static void PRINTF_LIKE(3, 0)
     print_line(struct arena *arena, const char *label, const char *format, va_list arguments)
 {
-    struct text line = {.arena = arena};
 
-    text_vformat(&line, format, arguments);
-    printf("%-9s%s\n", label, cli_printable(arena, cli_string(&line)));
+    const char *line = cli_vformat(arena, format, arguments);
+    printf("%-9s%s\n", label, cli_printable(arena, line));
     fflush(stdout);
 }
 

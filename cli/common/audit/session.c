@@ -12,13 +12,12 @@
 void audit_say(const char *format, ...)
 {
     struct arena arena = {0};
-    struct text line = {.arena = &arena};
     va_list arguments;
 
     va_start(arguments, format);
-    text_vformat(&line, format, arguments);
+    const char *line = cli_vformat(&arena, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "%s\n", cli_printable(&arena, cli_string(&line)));
+    fprintf(stderr, "%s\n", cli_printable(&arena, line));
     arena_free(&arena);
 }
 
