@@ -14,7 +14,11 @@ static enum exit_status disable(struct invocation *call)
     if (status != EXIT_DONE)
         return status;
 
-    struct strings before = enabled_programs_read(&place), after = {0};
+    struct strings before, after = {0};
+    const char *fault = enabled_programs_read(&place, &before);
+    if (fault)
+        return cli_error("%s", fault);
+
     struct strings spellings = enabled_programs_spellings(arena, program);
     uint64_t identity = os_file_identity(program);
     for (size_t i = 0; i < before.count; i++) {

@@ -69,9 +69,12 @@ static void report_enabled_programs(struct doctor *doctor)
     for (int all_users = 0; all_users < 2; all_users++) {
         struct installation place;
         struct strings programs = {0};
+        const char *fault = installation_of(doctor->arena, all_users, &place)
+                                ? enabled_programs_read(&place, &programs)
+                                : NULL;
 
-        if (installation_of(doctor->arena, all_users, &place))
-            programs = enabled_programs_read(&place);
+        if (fault)
+            doctor_report(doctor, SEVERITY_NOTE, "%s", fault);
         for (size_t i = 0; i < programs.count; i++) {
             const char *program = programs.items[i];
             bool exists = os_path_kind(program) == OS_PATH_FILE;

@@ -15,6 +15,13 @@ static bool is_script(struct arena *arena, const char *program)
             text_after(file.bytes, "#!"));
 }
 
+static bool is_utf8(const char *text)
+{
+    for (size_t length; *text && (length = text_character_length(text));)
+        text += length;
+    return !*text;
+}
+
 static enum exit_status enable(struct invocation *call)
 {
     struct arena *arena = call->arena;
@@ -32,8 +39,16 @@ static enum exit_status enable(struct invocation *call)
                          "SHADERMEND=1",
                          program);
 
-    struct strings programs = enabled_programs_read(&place);
+    struct strings programs;
+    const char *fault = enabled_programs_read(&place, &programs);
+    if (fault)
+        return cli_error("%s", fault);
+
     struct strings spellings = enabled_programs_spellings(arena, program);
+    if (!is_utf8(spellings.items[0]))
+        return cli_error(
+            "the loader's list cannot hold %s, which is not UTF-8; start it with SHADERMEND=1",
+            spellings.items[0]);
     for (size_t i = 0; i < spellings.count; i++)
         strings_add_once(arena, &programs, spellings.items[i]);
     if (!enabled_programs_write(&place, programs))

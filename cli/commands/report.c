@@ -38,7 +38,7 @@ static struct code read_if_there(struct arena *arena, const char *path)
 {
     struct os_file file;
 
-    if (os_read_file(arena, path, CODE_FILE_LIMIT, &file))
+    if (os_read_regular_file(arena, path, CODE_FILE_LIMIT, &file))
         return (struct code){0};
     return (struct code){(const uint32_t *)file.bytes, file.size};
 }
@@ -65,9 +65,15 @@ static bool read_wgsl(struct request *request)
 
 static bool read_spirv(struct request *request)
 {
+    struct os_file file;
+
     request->path = dumped_path(request, "spv");
-    if (!cli_read_code(request->arena, request->path, &request->modules.original))
+    os_error error = os_read_regular_file(request->arena, request->path, CODE_FILE_LIMIT, &file);
+    if (error) {
+        cli_error("cannot read %s: %s", request->path, code_file_error_text(error));
         return false;
+    }
+    request->modules.original = (struct code){(const uint32_t *)file.bytes, file.size};
     request->is_as_dumped = has_hash(request->modules.original, request->hash);
     if (!request->is_as_dumped)
         cli_error("%s has changed since it was dumped; remove it and run the program again",

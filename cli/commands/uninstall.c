@@ -119,7 +119,9 @@ static enum exit_status uninstall(struct invocation *call)
 
     if (status != EXIT_DONE)
         return status;
-    removal.removed_any = enabled_programs_read(&place).count;
+
+    struct strings programs;
+    removal.removed_any = enabled_programs_read(&place, &programs) || programs.count;
     removal.has_failed = !enabled_programs_write(&place, (struct strings){0});
     remove_manifests(&removal, place.explicit_folder);
     remove_manifests(&removal, place.implicit_folder);

@@ -51,7 +51,8 @@ struct dump_index dump_index_read(struct arena *arena, const char *path)
     struct os_file file;
     size_t most = 0;
 
-    if (os_read_file(&scratch, path, INDEX_SIZE_LIMIT, &file))
+    os_error error = os_read_regular_file(&scratch, path, INDEX_SIZE_LIMIT, &file);
+    if (error)
         file = (struct os_file){"", 0};
     for (size_t at = 0; find_record(file, &at); at += record_length(file.bytes + at))
         most++;
@@ -61,6 +62,10 @@ struct dump_index dump_index_read(struct arena *arena, const char *path)
         length = record_length(file.bytes + at);
         index.count += read_record(arena, file.bytes + at, length, &index.records[index.count]);
     }
+    if (error && error != OS_MISSING)
+        index.why_unread = cli_format(arena, "%s", os_error_text(error));
+    else if (!index.count && memchr(file.bytes, '\0', file.size))
+        index.why_unread = "the file is in UTF-16 or is no text; save it as UTF-8";
     arena_free(&scratch);
     return index;
 }

@@ -16,6 +16,7 @@ struct dump_record {
 struct dump_index {
     struct dump_record *records; /* in the file's order */
     size_t count;
+    const char *why_unread; /* NULL if the file was read, or is missing */
 };
 
 /* The whole records, in `arena`; none if the file cannot be read. A record that a crash or a full

@@ -6,18 +6,35 @@
 
 #include <string.h>
 
-struct strings enabled_programs_read(const struct installation *place)
+static const char *fault_of(struct arena *arena, struct installed_manifest manifest)
 {
-    struct installed_manifest manifest =
-        installation_read_manifest(place->arena, place->implicit_folder, ENABLED_PROGRAMS_MANIFEST);
-    struct strings programs = {0};
+    if (manifest.error)
+        return cli_format(arena, "%s: %s", manifest.path, os_error_text(manifest.error));
+    if (manifest.root)
+        return cli_format(arena, "%s: its \"layer\" has no \"app_keys\"", manifest.path);
 
-    for (const struct json *key = json_first(json_member(manifest.root, "layer"), "app_keys"); key;
-         key = key->next) {
+    struct job job = {0};
+    uint32_t line = 1;
+    json_parse(&job, (char *)manifest.text, manifest.size, &line);
+    const char *fault = cli_format(arena, "%s:%u: %s", manifest.path, line, job.failure.message);
+    job_free(&job);
+    return fault;
+}
+
+const char *enabled_programs_read(const struct installation *place, struct strings *programs)
+{
+    struct arena *arena = place->arena;
+    struct installed_manifest manifest =
+        installation_read_manifest(arena, place->implicit_folder, ENABLED_PROGRAMS_MANIFEST);
+
+    *programs = (struct strings){0};
+    JSON_FOR_EACH(key, json_member(manifest.root, "layer"), "app_keys")
         if (key->kind == JSON_STRING)
-            strings_add(place->arena, &programs, key->text);
-    }
-    return programs;
+            strings_add(arena, programs, key->text);
+    if (programs->count || os_path_kind(manifest.path) == OS_PATH_MISSING)
+        return NULL;
+    return cli_format(arena, "%s; mend or delete this list of enabled programs",
+                      fault_of(arena, manifest));
 }
 
 static const char *compose(struct arena *arena, struct strings programs)

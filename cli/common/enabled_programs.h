@@ -11,7 +11,8 @@
 
 #define ENABLED_PROGRAMS_MANIFEST "VkLayer_shadermend_programs.json"
 
-struct strings enabled_programs_read(const struct installation *place);
+/* Returns what is wrong with the manifest, or NULL. A missing one lists no program. */
+const char *enabled_programs_read(const struct installation *place, struct strings *programs);
 
 /* With none, it removes the manifest. On false an error has been reported. */
 bool enabled_programs_write(const struct installation *place, struct strings programs);

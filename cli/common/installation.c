@@ -99,8 +99,10 @@ struct installed_manifest installation_read_manifest(struct arena *arena, const 
     struct installed_manifest manifest = {cli_path(arena, folder, "%s", name)};
     struct os_file file;
 
-    if (!os_read_file(arena, manifest.path, MANIFEST_LIMIT, &file)) {
+    manifest.error = os_read_regular_file(arena, manifest.path, MANIFEST_LIMIT, &file);
+    if (!manifest.error) {
         manifest.text = file.bytes;
+        manifest.size = file.size;
         manifest.root = json_parse_text(arena, file.bytes);
         manifest.library =
             with_slashes(arena, json_string(json_member(manifest.root, "layer"), "library_path"));

@@ -10,6 +10,7 @@
 #ifndef CLI_COMMON_INSTALLATION_H
 #define CLI_COMMON_INSTALLATION_H
 
+#include "base/os.h"
 #include "cli/frame/command.h"
 
 /* From each folder of manifests to the libraries' folders. The first may be a link to elsewhere. */
@@ -44,7 +45,9 @@ bool installation_remove(const struct installation *place, const char *path);
 
 struct installed_manifest {
     const char *path;
-    const char *text;        /* NULL if it cannot be read */
+    const char *text; /* NULL if it cannot be read */
+    size_t size;
+    os_error error;          /* why not */
     const struct json *root; /* NULL if it cannot be parsed */
     const char *library;     /* as written, but with slashes; NULL if it names none */
 };

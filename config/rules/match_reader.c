@@ -180,7 +180,8 @@ static struct alternative read_masked_number(struct reader *r, const struct json
 /* "8x8" is 8 by 8 by 1. A number, even "0x40", counts invocations. */
 static struct alternative read_workgroup_size(struct reader *r, const struct json *value)
 {
-    if (value->kind != JSON_STRING || !strchr(value->text, 'x') || text_after(value->text, "0x")) {
+    if (value->kind != JSON_STRING || !strpbrk(value->text, "xX") ||
+        text_after(value->text, "0x")) {
         struct alternative counts = read_numbers(r, value, read_number);
 
         if (!counts.last)
@@ -194,7 +195,7 @@ static struct alternative read_workgroup_size(struct reader *r, const struct jso
     for (unsigned axis = 0; rest; axis++) {
         char *extent = rest;
 
-        if ((rest = strchr(rest, 'x')))
+        if ((rest = strpbrk(rest, "xX")))
             *rest++ = '\0';
         if (axis == 3 || !parse_number(extent, &shape.workgroup.size[axis]) ||
             !shape.workgroup.size[axis])

@@ -1,4 +1,5 @@
 import json
+import os
 import unittest
 
 import support
@@ -82,8 +83,11 @@ class Report(shaders.TestCase):
     def test_bad_input(self):
         self.assertIn(f"{self.hash}.spv", self.write_report(status=1).stderr)
         self.assertIn("16 hexadecimal digits", self.write_report("12ab", status=2).stderr)
-        self.write(f"dump/{self.hash}.spv", self.module.read_bytes()[:-4])
+        dumped = self.write(f"dump/{self.hash}.spv", self.module.read_bytes()[:-4])
         self.assertIn("has changed", self.write_report(status=1).stderr)
+        dumped.unlink()
+        os.mkfifo(dumped)
+        self.assertIn("Not a regular file", self.write_report(status=1).stderr)
         self.assertFalse(self.report.exists())
 
     def test_only_its_own_folder_is_overwritten(self):

@@ -56,6 +56,7 @@ class Rules(shaders.TestCase):
             ({"subgroups": {"unless_required": True}}, 'needs "size"'),
             ({"match": {"workgroup_size": 0}, "passes": "safe"}, "at least one invocation"),
             ({"match": {"workgroup_size": "8x0"}, "passes": "safe"}, "no workgroup size"),
+            ({"match": {"workgroup_size": "8X0"}, "passes": "safe"}, "no workgroup size"),
             ({"match": {"workgroup_size": "1x2x3x4"}, "passes": "safe"}, "no workgroup size"),
             ({"match": {"workgroup_size": [8, 8, 1]}, "passes": "safe"}, 'as "8x8x1"'),
         ):

@@ -1,5 +1,6 @@
 """show, replacements in GLSL and the round trip, as a user meets them."""
 
+import os
 import shutil
 import unittest
 
@@ -37,6 +38,7 @@ class Show(Case):
     def test_assembly_is_that_of_the_disassembler(self):
         ours = self.show(self.module, "--as", "spvasm").stdout
         self.assertEqual(ours, support.disassemble(self.module))
+        self.assertEqual(self.show(self.module, "--format=spvasm").stdout, ours)
 
     def test_assembly_without_its_version(self):
         lines = support.disassemble(self.module).splitlines()
@@ -57,6 +59,17 @@ class Show(Case):
                 self.assertIn(str(path), result.stderr)
                 self.assertEqual(result.stdout, "")
         self.assertIn("hlsl", self.show(self.module, "--as", "hlsl", status=2).stderr)
+
+    def test_an_index_that_cannot_be_read(self):
+        for cause, make in (
+            ("UTF-16", lambda path: path.write_text('{"hash": "0123456789abcdef"}', "utf-16")),
+            ("Is a directory", os.mkdir),
+            ("Not a regular file", os.mkfifo),
+        ):
+            index = self.folder / str(len(cause)) / "index.jsonl"
+            index.parent.mkdir()
+            make(index)
+            self.assertRegex(self.show(index.parent, status=1).stderr, f"{index}: .*{cause}")
 
     def test_a_dump_has_one_line_for_each_shader(self):
         dump = self.folder / "dump"

@@ -1,5 +1,6 @@
 """`shadermend enable` and `disable`: the layer is on for one program, without a variable."""
 
+import os
 import shutil
 import unittest
 
@@ -32,6 +33,28 @@ class Enable(installed.TestCase):
         self.shadermend("disable", self.games[1])
         self.assertEqual(self.which_are_mended(), [False, False])
         self.assertIn("not enabled", self.shadermend("disable", self.games[1], status=1))
+
+    def test_a_damaged_list_is_named_and_kept(self):
+        self.shadermend("install")
+        self.shadermend("enable", self.games[0])
+        (manifest,) = self.folder.rglob("VkLayer_shadermend_programs.json")
+        text = manifest.read_text()
+        for damaged, cause in (
+            (text[: text.index("app_keys")].encode(), r":\d+: .*no closing quote"),
+            (text.encode("utf-16"), ":1: .*UTF-16"),
+            (text.upper().encode(), ': .*no "app_keys"'),
+        ):
+            manifest.write_bytes(damaged)
+            for command in "enable", "disable":
+                said = self.shadermend(command, self.games[1], status=1)
+                self.assertRegex(said, manifest.name + cause)
+            self.assertEqual(manifest.read_bytes(), damaged)
+        self.assertIn(manifest.name, self.shadermend("doctor"))
+
+    def test_a_path_that_json_cannot_hold(self):
+        self.shadermend("install")
+        game = shutil.copy(self.games[0], self.folder / os.fsdecode(b"g\xe4me"))
+        self.assertIn("not UTF-8", self.shadermend("enable", game, status=1))
 
     def test_other_layers_stay(self):
         self.shadermend("install")

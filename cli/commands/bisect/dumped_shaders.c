@@ -182,7 +182,7 @@ struct shader dumped_shaders_read(const struct bisect *bisect, const struct dump
     /* Selectors see a shader in WGSL as it was compiled. */
     if (os_path_kind(path) == OS_PATH_MISSING)
         path = cli_path(arena, bisect->folder, "%s.compiled.spv", shader->hash_text);
-    if (os_read_file(arena, path, CODE_FILE_LIMIT, &file))
+    if (os_read_regular_file(arena, path, CODE_FILE_LIMIT, &file))
         return (struct shader){shader->hash};
     return (struct shader){shader->hash, (const uint32_t *)file.bytes, file.size};
 }

@@ -60,7 +60,8 @@ static void consider_file(struct search *search, const char *path, struct search
 {
     struct os_file file;
 
-    if (!glob_matches("*.json", path) || os_read_file(search->arena, path, MANIFEST_LIMIT, &file) ||
+    if (!glob_matches("*.json", path) ||
+        os_read_regular_file(search->arena, path, MANIFEST_LIMIT, &file) ||
         !strstr(file.bytes, "\"" LAYER_NAME "\"") || is_known(search, path))
         return;
 

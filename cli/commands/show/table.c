@@ -126,8 +126,11 @@ static void print_rows(const struct row *rows, size_t count)
 
 enum exit_status show_table(struct arena *arena, const char *folder)
 {
-    struct dump_index index = dump_index_read(arena, cli_path(arena, folder, "index.jsonl"));
+    const char *path = cli_path(arena, folder, "index.jsonl");
+    struct dump_index index = dump_index_read(arena, path);
 
+    if (index.why_unread)
+        return cli_error("cannot read %s: %s", path, index.why_unread);
     if (!index.count)
         return cli_error("%s is no dump: it has no index.jsonl that lists a shader", folder);
 

@@ -49,8 +49,13 @@ static void open_dump(struct audit_sources *sources, struct arena *arena, const 
 
     arena_free(&sources->index_arena);
     sources->dump = cli_format(&sources->index_arena, "%s", folder);
-    sources->index = dump_index_read(&sources->index_arena,
-                                     cli_path(&sources->index_arena, folder, "index.jsonl"));
+
+    const char *path = cli_path(&sources->index_arena, folder, "index.jsonl");
+    sources->index = dump_index_read(&sources->index_arena, path);
+    if (sources->index.why_unread)
+        log_write(&(struct log){.level = LOG_WARN}, LOG_WARN,
+                  "cannot read %s: %s; the shaders' program is unknown", path,
+                  sources->index.why_unread);
     if (sources->index.count)
         qsort(sources->index.records, sources->index.count, sizeof *sources->index.records,
               compare_records);
