@@ -80,7 +80,9 @@ static void note_loop(struct search *s, const struct ir_inst *merge)
     };
     struct ir_region construct = ir_continue_construct(module, merge);
 
-    if (!merge->parent || ir_def(module, merge->arguments[MERGE_BLOCK])->op != IR_OP(Label))
+    if (ir_def(module, merge->parent)->op != IR_OP(Label) ||
+        ir_merge_of(ir_terminator_of(merge)) != merge ||
+        ir_def(module, merge->arguments[MERGE_BLOCK])->op != IR_OP(Label))
         ir_fail(module, merge, FAILURE_MALFORMED, "lacks a header or a merge block");
     VECTOR_FOR_EACH(const struct ir_inst *const, label, &construct.blocks)
         map_at(module->job, &s->continued, (*label)->result)->number = merge->parent;
