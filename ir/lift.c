@@ -120,6 +120,11 @@ static void lift_graph_structure(struct lifter *lifter, const struct ir_inst *in
         lifter->in_graph = inst->op == IR_OP(GraphARM);
 }
 
+static bool is_between_functions(const struct lifter *lifter)
+{
+    return lifter->section == IR_FUNCTIONS && !lifter->function;
+}
+
 /* The instructions that give a module its structure. */
 static void lift_structure(struct lifter *lifter, struct ir_inst *inst)
 {
@@ -160,7 +165,8 @@ static void lift_structure(struct lifter *lifter, struct ir_inst *inst)
         lift_graph_structure(lifter, inst);
         break;
     default:
-        break;
+        if (ir_is_terminator(inst) && is_between_functions(lifter))
+            ir_fail(module, inst, FAILURE_MALFORMED, "stands outside a function");
     }
 }
 
@@ -299,7 +305,8 @@ static void lift_instructions(struct lifter *lifter, const uint32_t *words, cons
             struct ir_inst *above = lifter->last;
 
             words = lift_instruction(lifter, inst, words, end);
-            words = lift_run(lifter, limit, words, end);
+            if (!is_between_functions(lifter))
+                words = lift_run(lifter, limit, words, end);
             above->run_goes_on = above->next == inst && above + 1 == inst;
         }
     }

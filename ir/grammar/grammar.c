@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <string.h>
+
 enum {
     PREFIX_STATEMENT = 1,
     PREFIX_TERMINATOR = 1,
@@ -74,8 +76,14 @@ const char *ir_op_pattern(ir_op op)
 
 ir_op ir_op_named(const char *name)
 {
+    size_t length = strlen(name);
+
+    if (!length || length >= sizeof rows->name)
+        return IR_UNKNOWN;
+    /* Most names start alike, so the end is looked at first. */
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        if (text_equal_ignoring_case(name, rows[i].name))
+        if (!rows[i].name[length] && rows[i].name[length - 1] &&
+            text_equal_ignoring_case(name, rows[i].name))
             return rows[i].op;
     }
     for (size_t i = 0; i < COUNT_OF(aliases); i++) {

@@ -86,6 +86,19 @@ TEST(every_truncation_is_noticed_by_the_scan_and_refused)
     job_free(&fixture.job);
 }
 
+TEST(a_terminator_between_functions_is_refused)
+{
+    struct fixture fixture = {0};
+    uint32_t words[SAMPLE_WORDS + 5] = {[SAMPLE_WORDS] = FIRST_WORD(1, SpvOpReturn),
+                                        FIRST_WORD(4, SpvOpLine)};
+
+    memcpy(words, assemble_sample(&fixture), SAMPLE_WORDS * sizeof *words);
+    fixture.code = (struct code){words, sizeof words};
+    assert_false(try_edit(&fixture));
+    assert_string_equal(fixture.job.failure.message, "word 46: OpReturn stands outside a function");
+    job_free(&fixture.job);
+}
+
 TEST(the_scan_lets_a_module_go_on_after_its_last_function)
 {
     static const struct ir_watch nothing;
@@ -280,6 +293,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fault_is_named_with_its_word),
         cmocka_unit_test(every_truncation_is_noticed_by_the_scan_and_refused),
+        cmocka_unit_test(a_terminator_between_functions_is_refused),
         cmocka_unit_test(the_scan_lets_a_module_go_on_after_its_last_function),
         cmocka_unit_test(the_scan_finds_nothing_to_do_in_a_whole_graph),
         cmocka_unit_test(the_scan_finds_what_is_watched_and_nothing_else),
