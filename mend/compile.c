@@ -77,8 +77,8 @@ static const struct wgsl_module *check(struct job *job, struct work *work,
         arena_free(&job->arena);
     }
     expect(job, &compilation->source, TREE_FACTOR);
-    return wgsl_check_specializable(job, &compilation->source, pipeline ? pipeline : &with_defaults,
-                                    target, &compilation->diagnostics);
+    return wgsl_check_pipeline(job, &compilation->source, pipeline ? pipeline : &with_defaults,
+                               target, &compilation->diagnostics);
 }
 
 static void check_and_lower(struct job *job, void *data)

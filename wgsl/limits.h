@@ -1,4 +1,4 @@
-/* The limits that docs/layer.md states. The three depths bound every recursion over a module, and
+/* The limits that the manual states. The three depths bound every recursion over a module, and
  * together they fit a 256 KiB stack. Chains of operators, of `else if` and of declarations have
  * no limit, so whatever walks them must loop. WGSL #limits gives the least that each may be. */
 #ifndef WGSL_LIMITS_H

@@ -116,6 +116,17 @@ static inline bool wgsl_is_swizzle_view(const struct wgsl_expression *expression
            expression->type->rows > 1;
 }
 
+/* The memory that a checked reference or pointer leads to. */
+static inline enum wgsl_space wgsl_view_space(const struct wgsl_expression *view)
+{
+    return view->space ? view->space : view->type->space;
+}
+
+static inline enum wgsl_access wgsl_view_access(const struct wgsl_expression *view)
+{
+    return view->space ? view->access : view->type->access;
+}
+
 /* A stack of the binary expressions that wait for their left operand. */
 struct wgsl_links {
     struct wgsl_expression **items;

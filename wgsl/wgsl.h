@@ -62,18 +62,12 @@ const struct wgsl_module *wgsl_try_check(struct job *job, const struct wgsl_sour
 
 /* For a source that has passed wgsl_check(): parses it again and checks only what the entry points
  * reach, with the overrides as constants. Its errors are WebGPU's pipeline-creation errors, and it
- * repeats no warning. */
+ * repeats no warning. Overrides stay specialization constants as the pipeline `keeps` them, with a
+ * warning of each that the target cannot express. The module is to be lowered for that target. */
 const struct wgsl_module *wgsl_check_pipeline(struct job *job, const struct wgsl_source *source,
                                               const struct wgsl_pipeline *pipeline,
+                                              const struct ir_target *target,
                                               struct wgsl_diagnostics *diagnostics);
-
-/* The same, but overrides stay specialization constants as the pipeline `keeps` them. It warns of
- * each that the target cannot express. The module is to be lowered for that target. */
-const struct wgsl_module *wgsl_check_specializable(struct job *job,
-                                                   const struct wgsl_source *source,
-                                                   const struct wgsl_pipeline *pipeline,
-                                                   const struct ir_target *target,
-                                                   struct wgsl_diagnostics *diagnostics);
 
 /* --- Lowering. Its only errors are what the target lacks, as FAILURE_MALFORMED, and limits. --- */
 

@@ -5,13 +5,11 @@
 void wgsl_record_access(struct wgsl_checker *checker, const struct wgsl_expression *view,
                         enum wgsl_access access)
 {
-    enum wgsl_space space = view->space ? view->space : view->type->space;
-
-    if ((view->space ? view->access : view->type->access) != WGSL_READ_WRITE)
+    if (wgsl_view_access(view) != WGSL_READ_WRITE)
         return;
     struct wgsl_declaration *root = wgsl_root(view);
     checker->accesses[root->id] |= access;
-    if (space == WGSL_SPACE_FUNCTION && access & WGSL_WRITE)
+    if (wgsl_view_space(view) == WGSL_SPACE_FUNCTION && access & WGSL_WRITE)
         VECTOR_PUSH(checker->job, &checker->module->local_writes, root->id);
 }
 

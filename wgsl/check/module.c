@@ -159,10 +159,10 @@ const struct wgsl_module *wgsl_check(struct job *job, const struct wgsl_source *
     wgsl_give_up(&run.module->reporter);
 }
 
-static struct wgsl_module *check_pipeline(struct job *job, const struct wgsl_source *source,
-                                          const struct wgsl_pipeline *pipeline,
-                                          const struct wgsl_module *at_defaults,
-                                          struct wgsl_diagnostics *diagnostics)
+static struct wgsl_module *check_entry_points(struct job *job, const struct wgsl_source *source,
+                                              const struct wgsl_pipeline *pipeline,
+                                              const struct wgsl_module *at_defaults,
+                                              struct wgsl_diagnostics *diagnostics)
 {
     struct wgsl_checker checker =
         start(wgsl_new_module(job, source, diagnostics, true), source, pipeline);
@@ -182,24 +182,16 @@ static struct wgsl_module *check_pipeline(struct job *job, const struct wgsl_sou
     return module;
 }
 
+/* A pipeline need not specialize anything, so the defaults must pass too. */
 const struct wgsl_module *wgsl_check_pipeline(struct job *job, const struct wgsl_source *source,
                                               const struct wgsl_pipeline *pipeline,
+                                              const struct ir_target *target,
                                               struct wgsl_diagnostics *diagnostics)
 {
-    return check_pipeline(job, source, pipeline, NULL, diagnostics);
-}
-
-/* A pipeline need not specialize anything, so the defaults must pass too. */
-const struct wgsl_module *wgsl_check_specializable(struct job *job,
-                                                   const struct wgsl_source *source,
-                                                   const struct wgsl_pipeline *pipeline,
-                                                   const struct ir_target *target,
-                                                   struct wgsl_diagnostics *diagnostics)
-{
-    struct wgsl_module *at_defaults = check_pipeline(job, source, pipeline, NULL, diagnostics);
+    struct wgsl_module *at_defaults = check_entry_points(job, source, pipeline, NULL, diagnostics);
 
     if (pipeline->keeps == WGSL_KEEP_NONE ||
         !wgsl_choose_kept_overrides(at_defaults, target, pipeline->is_partial))
         return at_defaults;
-    return check_pipeline(job, source, pipeline, at_defaults, diagnostics);
+    return check_entry_points(job, source, pipeline, at_defaults, diagnostics);
 }

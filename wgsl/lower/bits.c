@@ -27,22 +27,13 @@ ir_id lower_bit_field(struct lowering *l, const struct operation *o)
     return ir_build(&l->b, o->op, o->type, ir_list(clamped.operands, count));
 }
 
-/* first, first + step, ... as a vec4u. */
-static ir_id byte_shifts(struct ir_builder *b, int first, int step)
-{
-    ir_id shifts[4];
-
-    for (int i = 0; i < 4; i++)
-        shifts[i] = ir_u32(b, (uint32_t)(first + i * step));
-    return ir_intern(b, IR_OP(ConstantComposite), ir_type(b, IR_U32, 4), ir_list(shifts, 4));
-}
-
 /* Shifts each byte to the top of a word and back down, which extends it with its sign or with
  * zeros. */
 static ir_id unpack(struct ir_builder *b, enum wgsl_scalar scalar, ir_id word)
 {
     ir_id words = ir_splat(b, ir_bitcast(b, lower_scalar(scalar), word), 4);
-    ir_id raised = ir_binary(b, IR_OP(ShiftLeftLogical), words, byte_shifts(b, 24, -8));
+    ir_id raised =
+        ir_binary(b, IR_OP(ShiftLeftLogical), words, ir_u32_vector(b, IR_LIST(24, 16, 8, 0)));
 
     return ir_with_bits(
         b, scalar == WGSL_I32 ? IR_OP(ShiftRightArithmetic) : IR_OP(ShiftRightLogical), raised, 24);
@@ -67,7 +58,8 @@ ir_id lower_pack_bytes(struct lowering *l, const struct operation *o)
     }
 
     ir_id bytes = ir_with_bits(b, IR_OP(BitwiseAnd), ir_bitcast(b, IR_U32, numbers), UINT8_MAX);
-    ir_id placed = ir_binary(b, IR_OP(ShiftLeftLogical), bytes, byte_shifts(b, 0, 8));
+    ir_id placed =
+        ir_binary(b, IR_OP(ShiftLeftLogical), bytes, ir_u32_vector(b, IR_LIST(0, 8, 16, 24)));
     ir_id word = ir_extract(b, placed, 0);
     for (uint32_t i = 1; i < 4; i++)
         word = ir_or(b, word, ir_extract(b, placed, i));

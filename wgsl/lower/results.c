@@ -22,16 +22,14 @@ static bool has_fixed_index(const struct wgsl_expression *index)
     return index->operands[1]->value && index->operands[0]->type->count;
 }
 
-static bool end_at(struct result_path *path, const struct wgsl_function *function,
+static void end_at(struct result_path *path, const struct wgsl_function *function,
                    const struct wgsl_expression *base)
 {
-    if (base->value || base->declaration->global) {
+    if (base->value || base->declaration->global)
         path->base = base;
-        return true;
-    }
-    while (function->parameters[path->parameter] != base->declaration)
-        path->parameter++;
-    return true;
+    else
+        while (function->parameters[path->parameter] != base->declaration)
+            path->parameter++;
 }
 
 /* Follows a value back to where it lies. It must be one that is not copied on the way. */
@@ -48,7 +46,8 @@ static bool trace(const struct lowering *l, const struct wgsl_function *function
              (at->declaration->global || at->declaration->kind == WGSL_DECLARATION_PARAMETER))) {
             /* See lower_bind_in_place(): only then is a var sure to be in place. */
             bool is_global_var = !at->value && at->declaration->global;
-            return (is_global_var || !passes_var) && end_at(path, function, at);
+            end_at(path, function, at);
+            return is_global_var || !passes_var;
         }
         switch (at->kind) {
         case WGSL_EXPRESSION_IDENTIFIER:

@@ -95,7 +95,7 @@ static const struct place *declare_global(struct lowering *l,
     place->id = ir_global_variable(&l->b, place->memory->storage, type, initializer);
     lower_name(l, place->id, variable->name->text);
 
-    if (variable->space >= WGSL_SPACE_UNIFORM && variable->space != WGSL_SPACE_IMMEDIATE)
+    if (wgsl_is_resource(variable))
         decorate_resource(l, variable, place->id);
     if (lower_is_laid_out(variable->space) && !lower_is_block(variable->type)) {
         place->last = lower_step(l, NULL, ir_u32(&l->b, 0), true);

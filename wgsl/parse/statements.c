@@ -402,7 +402,6 @@ static struct wgsl_statement *parse_attributed(struct wgsl_parser *parser)
     return statement;
 }
 
-/* NULL if it leaves nothing in its block. */
 static struct wgsl_statement *parse_statement(struct wgsl_parser *parser, struct wgsl_loop *loop)
 {
     struct wgsl_statement *statement = NULL;

@@ -88,8 +88,8 @@ static void compile(struct job *job, void *data)
             (struct wgsl_override_value){constant->string, .number = constant->valuedouble};
 
     struct ir_module *module =
-        wgsl_lower(wgsl_check_pipeline(job, &source, &pipeline, &diagnostics), &ir_offline_target,
-                   &(struct wgsl_options){0})
+        wgsl_lower(wgsl_check_pipeline(job, &source, &pipeline, &ir_offline_target, &diagnostics),
+                   &ir_offline_target, &(struct wgsl_options){0})
             .module;
     struct ir_words words = ir_emit(module);
 

@@ -18,8 +18,7 @@ static void work(struct job *job, void *data)
     const struct wgsl_module *module = wgsl_check(job, &c->source, &c->diagnostics);
 
     if (wgsl_needs_pipeline(module))
-        module =
-            wgsl_check_specializable(job, &c->source, &c->pipeline, &c->target, &c->diagnostics);
+        module = wgsl_check_pipeline(job, &c->source, &c->pipeline, &c->target, &c->diagnostics);
     c->output = wgsl_lower(module, &c->target, &c->options);
     struct ir_words words = ir_emit(c->output.module);
     c->code = (struct code){words.words, words.count * sizeof *words.words};

@@ -15,8 +15,8 @@ static void check(struct job *job, void *data)
     checked->module = wgsl_check(job, request->source, &checked->diagnostics);
     checked->outcome = PIPELINE_REJECTED;
     if (request->pipeline)
-        checked->module =
-            wgsl_check_pipeline(job, request->source, request->pipeline, &checked->diagnostics);
+        checked->module = wgsl_check_pipeline(job, request->source, request->pipeline,
+                                              &ir_offline_target, &checked->diagnostics);
     checked->outcome = ACCEPTED;
 }
 

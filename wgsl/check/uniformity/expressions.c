@@ -14,17 +14,11 @@ static wgsl_node non_uniform(struct wgsl_analysis *analysis, const struct wgsl_e
 
 /* --- Memory --- */
 
-static enum wgsl_space space_of(const struct wgsl_expression *view)
-{
-    return view->space ? view->space : view->type->space;
-}
-
 wgsl_node wgsl_walk_contents(struct wgsl_analysis *analysis, const struct wgsl_expression *view)
 {
-    if (space_of(view) == WGSL_SPACE_FUNCTION)
+    if (wgsl_view_space(view) == WGSL_SPACE_FUNCTION)
         return wgsl_local(analysis, wgsl_root(view))->contents;
-    bool is_mutable = (view->space ? view->access : view->type->access) & WGSL_WRITE;
-    return is_mutable ? non_uniform(analysis, view) : WGSL_UNIFORM;
+    return wgsl_view_access(view) & WGSL_WRITE ? non_uniform(analysis, view) : WGSL_UNIFORM;
 }
 
 /* Whether it is a partial reference, as in WGSL #func-var-value-analysis. */
@@ -41,7 +35,7 @@ bool wgsl_is_partial(const struct wgsl_analysis *analysis, const struct wgsl_exp
 void wgsl_walk_store(struct wgsl_analysis *analysis, const struct wgsl_expression *view,
                      wgsl_node address, wgsl_node value)
 {
-    if (space_of(view) != WGSL_SPACE_FUNCTION)
+    if (wgsl_view_space(view) != WGSL_SPACE_FUNCTION)
         return;
     if (wgsl_is_partial(analysis, view))
         value = both(analysis, value, both(analysis, address, wgsl_walk_contents(analysis, view)));

@@ -118,7 +118,7 @@ static void check_requirement(struct wgsl_analysis *analysis,
 {
     const struct wgsl_span *cause = NULL;
 
-    wgsl_search(&analysis->graph, requirement->node);
+    wgsl_find_dependences(&analysis->graph, requirement->node);
     VECTOR_FOR_EACH(wgsl_node, node, &analysis->graph.found) {
         cause = cause ? cause : analysis->graph.nodes.items[*node].cause;
         if (is_input(analysis, *node))
@@ -151,7 +151,7 @@ static struct wgsl_dependence dependence_of(struct wgsl_analysis *analysis, wgsl
     struct wgsl_dependence dependence = {0};
 
     analysis->graph.search_count++;
-    wgsl_search(&analysis->graph, output);
+    wgsl_find_dependences(&analysis->graph, output);
     VECTOR_FOR_EACH(wgsl_node, node, &analysis->graph.found) {
         dependence.is_non_uniform |= analysis->graph.nodes.items[*node].cause != NULL;
         if (is_input(analysis, *node))

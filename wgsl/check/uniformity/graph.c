@@ -53,7 +53,7 @@ wgsl_node wgsl_both(struct wgsl_graph *graph, wgsl_node a, wgsl_node b)
     return covers(graph, a, b) ? a : new_pair(graph, a, b);
 }
 
-void wgsl_search(struct wgsl_graph *graph, wgsl_node start)
+void wgsl_find_dependences(struct wgsl_graph *graph, wgsl_node start)
 {
     struct wgsl_graph_node *nodes = graph->nodes.items;
     const struct wgsl_edge *edges = graph->edges.items;

@@ -77,7 +77,7 @@ wgsl_node wgsl_both(struct wgsl_graph *graph, wgsl_node a, wgsl_node b);
 
 /* Sets `found` to the node and all that it depends on. Nodes that were found since
  * `search_count` was last increased are left out. */
-void wgsl_search(struct wgsl_graph *graph, wgsl_node start);
+void wgsl_find_dependences(struct wgsl_graph *graph, wgsl_node start);
 
 /* --- The contents of variables --- */
 
