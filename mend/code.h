@@ -23,4 +23,15 @@ static inline bool code_equal(struct code a, struct code b)
     return a.size == b.size && (a.words == b.words || !memcmp(a.words, b.words, a.size));
 }
 
+struct arena;
+struct ir_module;
+struct job;
+
+/* ir_lift() and ir_emit_into(), for a module in this form. */
+struct ir_module *code_lift(struct job *job, struct code code);
+struct code code_emit(struct ir_module *module, struct arena *arena);
+
+/* The stages of its entry points, as a mask of enum ir_stage. It needs no job. */
+uint32_t code_stages(struct code code);
+
 #endif

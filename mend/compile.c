@@ -27,13 +27,6 @@ static void *keep(struct job *job, const struct work *work, const void *bytes, s
     return memcpy(copy, bytes, size);
 }
 
-static void keep_code(const struct work *work, struct ir_module *module)
-{
-    struct ir_words words = ir_emit_into(module, work->state->arena);
-
-    work->compilation->code = (struct code){words.words, words.count * sizeof *words.words};
-}
-
 static void keep_entries(struct job *job, const struct work *work, struct wgsl_output output)
 {
     if (!output.entry_count)
@@ -70,7 +63,7 @@ static const struct wgsl_module *check(struct job *job, struct work *work,
         if (!wgsl_needs_pipeline(whole) && !is_particular)
             return whole;
         if (!pipeline && !state->input->offline) {
-            keep_code(work, wgsl_placeholder(whole, mend_hash(state)));
+            compilation->code = code_emit(wgsl_placeholder(whole, mend_hash(state)), state->arena);
             compilation->is_placeholder = true;
             return NULL;
         }
@@ -109,7 +102,7 @@ static void check_and_lower(struct job *job, void *data)
     if (state->input->pipeline && state->input->pipeline->is_partial)
         work->compilation->is_placeholder = true;
     else
-        keep_code(work, output.module);
+        work->compilation->code = code_emit(output.module, state->arena);
 }
 
 /* For what is not the source's fault, such as a lack of memory. */

@@ -2,10 +2,7 @@
 
 #include "base/hash.h"
 #include "ir/analysis/resources.h"
-#include "ir/analysis/uses.h"
-#include "ir/decorations.h"
 #include "ir/preamble.h"
-#include "passes/walk.h"
 
 #include <stdio.h>
 
@@ -89,11 +86,10 @@ struct comparison {
 static void compare(struct job *job, void *data)
 {
     struct comparison *c = data;
-    struct ir_builder replacement =
-        ir_builder_for(ir_lift(job, c->replacement.words, c->replacement.size));
+    struct ir_builder replacement = ir_builder_for(code_lift(job, c->replacement));
 
     c->blames_original = true;
-    struct ir_builder original = ir_builder_for(ir_lift(job, c->original.words, c->original.size));
+    struct ir_builder original = ir_builder_for(code_lift(job, c->original));
     c->blames_original = false;
 
     check_entry_points(job, original.module, replacement.module, c->entry_point);
@@ -115,99 +111,4 @@ bool interface_fits(struct code original, struct code replacement, const char *e
                  job.failure.message);
     job_free(&job);
     return fits;
-}
-
-/* --- WGSL's samplers. Vulkan lets a variable be just the image or just the sampler of a combined
- * image sampler: "Descriptor Set Interface". --- */
-
-struct rebinding {
-    struct code original, *replacement;
-    struct arena *arena;
-    struct map offers;
-    struct map samplers; /* our own variables, by their bindings */
-};
-
-static bool has_sampler_for(const struct rebinding *r, struct ir_module *module, ir_id variable,
-                            struct ir_binding *at)
-{
-    return ir_binding_of(module, variable, at) &&
-           map_get(&r->offers, ir_binding_key(*at)).number & 1u << IR_DESCRIPTOR_SAMPLER;
-}
-
-static bool lacks_a_sampler(const struct rebinding *r, struct ir_builder *b)
-{
-    struct ir_binding at;
-
-    IR_FOR_EACH_IN(global, b->module, IR_GLOBALS)
-        if (ir_descriptor_of(b, global) == IR_DESCRIPTOR_SAMPLER &&
-            !has_sampler_for(r, b->module, global->result, &at))
-            return true;
-    return false;
-}
-
-/* Whether the original has a sampler at the binding that a handle is loaded from. */
-static bool comes_with_sampler(const struct rebinding *r, struct ir_module *module, ir_id handle,
-                               struct ir_binding *at)
-{
-    const struct ir_inst *load = ir_def(module, handle);
-
-    return load->op == IR_OP(Load) && has_sampler_for(r, module, load->arguments[0], at);
-}
-
-static ir_id sampler_at(struct rebinding *r, struct ir_builder *b, ir_id type, struct ir_binding at)
-{
-    uintptr_t *variable = &map_at(b->job, &r->samplers, ir_binding_key(at))->number;
-
-    if (!*variable) {
-        *variable = ir_global_variable(b, SpvStorageClassUniformConstant, type, 0);
-        ir_decorate(b->module, (ir_id)*variable, SpvDecorationDescriptorSet, IR_LIST(at.set));
-        ir_decorate(b->module, (ir_id)*variable, SpvDecorationBinding, IR_LIST(at.binding));
-    }
-    return (ir_id)*variable;
-}
-
-static void remove_if_unused(struct ir_module *module, const struct ir_inst *inst)
-{
-    if (!ir_is_used(module, inst->result))
-        ir_remove(module, inst);
-}
-
-static void bind_samplers(struct job *job, void *data)
-{
-    struct rebinding *r = data;
-    struct ir_builder b = ir_builder_for(ir_lift(job, r->replacement->words, r->replacement->size));
-    struct ir_binding image, sampler;
-
-    struct ir_builder original = ir_builder_for(ir_lift(job, r->original.words, r->original.size));
-    r->offers = offers_of(&original);
-    if (!lacks_a_sampler(r, &b))
-        return;
-    pass_walk_alone(b.module, (unsigned)pass_find("handle-args-inline"), (struct pass_value){0},
-                    &pass_offline_device);
-    IR_FOR_EACH_IN(inst, b.module, IR_FUNCTIONS) {
-        if (inst->op != IR_OP(SampledImage) ||
-            comes_with_sampler(r, b.module, inst->arguments[1], &sampler) ||
-            !comes_with_sampler(r, b.module, inst->arguments[0], &image))
-            continue;
-        const struct ir_inst *load = ir_def(b.module, inst->arguments[1]);
-
-        ir_place_before(&b, inst);
-        ir_set_argument(b.module, inst, 1, ir_load(&b, sampler_at(r, &b, load->type, image)));
-        remove_if_unused(b.module, load);
-        remove_if_unused(b.module, ir_def(b.module, load->arguments[0]));
-    }
-
-    struct ir_words words = ir_emit_into(b.module, r->arena);
-    *r->replacement = (struct code){words.words, words.count * sizeof *words.words};
-}
-
-bool interface_bind_samplers(struct code original, struct code *replacement, struct arena *arena,
-                             struct failure *why)
-{
-    struct job job = {0};
-    bool done = job_run(&job, bind_samplers, &(struct rebinding){original, replacement, arena});
-
-    *why = job.failure;
-    job_free(&job);
-    return done;
 }

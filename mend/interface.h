@@ -10,10 +10,4 @@
 bool interface_fits(struct code original, struct code replacement, const char *entry_point,
                     struct failure *why);
 
-/* A sampler that `original` has no descriptor for becomes, wherever it meets the image of a
- * combined image sampler, that descriptor's sampler. New code goes into `arena`. It runs a job of
- * its own. */
-bool interface_bind_samplers(struct code original, struct code *replacement, struct arena *arena,
-                             struct failure *why);
-
 #endif

@@ -7,6 +7,7 @@
 #include "ir/preamble.h"
 #include "mend/assembly.h"
 #include "mend/interface.h"
+#include "mend/samplers.h"
 
 /* Each sets the candidate's code. Like a step, it sets state->failure before it returns false. */
 typedef bool reader(struct mend_state *state, struct os_file file, struct compilation *candidate);
@@ -34,8 +35,7 @@ static bool read_wgsl(struct mend_state *state, struct os_file file, struct comp
     candidate->source =
         (struct wgsl_source){path_base_name(path), file.bytes, file.size, .is_replacement = true};
     return compile_wgsl(state, candidate) &&
-           interface_bind_samplers(state->result.code, &candidate->code, state->arena,
-                                   &state->failure);
+           samplers_rebind(state->result.code, &candidate->code, state->arena, &state->failure);
 }
 
 static bool read_glsl(struct mend_state *state, struct os_file file, struct compilation *candidate)
@@ -61,15 +61,14 @@ struct renaming {
 static void rename_entry_point(struct job *job, void *data)
 {
     const struct renaming *renaming = data;
-    struct ir_module *module = ir_lift(job, renaming->code->words, renaming->code->size);
+    struct ir_module *module = code_lift(job, *renaming->code);
     struct ir_entry entry = ir_entry_after(module, &module->markers[IR_ENTRY_POINTS]);
 
     if (!entry.inst || !strcmp(entry.name, renaming->name))
         return;
     ir_entry_set(module, &entry, renaming->name,
                  ir_arguments_from(entry.inst, entry.first_variable));
-    struct ir_words renamed = ir_emit_into(module, renaming->arena);
-    *renaming->code = (struct code){renamed.words, renamed.count * sizeof *renamed.words};
+    *renaming->code = code_emit(module, renaming->arena);
 }
 
 /* In Pyroveil's cache every entry point is `main`, since it changes the pipeline's name instead. */

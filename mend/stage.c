@@ -82,24 +82,15 @@ static void read_workgroups(struct job *job, void *data)
     }
 }
 
-static bool has_workgroups(const struct shader *shader)
-{
-    struct ir_raw raw = ir_raw_start(shader->words, shader->size);
-
-    for (struct ir_raw_entry entry; ir_raw_next_entry(&raw, &entry);) {
-        if (entry.stage & IR_WORKGROUP_STAGES)
-            return true;
-    }
-    return false;
-}
-
 /* A malformed module has none, and is reported by whatever else lifts it. */
 void mend_find_workgroups(struct mend_state *state)
 {
+    struct shader *shader = &state->result.shader;
     struct job job = {0};
 
-    state->result.shader.workgroup_count = 0;
-    if (has_workgroups(&state->result.shader) && !job_run(&job, read_workgroups, state))
+    shader->workgroup_count = 0;
+    if (code_stages((struct code){shader->words, shader->size}) & IR_WORKGROUP_STAGES &&
+        !job_run(&job, read_workgroups, state))
         state->lacks_memory |= job.failure.kind == FAILURE_MEMORY;
     job_free(&job);
 }

@@ -18,16 +18,6 @@ static const struct {
     {"conflicting input location", IR_STAGE_TESSELLATION_EVALUATION},
 };
 
-static uint32_t stages_of(struct code code)
-{
-    struct ir_raw raw = ir_raw_start(code.words, code.size);
-    uint32_t stages = 0;
-
-    for (struct ir_raw_entry entry; ir_raw_next_entry(&raw, &entry);)
-        stages |= entry.stage;
-    return stages;
-}
-
 /* The validator asks for SPV_NV_name, and the module has its successor SPV_KHR_name. */
 static bool has_promoted_extension(struct code code, const char *complaint)
 {
@@ -51,7 +41,7 @@ enum spirv_validity validity_of(spirv_validator *validate, struct code code,
 
     for (size_t i = 0; validity == SPIRV_INVALID && i < COUNT_OF(relaxed_rules); i++) {
         if (strstr(why->message, relaxed_rules[i].complaint) &&
-            (!relaxed_rules[i].stages || relaxed_rules[i].stages & stages_of(code)))
+            (!relaxed_rules[i].stages || relaxed_rules[i].stages & code_stages(code)))
             return SPIRV_UNREADABLE;
     }
     return validity == SPIRV_INVALID && has_promoted_extension(code, why->message)

@@ -45,18 +45,6 @@ static bool run_job(struct trip *trip, void (*work)(struct job *, void *))
     return done;
 }
 
-static struct ir_builder lift(struct job *job, struct code code)
-{
-    return ir_builder_for(ir_lift(job, code.words, code.size));
-}
-
-static void emit(struct trip *trip, struct ir_module *module)
-{
-    struct ir_words words = ir_emit_into(module, trip->work.arena);
-
-    trip->code = (struct code){words.words, words.count * sizeof *words.words};
-}
-
 static bool find_entry_point(struct trip *trip)
 {
     const struct ir_raw_entry *wanted = trip->work.entry;
@@ -139,20 +127,20 @@ static void check_ids(const struct ir_module *module)
 static void strip(struct job *job, void *data)
 {
     struct trip *trip = data;
-    struct ir_module *module = lift(job, trip->work.original).module;
+    struct ir_module *module = code_lift(job, trip->work.original);
 
     glsl_strip(module);
     check_ids(module);
-    emit(trip, module);
+    trip->code = code_emit(module, trip->work.arena);
 }
 
 static void prepare(struct job *job, void *data)
 {
     struct trip *trip = data;
-    struct ir_builder b = lift(job, trip->code);
+    struct ir_builder b = ir_builder_for(code_lift(job, trip->code));
 
     glsl_prepare(&b);
-    emit(trip, b.module);
+    trip->code = code_emit(b.module, trip->work.arena);
 }
 
 static bool decompile(struct trip *trip)
@@ -203,7 +191,8 @@ static struct glsl_shader shader_of(struct ir_builder *b, const struct ir_raw_en
 static void restore(struct job *job, void *data)
 {
     struct trip *trip = data;
-    struct ir_builder original = lift(job, trip->work.original), compiled = lift(job, trip->code);
+    struct ir_builder original = ir_builder_for(code_lift(job, trip->work.original));
+    struct ir_builder compiled = ir_builder_for(code_lift(job, trip->code));
     struct glsl_shader before = shader_of(&original, &trip->entry);
     const char *taken_away = glsl_restore(before, shader_of(&compiled, NULL));
 
@@ -214,7 +203,7 @@ static void restore(struct job *job, void *data)
         glsl_compare(before, shader_of(&compiled, NULL));
         ir_add_mark(compiled.module, mark());
     }
-    emit(trip, compiled.module);
+    trip->code = code_emit(compiled.module, trip->work.arena);
 }
 
 static bool compile(struct trip *trip)
@@ -247,7 +236,7 @@ static void find_mark(struct job *job, void *data)
 {
     struct trip *trip = data;
 
-    if (ir_has_mark(lift(job, trip->work.original).module, mark()))
+    if (ir_has_mark(code_lift(job, trip->work.original), mark()))
         trip->code = trip->work.original;
 }
 

@@ -17,8 +17,7 @@ static void instrument(struct job *job, void *data)
     struct instrumentation *work = data;
     const struct mend_state *state = work->state;
     const struct watch_target *target = &state->input->watch->target;
-    struct ir_builder b =
-        ir_builder_for(ir_lift(job, state->result.code.words, state->result.code.size));
+    struct ir_builder b = ir_builder_for(code_lift(job, state->result.code));
 
     work->shader.sites = watch_find_sites(&b, target->stages);
     if (!work->shader.sites.list.count)
@@ -26,8 +25,7 @@ static void instrument(struct job *job, void *data)
 
     watch_add_reports(&b, watch_add_checks(&b, &work->shader.sites), target, work->slot);
 
-    struct ir_words words = ir_emit_into(b.module, state->arena);
-    work->result = (struct code){words.words, words.count * sizeof *words.words};
+    work->result = code_emit(b.module, state->arena);
 }
 
 void watch_code(struct mend_state *state)
