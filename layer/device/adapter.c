@@ -1,5 +1,7 @@
 #include "layer/device/adapter.h"
 
+#include "layer/thread_list.h"
+
 #include <stdlib.h>
 
 struct feature_set features_of_passes(void)
@@ -39,22 +41,6 @@ static struct adapter *describe(const struct instance *instance, VkPhysicalDevic
 
 /* --- Under the instance's lock --- */
 
-/* A thread that is inside describe(). The structure is on that thread's stack. */
-struct querying_thread {
-    uintptr_t id;
-    struct querying_thread *next;
-};
-
-/* The link that leads to this thread, or the NULL at the end of the list. */
-static struct querying_thread **find_thread(struct instance *instance, uintptr_t id)
-{
-    struct querying_thread **link = &instance->querying_threads;
-
-    while (*link && (*link)->id != id)
-        link = &(*link)->next;
-    return link;
-}
-
 static struct adapter *find_adapter(const struct instance *instance, VkPhysicalDevice handle)
 {
     struct adapter *adapter = instance->adapters;
@@ -90,13 +76,13 @@ static const struct adapter *add_adapter(struct instance *instance, VkPhysicalDe
 
 const struct adapter *adapter_of(struct instance *instance, VkPhysicalDevice handle)
 {
-    struct querying_thread self = {os_thread_id()};
+    struct thread_node self = {os_thread_id()};
 
     if (!instance->has_rules)
         return NULL;
     os_lock_acquire(&instance->lock);
     const struct adapter *adapter = find_adapter(instance, handle);
-    struct querying_thread **link = find_thread(instance, self.id);
+    struct thread_node **link = thread_list_find(&instance->querying_threads, self.id);
     bool is_first = !adapter && !*link && !instance->stopped_planning;
 
     /* A layer below may answer one of our queries with a call to the top of the chain. That call
@@ -106,7 +92,7 @@ const struct adapter *adapter_of(struct instance *instance, VkPhysicalDevice han
         os_lock_release(&instance->lock);
         struct adapter *described = describe(instance, handle);
         os_lock_acquire(&instance->lock);
-        *find_thread(instance, self.id) = self.next;
+        *thread_list_find(&instance->querying_threads, self.id) = self.next;
         adapter = add_adapter(instance, handle, described);
     }
     os_lock_release(&instance->lock);

@@ -22,7 +22,7 @@ struct instance {
 
     struct os_lock lock; /* guards what follows, and is never held across a call down the chain */
     struct adapter *adapters;
-    struct querying_thread *querying_threads;
+    struct thread_node *querying_threads; /* those that are describing a physical device */
     bool stopped_planning;
 };
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "layer/device/instance.h"
 #include "layer/hooks.h"
+#include "layer/thread_list.h"
 #include "vk/chain.h"
 
 #include <stdlib.h>
@@ -25,12 +26,6 @@ struct message {
     uintptr_t thread;
     struct message *next;
     char text[];
-};
-
-/* A thread that is inside a callback. The structure is on that thread's stack. */
-struct delivery {
-    uintptr_t thread;
-    struct delivery *next;
 };
 
 #define SEVERITY(name) VK_DEBUG_UTILS_MESSAGE_SEVERITY_##name##_BIT_EXT
@@ -63,16 +58,6 @@ static const struct messenger *find_messenger(const struct messengers *messenger
             return each;
     }
     return NULL;
-}
-
-/* The link that leads to this thread's, or the NULL at the end of the list. */
-static struct delivery **find_delivery(struct messengers *messengers, uintptr_t thread)
-{
-    struct delivery **link = &messengers->deliveries;
-
-    while (*link && (*link)->thread != thread)
-        link = &(*link)->next;
-    return link;
 }
 
 /* The newest waits first, and the oldest is returned first. */
@@ -122,8 +107,8 @@ static void post(void *context, enum log_level level, bool is_diagnostic, const 
     uintptr_t thread = os_thread_id();
 
     os_lock_acquire(&messengers->lock);
-    bool is_wanted =
-        find_messenger(messengers, kind, UINT64_MAX) && !*find_delivery(messengers, thread);
+    bool is_wanted = find_messenger(messengers, kind, UINT64_MAX) &&
+                     !*thread_list_find(&messengers->delivering_threads, thread);
     struct message *message = is_wanted ? make_message(level, is_diagnostic, text) : NULL;
     if (message) {
         message->kind = kind;
@@ -168,18 +153,18 @@ void messengers_deliver(struct messengers *messengers, VkDevice device)
 {
     if (!messengers->waiting_count)
         return;
-    struct delivery self = {os_thread_id()};
+    struct thread_node self = {os_thread_id()};
 
     os_lock_acquire(&messengers->lock);
-    struct message *message = take_messages(messengers, self.thread);
+    struct message *message = take_messages(messengers, self.id);
     if (message) {
-        *find_delivery(messengers, self.thread) = &self;
+        *thread_list_find(&messengers->delivering_threads, self.id) = &self;
         for (struct message *next; message; message = next) {
             next = message->next;
             call_messengers(messengers, message, device);
             free(message);
         }
-        *find_delivery(messengers, self.thread) = self.next;
+        *thread_list_find(&messengers->delivering_threads, self.id) = self.next;
     }
     os_lock_release(&messengers->lock);
 }

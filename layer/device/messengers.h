@@ -20,7 +20,7 @@ struct messengers {
     struct messenger *newest;
     uint64_t serial;
     struct message *waiting;
-    struct delivery *deliveries;
+    struct thread_node *delivering_threads; /* those that are inside a callback */
 };
 
 /* Takes those in the chain of vkCreateInstance, and returns the listener for the instance's log. */
