@@ -18,14 +18,6 @@ void loader_refuse(struct loader *loader, const char *format, ...)
     job_fail(loader->job, FAILURE_UNSUPPORTED, "the reference lacks %s", what);
 }
 
-uint32_t loader_decoration(struct loader *loader, ir_id id, uint32_t member, SpvDecoration kind,
-                           uint32_t fallback)
-{
-    const struct ir_decoration *found = ir_find_member_decoration(loader->module, id, member, kind);
-
-    return found ? ir_decoration_value(loader->module, found) : fallback;
-}
-
 static void load_workgroup_size(struct loader *loader)
 {
     struct ir_workgroup_sizes sizes = ir_workgroup_sizes_find(loader->b);

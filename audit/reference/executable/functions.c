@@ -1,9 +1,9 @@
 /* From instructions to steps. Shaders do not recurse, so each function's values have fixed slots.
  */
 #include "ir/analysis/functions.h"
-#include "audit/reference/executable/block_order.h"
 #include "audit/reference/executable/loader.h"
 #include "audit/reference/operations/operation.h"
+#include "ir/analysis/cfg.h"
 #include "ir/operands.h"
 
 static bool has_half(const struct type *type)
@@ -24,7 +24,7 @@ static struct operand function_operand(struct loader *loader, const struct ir_in
     struct executable *exe = loader->exe;
 
     if (!ir_table_get(&loader->operands, function->result)) {
-        if (function->op != IR_OP(Function) || !ir_first_block(function))
+        if (!ir_table_get(&loader->bodies, function->result))
             loader_refuse(loader, "functions without a body");
         loader_define(loader, function->result,
                       (struct operand){&type_other, 0, exe->functions.count, true});
@@ -100,15 +100,13 @@ static bool has_no_effect(const struct loader *loader, const struct ir_inst *ins
     }
 }
 
-#define FOR_EACH_IN_BLOCK(name, label) IR_FOR_EACH(name, label, ir_next(ir_terminator_of(label)))
-
 /* The values that are used beyond their own block. The others can share their slots. */
-static struct map lasting_values(struct loader *loader, ir_inst_list labels)
+static struct map lasting_values(struct loader *loader, ir_block_list blocks)
 {
     struct map lasting = {0};
 
-    VECTOR_FOR_EACH(const struct ir_inst *const, label, &labels) {
-        FOR_EACH_IN_BLOCK(inst, *label)
+    VECTOR_FOR_EACH(struct ir_block *const, block, &blocks) {
+        IR_FOR_EACH_IN_BLOCK(inst, *block)
         {
             IR_FOR_EACH_ID(operand, loader->module, inst) {
                 ir_id home = ir_def(loader->module, operand.id)->parent;
@@ -126,15 +124,15 @@ static bool needs_slots(const struct ir_inst *inst)
     return inst->type && inst->op != IR_OP(Variable) && inst->op != IR_OP(Undef);
 }
 
-static void assign_slots(struct loader *loader, ir_inst_list labels)
+static void assign_slots(struct loader *loader, ir_block_list blocks)
 {
     struct executable *exe = loader->exe;
-    struct map lasting = lasting_values(loader, labels);
+    struct map lasting = lasting_values(loader, blocks);
 
-    for (uint32_t i = 0; i < labels.count; i++) {
-        loader_define(loader, labels.items[i]->result,
+    for (uint32_t i = 0; i < blocks.count; i++) {
+        loader_define(loader, blocks.items[i]->label->result,
                       (struct operand){&type_other, 0, exe->blocks.count + i, true});
-        FOR_EACH_IN_BLOCK(inst, labels.items[i])
+        IR_FOR_EACH_IN_BLOCK(inst, blocks.items[i])
         {
             if (inst->op == IR_OP(Variable))
                 load_variable(loader, inst);
@@ -147,9 +145,9 @@ static void assign_slots(struct loader *loader, ir_inst_list labels)
     }
 
     uint32_t shared = exe->slot_count, end = shared;
-    VECTOR_FOR_EACH(const struct ir_inst *const, label, &labels) {
+    VECTOR_FOR_EACH(struct ir_block *const, block, &blocks) {
         exe->slot_count = shared;
-        FOR_EACH_IN_BLOCK(inst, *label)
+        IR_FOR_EACH_IN_BLOCK(inst, *block)
         {
             if (needs_slots(inst) && !map_get(&lasting, inst->result).number)
                 loader_define(loader, inst->result,
@@ -160,15 +158,15 @@ static void assign_slots(struct loader *loader, ir_inst_list labels)
     exe->slot_count = end;
 }
 
-static void load_block(struct loader *loader, const struct ir_inst *label,
+static void load_block(struct loader *loader, const struct ir_block *given,
                        bool is_in_loop_or_switch)
 {
     struct executable *exe = loader->exe;
-    struct block block = {label->result, exe->steps.count,
+    struct block block = {given->label->result, exe->steps.count,
                           .is_in_loop_or_switch = is_in_loop_or_switch};
     uint32_t phi_scalars = 0;
 
-    FOR_EACH_IN_BLOCK(inst, label)
+    IR_FOR_EACH_IN_BLOCK(inst, given)
     {
         if (has_no_effect(loader, inst))
             continue;
@@ -200,7 +198,8 @@ static void load_block(struct loader *loader, const struct ir_inst *label,
 static void load_function(struct loader *loader, uint32_t index)
 {
     struct function function = loader->exe->functions.items[index];
-    ir_inst_list labels = block_order_of(loader->module, function.inst);
+    const struct ir_body *body = ir_table_get(&loader->bodies, function.inst->result);
+    ir_block_list blocks = body->blocks;
     uint32_t construct_end = 0;
 
     function.first_block = loader->exe->blocks.count;
@@ -217,15 +216,15 @@ static void load_function(struct loader *loader, uint32_t index)
     }
     loader->exe->functions.items[index] = function;
 
-    assign_slots(loader, labels);
-    VECTOR_FOR_EACH(const struct ir_inst *const, label, &labels) {
-        const struct ir_inst *terminator = ir_terminator_of(*label);
+    assign_slots(loader, blocks);
+    VECTOR_FOR_EACH(struct ir_block *const, block, &blocks) {
+        const struct ir_inst *terminator = (*block)->terminator;
         const struct ir_inst *merge = ir_merge_of(terminator);
 
         loader->exe->has_loops |= merge && merge->op == IR_OP(LoopMerge);
         if (merge && (merge->op == IR_OP(LoopMerge) || terminator->op == IR_OP(Switch)))
             construct_end = MAX(construct_end, loader_operand(loader, merge->arguments[0]).target);
-        load_block(loader, *label, loader->exe->blocks.count < construct_end);
+        load_block(loader, *block, loader->exe->blocks.count < construct_end);
     }
 }
 
@@ -246,7 +245,10 @@ static void mark_reachable_blocks(struct executable *exe)
 void load_functions(struct loader *loader)
 {
     struct executable *exe = loader->exe;
+    struct ir_cfg cfg = ir_cfg(loader->module);
 
+    VECTOR_FOR_EACH(struct ir_body, body, &cfg.bodies)
+        *ir_table_at(loader->job, &loader->bodies, body->function->result) = body;
     VECTOR_PUSH(loader->job, &exe->steps, (struct step){0});
     function_operand(loader, ir_def(loader->module, exe->entry.function));
     for (uint32_t i = 0; i < exe->functions.count; i++)

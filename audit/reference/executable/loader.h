@@ -15,14 +15,11 @@ struct loader {
     struct ir_table types;      /* struct type */
     struct ir_table operands;   /* struct operand */
     struct ir_table operations; /* by op, since finding one is slow */
+    struct ir_table bodies;     /* struct ir_body, by function */
     struct map resources;       /* by variable: the index, from 1 */
 };
 
 _Noreturn void loader_refuse(struct loader *loader, const char *format, ...) PRINTF_LIKE(2, 3);
-
-/* A decoration's first operand, or `fallback`. `member` may be IR_WHOLE. */
-uint32_t loader_decoration(struct loader *loader, ir_id id, uint32_t member, SpvDecoration kind,
-                           uint32_t fallback);
 
 static inline bool loader_is_decorated(struct loader *loader, ir_id id, SpvDecoration kind)
 {

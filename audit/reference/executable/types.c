@@ -114,8 +114,8 @@ static struct type structure(struct loader *loader, const struct ir_inst *inst)
 static struct type array(struct loader *loader, const struct ir_inst *inst)
 {
     const struct type *element = loader_type(loader, inst->arguments[0]);
-    uint32_t stride = loader_decoration(loader, inst->result, IR_WHOLE, SpvDecorationArrayStride,
-                                        aligned(element->size));
+    uint32_t stride = ir_decoration_or(loader->module, inst->result, IR_WHOLE,
+                                       SpvDecorationArrayStride, aligned(element->size));
     uint64_t length;
 
     if (inst->op == IR_OP(TypeRuntimeArray))
@@ -187,7 +187,7 @@ static struct type describe(struct loader *loader, const struct ir_inst *inst)
     case IR_OP(TypePointer):
         return pointer(
             arguments[0], loader_type(loader, arguments[1]),
-            loader_decoration(loader, inst->result, IR_WHOLE, SpvDecorationArrayStride, 0));
+            ir_decoration_or(loader->module, inst->result, IR_WHOLE, SpvDecorationArrayStride, 0));
     case IR_OP(TypeImage):
         return image(loader, arguments);
     case IR_OP(TypeSampler):

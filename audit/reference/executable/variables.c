@@ -25,17 +25,19 @@ static bool has(struct loader *loader, ir_id id, uint32_t member, SpvDecoration 
 
 static void qualify(struct loader *loader, ir_id id, uint32_t member, struct varying *varying)
 {
-    varying->built_in = loader_decoration(loader, id, member, SpvDecorationBuiltIn, NO_BUILT_IN);
+    varying->built_in =
+        ir_decoration_or(loader->module, id, member, SpvDecorationBuiltIn, NO_BUILT_IN);
     varying->location =
-        loader_decoration(loader, id, member, SpvDecorationLocation, varying->location);
-    varying->component = loader_decoration(loader, id, member, SpvDecorationComponent, 0);
+        ir_decoration_or(loader->module, id, member, SpvDecorationLocation, varying->location);
+    varying->component = ir_decoration_or(loader->module, id, member, SpvDecorationComponent, 0);
     if (member == IR_WHOLE || loader_is_decorated(loader, id, SpvDecorationBlock))
         varying->is_flat |= has(loader, id, member, SpvDecorationFlat);
     else
         varying->may_be_flat |= has(loader, id, member, SpvDecorationFlat);
     varying->is_centroid |= has(loader, id, member, SpvDecorationCentroid) ||
                             has(loader, id, member, SpvDecorationSample);
-    varying->is_second_source |= loader_decoration(loader, id, member, SpvDecorationIndex, 0) != 0;
+    varying->is_second_source |=
+        ir_decoration_or(loader->module, id, member, SpvDecorationIndex, 0) != 0;
     if (has(loader, id, member, SpvDecorationPerVertexKHR) ||
         has(loader, id, member, SpvDecorationPerPrimitiveNV))
         loader_refuse(loader, "inputs for each vertex or for each primitive");
@@ -171,8 +173,8 @@ static void load_resource(struct loader *loader, const struct ir_inst *inst,
         type_is_composite(resource.type))
         loader_refuse(loader, "arrays of arrays of descriptors");
 
-    resource.input_attachment_index =
-        loader_decoration(loader, inst->result, IR_WHOLE, SpvDecorationInputAttachmentIndex, 0);
+    resource.input_attachment_index = ir_decoration_or(loader->module, inst->result, IR_WHOLE,
+                                                       SpvDecorationInputAttachmentIndex, 0);
     resource.is_relaxed = loader_is_decorated(loader, inst->result, SpvDecorationRelaxedPrecision);
     resource.is_zeroed = inst->argument_count > 1;
     resource.is_coherent = resource.storage == SpvStorageClassWorkgroup ||
