@@ -19,7 +19,8 @@ struct live *live_start(const struct logical_device *device, const struct device
 /* Before the device is destroyed. `live` may be NULL. */
 void live_stop(struct live *live);
 
-/* Looks at the files if it is time to, and makes a new plan if they have changed. */
+/* Looks at the files if it is time to, and makes a new plan if they have changed. It may call
+ * the program's messengers, so no lock may be held. */
 void live_poll(struct live *live);
 
 /* The plan of the moment, which lasts until it is released. */

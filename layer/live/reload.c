@@ -183,6 +183,7 @@ void live_poll(struct live *live)
     if (has_changed)
         reload(live, false);
     live->is_looking = false;
+    messengers_deliver(live->device->messengers, live->device->handle);
 }
 
 bool reload_start(struct live *live)

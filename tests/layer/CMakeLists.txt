@@ -29,7 +29,7 @@ foreach(name caches calls devices create_calls foreign_driver host live live_thr
     add_executable(layer_${name}_test ${name}_test.c)
     target_link_libraries(layer_${name}_test PRIVATE layer_fixture)
 endforeach()
-foreach(name live live_threads memory stages twins)
+foreach(name live live_threads memory messengers stages twins)
     target_sources(layer_${name}_test PRIVATE reloading.c)
 endforeach()
 foreach(name caches calls devices create_calls live_threads messengers settings stacking stages threads

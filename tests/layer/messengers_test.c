@@ -1,6 +1,7 @@
 /* The log in the application's VK_EXT_debug_utils messengers. */
 #include "base/text.h"
 #include "tests/layer/attaching.h"
+#include "tests/layer/reloading.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -191,6 +192,28 @@ TEST(an_error_that_the_program_survives_is_a_warning)
     assert_int_equal(inbox.severities, SEVERITY(WARNING));
 }
 
+/* A thread that only records never comes to a submit, which would deliver for it. */
+TEST(what_a_reload_logs_arrives_while_a_command_buffer_begins)
+{
+    VkCommandPoolCreateInfo pool_info = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO};
+    VkCommandBufferAllocateInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                        .commandBufferCount = 1};
+    VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+    struct inbox inbox = {0};
+    VkCommandBuffer commands;
+
+    open_on_recorder();
+    start_listening(&inbox, SEVERITY(WARNING), GENERAL);
+    assert_int_equal(vkCreateCommandPool(runner.device, &pool_info, NULL, &info.commandPool),
+                     VK_SUCCESS);
+    assert_int_equal(vkAllocateCommandBuffers(runner.device, &info, &commands), VK_SUCCESS);
+    save_file("rules.json", "{");
+    assert_int_equal(vkBeginCommandBuffer(commands, &begin), VK_SUCCESS);
+    stop_listening(&inbox);
+    vkDestroyCommandPool(runner.device, info.commandPool, NULL);
+    assert_non_null(strstr(inbox.lines, "the program keeps the last good plan"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -200,6 +223,7 @@ int main(void)
         LAYER_TEST(a_callback_may_query_the_device_that_is_being_planned_for),
         LAYER_TEST(only_an_error_in_wgsl_is_an_error_and_it_comes_once_at_any_level),
         LAYER_TEST(an_error_that_the_program_survives_is_a_warning),
+        LIVE_TEST(what_a_reload_logs_arrives_while_a_command_buffer_begins),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
