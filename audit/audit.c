@@ -51,7 +51,7 @@ static void lift(struct job *job, void *data)
 {
     const struct code *code = data;
 
-    ir_lift(job, code->words, code->size);
+    code_lift(job, *code);
 }
 
 bool audit_validate(const struct auditor *auditor, struct code code, struct arena *arena,

@@ -139,34 +139,22 @@ static const char *reproducer_of(struct reducing *reducing, const char *title, s
                : NULL;
 }
 
-struct freezing {
-    struct input input;
-    const struct run *run;
-};
-
-static void freeze_anew(struct job *job, void *data)
-{
-    struct freezing *freezing = data;
-
-    freezing->input.fixed_count = 0;
-    freezing->input = input_frozen(job, freezing->input, freezing->run);
-}
-
 /* With just the values that the last candidate has read. The original may have read far more. */
 static struct input input_of(struct reducing *reducing, struct arena *arena)
 {
     struct attempt *attempt = &reducing->candidate.attempt;
-    struct freezing freezing = {reducing->fault->input, attempt->run};
+    struct input input = reducing->fault->input;
 
-    if (!job_run(&attempt->job, freeze_anew, &freezing))
+    input.fixed_count = 0;
+    if (!input_freeze(&attempt->job, &input, attempt->run))
         return reducing->fault->input;
 
-    size_t size = freezing.input.fixed_count * sizeof *freezing.input.fixed;
+    size_t size = input.fixed_count * sizeof *input.fixed;
     void *copy = arena_allocate(arena, size);
     if (!copy)
         return reducing->fault->input;
-    freezing.input.fixed = memcpy(copy, freezing.input.fixed, size);
-    return freezing.input;
+    input.fixed = memcpy(copy, input.fixed, size);
+    return input;
 }
 
 struct reproduction fault_reduce(const struct fault *fault, uint64_t deadline, const char *title,

@@ -20,12 +20,9 @@ static void apply(struct job *job, void *data)
                           sizeof why))
         return;
 
-    struct ir_module *module = ir_lift(job, application->code.words, application->code.size);
-    if (pass_walk_alone(module, application->index, value, application->device)) {
-        struct ir_words words = ir_emit(module);
-
-        application->result = (struct code){words.words, words.count * sizeof *words.words};
-    }
+    struct ir_module *module = code_lift(job, application->code);
+    if (pass_walk_alone(module, application->index, value, application->device))
+        application->result = code_emit(module, &job->arena);
 }
 
 struct code variant_with_pass(struct job *job, const struct auditor *auditor, struct code code,

@@ -223,7 +223,6 @@ bool generate_loop(struct generator *g);
 bool generate_long_loop(struct generator *g);
 
 /* program.c */
-bool generate_call(struct generator *g);
 
 /* Fewer if control does not get past one. */
 void generate_statements(struct generator *g, uint32_t count);

@@ -4,6 +4,8 @@
 
 enum { PARAMETER_LIMIT = 3, CALLEE_TURNS = 16 };
 
+static bool generate_call(struct generator *g);
+
 static const struct statement {
     bool (*generate)(struct generator *g);
     uint32_t weight;
@@ -112,7 +114,7 @@ static void choose_features_for_folding(struct generator *g)
 
 /* --- Functions --- */
 
-bool generate_call(struct generator *g)
+static bool generate_call(struct generator *g)
 {
     struct ir_builder *b = g->b;
     ir_id arguments[PARAMETER_LIMIT] = {0};

@@ -17,11 +17,8 @@ static struct ir_entry find_entry(struct ir_module *module, const struct subject
 /* Emitting puts each global above its users, as the reference needs them. */
 static void load(struct harness *harness, struct ir_module *module)
 {
-    if (module->edited) {
-        struct ir_words words = ir_emit(module);
-
-        module = ir_lift(module->job, words.words, words.count * sizeof *words.words);
-    }
+    if (module->edited)
+        module = code_lift(module->job, code_emit(module, &module->job->arena));
     harness->exe = executable_load(module, find_entry(module, &harness->subject),
                                    harness->subject.specialization);
 }
@@ -31,9 +28,7 @@ static void load(struct harness *harness, struct ir_module *module)
 /* A block may name these without their capabilities, as long as nothing touches them. */
 static bool may_read_member(struct ir_module *module, ir_id block, uint32_t member)
 {
-    const struct ir_decoration *found =
-        ir_find_member_decoration(module, block, member, SpvDecorationBuiltIn);
-    uint32_t built_in = found ? ir_decoration_value(module, found) : NO_BUILT_IN;
+    uint32_t built_in = ir_decoration_or(module, block, member, SpvDecorationBuiltIn, NO_BUILT_IN);
 
     return built_in == SpvBuiltInClipDistance ? ir_has_capability(module, SpvCapabilityClipDistance)
            : built_in == SpvBuiltInCullDistance
@@ -50,23 +45,17 @@ struct output {
 
 typedef VECTOR(struct output) output_list;
 
-static uint32_t decoration_or_none(struct ir_module *module, ir_id target, uint32_t member,
-                                   SpvDecoration kind)
-{
-    const struct ir_decoration *found = ir_find_member_decoration(module, target, member, kind);
-    return found ? ir_decoration_value(module, found) : UINT32_MAX;
-}
-
 static struct output output_of(struct ir_builder *b, ir_id variable, uint32_t member)
 {
     ir_id holder = member == IR_WHOLE ? variable : ir_pointee(b, variable);
-    uint32_t built_in = decoration_or_none(b->module, holder, member, SpvDecorationBuiltIn);
-    uint32_t location = decoration_or_none(b->module, holder, member, SpvDecorationLocation);
-    uint32_t component = decoration_or_none(b->module, holder, member, SpvDecorationComponent);
-    uint32_t key[] = {built_in, location, component == UINT32_MAX ? 0 : component};
+    uint32_t key[] = {
+        ir_decoration_or(b->module, holder, member, SpvDecorationBuiltIn, UINT32_MAX),
+        ir_decoration_or(b->module, holder, member, SpvDecorationLocation, UINT32_MAX),
+        ir_decoration_or(b->module, holder, member, SpvDecorationComponent, 0),
+    };
 
-    if (built_in == UINT32_MAX && location == UINT32_MAX) {
-        key[1] = decoration_or_none(b->module, variable, IR_WHOLE, SpvDecorationLocation);
+    if (key[0] == UINT32_MAX && key[1] == UINT32_MAX) {
+        key[1] = ir_decoration_or(b->module, variable, IR_WHOLE, SpvDecorationLocation, UINT32_MAX);
         key[2] = member;
     }
     return (struct output){variable, member, hash_bytes(key, sizeof key)};
@@ -370,13 +359,11 @@ static void number_bindings(struct harness *harness, struct ir_builder *model)
 static void build(struct job *job, void *data)
 {
     struct harness *harness = data;
-    struct ir_module *module =
-        ir_lift(job, harness->subject.code.words, harness->subject.code.size);
+    struct ir_module *module = code_lift(job, harness->subject.code);
     struct ir_builder model = {0};
 
     if (harness->like)
-        model = ir_builder_for(
-            ir_lift(job, harness->like->subject.code.words, harness->like->subject.code.size));
+        model = ir_builder_for(code_lift(job, harness->like->subject.code));
     harness->first_own_id = module->bound;
     if (harness->subject.stage == IR_STAGE_VERTEX || harness->subject.exposed_count)
         log_outputs(harness, module, &model);
@@ -386,9 +373,7 @@ static void build(struct job *job, void *data)
         load(harness, harness->exe->module);
     }
     number_bindings(harness, &model);
-
-    struct ir_words words = ir_emit(harness->exe->module);
-    harness->code = (struct code){words.words, words.count * sizeof *words.words};
+    harness->code = code_emit(harness->exe->module, &job->arena);
     if (harness->subject.stage == IR_STAGE_FRAGMENT)
         harness_build_partner(harness);
 }

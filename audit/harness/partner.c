@@ -75,7 +75,5 @@ void harness_build_partner(struct harness *harness)
                                   ir_literal_string(module, "main"));
     ir_append(module, IR_OP(EntryPoint), 0,
               ir_join(module, head, ir_list(partner.interface.items, partner.interface.count)));
-
-    struct ir_words words = ir_emit(module);
-    harness->partner = (struct code){words.words, words.count * sizeof *words.words};
+    harness->partner = code_emit(module, &harness->job.arena);
 }

@@ -106,8 +106,15 @@ struct input input_with(struct job *job, struct input input, const struct fixed_
     return input;
 }
 
-struct input input_frozen(struct job *job, struct input input, const struct run *run)
+struct freezing {
+    struct input *input;
+    const struct run *run;
+};
+
+static void freeze(struct job *job, void *data)
 {
+    const struct freezing *freezing = data;
+    const struct run *run = freezing->run;
     struct fixed_value *values = job_allocate(job, run->cells.count + 1, sizeof *values);
     uint32_t count = 0;
 
@@ -116,5 +123,10 @@ struct input input_frozen(struct job *job, struct input input, const struct run 
             values[count++] =
                 (struct fixed_value){(*cell)->key, (*cell)->initial, (*cell)->is_address};
     }
-    return input_with(job, input, values, count);
+    *freezing->input = input_with(job, *freezing->input, values, count);
+}
+
+bool input_freeze(struct job *job, struct input *input, const struct run *run)
+{
+    return job_run(job, freeze, &(struct freezing){input, run});
 }

@@ -111,8 +111,8 @@ double input_triangle(const struct input *input, double corners[VERTEX_COUNT][3]
 struct input input_with(struct job *job, struct input input, const struct fixed_value *values,
                         uint32_t count);
 
-/* The same input, in which all that this run has read is fixed. */
-struct input input_frozen(struct job *job, struct input input, const struct run *run);
+/* Fixes all that this run has read. It runs the job itself, and changes nothing if that fails. */
+bool input_freeze(struct job *job, struct input *input, const struct run *run);
 
 /* --- values.c --- */
 

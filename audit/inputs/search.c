@@ -354,25 +354,11 @@ bool search_repeat_without_running(struct search *search)
     return true;
 }
 
-struct freezing {
-    struct input input;
-    const struct run *run;
-};
-
-static void freeze(struct job *job, void *data)
-{
-    struct freezing *freezing = data;
-
-    freezing->input = input_frozen(job, freezing->input, freezing->run);
-}
-
 /* Without memory it stays as it is, which gives the same values to the same module. */
 struct input search_freeze(struct search *search, struct input input, const struct run *run)
 {
-    struct freezing freezing = {input, run};
-
-    job_run(&search->job, freeze, &freezing);
-    return freezing.input;
+    input_freeze(&search->job, &input, run);
+    return input;
 }
 
 void search_free(struct search *search)

@@ -49,7 +49,7 @@ struct bypassing {
 static void bypass(struct job *job, void *data)
 {
     struct bypassing *bypassing = data;
-    struct ir_module *module = ir_lift(job, bypassing->code.words, bypassing->code.size);
+    struct ir_module *module = code_lift(job, bypassing->code);
     struct ir_builder b = ir_builder_for(module);
 
     IR_FOR_EACH_IN(inst, module, IR_FUNCTIONS) {
@@ -69,9 +69,7 @@ static void bypass(struct job *job, void *data)
         }
         ir_set_operation(module, inst, IR_OP(CopyObject), IR_LIST(instead));
     }
-
-    struct ir_words words = ir_emit(module);
-    bypassing->code = (struct code){words.words, words.count * sizeof *words.words};
+    bypassing->code = code_emit(module, &job->arena);
 }
 
 static bool survives(const struct fault *fault, struct code code)

@@ -54,8 +54,7 @@ static uint64_t weigh(const struct ir_module *module)
 
 static void describe(struct candidate *candidate, const struct ir_builder *b)
 {
-    struct ir_words words = ir_emit(b->module);
-
+    candidate->code = code_emit(b->module, &b->job->arena);
     IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS) {
         if (reduce_is_plain_value(b, inst)) {
             VECTOR_PUSH(b->job, &candidate->value_ids, inst->result);
@@ -63,7 +62,6 @@ static void describe(struct candidate *candidate, const struct ir_builder *b)
                 JOB_NEW(b->job, struct known_value);
         }
     }
-    candidate->code = (struct code){words.words, words.count * sizeof *words.words};
     candidate->weight = weigh(b->module);
 }
 
@@ -71,7 +69,7 @@ static void describe_original(struct job *job, void *data)
 {
     struct search *search = data;
     struct code code = search->reduction->code;
-    struct ir_builder b = ir_builder_for(ir_lift(job, code.words, code.size));
+    struct ir_builder b = ir_builder_for(code_lift(job, code));
 
     describe(search->spare, &b);
 }
@@ -82,7 +80,7 @@ static void make_candidate(struct job *job, void *data)
     const struct reduce_step *step = attempt->step;
     const struct search *search = attempt->search;
     struct code code = search->best->code;
-    struct ir_builder b = ir_builder_for(ir_lift(job, code.words, code.size));
+    struct ir_builder b = ir_builder_for(code_lift(job, code));
     struct reduce_edit edit = {&b, search->reduction, &search->best->values, attempt->variant};
     ir_inst_list sites = {0};
 
