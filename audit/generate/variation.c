@@ -27,8 +27,11 @@ static void vary(struct generator *g, const struct ir_inst *inst)
     ir_id first_new = b->module->bound;
 
     g->pool.count = 0;
-    g->features = (struct features){1u << ir_scalar_of(b, inst->type) | SCALAR(BOOL) | SCALAR(I32),
-                                    ir_components(b, inst->type) > 1 ? 80 : 0, 30};
+    g->features = (struct features){
+        .scalars = 1u << ir_scalar_of(b, inst->type) | SCALAR(BOOL) | SCALAR(I32),
+        .vector_percent = ir_components(b, inst->type) > 1 ? 80 : 0,
+        .constant_percent = 30,
+    };
     choose_operations(g, OPERATION_LIMIT);
     if (ir_is_float_arithmetic(b, inst)) {
         IR_FOR_EACH_ID(operand, b->module, inst) {

@@ -112,6 +112,23 @@ static void check_coverage(const struct signature *row)
     }
 }
 
+/* A variation keeps to the shape of its value, so a scalar's has no sum of vectors. */
+static void vary_a_scalar(struct job *job, void *data)
+{
+    const uint64_t *seed = data;
+    struct ir_builder b = ir_builder_for(ir_create(job, IR_VERSION(1, 0)));
+    ir_id type = ir_type(&b, IR_F32, 1), x;
+
+    ir_function(&b, type, IR_LIST(type), &x);
+    ir_return(&b, ir_multiply(&b, x, x));
+    ir_end_function(&b);
+    generate_variation(b.module, *seed);
+    IR_FOR_EACH_IN(inst, b.module, IR_FUNCTIONS) {
+        if (inst->op == IR_OP(FAdd) && inst->type != type)
+            complain(*seed, "a scalar's variation", "it adds vectors");
+    }
+}
+
 int main(int argc, char **argv)
 {
     uint64_t count = argc == 2 ? strtoull(argv[1], NULL, 10) : 0;
@@ -122,6 +139,11 @@ int main(int argc, char **argv)
         check(&programs_full_target, seed);
         if (seed % 8 == 0)
             check(&programs_least_target, seed);
+
+        struct job job = {0};
+        if (!job_run(&job, vary_a_scalar, &seed))
+            complain(seed, "a scalar's variation", job.failure.message);
+        job_free(&job);
     }
     check_coverage(comparison_signatures);
     check_coverage(arithmetic_signatures);
