@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(Shadermend VERSION 0.1.0 LANGUAGES C
+project(Shadermend VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "A Vulkan layer that mends shaders on their way to the driver")
 
 # An app takes no command, and the NDK has none of the companions' libraries.

@@ -22,7 +22,7 @@
 extern "C" {
 #endif
 
-/* "0.1.0" */
+/* "0.2.0" */
 SHADERMEND_API const char *shadermend_version(void);
 
 /* --- Results --- */

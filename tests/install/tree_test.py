@@ -54,7 +54,7 @@ class Tree(installed.TestCase):
             "user/CMakeLists.txt",
             "cmake_minimum_required(VERSION 3.20)\n"
             "project(User C)\n"
-            "find_package(Shadermend 0.1 REQUIRED)\n"
+            "find_package(Shadermend 0.1 REQUIRED)\n"  # as a user of the first release asks
             "add_executable(user main.c)\n"
             "target_link_libraries(user Shadermend::Headers)\n",
         ).parent

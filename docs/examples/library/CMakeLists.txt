@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.20)
 project(Example C)
 
-find_package(Shadermend 0.1 REQUIRED)
+find_package(Shadermend 0.2 REQUIRED)
 find_package(Vulkan REQUIRED)
 
 add_executable(example example.c)
