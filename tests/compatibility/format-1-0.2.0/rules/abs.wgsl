@@ -1,0 +1,1 @@
+fn polyfill(x: T) -> T { return x * T(7); }
