@@ -52,16 +52,23 @@ class Commands(wine.TestCase):
             self.assertIn('"cured"', json.dumps(report))
         self.assertFalse(wine.STATE.exists())
 
+    def audit(self, *words, width=64, status=0):
+        """Of one shader."""
+        command = wine.binary("shadermend.exe", width), "audit", "--json"
+        (shader,) = json.loads(wine.run(*command, *words, status=status).stdout)["shaders"]
+        return shader["verdict"], shader["instruction"]
+
     def test_audit_writes_a_cure_that_works(self):
         self.need_companions()
         for width in wine.WIDTHS:
             found = self.folder / f"gefünden {width}"
-            self.shadermend("audit", "--only=", self.fault, "-o", found, width=width, status=1)
+            verdict = self.audit("--only=", self.fault, "-o", found, width=width, status=1)
+            self.assertEqual(verdict, ("driver", "GLSL.std.450.UnpackHalf2x16"))
             (rule,) = json.loads((found / "fix.json").read_text())["rules"]
             flags = "--database", found / "fix.json", "--only", rule["id"]
             self.assertEqual(self.shadermend("run", *flags, *self.game(width)).strip(), CURED)
             self.assertIn("cured", self.shadermend("probe", found, width=width, status=None))
-        self.assertRegex(self.shadermend("audit", self.module), "agree")
+        self.assertEqual(self.audit(self.module), ("agrees", None))
 
         (source,) = found.rglob("reproduce.c")
         loader = wine.DRIVE / "windows/system32/vulkan-1.dll"
