@@ -94,11 +94,7 @@ const char *path_stem(struct arena *arena, const char *path)
 
 int path_compare(const char *a, const char *b)
 {
-    if (!OS_WINDOWS)
-        return strcmp(a, b);
-    while (*a && text_lower(*a) == text_lower(*b))
-        a++, b++;
-    return (unsigned char)text_lower(*a) - (unsigned char)text_lower(*b);
+    return OS_WINDOWS ? text_compare_ignoring_case(a, b) : strcmp(a, b);
 }
 
 bool path_is_absolute(const char *path)

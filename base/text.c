@@ -84,6 +84,32 @@ size_t text_character_length(const char *string)
     return text_decode(string, SIZE_MAX, &code_point); /* it stops at the NUL */
 }
 
+enum { BLOCK = 32 };
+
+static bool is_ascii_block(const char *text)
+{
+    uint64_t words[BLOCK / sizeof(uint64_t)];
+
+    memcpy(words, text, sizeof words);
+    return !((words[0] | words[1] | words[2] | words[3]) & UINT64_C(0x8080808080808080));
+}
+
+size_t text_valid_length(const char *text, size_t size)
+{
+    size_t at = 0;
+
+    while (at < size) {
+        uint32_t code_point;
+        unsigned length = size - at >= BLOCK && is_ascii_block(text + at)
+                              ? BLOCK
+                              : text_decode(text + at, size - at, &code_point);
+        if (!length)
+            break;
+        at += length;
+    }
+    return at;
+}
+
 bool text_is_printable(uint32_t code_point)
 {
     return code_point >= ' ' && !(code_point >= 0x7F && code_point <= 0x9F) &&
@@ -122,11 +148,16 @@ const char *text_string(const struct text *text)
     return text->bytes ? text->bytes : "";
 }
 
-bool text_equal_ignoring_case(const char *a, const char *b)
+int text_compare_ignoring_case(const char *a, const char *b)
 {
     while (*a && text_lower(*a) == text_lower(*b))
         a++, b++;
-    return !*a && !*b;
+    return (unsigned char)text_lower(*a) - (unsigned char)text_lower(*b);
+}
+
+bool text_equal_ignoring_case(const char *a, const char *b)
+{
+    return !text_compare_ignoring_case(a, b);
 }
 
 const char *text_after(const char *text, const char *prefix)

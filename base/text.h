@@ -44,7 +44,11 @@ unsigned text_decode(const char *text, size_t size, uint32_t *code_point);
 /* The bytes of the first character, or 0 if they are not valid UTF-8. */
 size_t text_character_length(const char *string);
 
-/* Whether two strings differ at most in the case of ASCII letters, whatever the locale. */
+/* How many of the leading bytes are UTF-8. */
+size_t text_valid_length(const char *text, size_t size);
+
+/* Both ignore the case of ASCII letters, whatever the locale. The first is like strcmp(). */
+int text_compare_ignoring_case(const char *a, const char *b);
 bool text_equal_ignoring_case(const char *a, const char *b);
 
 /* What follows `prefix` in `text`, or NULL. Both ignore the case of ASCII letters. */

@@ -1,5 +1,6 @@
 #include "wgsl/reporter.h"
 
+#include "base/text.h"
 #include "wgsl/limits.h"
 #include "wgsl/unicode.h"
 
@@ -126,7 +127,7 @@ static _Noreturn void fail_job(struct wgsl_reporter *reporter, enum failure_kind
 
     diagnostics->error = error;
     job_fail(reporter->job, reporter->recovers ? FAILURE_MALFORMED : kind, "%.*s",
-             (int)wgsl_valid_length(headline, length), headline);
+             (int)text_valid_length(headline, length), headline);
 }
 
 void wgsl_give_up(struct wgsl_reporter *reporter)

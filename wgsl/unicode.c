@@ -1,39 +1,11 @@
 #include "wgsl/unicode.h"
 
-#include "base/text.h"
-
-#include <string.h>
+#include "base/macros.h"
 
 /* The first code point of each run, above two bits that hold the run's enum wgsl_xid. */
 static const uint32_t xid_runs[] = {
 #include "wgsl/xid.inc"
 };
-
-enum { BLOCK = 32 };
-
-static bool is_ascii_block(const char *text)
-{
-    uint64_t words[BLOCK / sizeof(uint64_t)];
-
-    memcpy(words, text, sizeof words);
-    return !((words[0] | words[1] | words[2] | words[3]) & UINT64_C(0x8080808080808080));
-}
-
-size_t wgsl_valid_length(const char *text, size_t size)
-{
-    size_t at = 0;
-
-    while (at < size) {
-        uint32_t code_point;
-        unsigned length = size - at >= BLOCK && is_ascii_block(text + at)
-                              ? BLOCK
-                              : text_decode(text + at, size - at, &code_point);
-        if (!length)
-            break;
-        at += length;
-    }
-    return at;
-}
 
 /* This and the next: WGSL #blankspace-and-line-breaks. */
 bool wgsl_is_line_break(uint32_t code_point)

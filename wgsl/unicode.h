@@ -6,9 +6,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* How many leading bytes are UTF-8. */
-size_t wgsl_valid_length(const char *text, size_t size);
-
 bool wgsl_is_line_break(uint32_t code_point);
 bool wgsl_is_blank(uint32_t code_point);
 

@@ -3,6 +3,7 @@
 #include "cli/common/layer_files.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* The loader would see its interpreter. */
 static bool is_script(struct arena *arena, const char *program)
@@ -13,13 +14,6 @@ static bool is_script(struct arena *arena, const char *program)
     return text_ends_with(program, ".bat") || text_ends_with(program, ".cmd") ||
            (!os_read_regular_file(arena, program, LARGEST_SCRIPT, &file) &&
             text_after(file.bytes, "#!"));
-}
-
-static bool is_utf8(const char *text)
-{
-    for (size_t length; *text && (length = text_character_length(text));)
-        text += length;
-    return !*text;
 }
 
 static enum exit_status enable(struct invocation *call)
@@ -45,16 +39,17 @@ static enum exit_status enable(struct invocation *call)
         return cli_error("%s", fault);
 
     struct strings spellings = enabled_programs_spellings(arena, program);
-    if (!is_utf8(spellings.items[0]))
+    const char *path = spellings.items[0];
+    if (text_valid_length(path, strlen(path)) < strlen(path))
         return cli_error(
             "the loader's list cannot hold %s, which is not UTF-8; start it with SHADERMEND=1",
-            spellings.items[0]);
+            path);
     for (size_t i = 0; i < spellings.count; i++)
         strings_add_once(arena, &programs, spellings.items[i]);
     if (!enabled_programs_write(&place, programs))
         return EXIT_FAILED;
 
-    printf("The layer is on for %s\n", cli_printable(arena, spellings.items[0]));
+    printf("The layer is on for %s\n", cli_printable(arena, path));
     if (!layer_is_installed(arena))
         log_write(&call->settings->log, LOG_WARN,
                   "the loader does not find the layer yet; type: shadermend install%s",

@@ -17,14 +17,7 @@ _Static_assert(COUNT_OF(vulkan_feature_names) <= VULKAN_FEATURE_LIMIT, "a set ho
 
 static int compare_names(const void *key, const void *entry)
 {
-    const char *a = key;
-    const char *b = *(const char *const *)entry;
-
-    while (*a && text_lower(*a) == text_lower(*b)) {
-        a++;
-        b++;
-    }
-    return (unsigned char)text_lower(*a) - (unsigned char)text_lower(*b);
+    return text_compare_ignoring_case(key, *(const char *const *)entry);
 }
 
 int vulkan_feature_find(const char *name)

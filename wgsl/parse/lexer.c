@@ -1,5 +1,6 @@
 #include "wgsl/parse/lexer.h"
 
+#include "base/text.h"
 #include "wgsl/hints.h"
 #include "wgsl/unicode.h"
 
@@ -72,7 +73,7 @@ void wgsl_lexer_start(struct wgsl_lexer *lexer, struct wgsl_reporter *reporter)
 
     if (size >= 2 && (!memcmp(text, "\xFF\xFE", 2) || !memcmp(text, "\xFE\xFF", 2)))
         wgsl_fail_module(reporter, "the text is UTF-16; save it as UTF-8");
-    uint32_t valid = (uint32_t)wgsl_valid_length(text, size);
+    uint32_t valid = (uint32_t)text_valid_length(text, size);
     if (valid < size)
         wgsl_fail(reporter, (struct wgsl_span){valid, valid + 1},
                   "invalid UTF-8 (byte 0x%02X); save the text as UTF-8", (uint8_t)text[valid]);
