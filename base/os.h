@@ -33,8 +33,9 @@
 /* An errno value, or a negative one that os_error_text() knows too. */
 typedef int os_error;
 
-enum { OS_EXISTS = EEXIST, OS_MISSING = ENOENT, OS_NO_MEMORY = ENOMEM, OS_NOT_REGULAR = -1 };
+enum { OS_EXISTS = EEXIST, OS_MISSING = ENOENT, OS_NO_MEMORY = ENOMEM };
 enum { OS_CLOSED = EPIPE, OS_SILENT = ETIMEDOUT, OS_STOPPED = EINTR };
+enum { OS_NO_WRITER = -1, OS_NOT_REGULAR = -2 }; /* Windows's own errors lie below these */
 
 const char *os_error_text(os_error error);
 
@@ -46,7 +47,8 @@ struct os_file {
     size_t size;
 };
 
-/* Reads a whole file or pipe into `arena`; EFBIG past `limit` bytes. */
+/* Reads a whole file or pipe into `arena`; EFBIG past `limit` bytes. A named pipe that no writer
+ * opens within two seconds is OS_NO_WRITER. */
 os_error os_read_file(struct arena *arena, const char *path, size_t limit, struct os_file *file);
 os_error os_read_standard_input(struct arena *arena, size_t limit, struct os_file *file);
 

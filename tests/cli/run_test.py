@@ -57,6 +57,13 @@ class Run(shaders.TestCase):
         self.assertEqual(shaders.index_of(self.folder / "dump")[0]["passes"], [])
         self.assertNotIn("shadermend", result.stderr)
 
+    def test_a_pipe_without_a_writer_costs_only_its_rules(self):
+        os.mkfifo(pipe := self.folder / "rules.json")
+        command = *NEGATE, "--database", pipe, "--", *shaders.run_command(self.module)
+        result = run("timeout", "30", SHADERMEND, "run", *command)
+        self.assertIn("No program writes to this pipe (the file is left out)", result.stderr)
+        self.assertIn("mended by", result.stderr)
+
     def test_the_off_switch_holds_and_is_pointed_out(self):
         command = shaders.run_command(self.module)
         result = run(SHADERMEND, "run", *NEGATE, "--", *command, env={"SHADERMEND_DISABLE": "1"})

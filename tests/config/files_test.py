@@ -150,6 +150,15 @@ class Files(TestCase):
         self.assertEqual(len(plan["problems"]), 3)
         self.assertEqual(plan["stderr"].count("\n"), 3)
 
+    def test_a_named_pipe_is_read_only_if_it_has_a_writer(self):
+        pipe, rules = self.folder / "pipe.json", self.write("clean.json", CLEAN)
+        os.mkfifo(pipe)
+        result = support.run("timeout", "10", support.SHADERMEND, "check", pipe, status=1)
+        self.assertIn(f"{pipe} cannot be read: No program writes to this pipe", result.stderr)
+        slow = '{ sleep 2.5; cat "$2"; } >"$1" & "$0" check "$1"'
+        result = support.run("sh", "-c", slow, support.SHADERMEND, pipe, rules)
+        self.assertIn("ok, 1 rule", result.stdout)
+
     def test_check_goes_on_after_a_bad_file_and_finds_missing_replacements(self):
         bad = self.rules({"id": "a", "replace": {"0" * 16: "shaders\\a.spv"}}, name="bad.json")
         good = self.write("good.json", CLEAN)

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdint.h>
@@ -23,6 +24,8 @@ enum { AS_A_GUEST = O_CLOEXEC | O_NOCTTY };
 
 const char *os_error_text(os_error error)
 {
+    if (error == OS_NO_WRITER)
+        return "No program writes to this pipe";
     return error == OS_NOT_REGULAR ? "Not a regular file" : strerror(error);
 }
 
@@ -74,16 +77,28 @@ static os_error read_open_file(struct arena *arena, int descriptor, size_t limit
     return error;
 }
 
+/* Gives a pipe's writer a moment to come. Reads then wait for as long as there is one. */
+static bool await_input(int descriptor)
+{
+    enum { WRITER_MILLISECONDS = 2000 };
+    bool is_ready = poll(&(struct pollfd){descriptor, POLLIN}, 1, WRITER_MILLISECONDS) > 0;
+
+    fcntl(descriptor, F_SETFL, 0);
+    return is_ready;
+}
+
+/* Without O_NONBLOCK, open() would wait for ever for a named pipe's writer. */
 static os_error open_and_read(struct arena *arena, const char *path, size_t limit,
                               bool must_be_regular, struct os_file *file)
 {
-    int descriptor = open(path, O_RDONLY | AS_A_GUEST | (must_be_regular ? O_NONBLOCK : 0));
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | AS_A_GUEST);
 
     if (descriptor < 0)
         return errno;
+    bool is_silent = !must_be_regular && !await_input(descriptor);
     os_error error = read_open_file(arena, descriptor, limit, must_be_regular, file);
     close(descriptor);
-    return error;
+    return !error && is_silent && !file->size ? OS_NO_WRITER : error;
 }
 
 os_error os_read_file(struct arena *arena, const char *path, size_t limit, struct os_file *file)
