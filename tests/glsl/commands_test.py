@@ -1,6 +1,7 @@
 """show, replacements in GLSL and the round trip, as a user meets them."""
 
 import os
+import re
 import shutil
 import unittest
 
@@ -39,6 +40,16 @@ class Show(Case):
         ours = self.show(self.module, "--as", "spvasm").stdout
         self.assertEqual(ours, support.disassemble(self.module))
         self.assertEqual(self.show(self.module, "--format=spvasm").stdout, ours)
+
+    def test_assembly_as_it_is_saved_or_pasted(self):
+        version = "; Version: 1.5"  # above the lowest for which it is valid
+        assembly = re.sub("; Version: .*", version, support.disassemble(self.module))
+        body = assembly[assembly.index("OpCapability") :]
+        for text in assembly.replace("\n", "\r"), "\r\n" + assembly, assembly.replace(";", "  ;"):
+            with self.subTest(text[:20]):
+                shown = self.show(self.write("a.spvasm", text.encode()), "--format=spvasm").stdout
+                self.assertEqual(shown.splitlines()[1], version)
+                self.assertEqual(shown.count("Op"), body.count("Op"))
 
     def test_assembly_without_its_version(self):
         lines = support.disassemble(self.module).splitlines()
