@@ -12,7 +12,6 @@
 #include "config/rules/database.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 /* By the loader's rules for its filter variables. */
 static bool filter_names_layer(struct arena *arena, const char *variable)
@@ -34,8 +33,7 @@ static void check_switches(struct doctor *doctor)
 {
     const char *on = os_variable("SHADERMEND");
 
-    /* Not os_variable(): the loader heeds even an empty one. */
-    if (getenv("SHADERMEND_DISABLE")) {
+    if (layer_is_switched_off()) {
         doctor_report(doctor, SEVERITY_PROBLEM,
                       "the off switch SHADERMEND_DISABLE is set; any value turns the layer off");
         doctor_advise(doctor, "Type: %s", SHELL_UNSET("SHADERMEND_DISABLE"));

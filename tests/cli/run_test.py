@@ -66,9 +66,11 @@ class Run(shaders.TestCase):
 
     def test_the_off_switch_holds_and_is_pointed_out(self):
         command = shaders.run_command(self.module)
-        result = run(SHADERMEND, "run", *NEGATE, "--", *command, env={"SHADERMEND_DISABLE": "1"})
-        self.assertIn("SHADERMEND_DISABLE is set", result.stderr)
-        self.assertNotIn("mended", result.stderr)
+        for value in "1", "":
+            env = {"SHADERMEND_DISABLE": value}
+            result = run(SHADERMEND, "run", *NEGATE, "--", *command, env=env)
+            self.assertIn("SHADERMEND_DISABLE is set", result.stderr)
+            self.assertNotIn("mended", result.stderr)
 
 
 if __name__ == "__main__":
