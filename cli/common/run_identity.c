@@ -4,6 +4,7 @@
 #include "cli/frame/command.h"
 #include "config/identity/description.h"
 
+#include <limits.h>
 #include <string.h>
 
 static const struct {
@@ -89,7 +90,8 @@ struct program run_identity_program(const struct json *entry)
     const char *application_version = json_string(given, "application_version");
     const char *engine_version = json_string(given, "engine_version");
     const char *steam_app_id = json_string(given, "steam_app_id");
-    struct program program = {0};
+    /* An entry does not give the program's width, so take ours, as the driver's is. */
+    struct program program = {.bits = sizeof(void *) * CHAR_BIT};
 
     description_copy(program.executable, sizeof program.executable,
                      json_string(given, "executable"));

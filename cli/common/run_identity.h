@@ -10,7 +10,7 @@
 /* Appends a line for each fact about the device and the program. */
 void run_identity_append(struct text *lines, const struct json *entry);
 
-/* The program of an entry; all zeros if it names none. */
+/* The program of an entry, as far as that tells of it. */
 struct program run_identity_program(const struct json *entry);
 
 /* False if the entry names other hardware or another driver, whatever its version. */

@@ -201,6 +201,14 @@ class Inputs(Case):
         (shader,) = audit(dump)
         self.assertEqual((shader["hash"], shader["verdict"]), (self.hash_of(self.module), "agrees"))
 
+    def test_a_dumps_program_has_the_rules_of_its_width(self):
+        dump = self.folder / "dump"
+        match = {"process_bits": 8 * struct.calcsize("P")}
+        rules = self.rules("a.json", {"id": "a", "match": match, "passes": shaders.NEGATE_PASS})
+        support.run(support.SHADERMEND, "rewrite", "--dump", dump, self.module, "-o", self.out)
+        result = support.run(*command("--database", rules, "--log", "info", dump))
+        self.assertIn(f"mended by {shaders.NEGATE_PASS}", result.stderr)
+
     def test_a_dumps_values_expose_what_the_defaults_hide(self):
         constant = "layout(constant_id = 7) const int mode = 0;"
         spirv = self.glsl("a.comp", shaders.compute("mode == 3 ? log2(x) : x", constant))

@@ -58,7 +58,6 @@ struct plan *run_identity_plan(const struct bisect *bisect, const struct run_ide
     };
     const char *skips = bisect->call->settings->values[SETTING_SKIP];
     struct text description = {.arena = bisect->arena};
-    struct program program = identity->program;
     struct device device;
     struct failure why;
 
@@ -71,13 +70,12 @@ struct plan *run_identity_plan(const struct bisect *bisect, const struct run_ide
     /* These may hold commas. */
     description_copy(device.name, sizeof device.name, identity->device_name);
     description_copy(device.driver_info, sizeof device.driver_info, identity->driver_info);
-    program.bits = 64;
 
     *settings = *bisect->call->settings;
     settings->log.level = LOG_OFF;
     settings->values[SETTING_SKIP] =
         cli_format(bisect->arena, BISECT_TRIAL_ID ",%s", skips ? skips : "");
-    return plan_make(database, settings, identity->vendor_id ? &device : NULL, &program);
+    return plan_make(database, settings, identity->vendor_id ? &device : NULL, &identity->program);
 }
 
 static struct dumped_shader read_record(struct arena *arena, struct dump_record record,
