@@ -70,8 +70,11 @@ static bool is_cured_by(struct hunt *hunt, const struct known_fault *known, cons
     const struct audit_result *result = known->result;
     struct subject subject = {result->source->code, result->entry_point, result->stage,
                               .first_input = result->source->input};
+    struct auditor auditor = hunt->session.auditor;
     struct arena scratch = {0};
-    struct fault *fault = audit_subject(&hunt->session.auditor, subject, &scratch).fault;
+
+    auditor.skips_locating_failures = true;
+    struct fault *fault = audit_subject(&auditor, subject, &scratch).fault;
     bool is_cured = fault && audit_cure_holds(&hunt->session, fault, cure);
 
     fault_free(fault);
