@@ -64,7 +64,7 @@ const struct command command_audit = {
     .details =
         "IN is a folder that --dump has filled, or a SPIR-V or WGSL file. Each shader runs on the\n"
         "device and in a reference that knows what SPIR-V and Vulkan allow. It is mended first,\n"
-        "as in the layer, so --skip built-in judges the bare driver. The exit status is 1 if the\n"
+        "as in the layer, so --only none judges the bare driver. The exit status is 1 if the\n"
         "driver gets a shader wrong, or a shader has a mistake of its own.",
     .example = "audit dump -o found",
     .least_operands = 1,

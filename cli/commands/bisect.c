@@ -22,6 +22,7 @@ static bool has_flags_for_command(const struct invocation *call)
 static enum exit_status run_verb(struct bisect *bisect)
 {
     const struct invocation *call = bisect->call;
+    /* `bisect --which` alone is a released spelling of `bisect start --which`. */
     int verb = call->operand_count ? names_find(NAMES(verbs), call->operands[0]) : BISECT_START;
     uint32_t number = 0;
 
@@ -74,8 +75,8 @@ const struct command command_bisect = {
         "SHADERMEND_LIVE=1 each answer takes effect at once; otherwise relaunch after each.\n"
         "'skip' is for a step that you cannot judge, 'undo' takes an answer back, 'status' lists\n"
         "the answers, and 'reset' ends the search early.\n"
-        "With --which, good means that the glitch is painted magenta or gone. 'bisect --which' is\n"
-        "short for 'bisect start --which'.",
+        "With --which, before a COMMAND or after 'start', good means that the glitch is painted\n"
+        "magenta or gone.",
     .example = "bisect --timeout 60 -- ./render-test > fix.json",
     .most_operands = OPERANDS_UNLIMITED,
     .takes_command = true,

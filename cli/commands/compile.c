@@ -81,7 +81,7 @@ const struct command command_compile = {
             KEEP_OVERRIDES_FLAG,
             {"target", "TARGET", "the Vulkan version and features: vulkan1.2,shaderFloat16"},
             {"debug-info", NULL, "add names, the source and lines, for debuggers", 'g'},
-            {"format", "spv|spvasm|h", "words, assembly or a C header; by default as OUT ends",
+            {"format", "FORMAT", "spv, spvasm, or h for a C header; by default as OUT ends",
              .alias = "as"},
             {"variable", "NAME", "the array in a C header, instead of STEM_spv"},
             FINDINGS_JSON_FLAG,

@@ -163,7 +163,7 @@ const struct command command_hunt = {
     .details =
         "Audits one generated shader after another, and lists each distinct fault once. With IN,\n"
         "a folder that --dump has filled or a SPIR-V or WGSL file, every second shader is a\n"
-        "variation of one of those. Each is mended first, as in the layer, so --skip built-in\n"
+        "variation of one of those. Each is mended first, as in the layer, so --only none\n"
         "hunts on the bare driver. The exit status is 0 whatever faults it finds.",
     .example = "hunt --seconds 600 -o found",
     .most_operands = OPERANDS_UNLIMITED,

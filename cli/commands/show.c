@@ -82,7 +82,7 @@ static bool print_entry_point(struct arena *arena, const char *path, struct code
     const char *glsl = glsl_write(&work);
 
     if (!glsl) {
-        cli_error("%s: %s; try --as spvasm", path, why.message);
+        cli_error("%s: %s; try --format spvasm", path, why.message);
         return false;
     }
     if (has_others)
@@ -107,7 +107,7 @@ static enum exit_status print_glsl(const struct invocation *call, const char *pa
         count += !wanted || !strcmp(entry.name, wanted);
     if (!count)
         return wanted ? cli_error("%s: it has no entry point '%s'", path, wanted)
-                      : cli_error("%s: it has no entry point; try --as spvasm", path);
+                      : cli_error("%s: it has no entry point; try --format spvasm", path);
     while (ir_raw_next_entry(&again, &entry)) {
         if (!wanted || !strcmp(entry.name, wanted))
             shown += print_entry_point(call->arena, path, code, &entry, count > 1);
@@ -122,12 +122,12 @@ static const struct language {
 
 static enum exit_status show(struct invocation *call)
 {
-    const char *path = call->operands[0], *as = cli_flag(call, "as");
-    int language = as ? names_find(NAMES_OF(languages, name), as) : 0;
+    const char *path = call->operands[0], *format = cli_flag(call, "format");
+    int language = format ? names_find(NAMES_OF(languages, name), format) : 0;
     struct code code;
 
     if (language < 0)
-        return cli_usage_error(call, "--as takes glsl or spvasm, not '%s'", as);
+        return cli_usage_error(call, "--format takes glsl or spvasm, not '%s'", format);
     if (os_path_kind(path) == OS_PATH_FOLDER)
         return show_table(call->arena, path);
     return read_shader(call, path, &code) ? languages[language].print(call, path, code)
@@ -146,7 +146,7 @@ const struct command command_show = {
     .most_operands = 1,
     .flags =
         {
-            {"as", "LANGUAGE", "glsl, which is the default, or spvasm", .alias = "format"},
+            {"format", "LANGUAGE", "glsl, which is the default, or spvasm", .alias = "as"},
             {"entry", "NAME", "the one entry point to show as GLSL, instead of all"},
         },
     .run = show,

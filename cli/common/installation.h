@@ -2,11 +2,11 @@
  *
  *     vulkan/implicit_layer.d/VkLayer_shadermend_WIDTH.json
  *     vulkan/explicit_layer.d/VkLayer_shadermend_WIDTH.json    for a loader that needs it
- *     vulkan/shadermend/lib/, lib32/                           the libraries; on Windows bin/,
- * bin32/
+ *     vulkan/shadermend/lib/, lib32/                           the libraries
  *
- * On Windows all that lies in the data folder's shadermend/, and the registry names the manifests.
- * The user's rules are in shadermend/, outside vulkan/, so neither command comes near them. */
+ * On Windows all that lies in the data folder's shadermend/, the libraries are in bin/ and bin32/,
+ * and the registry names the manifests. The user's rules are in shadermend/, outside vulkan/, so
+ * neither command comes near them. */
 #ifndef CLI_COMMON_INSTALLATION_H
 #define CLI_COMMON_INSTALLATION_H
 

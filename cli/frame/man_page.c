@@ -28,7 +28,7 @@ static const char closing[] =
     ".SH FILES\n"
     ".TP\n.I \\(ti/.config/shadermend/rules.d/*.json\nthe user's rules\n"
     ".TP\n.I /etc/shadermend/rules.d/*.json\nthe machine's rules\n"
-    ".TP\n.I \\(ti/.local/state/shadermend/last\\-run\nthe record of the last run\n"
+    ".TP\n.I \\(ti/.local/state/shadermend/runs/\nthe records of the last runs\n"
     ".SH EXIT STATUS\n"
     "0 when the work is done, 1 for bad input or a failed check, 2 for wrong usage.\n"
     ".SH SEE ALSO\n"
