@@ -1,6 +1,7 @@
 #include "base/os.h"
 #include "cli/commands/check/polyfill.h"
 #include "cli/common/dump_index.h"
+#include "cli/common/files.h"
 #include "cli/common/findings.h"
 #include "cli/common/planning.h"
 #include "cli/common/wgsl_files.h"

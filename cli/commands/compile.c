@@ -1,6 +1,6 @@
 #include "cli/common/batch.h"
+#include "cli/common/files.h"
 #include "cli/common/findings.h"
-#include "cli/common/input.h"
 #include "cli/common/override_flag.h"
 #include "cli/common/planning.h"
 #include "cli/common/wgsl_files.h"

@@ -3,6 +3,7 @@
 #include "cli/commands/probe/faults.h"
 #include "cli/commands/probe/stored.h"
 #include "cli/common/devices.h"
+#include "cli/common/files.h"
 #include "cli/common/layer_files.h"
 #include "cli/common/planning.h"
 
@@ -133,7 +134,6 @@ static enum exit_status report(const struct invocation *call, const struct probe
     struct text text = {.arena = call->arena}, rules = {.arena = call->arena};
     const char *path = results->output;
     enum exit_status status = EXIT_DONE;
-    os_error error;
 
     if (cli_flag(call, "json"))
         probe_results_append_json(&text, results);
@@ -146,10 +146,7 @@ static enum exit_status report(const struct invocation *call, const struct probe
             status = cli_error("%s breaks %s on this device", result->cure, result->name);
     }
     probe_results_append_rules(&rules, results);
-    const char *file = cli_string(&rules);
-    if (path && (error = os_write_file(path, file, rules.length)))
-        status = cli_error("cannot write %s: %s", path, os_error_text(error));
-    return status;
+    return path && !cli_write_text(path, cli_string(&rules)) ? EXIT_FAILED : status;
 }
 
 static enum exit_status examine_all(const struct invocation *call, struct probe *probe)

@@ -2,6 +2,7 @@
 #include "base/os.h"
 #include "cli/commands/show/table.h"
 #include "cli/common/assembly.h"
+#include "cli/common/files.h"
 #include "cli/common/planning.h"
 #include "cli/common/wgsl_files.h"
 #include "mend/assembly.h"

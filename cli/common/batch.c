@@ -1,7 +1,7 @@
 #include "cli/common/batch.h"
 
 #include "base/path.h"
-#include "cli/common/input.h"
+#include "cli/common/files.h"
 
 #include <stdio.h>
 #include <stdlib.h>

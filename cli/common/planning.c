@@ -1,6 +1,6 @@
 #include "cli/common/planning.h"
 
-#include "cli/common/input.h"
+#include "cli/common/files.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -29,16 +29,6 @@ const struct glsl_tools *cli_glsl_tools(void)
 #else
     return NULL;
 #endif
-}
-
-bool cli_read_code(struct arena *arena, const char *path, struct code *code)
-{
-    struct os_file file;
-    bool done = cli_read_input(arena, path, &file);
-
-    if (done)
-        *code = (struct code){(const uint32_t *)file.bytes, file.size};
-    return done;
 }
 
 bool planning_aim(struct planning *planning, const struct settings *settings,

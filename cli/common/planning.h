@@ -49,7 +49,4 @@ int cli_find_pass(const char *item);
 const struct spirv_tools *cli_spirv_tools(void);
 const struct glsl_tools *cli_glsl_tools(void);
 
-/* On false an error has been reported. */
-bool cli_read_code(struct arena *arena, const char *path, struct code *code);
-
 #endif

@@ -95,15 +95,6 @@ const char *trial_file(struct arena *arena, const struct trial *trial, const cha
     return trials_file(arena, &(struct named_trial){*trial, id, why}, 1);
 }
 
-bool trial_write_file(const char *path, const char *file)
-{
-    os_error error = os_write_file(path, file, strlen(file));
-
-    if (error)
-        cli_error("cannot write %s: %s", path, os_error_text(error));
-    return !error;
-}
-
 bool trial_changes_device(const struct trial *trial, const struct database *database)
 {
     for (size_t i = 0; (trial->skips || trial->switches) && i < trial->names.count; i++) {

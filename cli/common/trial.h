@@ -47,9 +47,6 @@ struct named_trial {
 /* A rule file with a rule for each. */
 const char *trials_file(struct arena *arena, const struct named_trial *trials, size_t count);
 
-/* On false an error has been reported. */
-bool trial_write_file(const char *path, const char *file);
-
 /* Whether it leaves out or switches on a rule that hides or emulates something. */
 bool trial_changes_device(const struct trial *trial, const struct database *database);
 

@@ -1,7 +1,7 @@
 #include "cli/common/wgsl_files.h"
 
+#include "cli/common/files.h"
 #include "cli/common/findings.h"
-#include "cli/common/input.h"
 #include "cli/frame/command.h"
 #include "mend/code.h"
 

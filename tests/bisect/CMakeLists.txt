@@ -15,7 +15,7 @@ shadermend_stack_test(bisect/live STACKS current COMMAND live_test.py)
 
 set(cli ${PROJECT_SOURCE_DIR}/cli)
 add_executable(bisect_trial_test trial_test.c ${cli}/common/trial.c ${cli}/common/cures.c
-               ${cli}/common/strings.c ${cli}/common/input.c ${cli}/common/planning.c
+               ${cli}/common/strings.c ${cli}/common/files.c ${cli}/common/planning.c
                ${cli}/frame/command.c)
 shadermend_embed_glsl(bisect_trial_test trial.comp)
 target_link_libraries(bisect_trial_test PRIVATE shadermend_library test_support ${CMOCKA_LIBRARY}

@@ -109,9 +109,6 @@ size_t indexes_count_fresh(const struct bisect *bisect, const char *state);
 bool indexes_keep(const struct bisect *bisect, const char *state, const struct run *run);
 const char *indexes_path(const struct bisect *bisect, const struct run *run);
 
-/* With the files in it. */
-void bisect_remove_folder(struct arena *arena, const char *folder);
-
 /* --- dumped_shaders.c --- */
 
 /* The device and the program that a shader was seen in. What is not known is NULL. */

@@ -1,6 +1,7 @@
 /* Whose folders a bisection uses: the user's, or those of a Flatpak application. */
 #include "base/path.h"
 #include "cli/commands/bisect/bisect.h"
+#include "cli/common/files.h"
 #include "cli/common/flatpak.h"
 
 #define FLATPAK_NOTE "bisect-flatpak"
@@ -47,5 +48,5 @@ bool folders_remember_flatpak(struct arena *arena, const char *flatpak)
         return true;
     }
     os_make_folder(path_folder(arena, path));
-    return trial_write_file(path, flatpak);
+    return cli_write_text(path, flatpak);
 }

@@ -1,5 +1,6 @@
 /* The dump's index, which is put aside after each run. */
 #include "cli/commands/bisect/bisect.h"
+#include "cli/common/files.h"
 
 #include <inttypes.h>
 
@@ -56,19 +57,9 @@ bool indexes_keep(const struct bisect *bisect, const char *state, const struct r
 
     for (size_t i = 0; i < index.count; i++)
         text_format(&lines, "%s\n", index.records[i].json);
-    bool is_kept = !index.count || trial_write_file(indexes_path(bisect, run), cli_string(&lines));
+    bool is_kept = !index.count || cli_write_text(indexes_path(bisect, run), cli_string(&lines));
     if (is_kept)
         os_remove(fresh_path(bisect, &scratch));
     arena_free(&scratch);
     return is_kept;
-}
-
-void bisect_remove_folder(struct arena *arena, const char *folder)
-{
-    struct os_listing listing;
-
-    os_list_folder(arena, folder, &listing);
-    for (size_t i = 0; i < listing.count; i++)
-        os_remove(cli_path(arena, folder, "%s", listing.names[i]));
-    os_remove(folder);
 }

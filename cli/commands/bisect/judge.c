@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "base/os.h"
 #include "cli/commands/bisect/bisect.h"
+#include "cli/common/files.h"
 #include "cli/common/flatpak.h"
 #include "cli/common/layer_files.h"
 
@@ -145,7 +146,7 @@ static enum answer judge_trial(struct bisect *bisect, const struct run *run)
     const char *file = trial_file(bisect->arena, run->trial, BISECT_TRIAL_ID, NULL);
     enum answer answer = ANSWER_GOOD;
 
-    if (!trial_write_file(judge->rule_path, file))
+    if (!cli_write_text(judge->rule_path, file))
         return ANSWER_NONE;
     bisect_say(bisect, "run %u: %s", run->number, trial_phrase(bisect->arena, run->trial));
 
@@ -186,7 +187,7 @@ static os_error make_folder(struct bisect *bisect)
         return os_make_temporary_folder(bisect->arena, &bisect->folder);
     bisect->folder = cli_path(bisect->arena, flatpak_folder(bisect->arena, bisect->flatpak),
                               "shadermend-bisect");
-    bisect_remove_folder(bisect->arena, bisect->folder);
+    cli_remove_folder(bisect->arena, bisect->folder);
     return os_make_folder(bisect->folder);
 }
 
@@ -231,6 +232,6 @@ enum exit_status bisect_command(struct bisect *bisect)
         runs_take_back(bisect, bisect->last_run->number - 1);
     }
     enum exit_status status = bisect_print_result(bisect);
-    bisect_remove_folder(bisect->arena, bisect->folder);
+    cli_remove_folder(bisect->arena, bisect->folder);
     return status;
 }

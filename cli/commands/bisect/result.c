@@ -1,5 +1,6 @@
 /* What a search that has ended prints. */
 #include "cli/commands/bisect/bisect.h"
+#include "cli/common/files.h"
 #include "cli/frame/shell.h"
 #include "ir/raw.h"
 
@@ -42,14 +43,11 @@ static bool save(const struct bisect *bisect, const char *folder,
     struct arena *arena = bisect->arena;
     struct shader shader = dumped_shaders_read(bisect, dumped, arena);
     const char *path = cli_path(arena, folder, "%s.spv", dumped->hash_text);
-    os_error error = os_make_folder(folder);
 
-    if (!error)
-        error = os_write_file(path, shader.words, shader.size);
-    if (error)
-        cli_error("cannot write %s: %s", path, os_error_text(error));
-    return !error && trial_write_file(cli_path(arena, folder, "%s.json", dumped->hash_text),
-                                      editing_rule(arena, dumped->hash_text));
+    os_make_folder(folder);
+    return cli_write_file(path, shader.words, shader.size) &&
+           cli_write_text(cli_path(arena, folder, "%s.json", dumped->hash_text),
+                          editing_rule(arena, dumped->hash_text));
 }
 
 static const char *quoted_path(struct arena *arena, const char *folder, const char *hash,

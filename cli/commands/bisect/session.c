@@ -6,6 +6,7 @@
 #include "base/parse.h"
 #include "base/path.h"
 #include "cli/commands/bisect/bisect.h"
+#include "cli/common/files.h"
 #include "cli/common/layer_files.h"
 #include "cli/frame/shell.h"
 
@@ -71,7 +72,7 @@ static bool write_session(const struct bisect *bisect, const char *path, const s
     trial_put_rule(&json, trial, BISECT_TRIAL_ID, NULL);
 
     os_make_folder(path_folder(bisect->arena, path));
-    return trial_write_file(path, cli_json(&json));
+    return cli_write_text(path, cli_json(&json));
 }
 
 static bool exists(const char *path)
@@ -143,8 +144,8 @@ static bool remove_file(struct arena *arena, const struct session *session)
 
 static void remove_folders(const struct bisect *bisect, const struct session *session)
 {
-    bisect_remove_folder(bisect->arena, bisect->folder);
-    bisect_remove_folder(bisect->arena, session->ended_folder);
+    cli_remove_folder(bisect->arena, bisect->folder);
+    cli_remove_folder(bisect->arena, session->ended_folder);
 }
 
 /* Saves the result. The user cannot know which answer is the last, and so may not have redirected
@@ -201,7 +202,7 @@ static void reopen(const struct bisect *bisect, const struct session *session)
     if (!session->has_ended)
         return;
     os_remove(session->ended_path);
-    bisect_remove_folder(bisect->arena, bisect->folder);
+    cli_remove_folder(bisect->arena, bisect->folder);
     os_rename(session->ended_folder, bisect->folder);
 }
 

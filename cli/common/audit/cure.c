@@ -4,6 +4,7 @@
 #include "base/os.h"
 #include "cli/common/audit/session.h"
 #include "cli/common/cures.h"
+#include "cli/common/files.h"
 #include "passes/generic/generic.h"
 
 #include <inttypes.h>
@@ -252,7 +253,7 @@ void audit_write_rules(struct audit_session *session)
         if (!os_rename(path, aside))
             audit_say("The earlier %s is now %s.", path, aside);
     }
-    bool is_written = trial_write_file(path, rule_file(&arena, session));
+    bool is_written = cli_write_text(path, rule_file(&arena, session));
     session->has_rule_file |= is_written;
     session->has_failed |= !is_written;
     arena_free(&arena);

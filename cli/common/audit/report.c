@@ -6,6 +6,7 @@
 #include "cli/common/audit/stored_fault.h"
 #include "cli/common/devices.h"
 #include "cli/common/dump_index.h"
+#include "cli/common/files.h"
 #include "cli/common/run_identity.h"
 
 #include <inttypes.h>
@@ -214,15 +215,7 @@ void report_discard(struct audit_session *session, uint64_t hash)
     if (!*place)
         return;
 
-    struct writer writer = {session, (*place)->folder};
-    struct os_listing listing = {0};
-
-    if (!os_list_folder(&writer.arena, writer.folder, &listing)) {
-        for (size_t i = 0; i < listing.count; i++)
-            remove_file(&writer, listing.names[i]);
-        os_remove(writer.folder);
-    }
-    arena_free(&writer.arena);
+    cli_remove_folder(session->call->arena, (*place)->folder);
     *place = (*place)->next;
 }
 

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/os.h"
 #include "cli/common/audit/report.h"
+#include "cli/common/files.h"
 #include "cli/common/wgsl_files.h"
 
 #include <inttypes.h>
