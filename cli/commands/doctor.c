@@ -22,7 +22,8 @@ static bool filter_names_layer(struct arena *arena, const char *variable)
         size_t length = strcspn(list, ",");
         const char *item = cli_format(arena, "%.*s", (int)length, list);
 
-        if (!strcmp(item, "~all~") || !strcmp(item, "~implicit~") || glob_matches(item, LAYER_NAME))
+        if (!strcmp(item, "~all~") || !strcmp(item, "~implicit~") ||
+            glob_matches(item, SHADERMEND_LAYER_NAME))
             return true;
         list += length + (list[length] != '\0');
     }

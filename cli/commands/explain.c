@@ -1,34 +1,34 @@
 #include "cli/common/devices.h"
+#include "cli/common/strings.h"
 #include "cli/frame/command.h"
 #include "config/rules/match.h"
 #include "logging/identity.h"
 
 #include <stdio.h>
 
-/* What the plan comes to, as lists that both forms of output show. */
-struct list {
-    const char *key, *label;
-    const char **items;
-    size_t count;
-};
-
 enum { RULES, PASSES, EMULATE, HIDE, POLYFILLS, REPLACE, SUBGROUPS, FEATURES, FILES, LIST_COUNT };
 
-static struct list new_list(struct arena *arena, const char *key, const char *label, size_t room)
-{
-    return (struct list){key, label, cli_allocate(arena, room + 1, sizeof(char *))};
-}
+/* What the plan comes to, as lists that both forms of output show. */
+static const struct {
+    const char *key, *label;
+} list_names[LIST_COUNT] = {
+    [RULES] = {"rules"},
+    [PASSES] = {"passes", "Passes"},
+    [EMULATE] = {"emulate", "Emulated"},
+    [HIDE] = {"hide", "Hidden"},
+    [POLYFILLS] = {"polyfills", "Polyfills"},
+    [REPLACE] = {"replace", "Replacements"},
+    [SUBGROUPS] = {"subgroups", "Subgroups"},
+    [FEATURES] = {"enables", "Enabled for the passes"},
+    [FILES] = {"files", "Rule files"},
+};
 
-static void add(struct list *list, const char *item)
-{
-    list->items[list->count++] = item;
-}
-
-static void add_features(struct list *list, const struct feature_set *features)
+static void add_features(struct arena *arena, struct strings *list,
+                         const struct feature_set *features)
 {
     for (unsigned i = 0; i < vulkan_feature_count; i++) {
         if (feature_set_has(features, i))
-            add(list, vulkan_feature_names[i]);
+            strings_add(arena, list, vulkan_feature_names[i]);
     }
 }
 
@@ -40,41 +40,31 @@ static const char *subgroups_of(struct arena *arena, const struct rule *rule)
     return cli_string(&options);
 }
 
-static void summarise(struct arena *arena, const struct plan *plan, struct list *lists)
+static void summarise(struct arena *arena, const struct plan *plan, struct strings *lists)
 {
     const string_list *files = &plan->database->files, *extensions = &plan->hidden_extensions;
 
-    lists[RULES] = new_list(arena, "rules", NULL, plan->rule_count);
-    lists[PASSES] = new_list(arena, "passes", "Passes", pass_count);
-    lists[EMULATE] = new_list(arena, "emulate", "Emulated", vulkan_feature_count);
-    lists[HIDE] = new_list(arena, "hide", "Hidden", vulkan_feature_count + extensions->count);
-    lists[POLYFILLS] = new_list(arena, "polyfills", "Polyfills", plan->polyfills.count);
-    lists[REPLACE] = new_list(arena, "replace", "Replacements", plan->replacements.count);
-    lists[SUBGROUPS] = new_list(arena, "subgroups", "Subgroups", plan->subgroup_rules.count);
-    lists[FEATURES] = new_list(arena, "enables", "Enabled for the passes", vulkan_feature_count);
-    lists[FILES] = new_list(arena, "files", "Rule files", files->count);
-
     for (uint32_t i = 0; i < plan->rule_count; i++) {
         if (plan_rule_applies(&plan->rules[i]))
-            add(&lists[RULES], plan->rules[i].rule->id);
+            strings_add(arena, &lists[RULES], plan->rules[i].rule->id);
     }
     for (unsigned i = 0; i < pass_count; i++) {
         if (pass_set_has(&plan->passes, i))
-            add(&lists[PASSES], pass_registry[i]->name);
+            strings_add(arena, &lists[PASSES], pass_registry[i]->name);
     }
-    add_features(&lists[EMULATE], &plan->emulated);
-    add_features(&lists[HIDE], &plan->hidden);
-    add_features(&lists[FEATURES], &plan->needed);
+    add_features(arena, &lists[EMULATE], &plan->emulated);
+    add_features(arena, &lists[HIDE], &plan->hidden);
+    add_features(arena, &lists[FEATURES], &plan->needed);
     VECTOR_FOR_EACH(const char *const, name, extensions)
-        add(&lists[HIDE], *name);
+        strings_add(arena, &lists[HIDE], *name);
     VECTOR_FOR_EACH(const struct polyfill *const, polyfill, &plan->polyfills)
-        add(&lists[POLYFILLS], polyfill_name(*polyfill));
+        strings_add(arena, &lists[POLYFILLS], polyfill_name(*polyfill));
     VECTOR_FOR_EACH(const struct replacement *const, replacement, &plan->replacements)
-        add(&lists[REPLACE], (*replacement)->path);
+        strings_add(arena, &lists[REPLACE], (*replacement)->path);
     VECTOR_FOR_EACH(const struct rule *const, rule, &plan->subgroup_rules)
-        add(&lists[SUBGROUPS], subgroups_of(arena, *rule));
+        strings_add(arena, &lists[SUBGROUPS], subgroups_of(arena, *rule));
     VECTOR_FOR_EACH(const char *const, file, files)
-        add(&lists[FILES], *file);
+        strings_add(arena, &lists[FILES], *file);
 }
 
 static const char *reason_for(struct arena *arena, const struct plan *plan,
@@ -169,7 +159,7 @@ static void print_rules(struct text *out, const struct plan *plan, bool all)
         text_format(out, "\nBuilt-in rules that do not match: %u; --all says why.\n", hidden);
 }
 
-static void print_for_people(struct text *out, const struct plan *plan, const struct list *lists,
+static void print_for_people(struct text *out, const struct plan *plan, const struct strings *lists,
                              bool all)
 {
     text_format(out, "Device: %s", plan->has_device ? "" : "none");
@@ -178,12 +168,11 @@ static void print_for_people(struct text *out, const struct plan *plan, const st
     text_format(out, "\n");
     print_rules(out, plan, all);
     text_format(out, "\n");
-    for (const struct list *list = lists; list < lists + LIST_COUNT; list++) {
-        if (!list->label || (!list->count && list != &lists[PASSES]))
+    for (size_t i = 0; i < LIST_COUNT; i++) {
+        if (!list_names[i].label || (!lists[i].count && i != PASSES))
             continue;
-        text_format(out, "%s:%s", list->label, list->count ? "" : " none");
-        for (size_t i = 0; i < list->count; i++)
-            print_after(out, i ? ", " : " ", list->items[i]);
+        text_format(out, "%s", list_names[i].label);
+        print_after(out, ": ", lists[i].count ? strings_join(out->arena, lists[i], ", ") : "none");
         text_format(out, "\n");
     }
 }
@@ -215,14 +204,14 @@ static void put_rule(struct json_writer *json, const struct plan *plan,
     json_close(json);
 }
 
-static void print_as_json(struct text *out, const struct plan *plan, const struct list *lists)
+static void print_as_json(struct text *out, const struct plan *plan, const struct strings *lists)
 {
     struct json_writer json = {out->arena};
     struct text fingerprint = {.arena = out->arena};
 
     json_open_object(&json, NULL);
-    for (const struct list *list = lists; list < lists + LIST_COUNT; list++)
-        json_put_strings(&json, list->key, list->items, list->count);
+    for (size_t i = 0; i < LIST_COUNT; i++)
+        json_put_strings(&json, list_names[i].key, lists[i].items, lists[i].count);
     identity_put_json(&json, plan);
 
     json_open_list(&json, "verdicts");
@@ -259,9 +248,9 @@ static enum exit_status choose_device(const struct invocation *call, const struc
         return EXIT_DONE;
 
     struct device_list devices = devices_list(call->arena);
-    if (chosen && index >= devices.count)
-        return cli_error("there is no device %u: this machine has %u, counted from 0", index,
-                         devices.count);
+    const char *missing = devices_why_missing(call->arena, devices, index);
+    if (chosen && missing)
+        return cli_error("%s", missing);
     if (!devices.count)
         log_write(&call->settings->log, LOG_WARN, "%s; --as-driver stands in for one",
                   devices.why_none);
@@ -285,7 +274,7 @@ static enum exit_status explain(struct invocation *call)
         plan = plan_make(&database, call->settings, device, NULL);
     if (plan) {
         struct text out = {.arena = call->arena};
-        struct list lists[LIST_COUNT];
+        struct strings lists[LIST_COUNT] = {0};
 
         summarise(call->arena, plan, lists);
         if (cli_flag(call, "json"))

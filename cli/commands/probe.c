@@ -185,14 +185,14 @@ static enum exit_status examine_all(const struct invocation *call, struct probe 
 static enum exit_status probe_device(const struct invocation *call, struct probe *probe)
 {
     struct device_list devices = devices_list(call->arena);
+    const char *missing = devices_why_missing(call->arena, devices, probe->device_index);
     struct database database = {0};
     struct plan *plan = NULL;
 
     if (!devices.count)
         return cli_error("there is no device to probe: %s", devices.why_none);
-    if (probe->device_index >= devices.count)
-        return cli_error("there is no device %u: this machine has %u, counted from 0",
-                         probe->device_index, devices.count);
+    if (missing)
+        return cli_error("%s", missing);
     if (!layer_enable(call->arena))
         return EXIT_FAILED;
 

@@ -54,6 +54,14 @@ struct device_list devices_list(struct arena *arena)
     return list;
 }
 
+const char *devices_why_missing(struct arena *arena, struct device_list devices, unsigned index)
+{
+    if (index < devices.count)
+        return NULL;
+    return cli_format(arena, "there is no device %u: this machine has %u, counted from 0", index,
+                      devices.count);
+}
+
 const char *devices_vendor(struct arena *arena, const struct device *device)
 {
     const char *name = device_vendor_name(device->vendor_id);

@@ -14,6 +14,9 @@ struct device_list {
 /* Asks the drivers themselves: our own layer stays off meanwhile. */
 struct device_list devices_list(struct arena *arena);
 
+/* The error for a --device that the list lacks; NULL if it has it. */
+const char *devices_why_missing(struct arena *arena, struct device_list devices, unsigned index);
+
 /* One line, without its end: the name, driver, version, ids and platform. */
 void devices_describe(struct text *text, const struct device *device);
 

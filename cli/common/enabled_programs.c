@@ -50,7 +50,7 @@ static const char *compose(struct arena *arena, struct strings programs)
     json_put_string(&json, "api_version", "1.4.0");
     json_put_string(&json, "implementation_version", "1");
     json_put_string(&json, "description", "Shadermend: the programs of 'shadermend enable'");
-    json_put_strings(&json, "component_layers", (const char *[]){LAYER_NAME}, 1);
+    json_put_strings(&json, "component_layers", (const char *[]){SHADERMEND_LAYER_NAME}, 1);
     json_put_strings(&json, "app_keys", programs.items, programs.count);
     json_open_object(&json, "disable_environment");
     json_put_string(&json, "SHADERMEND_DISABLE", "1");

@@ -57,7 +57,7 @@ static void enable_on_old_loader(struct arena *arena, const char *share, const c
     } else if (devices_loader_version() < FIRST_LOADER_WITH_IMPLICIT_PATHS) {
         prepend(arena, os_variable("VK_LAYER_PATH") ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH",
                 manifests);
-        prepend(arena, "VK_INSTANCE_LAYERS", LAYER_NAME);
+        prepend(arena, "VK_INSTANCE_LAYERS", SHADERMEND_LAYER_NAME);
     }
 }
 
@@ -111,7 +111,7 @@ const char *layer_launch_option(struct arena *arena, bool is_live)
 static bool holds_ours(const VkLayerProperties *layers, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
-        if (!strcmp(layers[i].layerName, LAYER_NAME))
+        if (!strcmp(layers[i].layerName, SHADERMEND_LAYER_NAME))
             return true;
     return false;
 }

@@ -4,10 +4,9 @@
 
 #include "base/arena.h"
 
+#include <shadermend/wgsl.h>
 #include <stdbool.h>
 #include <vulkan/vulkan.h>
-
-#define LAYER_NAME "VK_LAYER_SHADERMEND_polyfill"
 
 /* Under share/, or under any other folder that the loader searches. */
 #define LAYER_MANIFEST_FOLDER "vulkan/implicit_layer.d"

@@ -35,7 +35,7 @@ static void report_switched_off(struct doctor *doctor, const char *version)
 {
     const char *named = os_variable("VK_INSTANCE_LAYERS");
 
-    if (named && strstr(named, LAYER_NAME))
+    if (named && strstr(named, SHADERMEND_LAYER_NAME))
         doctor_report(
             doctor, SEVERITY_PROBLEM,
             "old loader: %s ignores an implicit layer in VK_INSTANCE_LAYERS, and there is "

@@ -27,8 +27,8 @@ static const struct obstacle explicit_override = {
 };
 static const struct obstacle not_named = {
     "a layer in VK_LAYER_PATH or VK_ADD_LAYER_PATH is explicit, so SHADERMEND=1 does not load it",
-    OS_WINDOWS ? "Type: set VK_INSTANCE_LAYERS=" LAYER_NAME
-               : "Type: export VK_INSTANCE_LAYERS=" LAYER_NAME,
+    OS_WINDOWS ? "Type: set VK_INSTANCE_LAYERS=" SHADERMEND_LAYER_NAME
+               : "Type: export VK_INSTANCE_LAYERS=" SHADERMEND_LAYER_NAME,
 };
 static const struct obstacle switched_off = {
     "its value in the registry is not 0",
@@ -62,7 +62,7 @@ static void consider_file(struct search *search, const char *path, struct search
 
     if (!glob_matches("*.json", path) ||
         os_read_regular_file(search->arena, path, MANIFEST_LIMIT, &file) ||
-        !strstr(file.bytes, "\"" LAYER_NAME "\"") || is_known(search, path))
+        !strstr(file.bytes, "\"" SHADERMEND_LAYER_NAME "\"") || is_known(search, path))
         return;
 
     const struct json *root = json_parse_text(search->arena, file.bytes);
@@ -71,7 +71,7 @@ static void consider_file(struct search *search, const char *path, struct search
     const char *width = json_string(layer, "library_arch");
 
     /* Another layer's manifest may mention ours. */
-    if (!root || (layer_name && !strcmp(layer_name, LAYER_NAME))) {
+    if (!root || (layer_name && !strcmp(layer_name, SHADERMEND_LAYER_NAME))) {
         struct manifest *manifest = cli_allocate(search->arena, 1, sizeof *manifest);
 
         manifest->path = path;
@@ -145,7 +145,7 @@ static const char *variable_or(const char *name, const char *fallback)
 void search_for_manifests(struct search *search, struct arena *arena, bool wants_overlooked)
 {
     bool is_old = devices_loader_version() < FIRST_LOADER_WITH_IMPLICIT_PATHS;
-    bool is_named = strstr(variable_or("VK_INSTANCE_LAYERS", ""), LAYER_NAME);
+    bool is_named = strstr(variable_or("VK_INSTANCE_LAYERS", ""), SHADERMEND_LAYER_NAME);
     const struct obstacle *usual =
         !is_old && getenv("VK_IMPLICIT_LAYER_PATH") ? &implicit_override : NULL;
     const struct obstacle *explicit = is_named ? NULL : &not_named;

@@ -31,13 +31,13 @@ void audit_print_use_of_rules(const struct audit_session *session)
 {
     struct arena *arena = session->call->arena;
     const char *path = shell_word(arena, audit_rule_file_path(arena, session));
-    const char *home = os_user_folder(arena, OS_USER_CONFIGURATION);
+    const char *home = database_user_folder(arena);
 
     printf("\nTry the cure:\n  shadermend run --database %s -- PROGRAM\n",
            cli_printable(arena, path));
     if (home)
         printf("To keep it, copy that file into %s, under a name of its own.\n",
-               cli_printable(arena, cli_path(arena, home, "shadermend/rules.d")));
+               cli_printable(arena, home));
 }
 
 void audit_open_result(struct json_writer *json, const struct audit_result *result)

@@ -53,12 +53,9 @@ void audit_leave_driver_bare(struct settings *settings)
 /* The first device's driver may have crashed, and listing the devices would load it here. */
 static const char *why_not_opened(struct arena *arena, unsigned index, const struct failure *why)
 {
-    struct device_list devices = index ? devices_list(arena) : (struct device_list){0};
+    const char *missing = index ? devices_why_missing(arena, devices_list(arena), index) : NULL;
 
-    if (index && index >= devices.count)
-        return cli_format(arena, "there is no device %u: this machine has %u, counted from 0",
-                          index, devices.count);
-    return cli_format(arena, "%s", why->message);
+    return missing ? missing : cli_format(arena, "%s", why->message);
 }
 
 static bool open_device(struct audit_session *session, unsigned index)
