@@ -4,6 +4,7 @@
 #include "base/os.h"
 #include "base/path.h"
 
+#include <inttypes.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -139,6 +140,11 @@ const char *cli_path(struct arena *arena, const char *folder, const char *format
     const char *path = path_vjoin(arena, folder, format, arguments);
     va_end(arguments);
     return cli_checked(path);
+}
+
+const char *cli_hash(struct arena *arena, uint64_t hash)
+{
+    return cli_format(arena, "%016" PRIx64, hash);
 }
 
 const char *cli_printable(struct arena *arena, const char *string)

@@ -108,6 +108,9 @@ const char *cli_checked(const char *string); /* for a result that is NULL withou
 const char *cli_string(const struct text *text);
 const char *cli_json(struct json_writer *json); /* finishes it, indented */
 
+/* As dumps and rules spell a shader's hash. */
+const char *cli_hash(struct arena *arena, uint64_t hash);
+
 /* `string` with its control characters escaped, for a terminal. */
 const char *cli_printable(struct arena *arena, const char *string);
 

@@ -6,7 +6,6 @@
 #include "config/identity/description.h"
 #include "mend/code.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 static const char *fact(struct arena *arena, const struct json *entry, const char *object,
@@ -83,7 +82,7 @@ static struct dumped_shader read_record(struct arena *arena, struct dump_record 
 {
     struct arena scratch = {0};
     const struct json *entry = json_parse_text(&scratch, record.json);
-    struct dumped_shader seen = {record.hash, cli_format(arena, "%016" PRIx64, record.hash)};
+    struct dumped_shader seen = {record.hash, cli_hash(arena, record.hash)};
 
     seen.identity = read_identity(arena, entry, previous);
     JSON_FOR_EACH(pass, entry, "passes") {

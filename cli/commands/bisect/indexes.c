@@ -2,8 +2,6 @@
 #include "cli/commands/bisect/bisect.h"
 #include "cli/common/files.h"
 
-#include <inttypes.h>
-
 static const char *fresh_path(const struct bisect *bisect, struct arena *arena)
 {
     return cli_path(arena, bisect->folder, "index.jsonl");
@@ -21,7 +19,7 @@ struct fresh_index indexes_read_fresh(const struct bisect *bisect, const char *s
 
     if (!state)
         return (struct fresh_index){all};
-    const char *step = cli_format(arena, "%016" PRIx64, hash_bytes(state, strlen(state)));
+    const char *step = cli_hash(arena, hash_bytes(state, strlen(state)));
     struct fresh_index fresh = {{all.records}};
 
     for (size_t i = 0; i < all.count; i++) {

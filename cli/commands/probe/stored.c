@@ -5,8 +5,6 @@
 #include "cli/common/audit/report.h"
 #include "cli/common/audit/stored_fault.h"
 
-#include <inttypes.h>
-
 static bool open_session(struct stored_probe *probe)
 {
     if (probe->session.call)
@@ -67,7 +65,7 @@ static void examine(struct stored_probe *probe, const struct stored_fault *store
 {
     struct arena *arena = probe->call->arena, scratch = {0};
     struct finding finding = audit_subject(&probe->session.auditor, stored->subject, &scratch);
-    const char *hash = cli_format(arena, "%016" PRIx64, stored->hash);
+    const char *hash = cli_hash(arena, stored->hash);
     struct probe_result result = {
         .name = number == 1 ? hash : cli_format(arena, "%s-%u", hash, number),
         .summary = kept(arena, stored->why),

@@ -75,7 +75,7 @@ static struct row row_of(struct arena *arena, const char *folder, const struct d
     const struct json *json = json_parse_text(arena, record->json);
 
     return (struct row){{
-        [HASH] = cli_format(arena, "%016" PRIx64, record->hash),
+        [HASH] = cli_hash(arena, record->hash),
         [STAGE] = or_dash(arena, stages_of(arena, json)),
         [SIZE] = cli_format(arena, "%" PRIu64, json_number(json, "size")),
         [SOURCE] = source_of(arena, folder, record->hash),

@@ -9,7 +9,6 @@
 #include "cli/common/files.h"
 #include "cli/common/run_identity.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 struct writer {
@@ -189,7 +188,7 @@ struct report *report_open(struct audit_session *session, const char *folder,
                               {.arena = arena},
                               .next = session->reports};
     session->reports = report;
-    run_identity_append_fact(&report->facts, "Shader", cli_format(arena, "%016" PRIx64, hash));
+    run_identity_append_fact(&report->facts, "Shader", cli_hash(arena, hash));
     run_identity_append(&report->facts, report->record);
     if (dump_record_has_made(report->record, modules->mended))
         append_changes(&report->facts, report->record);

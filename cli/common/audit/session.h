@@ -121,6 +121,13 @@ struct code audit_read_module(struct audit_session *session, const struct audit_
 
 /* --- cure.c --- */
 
+/* The rule that gives a pass to one shader on the session's driver. */
+struct trial audit_cure_rule(struct arena *arena, const struct audit_session *session,
+                             const char *item, uint64_t hash);
+
+/* Whether it names result ids, which mean nothing in another shader. */
+bool audit_cure_names_ids(const char *item);
+
 /* Whether a pass, as an item of a rule, removes the fault from the input that has shown it. */
 bool audit_cure_holds(const struct audit_session *session, const struct fault *fault,
                       const char *item);
@@ -135,6 +142,8 @@ bool audit_cure_is_written_for(const char *item, ir_op op);
  * fault's module from, and `id` is the result there that goes wrong, or 0. */
 const char *audit_find_cure(const struct audit_session *session, const struct fault *fault,
                             ir_id id, struct mend_input input, struct arena *arena);
+
+/* --- rule_file.c --- */
 
 const char *audit_rule_file_path(struct arena *arena, const struct audit_session *session);
 
