@@ -69,13 +69,16 @@ static struct node *make_node(uint64_t handle, struct shader_info shader)
     if (!node)
         return NULL;
 
+    /* First, since `entries` may begin in the node's padding, which an assignment overwrites. */
+    *node = (struct node){.entry = {handle}, .references = 1};
+
     char *end = (char *)(node->entries + shader.entries.count);
     shader.dumped.ids = append(&end, shader.dumped.ids, ids_size);
     input->code.words = append(&end, input->code.words, input->code.size);
     input->wgsl.text = append(&end, input->wgsl.text, input->wgsl.size);
     input->wgsl.path = append(&end, input->wgsl.path, size_of_string(input->wgsl.path));
     shader.entries.items = node->entries;
-    *node = (struct node){.entry = {handle}, .references = 1, .shader = shader};
+    node->shader = shader;
     node->totals = shader.totals ? *shader.totals : 0;
     node->shader.totals = shader.totals ? &node->totals : NULL;
     for (uint32_t i = 0; i < shader.entries.count; i++) {
