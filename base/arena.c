@@ -87,6 +87,14 @@ void *arena_allocate_slowly(struct arena *arena, size_t size)
     return piece;
 }
 
+void arena_give_back(struct arena *arena, const void *rest, const void *end)
+{
+    size_t size = (size_t)((const char *)end - (const char *)rest) & ~(size_t)(ARENA_ALIGNMENT - 1);
+
+    if (end == arena->next)
+        arena->next -= size;
+}
+
 void arena_free(struct arena *arena)
 {
     for (struct arena_chunk *chunk = arena->chunks, *next; chunk; chunk = next) {

@@ -3,6 +3,8 @@
 #ifndef BASE_ARENA_H
 #define BASE_ARENA_H
 
+#include "base/macros.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -36,7 +38,7 @@ static inline void *arena_allocate(struct arena *arena, size_t size)
 {
 #ifndef ARENA_POISONED
     /* The room is a multiple of the alignment, so the rounded size fits too. */
-    if (size < (size_t)(arena->end - arena->next)) {
+    if (LIKELY(size < (size_t)(arena->end - arena->next))) {
         void *piece = arena->next;
         arena->next += (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
         return piece;
@@ -49,6 +51,9 @@ static inline void *arena_allocate(struct arena *arena, size_t size)
  * glibc keeps the pages of one large block for the next job, but hands those of many small ones
  * back, and to fault them in again costs more than most jobs do. */
 bool arena_expect(struct arena *arena, size_t size);
+
+/* Takes back the rest of a piece that ends at `end`, if no other piece has followed it. */
+void arena_give_back(struct arena *arena, const void *rest, const void *end);
 
 /* Frees every piece. The arena keeps its cap and can be used again. */
 void arena_free(struct arena *arena);

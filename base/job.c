@@ -33,13 +33,31 @@ bool job_run(struct job *job, void (*work)(struct job *, void *), void *data)
 
 void job_free(struct job *job)
 {
+    job_free_scratch(job);
+    job->scratch = NULL;
     arena_free(&job->arena);
+}
+
+struct job *job_scratch(struct job *job)
+{
+    if (!job->scratch)
+        job->scratch = JOB_NEW(job, struct job);
+    job->scratch->owner = job;
+    job->scratch->arena.cap = (job->arena.cap ? job->arena.cap : ARENA_DEFAULT_CAP) / 4 + 1;
+    return job->scratch;
+}
+
+void job_free_scratch(struct job *job)
+{
+    if (job->scratch)
+        arena_free(&job->scratch->arena);
 }
 
 void job_fail(struct job *job, enum failure_kind kind, const char *format, ...)
 {
     va_list arguments;
 
+    job = job->owner ? job->owner : job;
     va_start(arguments, format);
     record(&job->failure, kind, format, arguments);
     va_end(arguments);

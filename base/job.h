@@ -36,12 +36,18 @@ struct job {
     struct arena arena;
     struct failure failure;
     jmp_buf way_out;
+    struct job *scratch, *owner; /* see job_scratch() */
 };
 
 /* Calls `work`. On false, job->failure says why. Either way the arena keeps what was allocated,
  * through further runs, until job_free(). */
 bool job_run(struct job *job, void (*work)(struct job *, void *), void *data);
 void job_free(struct job *job);
+
+/* Stands in for the job where memory is needed only for a while. It has an arena of its own, which
+ * job_free_scratch() or job_free() frees, and it fails by the job's way out. */
+struct job *job_scratch(struct job *job);
+void job_free_scratch(struct job *job);
 
 _Noreturn void job_fail(struct job *job, enum failure_kind kind, const char *format, ...)
     PRINTF_LIKE(3, 4);

@@ -9,6 +9,11 @@
 /* Keeps a function from taking the registers of its caller, or the reverse. */
 #define NOINLINE __attribute__((noinline))
 
+/* For the few paths that run once for each instruction of a shader. */
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#define PURE __attribute__((pure))
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+
 /* To MinGW's GCC, plain `printf` means Microsoft's, which lacks %zu. */
 #if defined(__clang__)
 #define PRINTF_LIKE(format_index, first) __attribute__((format(printf, format_index, first)))

@@ -3,6 +3,9 @@
 #include "ir/indexes.h"
 #include "ir/preamble.h"
 
+/* Past this many ids, pages that come as they are needed save memory. */
+enum { DENSE_LIMIT = 1 << 14 };
+
 enum {
     FAST_MATH_REWRITES = SpvFPFastMathModeFastMask | SpvFPFastMathModeAllowContractMask |
                          SpvFPFastMathModeAllowReassocMask | SpvFPFastMathModeAllowTransformMask,
@@ -29,22 +32,23 @@ static const struct form *form_of(const struct ir_inst *inst)
     return NULL;
 }
 
-static inline void index_annotation(struct ir_module *module, const struct ir_inst *inst)
+static ALWAYS_INLINE void index_in_form(struct ir_module *module, const struct ir_inst *inst,
+                                        const struct form *form)
 {
-    const struct form *form = form_of(inst);
+    ir_index_decoration(module, inst, form->has_member ? inst->arguments[1] : IR_WHOLE,
+                        form->has_kind ? inst->arguments[1 + form->has_member] : IR_NAME,
+                        inst->arguments + 1 + form->has_member + form->has_kind);
+}
 
-    if (!form || inst->arguments[0] >= module->bound)
-        return;
-    void **first = ir_table_at(module->job, module->decorations, inst->arguments[0]);
-    struct ir_decoration *decoration = job_allocate(module->job, 1, sizeof *decoration);
-    *decoration = (struct ir_decoration){
-        .inst = inst,
-        .next = *first,
-        .operands = inst->arguments + 1 + form->has_member + form->has_kind,
-        .member = form->has_member ? inst->arguments[1] : IR_WHOLE,
-        .kind = form->has_kind ? inst->arguments[1 + form->has_member] : IR_NAME,
-    };
-    *first = decoration;
+static ALWAYS_INLINE void index_annotation(struct ir_module *module, const struct ir_inst *inst)
+{
+#pragma GCC unroll 8
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        if (forms[i].op == inst->op) {
+            index_in_form(module, inst, &forms[i]);
+            return;
+        }
+    }
 }
 
 void ir_index_annotation(struct ir_module *module, const struct ir_inst *inst)
@@ -52,9 +56,7 @@ void ir_index_annotation(struct ir_module *module, const struct ir_inst *inst)
     index_annotation(module, inst);
 }
 
-/* Entries are never removed from the index. This skips those whose instruction was removed or
- * edited. */
-static const struct ir_decoration *first_current(const struct ir_decoration *decoration)
+const struct ir_decoration *ir_first_current(const struct ir_decoration *decoration)
 {
     for (; decoration; decoration = decoration->next) {
         size_t head = 1 + (decoration->member != IR_WHOLE) + (decoration->kind != IR_NAME);
@@ -103,9 +105,11 @@ static void flatten_groups(struct ir_module *module)
     module->edited = edited;
 }
 
-NOINLINE static void index_annotations(struct ir_module *module)
+void ir_index_decorations(struct ir_module *module)
 {
     module->decorations = JOB_NEW(module->job, struct ir_table);
+    *module->decorations =
+        ir_dense_table(module->job, MIN(module->definitions.dense_count, DENSE_LIMIT));
     /* From the end, so that each list starts out in the module's order. */
     for (const struct ir_inst *inst = &module->markers[IR_GLOBALS];
          inst != &module->markers[IR_NAMES]; inst = inst->previous)
@@ -114,20 +118,8 @@ NOINLINE static void index_annotations(struct ir_module *module)
         flatten_groups(module);
 }
 
-const struct ir_decoration *ir_first_decoration(struct ir_module *module, ir_id target)
-{
-    if (!module->decorations)
-        index_annotations(module);
-    return first_current(ir_table_get(module->decorations, target));
-}
-
-const struct ir_decoration *ir_next_decoration(const struct ir_decoration *decoration)
-{
-    return first_current(decoration->next);
-}
-
-const struct ir_decoration *ir_find_member_decoration(struct ir_module *module, ir_id target,
-                                                      uint32_t member, uint32_t kind)
+const struct ir_decoration *ir_search_decorations(struct ir_module *module, ir_id target,
+                                                  uint32_t member, uint32_t kind)
 {
     IR_FOR_EACH_DECORATION(decoration, module, target) {
         if (decoration->kind == kind && decoration->member == member)
@@ -157,20 +149,12 @@ uint32_t ir_decoration_or(struct ir_module *module, ir_id target, uint32_t membe
                : 1;
 }
 
-bool ir_is_decorated(struct ir_module *module, ir_id target)
-{
-    IR_FOR_EACH_DECORATION(decoration, module, target) {
-        if (decoration->kind != IR_NAME)
-            return true;
-    }
-    return false;
-}
-
 void ir_decorate(struct ir_module *module, ir_id target, uint32_t kind, struct ir_list operands)
 {
-    struct ir_list head = IR_LIST(target, kind);
-
-    ir_append(module, IR_OP(Decorate), 0, operands.count ? ir_join(module, head, operands) : head);
+    if (operands.count)
+        ir_append(module, IR_OP(Decorate), 0, ir_join(module, IR_LIST(target, kind), operands));
+    else
+        ir_append_decoration(module, target, kind);
 }
 
 void ir_decorate_member(struct ir_module *module, ir_id target, uint32_t member, uint32_t kind,
@@ -229,7 +213,8 @@ bool ir_forbid_contraction(struct ir_module *module, ir_id operation)
         ir_set_argument(module, mode->inst, 2, mask & ~(uint32_t)FAST_MATH_REWRITES);
         return mask & FAST_MATH_REWRITES;
     }
-    if (ir_find_decoration(module, operation, SpvDecorationNoContraction))
+    if (ir_first_decoration(module, operation) &&
+        ir_find_decoration(module, operation, SpvDecorationNoContraction))
         return false;
     if (ir_has_capability(module, SpvCapabilityFloatControls2))
         ir_decorate(module, operation, SpvDecorationFPFastMathMode,

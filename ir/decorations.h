@@ -19,8 +19,25 @@ struct ir_decoration {
     uint32_t kind; /* SpvDecoration */
 };
 
-const struct ir_decoration *ir_first_decoration(struct ir_module *module, ir_id target);
-const struct ir_decoration *ir_next_decoration(const struct ir_decoration *decoration);
+/* For the functions below. Entries are never removed from the index, so the second skips those
+ * whose instruction was removed or edited. */
+void ir_index_decorations(struct ir_module *module);
+const struct ir_decoration *ir_first_current(const struct ir_decoration *decoration);
+
+static inline const struct ir_decoration *ir_first_decoration(struct ir_module *module,
+                                                              ir_id target)
+{
+    if (!module->decorations)
+        ir_index_decorations(module);
+
+    const struct ir_decoration *first = ir_table_get(module->decorations, target);
+    return first ? ir_first_current(first) : NULL;
+}
+
+static inline const struct ir_decoration *ir_next_decoration(const struct ir_decoration *decoration)
+{
+    return decoration->next ? ir_first_current(decoration->next) : NULL;
+}
 
 /* Those of the target and of its members. The body may remove any; those it adds are not visited.
  */
@@ -28,9 +45,26 @@ const struct ir_decoration *ir_next_decoration(const struct ir_decoration *decor
     for (const struct ir_decoration *name = ir_first_decoration(module, target); name;             \
          name = ir_next_decoration(name))
 
+/* For ir_find_member_decoration(). */
+const struct ir_decoration *ir_search_decorations(struct ir_module *module, ir_id target,
+                                                  uint32_t member, uint32_t kind);
+
+/* False if nothing in the module has such a decoration. */
+static inline bool ir_may_hold_decoration(struct ir_module *module, uint32_t kind)
+{
+    if (!module->decorations)
+        ir_index_decorations(module);
+    return module->decoration_kinds >> kind % 64 & 1;
+}
+
 /* NULL if there is none. */
-const struct ir_decoration *ir_find_member_decoration(struct ir_module *module, ir_id target,
-                                                      uint32_t member, uint32_t kind);
+static inline const struct ir_decoration *
+ir_find_member_decoration(struct ir_module *module, ir_id target, uint32_t member, uint32_t kind)
+{
+    return ir_may_hold_decoration(module, kind)
+               ? ir_search_decorations(module, target, member, kind)
+               : NULL;
+}
 
 static inline const struct ir_decoration *ir_find_decoration(struct ir_module *module, ir_id target,
                                                              uint32_t kind)
@@ -48,7 +82,14 @@ uint32_t ir_decoration_or(struct ir_module *module, ir_id target, uint32_t membe
                           uint32_t otherwise);
 
 /* Names aside. */
-bool ir_is_decorated(struct ir_module *module, ir_id target);
+static inline bool ir_is_decorated(struct ir_module *module, ir_id target)
+{
+    IR_FOR_EACH_DECORATION(decoration, module, target) {
+        if (decoration->kind != IR_NAME)
+            return true;
+    }
+    return false;
+}
 
 /* Adds a decoration with literal operands. It does not look for one of the same kind. */
 void ir_decorate(struct ir_module *module, ir_id target, uint32_t kind, struct ir_list operands);

@@ -1,26 +1,41 @@
+/* Changes to instructions that exist. */
 #include "ir/edit.h"
 
 #include "ir/decorations.h"
 #include "ir/indexes.h"
-#include "ir/pack.h"
 
 static struct ir_inst *editable(const struct ir_inst *inst)
 {
     return (struct ir_inst *)inst;
 }
 
-/* To be called before an instruction's words change, or it leaves its place. */
-static void note_change(struct ir_module *module, const struct ir_inst *inst)
+/* What the builder remembers of types and constants, one of which has this op and is to change. */
+NOINLINE static void forget_answers(struct ir_module *module, ir_op op)
 {
-    inst->previous->run_goes_on = editable(inst)->run_goes_on = false;
-    module->edited = true;
-    if (inst->op >= IR_OP(TypeBool) && inst->op <= IR_OP(TypeVector))
-        memset(module->plain_types, 0, sizeof module->plain_types);
+    memset(module->splats, 0, sizeof module->splats);
+    if (op > IR_OP(TypeVector))
+        return;
+    memset(module->plain_types, 0, sizeof module->plain_types);
+    if (!module->plain_types_edited) {
+        IR_FOR_EACH_IN(inst, module, IR_GLOBALS)
+            editable(inst)->plain_type = 0;
+    }
+    module->plain_types_edited = true;
 }
 
-static bool is_annotation(const struct ir_inst *inst)
+/* To be called before an instruction or its words leave their place. */
+static inline void leave_run(const struct ir_module *module, const struct ir_inst *inst)
 {
-    return ir_shapes[inst->op].section == IR_NAMES || ir_shapes[inst->op].section == IR_ANNOTATIONS;
+    ir_end_run(module, inst->previous);
+    ir_end_run(module, inst);
+}
+
+/* To be called before an instruction's words change, or it leaves the module. */
+static inline void note_change(struct ir_module *module, const struct ir_inst *inst)
+{
+    module->edited = true;
+    if (inst->op >= IR_OP(TypeBool) && inst->op <= IR_OP(ConstantComposite))
+        forget_answers(module, inst->op);
 }
 
 struct ir_list ir_join(struct ir_module *module, struct ir_list head, struct ir_list tail)
@@ -40,147 +55,17 @@ struct ir_list ir_literal_string(struct ir_module *module, const char *string)
                    count);
 }
 
-/* SPIR-V 2.17, "Universal Limits". */
-ir_id ir_new_id(struct ir_module *module)
-{
-    if (module->bound >= IR_BOUND_LIMIT)
-        job_fail(module->job, FAILURE_LIMIT, "the id bound would pass the limit of %u",
-                 IR_BOUND_LIMIT);
-    return module->bound++;
-}
-
-static ir_id import_glsl(struct ir_module *module)
-{
-    if (!module->glsl)
-        module->glsl =
-            ir_append(module, IR_OP(ExtInstImport), 0, ir_literal_string(module, "GLSL.std.450"))
-                ->result;
-    return module->glsl;
-}
-
-/* Gives the instruction new words: its own type and result, with this op and these arguments. */
-static inline void encode(struct ir_module *module, struct ir_inst *inst, ir_op op,
-                          struct ir_list arguments)
-{
-    struct ir_shape shape = ir_shapes[op];
-    size_t count = shape.prefix + arguments.count;
-
-    if (!shape.form || arguments.count < shape.least_arguments)
-        job_fail(module->job, FAILURE_UNSUPPORTED, "%s cannot be built from %zu operands",
-                 ir_op_name(op), arguments.count);
-    if (count > IR_INSTRUCTION_WORD_LIMIT)
-        job_fail(module->job, FAILURE_LIMIT, "%s would take more than 65535 words", ir_op_name(op));
-
-    uint32_t *word = module->packing ? ir_packing_words(module, count)
-                                     : job_allocate(module->job, count, sizeof *word);
-    *word++ = (uint32_t)count << SpvWordCountShift | (ir_op_is_glsl(op) ? SpvOpExtInst : op);
-    if (shape.form == IR_FORM_VALUE)
-        *word++ = inst->type;
-    if (shape.form >= IR_FORM_DECLARATION)
-        *word++ = inst->result;
-    if (ir_op_is_glsl(op)) {
-        *word++ = import_glsl(module);
-        *word++ = op - IR_GLSL_BASE;
-    }
-    for (size_t i = 0; i < arguments.count; i++)
-        word[i] = arguments.words[i];
-
-    module->word_count += count - inst->prefix - inst->argument_count;
-    module->held[op] = module->edited = true;
-    inst->op = op;
-    inst->arguments = word;
-    inst->argument_count = (uint16_t)arguments.count;
-    inst->prefix = shape.prefix;
-    inst->owned = true;
-    if (module->decorations && is_annotation(inst))
-        ir_index_annotation(module, inst);
-}
-
-/* The block or function that an instruction just below `above` belongs to. */
-static ir_id parent_below(const struct ir_inst *above)
-{
-    if (above->op == IR_OP(Label) || above->op == IR_OP(Function))
-        return above->result;
-    return above->op == IR_OP(FunctionEnd) ? 0 : above->parent;
-}
-
-static inline void attach(const struct ir_module *module, struct ir_inst *inst,
-                          struct ir_inst *place)
-{
-    struct ir_inst *above = place->previous;
-
-    inst->previous = above;
-    inst->next = place;
-    inst->section = place->op == IR_MARKER ? place->section - 1 : place->section;
-    inst->parent = parent_below(above);
-    above->next = place->previous = inst;
-    above->run_goes_on = false;
-
-    if (inst->op == IR_OP(Label) || inst->op == IR_OP(FunctionEnd))
-        inst->parent = ir_function_of(module, above)->result;
-    if (inst->op == IR_OP(Label)) {
-        for (; place->op != IR_OP(Label) && place->op != IR_OP(FunctionEnd) && place->parent;
-             place = place->next)
-            place->parent = inst->result;
-    }
-}
-
-static void define(struct ir_module *module, ir_id id, struct ir_inst *inst)
-{
-    if (id)
-        *ir_table_at(module->job, &module->definitions, id) = inst;
-}
-
-/* A few words can declare an array of millions, which a pass would then unroll. No driver would be
- * better off with the result. */
-static void check_growth(const struct ir_module *module)
-{
-    enum { GROWTH_FACTOR = 64, GROWTH_ALLOWANCE = 1 << 18 };
-
-    if (module->source &&
-        module->word_count > GROWTH_ALLOWANCE + (uint64_t)GROWTH_FACTOR * module->source_count)
-        job_fail(module->job, FAILURE_LIMIT,
-                 "the module would grow past %d times its size and 1 MiB", GROWTH_FACTOR);
-}
-
-const struct ir_inst *ir_insert(struct ir_module *module, const struct ir_inst *place, ir_op op,
-                                ir_id type, ir_id result, struct ir_list arguments)
-{
-    struct ir_inst *inst =
-        module->packing ? ir_packing_node(module) : JOB_NEW(module->job, struct ir_inst);
-
-    inst->type = type;
-    inst->stamp = module->stamp;
-    if (ir_shapes[op].form >= IR_FORM_DECLARATION)
-        inst->result = result ? result : ir_new_id(module);
-    encode(module, inst, op, arguments);
-    check_growth(module);
-    attach(module, inst, editable(place));
-    define(module, inst->result, inst);
-    if (inst->section == IR_GLOBALS) {
-        module->globals_edited |= result || place->op != IR_MARKER;
-        module->globals_moved |= result != 0;
-    }
-    if (module->uses)
-        ir_index_uses(module, inst, IR_NONE);
-    return inst;
-}
-
-const struct ir_inst *ir_append(struct ir_module *module, ir_op op, ir_id type,
-                                struct ir_list arguments)
-{
-    return ir_insert(module, &module->markers[ir_shapes[op].section + 1], op, type, 0, arguments);
-}
-
 /* The instruction's words, where they may be written. */
 static uint32_t *own_words(struct ir_module *module, const struct ir_inst *inst)
 {
     note_change(module, inst);
     /* An annotation is always copied: the index of decorations detects a stale entry by the
      * address of its words. */
-    if (!inst->owned || is_annotation(inst)) {
+    if (!inst->owned || ir_is_annotation(inst)) {
         uint32_t *words = job_copy(module->job, inst->arguments - inst->prefix,
                                    inst->prefix + inst->argument_count, sizeof *words);
+
+        leave_run(module, inst);
         editable(inst)->arguments = words + inst->prefix;
         editable(inst)->owned = true;
     }
@@ -196,7 +81,7 @@ void ir_set_argument(struct ir_module *module, const struct ir_inst *inst, uint3
     if (inst->arguments[index] == word)
         return;
     own_words(module, inst)[inst->prefix + index] = word;
-    if (module->decorations && is_annotation(inst))
+    if (module->decorations && ir_is_annotation(inst))
         ir_index_annotation(module, inst);
     if (module->uses)
         ir_index_use(module, inst, index);
@@ -210,27 +95,38 @@ void ir_set_type(struct ir_module *module, const struct ir_inst *inst, ir_id typ
 void ir_set_result(struct ir_module *module, const struct ir_inst *inst, ir_id result)
 {
     module->globals_moved |= inst->section == IR_GLOBALS;
-    define(module, inst->result, NULL);
+    ir_define(module, inst->result, NULL);
     editable(inst)->result =
         own_words(module, inst)[ir_shapes[inst->op].form == IR_FORM_VALUE ? 2 : 1] = result;
-    define(module, result, editable(inst));
+    ir_define(module, result, editable(inst));
 }
 
 void ir_set_operation(struct ir_module *module, const struct ir_inst *inst, ir_op op,
                       struct ir_list arguments)
 {
     struct ir_list former = ir_arguments_from(inst, 0);
+    bool has_new_op = op != inst->op;
 
     note_change(module, inst);
-    encode(module, editable(inst), op, arguments);
+    leave_run(module, inst);
+    module->word_count -= inst->prefix + inst->argument_count;
+    editable(inst)->arguments = ir_encode(module, inst, op, arguments);
+    editable(inst)->argument_count = (uint16_t)arguments.count;
+    editable(inst)->op = op;
+    editable(inst)->prefix = ir_shapes[op].prefix;
+    editable(inst)->owned = true;
+    if (module->decorations && ir_is_annotation(inst))
+        ir_index_annotation(module, inst);
     module->globals_edited |= inst->section == IR_GLOBALS;
+    if (module->by_op && has_new_op)
+        ir_index_op(module, inst);
     if (module->uses)
         ir_index_uses(module, inst, former);
 }
 
-static void cut_out(struct ir_module *module, const struct ir_inst *inst)
+static void cut_out(const struct ir_module *module, const struct ir_inst *inst)
 {
-    note_change(module, inst);
+    leave_run(module, inst);
     inst->previous->next = inst->next;
     inst->next->previous = inst->previous;
 }
@@ -240,8 +136,9 @@ void ir_move_before(struct ir_module *module, const struct ir_inst *inst,
 {
     if (inst != place) {
         module->globals_moved |= inst->section == IR_GLOBALS;
+        module->edited = true;
         cut_out(module, inst);
-        attach(module, editable(inst), editable(place));
+        ir_link_before(module, editable(inst), editable(place));
     }
 }
 
@@ -249,10 +146,11 @@ void ir_detach(struct ir_module *module, const struct ir_inst *inst)
 {
     if (inst->removed)
         return;
+    note_change(module, inst);
     /* It keeps its links, so that a loop can step off it. */
     cut_out(module, inst);
     editable(inst)->removed = true;
-    define(module, inst->result, NULL);
+    ir_define(module, inst->result, NULL);
     module->word_count -= inst->prefix + inst->argument_count;
 }
 

@@ -42,6 +42,10 @@ ir_id ir_new_id(struct ir_module *module);
 const struct ir_inst *ir_insert(struct ir_module *module, const struct ir_inst *place, ir_op op,
                                 ir_id type, ir_id result, struct ir_list arguments);
 
+/* The same, more quickly, for a core op that has a type, inside a function. */
+const struct ir_inst *ir_insert_value(struct ir_module *module, const struct ir_inst *place,
+                                      ir_op op, ir_id type, struct ir_list arguments);
+
 /* A new instruction at the end of the section that `op` belongs in; values count as globals. */
 const struct ir_inst *ir_append(struct ir_module *module, ir_op op, ir_id type,
                                 struct ir_list arguments);

@@ -1,7 +1,9 @@
 /* Instructions to words. */
 #include "ir/module.h"
 
+#include "base/bits.h"
 #include "base/vector.h"
+#include "ir/by_op.h"
 #include "ir/edit.h"
 #include "ir/operands.h"
 
@@ -12,13 +14,30 @@ struct visit {
 
 struct sorter {
     struct ir_module *module;
-    struct ir_table seen;
+    uint64_t *seen;
     VECTOR(struct visit) stack;
 };
 
 static void mark_seen(struct sorter *sorter, const struct ir_inst *inst)
 {
-    *ir_table_at(sorter->module->job, &sorter->seen, inst->result) = (void *)inst;
+    bits_add(sorter->seen, inst->result);
+}
+
+/* Whether a word is the id of a global that the sorting has yet to reach. */
+static bool is_below(const struct sorter *sorter, uint32_t word)
+{
+    return word < sorter->module->bound && !bits_has(sorter->seen, word) &&
+           ir_def(sorter->module, word)->section == IR_GLOBALS;
+}
+
+/* It takes every word for an id, which is quicker than to ask the grammar. */
+static bool may_use_any_below(const struct sorter *sorter, const struct ir_inst *inst)
+{
+    for (uint32_t i = 0; i < inst->argument_count; i++) {
+        if (is_below(sorter, inst->arguments[i]))
+            return true;
+    }
+    return is_below(sorter, inst->type);
 }
 
 static void push(struct sorter *sorter, const struct ir_inst *inst)
@@ -59,7 +78,7 @@ static void hoist_dependencies(struct sorter *sorter, const struct ir_inst *user
         } else if (definition == &ir_opaque && inst != user) {
             ir_fail(sorter->module, inst, FAILURE_UNSUPPORTED, "cannot move above the unknown %%%u",
                     id);
-        } else if (definition->section == IR_GLOBALS && !ir_table_get(&sorter->seen, id)) {
+        } else if (is_below(sorter, id)) {
             push(sorter, definition);
         }
     }
@@ -67,27 +86,35 @@ static void hoist_dependencies(struct sorter *sorter, const struct ir_inst *user
 
 /* Moves each global above its users, as SPIR-V 2.4, "Logical Layout of a Module" asks. New
  * globals are appended to their section, so an edited one may use one that stands below it. */
-static void sort_globals(struct ir_module *module)
+NOINLINE static void sort_globals(struct ir_module *module)
 {
-    struct sorter sorter = {.module = module};
+    struct sorter sorter = {module,
+                            JOB_NEW_ARRAY(module->job, uint64_t, BITS_WORDS(module->bound))};
     bool is_any_suspect = module->globals_moved; /* before the sorting moves any */
 
     /* OpTypeForwardPointer must precede the uses of its pointer type. It depends on nothing, so
      * it can go first. */
-    IR_FOR_EACH_IN(inst, module, IR_GLOBALS) {
-        if (inst->op == IR_OP(TypeForwardPointer)) {
-            const struct ir_inst *above = inst->previous;
+    IR_FOR_EACH_OP(inst, module, IR_OP(TypeForwardPointer)) {
+        if (inst->section == IR_GLOBALS) {
             mark_seen(&sorter, ir_def(module, inst->arguments[0]));
             ir_move_before(module, inst, module->markers[IR_GLOBALS].next);
-            inst = above->op == IR_MARKER ? inst : above;
         }
     }
     IR_FOR_EACH_IN(inst, module, IR_GLOBALS) {
-        if (inst->result && (inst->owned || is_any_suspect))
+        if (inst->result && (inst->owned || is_any_suspect) && may_use_any_below(&sorter, inst))
             hoist_dependencies(&sorter, inst);
         else if (inst->result)
             mark_seen(&sorter, inst);
     }
+}
+
+static const struct ir_inst *end_of_run(const struct ir_module *module, const struct ir_inst *inst)
+{
+    if (!inst->owned)
+        return &module->lifted[bits_next(module->run_ends, (uint32_t)(inst - module->lifted))];
+    while (inst->run_goes_on)
+        inst++;
+    return inst;
 }
 
 static void write_words(const struct ir_module *module, uint32_t *out)
@@ -101,7 +128,8 @@ static void write_words(const struct ir_module *module, uint32_t *out)
         if (inst->op == IR_MARKER)
             continue;
         const uint32_t *start = inst->arguments - inst->prefix;
-        inst = ir_end_of_run(inst);
+
+        inst = end_of_run(module, inst);
 
         size_t count = (size_t)(inst->arguments + inst->argument_count - start);
         memcpy(out, start, count * sizeof *out);

@@ -18,6 +18,7 @@ struct ir_module *ir_create(struct job *job, uint32_t version)
     module->job = job;
     module->version = version;
     module->bound = 1;
+    module->word_limit = SIZE_MAX;
     for (unsigned i = 0; i <= IR_SECTION_COUNT; i++) {
         module->markers[i] = (struct ir_inst){
             .previous = i > 0 ? &module->markers[i - 1] : NULL,

@@ -7,12 +7,13 @@
 #ifndef IR_MODULE_H
 #define IR_MODULE_H
 
+#include "base/bits.h"
 #include "base/map.h"
 #include "ir/grammar/grammar.h"
 #include "ir/raw.h"
 #include "ir/table.h"
 
-enum { IR_INSTRUCTION_WORD_LIMIT = 0xFFFF };
+enum { IR_INSTRUCTION_WORD_LIMIT = 0xFFFF, IR_RECENT_SPLATS = 32 };
 
 struct ir_inst {
     struct ir_inst *previous, *next;
@@ -23,16 +24,24 @@ struct ir_inst {
     ir_id parent;       /* in a block, its label; else in a function, the function; else 0 */
     ir_op op;
     uint16_t argument_count;
-    uint8_t prefix;  /* the words before `arguments` */
-    uint8_t section; /* enum ir_section */
-    uint8_t stamp;   /* the module's stamp when it was built */
-    bool owned;      /* its words are in the arena */
+    uint8_t prefix;     /* the words before `arguments` */
+    uint8_t section;    /* enum ir_section */
+    uint8_t stamp;      /* the module's stamp when it was built */
+    uint8_t plain_type; /* see ir_classify_type() */
+    bool owned;         /* its words are in the arena */
     bool removed;
     bool exact; /* built while the builder was exact */
 
-    /* The next instruction is the next in memory too, and so are its words. Such a run is crossed
-     * without following links, and emitted as one piece. */
+    /* The next instruction is the next in memory too, and so are its words. Such a run is emitted
+     * as one piece. Untouched instructions make runs, and so do those that are built in turn. */
     bool run_goes_on;
+};
+
+/* Room for instructions that are built. */
+struct ir_pool {
+    struct ir_inst *node, *node_end;
+    uint32_t *word;
+    size_t words_left;
 };
 
 struct ir_module {
@@ -41,26 +50,41 @@ struct ir_module {
     const uint32_t *source; /* what was lifted, for the offsets in messages */
     size_t source_count;
     uint32_t source_bound;
-    size_t word_count; /* of all instructions */
+    size_t word_count, word_limit; /* of all instructions */
 
     /* markers[s] opens section s and closes the one before. */
     struct ir_inst markers[IR_SECTION_COUNT + 1];
     struct ir_table definitions;
+
+    /* The nodes that lifting has made, and a bit for each that ends a run. */
+    const struct ir_inst *lifted;
+    uint64_t *run_ends;
+
     ir_id glsl;          /* the import of GLSL.std.450, or 0 */
     uint8_t stamp;       /* tells the pass walk which pass built an instruction */
     bool globals_edited; /* a global may now stand above one that it uses */
     bool globals_moved;  /* that may even be one that has not been edited */
     bool edited;         /* flattening the decoration groups does not count */
 
-    struct ir_packing *packing; /* NULL unless ir_begin_packing() was called */
+    struct ir_pool pools[3];    /* for what stands above the globals, for these, and for the rest */
+    struct ir_inst *free_nodes; /* those that ir_pack() has freed, linked by `next` */
 
-    /* Indexes, each made when it is first asked for. */
+    /* Indexes, each made when it is first asked for; the first one by lifting too. */
+    struct ir_op_index *by_op;
     struct ir_table *decorations, *uses, *entries;
     struct ir_reach_index *reach;
-    struct map *interned;
+    struct map interned;
+    uint64_t interned_ops[BITS_WORDS(IR_OP_LIMIT)];
     const struct ir_inst *last_interned; /* the globals below it are not yet in `interned` */
 
+    uint64_t decoration_kinds; /* of those in `decorations`, each as bit `kind % 64` */
+
     ir_id plain_types[16][4]; /* what ir_type() has answered, by scalar and components - 1 */
+    struct ir_splat {
+        uint64_t bits;
+        const struct ir_inst *constant;
+    } splats[IR_RECENT_SPLATS]; /* what ir_constant_like() has answered of late */
+    bool plain_types_edited; /* a scalar or vector type has been, so `plain_type` is out of use */
 
     bool held[IR_OP_LIMIT]; /* whether the module holds, or once held, such an instruction */
 };
@@ -97,7 +121,7 @@ extern const struct ir_inst ir_opaque;
 static inline const struct ir_inst *ir_def(const struct ir_module *module, ir_id id)
 {
     const struct ir_inst *inst = ir_table_get(&module->definitions, id);
-    return inst ? inst : &ir_opaque;
+    return LIKELY(inst) ? inst : &ir_opaque;
 }
 
 /* The literal string that starts at an argument, and the number of words that a string takes. */
@@ -136,13 +160,6 @@ static inline const struct ir_inst *ir_next(const struct ir_inst *inst)
     do
         inst = inst->next;
     while (inst->removed);
-    return inst;
-}
-
-static inline const struct ir_inst *ir_end_of_run(const struct ir_inst *inst)
-{
-    while (inst->run_goes_on)
-        inst++;
     return inst;
 }
 

@@ -1,42 +1,5 @@
 #include "ir/pack.h"
 
-enum { PAGE_WORDS = 1024 };
-
-struct ir_packing {
-    uint32_t *words; /* the rest of the open page */
-    size_t room;
-    struct ir_inst *free_nodes; /* linked by `next` */
-};
-
-void ir_begin_packing(struct ir_module *module)
-{
-    module->packing = JOB_NEW(module->job, struct ir_packing);
-}
-
-struct ir_inst *ir_packing_node(struct ir_module *module)
-{
-    struct ir_inst *node = module->packing->free_nodes;
-
-    if (!node)
-        return JOB_NEW(module->job, struct ir_inst);
-    module->packing->free_nodes = node->next;
-    *node = (struct ir_inst){0};
-    return node;
-}
-
-uint32_t *ir_packing_words(struct ir_module *module, size_t count)
-{
-    struct ir_packing *packing = module->packing;
-
-    if (count > packing->room) {
-        packing->room = MAX(count, PAGE_WORDS);
-        packing->words = job_allocate(module->job, packing->room, sizeof *packing->words);
-    }
-    packing->room -= count;
-    packing->words += count;
-    return packing->words - count;
-}
-
 /* Adds the instruction to the run above it if their words touch, and else makes it a run. */
 static void pack(struct ir_module *module, struct ir_inst *inst)
 {
@@ -50,9 +13,10 @@ static void pack(struct ir_module *module, struct ir_inst *inst)
         above->argument_count + count <= UINT16_MAX) {
         above->argument_count += count;
         above->next = inst->next;
+        above->run_goes_on = false;
         above->next->previous = above;
-        inst->next = module->packing->free_nodes;
-        module->packing->free_nodes = inst;
+        inst->next = module->free_nodes;
+        module->free_nodes = inst;
     } else {
         inst->op = IR_UNKNOWN;
         inst->type = inst->result = 0;

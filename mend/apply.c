@@ -47,10 +47,10 @@ static void lift_walk_emit(struct job *job, void *data)
     }
 }
 
-static void add_pass_events(struct mend_state *state, const struct pass_outcome *outcome)
+static void add_pass_events(struct mend_state *state, const struct attempt *attempt)
 {
-    for (unsigned i = 0; i < pass_count; i++) {
-        const struct pass_tally *tally = &outcome->tallies[i];
+    PASS_FOR_EACH(i, &attempt->request.passes) {
+        const struct pass_tally *tally = &attempt->outcome.tallies[i];
 
         if (tally->lacks_pipeline)
             mend_await_stage(state);
@@ -85,7 +85,7 @@ static void keep_result(struct mend_state *state, const struct attempt *attempt)
     if (attempt->result.words)
         state->result.code = attempt->result;
     state->is_changed |= has_changed(attempt);
-    add_pass_events(state, &attempt->outcome);
+    add_pass_events(state, attempt);
     add_polyfill_events(state, &attempt->polyfilled);
 }
 
@@ -143,7 +143,7 @@ static bool run_attempt(struct attempt *attempt)
     bool may_go_on = true;
 
     while (may_go_on && (has_work(attempt) || always_lifts(attempt->state))) {
-        attempt->outcome = (struct pass_outcome){.running = -1};
+        attempt->outcome.running = -1;
         attempt->polyfilled = (struct polyfill_outcome){.running = -1};
         if (job_run(&job, lift_walk_emit, attempt)) {
             keep_result(attempt->state, attempt);

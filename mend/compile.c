@@ -67,7 +67,7 @@ static const struct wgsl_module *check(struct job *job, struct work *work,
             compilation->is_placeholder = true;
             return NULL;
         }
-        arena_free(&job->arena);
+        job_free(job);
     }
     expect(job, &compilation->source, TREE_FACTOR);
     return wgsl_check_pipeline(job, &compilation->source, pipeline ? pipeline : &with_defaults,

@@ -10,13 +10,12 @@ static bool needs_emulation(const struct mend_state *state)
 {
     struct code code = state->input->code;
 
-    for (unsigned i = 0; i < pass_count; i++) {
+    PASS_FOR_EACH(i, &state->plan->mandatory) {
         const struct pass *pass = pass_registry[i];
 
-        if (pass_set_has(&state->plan->mandatory, i) &&
-            (pass->only_16_bit_io
-                 ? ir_raw_has_16_bit_io(code.words, code.size)
-                 : ir_raw_has_capability(code.words, code.size, pass->capabilities[0])))
+        if (pass->only_16_bit_io
+                ? ir_raw_has_16_bit_io(code.words, code.size)
+                : ir_raw_has_capability(code.words, code.size, pass->capabilities[0]))
             return true;
     }
     return false;

@@ -1,5 +1,5 @@
 /* Every pass, in the one order in which passes run. What a pass builds is offered only to those below
- * it. Passes with `rewrite` that stand together share a walk, so keep each kind in its own groups. */
+ * it. */
 
 /* Not part of the walk. They come first, because they would fold some cures away. */
 PASS(spirv_opt)

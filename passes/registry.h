@@ -10,6 +10,8 @@
 #include <stddef.h>
 
 struct ir_inst;
+struct ir_module;
+struct ir_op_search;
 struct pass_context;
 
 enum pass_class {
@@ -100,6 +102,10 @@ struct pass {
     /* One of the two; passes/pass.h has their contracts. */
     ir_id (*rewrite)(struct pass_context *pass, const struct ir_inst *inst);
     bool (*run)(struct pass_context *pass);
+
+    /* For a pass that keeps nearly all of a very common trigger: an ir_find_if() for the ones to
+     * offer. */
+    const struct ir_inst *(*find)(const struct ir_module *module, struct ir_op_search *search);
 };
 
 enum { PASS_LIMIT = 128 };
@@ -161,6 +167,24 @@ static inline bool pass_set_has(const struct pass_set *set, unsigned index)
 {
     return bits_has(set->bits, index);
 }
+
+/* Takes the first pass out of a set, and returns its index, or PASS_LIMIT. */
+static inline unsigned pass_set_take(struct pass_set *set)
+{
+    uint64_t low = set->bits[0], high = set->bits[1];
+
+    if (low) {
+        set->bits[0] = low & (low - 1);
+        return (unsigned)__builtin_ctzll(low);
+    }
+    set->bits[1] = high & (high - 1);
+    return high ? 64 + (unsigned)__builtin_ctzll(high) : PASS_LIMIT;
+}
+
+/* The indices in a set, in the registry's order. The body must not `break`. */
+#define PASS_FOR_EACH(name, set)                                                                   \
+    for (struct pass_set name##_rest = *(set); !pass_set_is_empty(&name##_rest);)                  \
+        for (unsigned name; (name = pass_set_take(&name##_rest)) < PASS_LIMIT;)
 
 static inline void pass_set_add(struct pass_set *set, unsigned index)
 {

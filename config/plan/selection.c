@@ -310,8 +310,8 @@ bool plan_join_instructions(const struct plan *plan, const struct shader *shader
 {
     bool joined = true;
 
-    for (unsigned i = 0; i < pass_count; i++) {
-        if (pass_set_has(&selection->passes, i) && pass_takes_instructions(pass_registry[i]))
+    PASS_FOR_EACH(i, &selection->passes) {
+        if (selection->values[i].text && pass_takes_instructions(pass_registry[i]))
             joined &= join_instructions(plan, shader, i, &selection->values[i], arena);
     }
     return joined;

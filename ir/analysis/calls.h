@@ -1,4 +1,5 @@
-/* The call graph, and searches along it. Both are snapshots: later edits do not show in them. */
+/* The call graph, and searches along it. Both are snapshots: later edits do not show in them.
+ * They are scratch memory, which lasts until the end of the next pass that has `run`. */
 #ifndef IR_ANALYSIS_CALLS_H
 #define IR_ANALYSIS_CALLS_H
 
@@ -16,17 +17,17 @@ struct ir_call_node {
 };
 
 struct ir_call_graph {
-    struct ir_table nodes; /* by function */
+    struct map nodes; /* by function */
     uint32_t count;
 };
 
-struct ir_call_graph ir_call_graph(const struct ir_module *module);
+struct ir_call_graph ir_call_graph(struct ir_module *module);
 
 /* NULL for an id that is no function. */
 static inline const struct ir_call_node *ir_call_node(const struct ir_call_graph *graph,
                                                       ir_id function)
 {
-    return ir_table_get(&graph->nodes, function);
+    return map_get(&graph->nodes, function).pointer;
 }
 
 /* The instructions of some kind that a function reaches through its calls. The module is read once;
@@ -34,6 +35,7 @@ static inline const struct ir_call_node *ir_call_node(const struct ir_call_graph
 struct ir_search {
     struct ir_call_graph graph;
     uint32_t query_count;
+    ir_id_list waiting; /* empty between queries */
 };
 
 struct ir_search ir_search_make(struct ir_builder *b,

@@ -1,6 +1,7 @@
 #include "ir/analysis/functions.h"
 
 #include "ir/analysis/uses.h"
+#include "ir/by_op.h"
 
 bool ir_is_only_called(struct ir_module *module, const struct ir_inst *function)
 {
@@ -19,10 +20,10 @@ ir_inst_list ir_functions_taking(struct ir_builder *b, bool (*is_wanted)(void *c
 {
     ir_inst_list functions = {0};
 
-    IR_FOR_EACH_IN(type, b->module, IR_GLOBALS) {
+    IR_FOR_EACH_OP(type, b->module, IR_OP(TypeFunction)) {
         bool takes = false;
 
-        for (uint32_t i = 1; type->op == IR_OP(TypeFunction) && i < type->argument_count; i++)
+        for (uint32_t i = 1; i < type->argument_count; i++)
             takes |= is_wanted(context, type->arguments[i]);
         if (!takes)
             continue;

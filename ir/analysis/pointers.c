@@ -62,7 +62,7 @@ ir_id ir_path_type(const struct ir_builder *b, const struct ir_access_path *path
     ir_id type = ir_pointee(b, path->root->result);
 
     for (uint32_t i = 0; i < count; i++)
-        type = ir_element_type(b, type, ir_picked_member(b, path->indices[i]));
+        type = ir_indexed_type(b, type, path->indices[i]);
     return type;
 }
 

@@ -51,7 +51,7 @@ static void spread(struct ir_module *module, ir_id function, struct ir_reach rea
     const struct ir_call_node *node = ir_call_node(&index->graph, function);
 
     if (node && merge(&index->reaches[node->index], reach))
-        VECTOR_PUSH(module->job, &index->changed, node);
+        VECTOR_PUSH(job_scratch(module->job), &index->changed, node);
 }
 
 static bool is_fast_math_default(const struct ir_inst *mode)
@@ -101,7 +101,7 @@ static void compute(struct ir_module *module)
     struct ir_reach_index *index = module->reach = JOB_NEW(module->job, struct ir_reach_index);
 
     index->graph = ir_call_graph(module);
-    index->reaches = JOB_NEW_ARRAY(module->job, struct ir_reach, index->graph.count);
+    index->reaches = JOB_NEW_ARRAY(job_scratch(module->job), struct ir_reach, index->graph.count);
     IR_FOR_EACH_ENTRY(entry, module)
         spread(module, entry.function, (struct ir_reach){.stages = (uint16_t)entry.stage});
     IR_FOR_EACH_IN(mode, module, IR_EXECUTION_MODES) {

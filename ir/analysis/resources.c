@@ -33,19 +33,24 @@ ir_id ir_data_type_of(const struct ir_builder *b, const struct ir_inst *variable
     return names_type ? variable->arguments[1] : ir_pointee(b, variable->result);
 }
 
+static const struct ir_inst *element_type_of(const struct ir_builder *b,
+                                             const struct ir_inst *variable)
+{
+    return ir_type_under_arrays(b, ir_data_type_of(b, variable));
+}
+
 enum ir_descriptor ir_descriptor_of(const struct ir_builder *b, const struct ir_inst *global)
 {
     if (global->op != IR_OP(Variable) && global->op != IR_OP(UntypedVariableKHR))
         return IR_DESCRIPTOR_NONE;
 
-    const struct ir_inst *type = ir_type_under_arrays(b, ir_data_type_of(b, global));
-
     switch (global->arguments[0]) {
     case SpvStorageClassUniformConstant:
-        return descriptor_of_handle(b, type);
+        return descriptor_of_handle(b, element_type_of(b, global));
     case SpvStorageClassUniform:
         /* The form that storage buffers had before SPIR-V 1.3. */
-        return ir_find_decoration(b->module, type->result, SpvDecorationBufferBlock)
+        return ir_find_decoration(b->module, element_type_of(b, global)->result,
+                                  SpvDecorationBufferBlock)
                    ? IR_DESCRIPTOR_STORAGE_BUFFER
                    : IR_DESCRIPTOR_UNIFORM_BUFFER;
     case SpvStorageClassStorageBuffer:

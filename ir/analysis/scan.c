@@ -95,6 +95,7 @@ bool ir_scan(const struct ir_watch *watch, const uint32_t *words, size_t size)
     if (watch->has_16_bit_io && ir_raw_has_16_bit_io(words, size))
         return true;
     while (ir_raw_next(&raw)) {
+        __builtin_prefetch(raw.next + 256);
         if (watch->ops[raw.opcode % IR_WATCH_SIZE] && is_watched(watch, &raw, &other_set))
             return true;
     }

@@ -70,6 +70,10 @@ static uint32_t find_traits(struct ir_builder *b, struct ir_type_traits *traits,
 
 uint32_t ir_type_traits_of(struct ir_builder *b, struct ir_type_traits *traits, ir_id id)
 {
+    enum ir_scalar scalar = ir_scalar_of(b, id);
+
+    if (scalar != IR_OTHER)
+        return has_arithmetic(b->module, scalar) ? 0 : IR_TYPE_IS_RESTRICTED;
     return find_traits(b, traits, ir_type_of(b, id)->result, 0) & ~(uint32_t)KNOWN;
 }
 

@@ -12,12 +12,11 @@ static const struct ir_use *first_current(const struct ir_use *use)
     return use;
 }
 
-static void record(struct ir_module *module, struct ir_table *uses,
-                   const struct ir_operand *operand)
+static void record(struct ir_module *module, const struct ir_operand *operand)
 {
     if (!operand->id || operand->id >= module->bound)
         return;
-    void **first = ir_table_at(module->job, uses, operand->id);
+    void **first = ir_table_at(module->job, module->uses, operand->id);
     struct ir_use *use = job_allocate(module->job, 1, sizeof *use);
     *use = (struct ir_use){operand->inst, *first, operand->id, (uint16_t)operand->index,
                            operand->certain};
@@ -28,7 +27,7 @@ void ir_index_uses(struct ir_module *module, const struct ir_inst *inst, struct 
 {
     IR_FOR_EACH_ID(operand, module, inst) {
         if (operand.index >= former.count || former.words[operand.index] != operand.id)
-            record(module, module->uses, &operand);
+            record(module, &operand);
     }
 }
 
@@ -36,7 +35,7 @@ void ir_index_use(struct ir_module *module, const struct ir_inst *inst, uint32_t
 {
     IR_FOR_EACH_ID(operand, module, inst) {
         if (operand.index == index)
-            record(module, module->uses, &operand);
+            record(module, &operand);
         if (operand.index >= index)
             break;
     }
@@ -52,46 +51,6 @@ const struct ir_use *ir_first_use(struct ir_module *module, ir_id id)
             ir_index_uses(module, inst, IR_NONE);
     }
     return first_current(ir_table_get(module->uses, id));
-}
-
-/* Whether any word from the first instruction's arguments to the last one's end is a wanted id. */
-static bool may_use(const struct ir_inst *first, const struct ir_inst *last, const bool *is_wanted,
-                    uint32_t bound)
-{
-    const uint32_t *end = last->arguments + last->argument_count;
-
-    for (const uint32_t *word = first->arguments; word < end; word++) {
-        if (is_wanted[MIN(*word, bound)])
-            return true;
-    }
-    return false;
-}
-
-struct ir_table ir_uses_of_globals(struct ir_module *module, ir_op op)
-{
-    struct ir_table uses = {0};
-    uint32_t bound = module->bound;
-    bool *is_wanted = JOB_NEW_ARRAY(module->job, bool, bound + 1), is_any_lifted = false;
-
-    IR_FOR_EACH_IN(inst, module, IR_GLOBALS) {
-        is_wanted[inst->result] |= inst->op == op;
-        is_any_lifted |= inst->op == op && inst->result < module->source_bound;
-    }
-    for (const struct ir_inst *first = module->markers, *last; first; first = last->next) {
-        last = ir_end_of_run(first);
-        if (first->op == IR_MARKER || !(first->owned || is_any_lifted) ||
-            !may_use(first, last, is_wanted, bound))
-            continue;
-        for (const struct ir_inst *inst = first; inst <= last; inst++) {
-            if (!may_use(inst, inst, is_wanted, bound))
-                continue;
-            IR_FOR_EACH_ID(operand, module, inst) {
-                if (is_wanted[MIN(operand.id, bound)])
-                    record(module, &uses, &operand);
-            }
-        }
-    }
-    return uses;
 }
 
 const struct ir_use *ir_next_use(const struct ir_use *use)

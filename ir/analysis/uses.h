@@ -21,10 +21,6 @@ const struct ir_use *ir_next_use(const struct ir_use *use);
 #define IR_FOR_EACH_USE(name, module, id)                                                          \
     for (const struct ir_use *name = ir_first_use(module, id); name; name = ir_next_use(name))
 
-/* The first use of each global with this op, by its id. This is a snapshot, and much cheaper than
- * the index of all uses. */
-struct ir_table ir_uses_of_globals(struct ir_module *module, ir_op op);
-
 /* Whether an instruction only describes what it mentions: a name, a decoration, an entry point's
  * interface or debug information. */
 bool ir_only_describes(const struct ir_module *module, const struct ir_inst *inst);

@@ -37,7 +37,10 @@ ir_id ir_build(struct ir_builder *b, ir_op op, ir_id type, struct ir_list argume
     if (ir_is_terminator(cursor->previous))
         ir_insert(b->module, cursor, IR_OP(Label), 0, 0, IR_NONE);
 
-    const struct ir_inst *inst = ir_insert(b->module, cursor, op, type, 0, arguments);
+    bool is_core_value = ir_shapes[op].form == IR_FORM_VALUE && !ir_op_is_glsl(op);
+    const struct ir_inst *inst = is_core_value
+                                     ? ir_insert_value(b->module, cursor, op, type, arguments)
+                                     : ir_insert(b->module, cursor, op, type, 0, arguments);
     if (b->exact) {
         ((struct ir_inst *)inst)->exact = true;
         if (ir_is_float_arithmetic(b, inst))
@@ -93,11 +96,8 @@ ir_id ir_access(struct ir_builder *b, ir_id pointer, struct ir_list indices)
 
     if (!indices.count)
         return pointer;
-    for (size_t i = 0; i < indices.count; i++) {
-        uint64_t index = 0;
-        ir_read_constant(b, indices.words[i], 0, &index);
-        type = ir_element_type(b, type, (uint32_t)index);
-    }
+    for (size_t i = 0; i < indices.count; i++)
+        type = ir_indexed_type(b, type, indices.words[i]);
     ir_id result_type = ir_pointer_type(b, ir_storage_of(b, pointer), known_type(b, type, pointer));
     return ir_build(b, IR_OP(AccessChain), result_type,
                     ir_join(b->module, IR_LIST(pointer), indices));

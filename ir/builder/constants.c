@@ -1,10 +1,23 @@
 #include "ir/builder/types.h"
 
 #include "base/float_bits.h"
+#include "base/hash.h"
 #include "ir/builder/builder.h"
+#include "ir/decorations.h"
 
-static bool read_scalar(const struct ir_builder *b, const struct ir_inst *constant, uint64_t *bits)
+bool ir_read_constant(const struct ir_builder *b, ir_id value, uint32_t component, uint64_t *bits)
 {
+    const struct ir_inst *constant = ir_def(b->module, value);
+    enum ir_scalar scalar =
+        constant->section == IR_GLOBALS ? ir_scalar_of(b, constant->type) : IR_OTHER;
+
+    if (scalar == IR_OTHER)
+        return false;
+    if (constant->op == IR_OP(ConstantCompositeReplicateEXT))
+        constant = ir_def(b->module, constant->arguments[0]);
+    else if (constant->op == IR_OP(ConstantComposite) && component < constant->argument_count)
+        constant = ir_def(b->module, constant->arguments[component]);
+
     switch (constant->op) {
     case IR_OP(ConstantNull):
     case IR_OP(ConstantFalse):
@@ -14,24 +27,11 @@ static bool read_scalar(const struct ir_builder *b, const struct ir_inst *consta
     case IR_OP(Constant):
         *bits = constant->arguments[0] |
                 (constant->argument_count > 1 ? (uint64_t)constant->arguments[1] << 32 : 0);
-        *bits &= ir_all_bits(ir_scalar_of(b, constant->type));
+        *bits &= ir_all_bits(scalar);
         return true;
     default:
         return false;
     }
-}
-
-bool ir_read_constant(const struct ir_builder *b, ir_id value, uint32_t component, uint64_t *bits)
-{
-    const struct ir_inst *constant = ir_def(b->module, value);
-
-    if (constant->section != IR_GLOBALS || ir_scalar_of(b, value) == IR_OTHER)
-        return false;
-    if (constant->op == IR_OP(ConstantCompositeReplicateEXT))
-        constant = ir_def(b->module, constant->arguments[0]);
-    else if (constant->op == IR_OP(ConstantComposite) && component < constant->argument_count)
-        constant = ir_def(b->module, constant->arguments[component]);
-    return read_scalar(b, constant, bits);
 }
 
 bool ir_read_splat(const struct ir_builder *b, ir_id value, uint64_t *bits)
@@ -46,7 +46,7 @@ bool ir_read_splat(const struct ir_builder *b, ir_id value, uint64_t *bits)
     return true;
 }
 
-ir_id ir_constant(struct ir_builder *b, enum ir_scalar scalar, uint64_t bits)
+static ir_id intern_scalar(struct ir_builder *b, enum ir_scalar scalar, uint64_t bits)
 {
     ir_id type = ir_type(b, scalar, 1);
 
@@ -61,16 +61,39 @@ ir_id ir_constant(struct ir_builder *b, enum ir_scalar scalar, uint64_t bits)
     return ir_intern(b, IR_OP(Constant), type, ir_list(words, ir_width(scalar) > 32 ? 2 : 1));
 }
 
-ir_id ir_constant_like(struct ir_builder *b, ir_id like, uint64_t bits)
+NOINLINE static ir_id intern_splat(struct ir_builder *b, ir_id type, uint64_t bits)
 {
-    uint32_t count = ir_components(b, like);
-    ir_id scalar = ir_constant(b, ir_scalar_of(b, like), bits);
+    uint32_t count = ir_components(b, type);
+    ir_id scalar = intern_scalar(b, ir_scalar_of(b, type), bits);
     const ir_id components[IR_COMPONENT_LIMIT] = {scalar, scalar, scalar, scalar};
 
-    if (count == 1)
-        return scalar;
-    return ir_intern(b, IR_OP(ConstantComposite), ir_type_of(b, like)->result,
-                     ir_list(components, count));
+    return count == 1 ? scalar
+                      : ir_intern(b, IR_OP(ConstantComposite), type, ir_list(components, count));
+}
+
+/* A pass asks for the same few again and again. */
+static ir_id splat(struct ir_builder *b, ir_id type, uint64_t bits)
+{
+    struct ir_splat *recent =
+        &b->module->splats[hash_mix((uint64_t)type << 8, bits ^ bits >> 20) % IR_RECENT_SPLATS];
+    const struct ir_inst *constant = recent->constant;
+
+    if (!constant || constant->type != type || recent->bits != bits ||
+        ir_is_decorated(b->module, constant->result)) {
+        constant = ir_def(b->module, intern_splat(b, type, bits));
+        *recent = (struct ir_splat){bits, constant};
+    }
+    return constant->result;
+}
+
+ir_id ir_constant(struct ir_builder *b, enum ir_scalar scalar, uint64_t bits)
+{
+    return splat(b, ir_type(b, scalar, 1), bits);
+}
+
+ir_id ir_constant_like(struct ir_builder *b, ir_id like, uint64_t bits)
+{
+    return splat(b, ir_type_of(b, like)->result, bits);
 }
 
 ir_id ir_number_like(struct ir_builder *b, ir_id like, double number)

@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "ir/builder/builder.h"
+#include "ir/by_op.h"
 #include "ir/decorations.h"
 
 struct key {
@@ -41,46 +42,67 @@ static bool has_contents(const void *value, const void *wanted)
     return true;
 }
 
+/* Most keys have at most four arguments. Those take no loop, whose end no processor could predict.
+ */
+static inline uint64_t hash_of(const struct key *key)
+{
+    static const uint32_t none[1];
+    size_t count = key->arguments.count, last = count ? count - 1 : 0;
+    const uint32_t *words = count ? key->arguments.words : none;
+    uint64_t hash =
+        ((uint64_t)key->type << 16 | key->op) * 0x9E3779B1 +
+        ((uint64_t)words[0] << 32 | words[last]) +
+        ((uint64_t)words[last / 2] << 32 | words[last - last / 2]) * UINT64_C(0xFF51AFD7ED558CCD);
+
+    for (size_t i = 1; count > 4 && i < last; i++)
+        hash = hash_mix(hash, words[i]);
+    return hash;
+}
+
 static inline union map_value *find(const struct key *key)
 {
-    uint64_t hash = (uint64_t)key->type << 16 | key->op;
-
-    for (size_t i = 0; i < key->arguments.count; i++)
-        hash = hash_mix(hash << 1 | hash >> 63, (uint64_t)key->arguments.words[i] << 24);
-    return map_intern(key->module->job, key->module->interned, hash, has_contents, key);
+    return map_intern(key->module->job, &key->module->interned, hash_of(key), has_contents, key);
 }
 
-static struct map *create_index(struct ir_module *module)
+static inline void index_global(struct ir_module *module, const struct ir_inst *inst)
 {
-    struct map *index = JOB_NEW(module->job, struct map);
-    size_t count = 0;
+    /* A global from ir_append() may be about to be decorated, so it is not shared. */
+    if (inst->owned && allows_duplicates(inst))
+        return;
 
-    IR_FOR_EACH_IN(inst, module, IR_GLOBALS)
-        count++;
-    map_reserve(module->job, index, count + count / 8);
-    return index;
+    union map_value *slot =
+        find(&(struct key){module, inst->op, inst->type, ir_arguments_from(inst, 0)});
+    if (!slot->pointer || !is_reusable(module, slot->pointer))
+        slot->pointer = (void *)inst;
 }
 
-/* Indexes the globals that were added since the last call, also those that bypassed ir_intern(). */
+/* A pass asks for few kinds of a lifted module's globals, so each op is indexed when it does. */
+NOINLINE static void index_op(struct ir_module *module, ir_op op)
+{
+    enum { USUAL_COUNT = 384 };
+    size_t count = module->interned.count + ir_count_op(module, op);
+
+    map_reserve(module->job, &module->interned,
+                MAX(count + count / 8, MIN(module->bound / 2, USUAL_COUNT)));
+    IR_FOR_EACH_OP(inst, module, op) {
+        if (inst->section == IR_GLOBALS)
+            index_global(module, inst);
+    }
+    bits_add(module->interned_ops, op);
+}
+
+/* Indexes the globals that were added since the last call, and have bypassed ir_intern(). */
 NOINLINE static void index_new_globals(struct ir_module *module)
 {
     const struct ir_inst *end = &module->markers[IR_GLOBALS + 1], *last = module->last_interned;
 
-    if (!module->interned) {
-        module->interned = create_index(module);
-        last = &module->markers[IR_GLOBALS];
-    }
+    if (!last)
+        last = module->source ? end->previous : &module->markers[IR_GLOBALS];
     while (last->removed)
         last = last->previous;
     IR_FOR_EACH(inst, last, end) {
-        if (!inst->result || inst->op == IR_OP(Variable) || inst->op == IR_OP(ExtInst))
-            continue;
-        union map_value *slot =
-            find(&(struct key){module, inst->op, inst->type, ir_arguments_from(inst, 0)});
-        /* A global from ir_append() may be about to be decorated, so it is not shared. */
-        if ((!slot->pointer || !is_reusable(module, slot->pointer)) &&
-            !(inst->owned && allows_duplicates(inst)))
-            slot->pointer = (void *)inst;
+        if (inst->result)
+            index_global(module, inst);
     }
     module->last_interned = end->previous;
 }
@@ -89,6 +111,8 @@ ir_id ir_intern(struct ir_builder *b, ir_op op, ir_id type, struct ir_list argum
 {
     struct ir_module *module = b->module;
 
+    if (module->source && !bits_has(module->interned_ops, op))
+        index_op(module, op);
     if (module->last_interned != module->markers[IR_GLOBALS + 1].previous)
         index_new_globals(module);
     union map_value *slot = find(&(struct key){module, op, type, arguments});

@@ -8,10 +8,11 @@ static bool is_between(ir_op op, ir_op first, ir_op last)
 
 bool ir_is_float_arithmetic(const struct ir_builder *b, const struct ir_inst *inst)
 {
-    if (is_between(inst->op, IR_OP(SNegate), IR_OP(Dot)) || ir_op_is_glsl(inst->op))
-        return ir_is_float(ir_scalar_of(b, inst->type)) ||
-               ir_type_of(b, inst->type)->op == IR_OP(TypeMatrix);
-    return false;
+    const struct ir_inst *type = ir_def(b->module, inst->type);
+
+    return (is_between(inst->op, IR_OP(SNegate), IR_OP(Dot)) || ir_op_is_glsl(inst->op)) &&
+           (ir_is_float(ir_plain_type(b->module, type) % IR_SCALAR_LIMIT) ||
+            type->op == IR_OP(TypeMatrix));
 }
 
 static ir_id result_type(struct ir_builder *b, ir_op op, ir_id operand)

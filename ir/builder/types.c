@@ -40,12 +40,8 @@ static bool is_short_vector(const struct ir_inst *type)
            type->arguments[1] <= IR_COMPONENT_LIMIT;
 }
 
-enum ir_scalar ir_scalar_of(const struct ir_builder *b, ir_id id)
+static enum ir_scalar scalar_of_type(const struct ir_inst *type)
 {
-    const struct ir_inst *type = ir_type_of(b, id);
-
-    if (is_short_vector(type))
-        type = ir_def(b->module, type->arguments[0]);
     switch (type->op) {
     case IR_OP(TypeBool):
         return IR_BOOL;
@@ -61,10 +57,15 @@ enum ir_scalar ir_scalar_of(const struct ir_builder *b, ir_id id)
     }
 }
 
-uint32_t ir_components(const struct ir_builder *b, ir_id id)
+unsigned ir_classify_type(const struct ir_module *module, const struct ir_inst *type)
 {
-    const struct ir_inst *type = ir_type_of(b, id);
-    return is_short_vector(type) ? type->arguments[1] : 1;
+    bool is_vector = is_short_vector(type);
+    enum ir_scalar scalar = scalar_of_type(is_vector ? ir_def(module, type->arguments[0]) : type);
+    unsigned plain = (is_vector ? type->arguments[1] : 1) * IR_SCALAR_LIMIT + scalar;
+
+    if (scalar != IR_OTHER && type->section == IR_GLOBALS && !module->plain_types_edited)
+        ((struct ir_inst *)type)->plain_type = (uint8_t)plain;
+    return plain;
 }
 
 uint32_t ir_element_count(const struct ir_builder *b, ir_id id)
@@ -87,10 +88,8 @@ uint32_t ir_element_count(const struct ir_builder *b, ir_id id)
     }
 }
 
-ir_id ir_element_type(const struct ir_builder *b, ir_id id, uint32_t index)
+static inline ir_id element_of(const struct ir_inst *type, uint32_t index)
 {
-    const struct ir_inst *type = ir_type_of(b, id);
-
     switch (type->op) {
     case IR_OP(TypeStruct):
         return index < type->argument_count ? type->arguments[index] : 0;
@@ -104,18 +103,19 @@ ir_id ir_element_type(const struct ir_builder *b, ir_id id, uint32_t index)
     }
 }
 
-ir_id ir_pointee(const struct ir_builder *b, ir_id id)
+ir_id ir_element_type(const struct ir_builder *b, ir_id id, uint32_t index)
 {
-    const struct ir_inst *type = ir_type_of(b, id);
-    return type->op == IR_OP(TypePointer) ? type->arguments[1] : 0;
+    return element_of(ir_type_of(b, id), index);
 }
 
-SpvStorageClass ir_storage_of(const struct ir_builder *b, ir_id id)
+ir_id ir_indexed_type(const struct ir_builder *b, ir_id type, ir_id index)
 {
-    const struct ir_inst *type = ir_type_of(b, id);
-    bool is_pointer = type->op == IR_OP(TypePointer) || type->op == IR_OP(TypeUntypedPointerKHR);
+    const struct ir_inst *composite = ir_def(b->module, type);
+    uint64_t member = 0;
 
-    return is_pointer ? (SpvStorageClass)type->arguments[0] : SpvStorageClassMax;
+    if (composite->op == IR_OP(TypeStruct))
+        ir_read_constant(b, index, 0, &member);
+    return element_of(composite, (uint32_t)member);
 }
 
 static ir_id intern_type(struct ir_builder *b, enum ir_scalar scalar, uint32_t components)

@@ -6,9 +6,8 @@
 #ifndef IR_BUILDER_TYPES_H
 #define IR_BUILDER_TYPES_H
 
+#include "ir/builder/state.h"
 #include "ir/edit.h"
-
-struct ir_builder;
 
 enum ir_scalar {
     IR_OTHER, /* matrices, aggregates, bfloat16, long vectors, and whatever is unknown */
@@ -26,7 +25,7 @@ enum ir_scalar {
     IR_F64,
 };
 
-enum { IR_COMPONENT_LIMIT = 4 };
+enum { IR_SCALAR_LIMIT = 16, IR_COMPONENT_LIMIT = 4 };
 
 static inline bool ir_is_integer(enum ir_scalar scalar)
 {
@@ -63,11 +62,32 @@ enum ir_scalar ir_float(unsigned width);
 
 /* --- Queries --- */
 
+/* The declaration of a value's type, or of a type itself. */
+static inline const struct ir_inst *ir_type_of(const struct ir_builder *b, ir_id id)
+{
+    const struct ir_inst *inst = ir_def(b->module, id);
+    return inst->type ? ir_def(b->module, inst->type) : inst;
+}
+
+/* A type's scalar and components as one number, which its `plain_type` then keeps. */
+unsigned ir_classify_type(const struct ir_module *module, const struct ir_inst *type);
+
+static inline unsigned ir_plain_type(const struct ir_module *module, const struct ir_inst *type)
+{
+    return LIKELY(type->plain_type) ? type->plain_type : ir_classify_type(module, type);
+}
+
 /* The scalar of a scalar or vector. */
-enum ir_scalar ir_scalar_of(const struct ir_builder *b, ir_id id);
+static inline enum ir_scalar ir_scalar_of(const struct ir_builder *b, ir_id id)
+{
+    return (enum ir_scalar)(ir_plain_type(b->module, ir_type_of(b, id)) % IR_SCALAR_LIMIT);
+}
 
 /* A vector's size; 1 for everything else. */
-uint32_t ir_components(const struct ir_builder *b, ir_id id);
+static inline uint32_t ir_components(const struct ir_builder *b, ir_id id)
+{
+    return ir_plain_type(b->module, ir_type_of(b, id)) / IR_SCALAR_LIMIT;
+}
 
 /* The members of a structure, or the elements of a vector, matrix or array. 0 for other types, and
  * for an array whose length is not a plain constant. */
@@ -76,11 +96,24 @@ uint32_t ir_element_count(const struct ir_builder *b, ir_id id);
 /* The type of a composite's element or member, or 0 if there is none. */
 ir_id ir_element_type(const struct ir_builder *b, ir_id id, uint32_t index);
 
+/* The same for an access chain's index, which is an id. */
+ir_id ir_indexed_type(const struct ir_builder *b, ir_id type, ir_id index);
+
 /* For a typed pointer; else 0. */
-ir_id ir_pointee(const struct ir_builder *b, ir_id id);
+static inline ir_id ir_pointee(const struct ir_builder *b, ir_id id)
+{
+    const struct ir_inst *type = ir_type_of(b, id);
+    return type->op == IR_OP(TypePointer) ? type->arguments[1] : 0;
+}
 
 /* For any pointer; else SpvStorageClassMax. */
-SpvStorageClass ir_storage_of(const struct ir_builder *b, ir_id id);
+static inline SpvStorageClass ir_storage_of(const struct ir_builder *b, ir_id id)
+{
+    const struct ir_inst *type = ir_type_of(b, id);
+    bool is_pointer = type->op == IR_OP(TypePointer) || type->op == IR_OP(TypeUntypedPointerKHR);
+
+    return is_pointer ? (SpvStorageClass)type->arguments[0] : SpvStorageClassMax;
+}
 
 /* One component of a scalar or vector constant, without sign extension. False for whatever is not
  * constant, which includes specialization constants. */

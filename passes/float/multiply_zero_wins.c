@@ -6,6 +6,8 @@
  * This has no test for NaN, which fast math would fold away. It is also what DXVK's strict float
  * emulation emits, so the drivers that have such an instruction recognise it. */
 #include "base/float_bits.h"
+#include "ir/analysis/fast_math.h"
+#include "ir/decorations.h"
 #include "passes/generic/formula.h"
 
 #include <math.h>
@@ -60,9 +62,6 @@ static ir_id spell_out(struct pass_context *pass, const struct ir_inst *inst)
     struct ir_builder *b = pass->builder;
     const struct form *form = pass_forms;
 
-    if ((multiplies_components(inst->op) || inst->op == IR_OP(VectorTimesScalar)) &&
-        (!ir_is_float(pass_operand_scalar(pass, inst)) || obeys_already(b, inst)))
-        return PASS_KEEP;
     if (multiplies_components(inst->op))
         return ir_build(b, inst->op, inst->type, ir_arguments_from(inst, 0));
     while (form->op != inst->op)
@@ -76,8 +75,19 @@ static ir_id rewrite_product(struct pass_context *pass, const struct ir_inst *in
 {
     struct ir_builder *b = pass->builder;
     const struct ir_inst *above = inst->previous;
-    ir_id value = spell_out(pass, inst);
 
+    if ((multiplies_components(inst->op) || inst->op == IR_OP(VectorTimesScalar)) &&
+        (!ir_is_float(pass_operand_scalar(pass, inst)) || obeys_already(b, inst)))
+        return PASS_KEEP;
+
+    /* Only a replacement hands decorations down to the guards. */
+    if (multiplies_components(inst->op) && !ir_is_decorated(b->module, inst->result) &&
+        !ir_has_explicit_fast_math(b, inst)) {
+        guard_factors(b, inst);
+        return PASS_EDITED;
+    }
+
+    ir_id value = spell_out(pass, inst);
     IR_FOR_EACH(part, above, inst) {
         if (multiplies_components(part->op) && !obeys_already(b, part))
             guard_factors(b, part);

@@ -38,25 +38,29 @@ static size_t parts_of(const struct denormals *d, ir_id constant)
     return map_get(&d->parts, constant).number;
 }
 
-/* Says whether there is any. */
-static bool find_constants(struct denormals *d)
+static bool has_denormals(const struct ir_builder *b)
+{
+    IR_FOR_EACH_OP(constant, b->module, IR_OP(Constant)) {
+        if (is_denormal(b, constant))
+            return true;
+    }
+    return false;
+}
+
+static void find_constants(struct denormals *d)
 {
     struct ir_builder *b = d->pass->builder;
-    bool found = false;
 
     IR_FOR_EACH_IN(inst, b->module, IR_GLOBALS) {
         bool is_composite =
             inst->op == IR_OP(ConstantComposite) || inst->op == IR_OP(SpecConstantComposite);
         size_t inner = 0;
 
-        for (uint32_t i = 0; found && is_composite && i < inst->argument_count; i++)
+        for (uint32_t i = 0; is_composite && i < inst->argument_count; i++)
             inner += parts_of(d, inst->arguments[i]);
-        if (inner || (inst->op == IR_OP(Constant) && is_denormal(b, inst))) {
+        if (inner || (inst->op == IR_OP(Constant) && is_denormal(b, inst)))
             map_at(b->job, &d->parts, inst->result)->number = MIN(inner, PART_LIMIT) + 1;
-            found = true;
-        }
     }
-    return found;
 }
 
 static ir_id rebuild(struct denormals *d, ir_id zero, ir_id constant, size_t most_parts)
@@ -159,8 +163,9 @@ static bool run(struct pass_context *pass)
 {
     struct denormals d = {pass};
 
-    if (!find_constants(&d))
+    if (!has_denormals(pass->builder))
         return false;
+    find_constants(&d);
     hide_in_functions(&d);
     hide_in_private_variables(&d);
     if (d.variable)

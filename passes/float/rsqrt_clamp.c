@@ -26,8 +26,6 @@ static ir_id guard_division(struct ir_builder *b, const struct ir_inst *division
 {
     ir_id x = ir_argument(b, division, 0), root = ir_argument(b, division, 1);
 
-    if (ir_def(b->module, root)->op != IR_GLSL(Sqrt))
-        return PASS_KEEP;
     ir_id quotient = ir_binary(b, IR_OP(FDiv), x, root);
     ir_id is_zero = ir_with_number(b, IR_OP(FOrdEqual), root, 0);
     b->exact = true;
@@ -37,6 +35,9 @@ static ir_id guard_division(struct ir_builder *b, const struct ir_inst *division
 static ir_id rewrite_inverse_root(struct pass_context *pass, const struct ir_inst *inst)
 {
     struct ir_builder *b = pass->builder;
+
+    if (inst->op == IR_OP(FDiv) && ir_def(b->module, inst->arguments[1])->op != IR_GLSL(Sqrt))
+        return PASS_KEEP;
 
     /* Where infinities or NaNs are preserved, the result for zero is defined and must stay. */
     if (pass_operand_scalar(pass, inst) != IR_F32 ||

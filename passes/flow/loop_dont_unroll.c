@@ -29,22 +29,42 @@ struct state {
     struct map blocks_in_loops;
 };
 
-static bool indexes_images(struct ir_builder *b, const struct ir_inst *inst)
-{
-    return ir_is_access_chain(inst) && inst->argument_count > 1 &&
-           ir_storage_of(b, inst->result) == SpvStorageClassUniformConstant &&
-           ir_def(b->module, inst->arguments[1])->op != IR_OP(Constant);
-}
-
 static bool has_handle_arrays(struct ir_builder *b)
 {
-    IR_FOR_EACH_IN(inst, b->module, IR_GLOBALS) {
-        if (inst->op == IR_OP(TypePointer) &&
-            inst->arguments[0] == SpvStorageClassUniformConstant &&
-            ir_element_type(b, inst->arguments[1], 0))
+    IR_FOR_EACH_OP(pointer, b->module, IR_OP(TypePointer)) {
+        if (pointer->arguments[0] == SpvStorageClassUniformConstant &&
+            ir_element_type(b, pointer->arguments[1], 0))
             return true;
     }
     return false;
+}
+
+static bool indexes_images(struct ir_builder *b, ir_op op)
+{
+    IR_FOR_EACH_OP(chain, b->module, op) {
+        if (chain->argument_count > 1 &&
+            ir_storage_of(b, chain->type) == SpvStorageClassUniformConstant &&
+            ir_def(b->module, chain->arguments[1])->op != IR_OP(Constant))
+            return true;
+    }
+    return false;
+}
+
+/* A loop in a called function counts as inner, since the call may be in one. */
+static bool is_outer(struct ir_builder *b, const struct state *state, const struct ir_inst *merge)
+{
+    return map_get(&state->entry_functions, ir_def(b->module, merge->parent)->parent).number &&
+           !map_get(&state->blocks_in_loops, merge->parent).number;
+}
+
+static void mark_blocks_in(struct ir_builder *b, struct state *state, const struct ir_inst *merge)
+{
+    struct ir_region loop = ir_region(b->module, merge->parent, IR_LIST(merge->arguments[MERGE]));
+
+    VECTOR_FOR_EACH(const struct ir_inst *const, label, &loop.blocks) {
+        if ((*label)->result != merge->parent)
+            map_at(b->job, &state->blocks_in_loops, (*label)->result)->number = 1;
+    }
 }
 
 static struct state *scan_module(struct pass_context *pass)
@@ -52,30 +72,20 @@ static struct state *scan_module(struct pass_context *pass)
     struct ir_builder *b = pass->builder;
     struct state *state = pass_state(pass, sizeof *state);
 
-    if (!state->ready) {
-        IR_FOR_EACH_ENTRY(entry, b->module)
-            map_at(b->job, &state->entry_functions, entry.function)->number = 1;
-        if (has_handle_arrays(b)) {
-            IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS)
-                state->indexes_images |= indexes_images(b, inst);
-        }
-        state->ready = true;
+    if (state->ready)
+        return state;
+    IR_FOR_EACH_ENTRY(entry, b->module)
+        map_at(b->job, &state->entry_functions, entry.function)->number = 1;
+
+    bool may_nest = ir_count_op(b->module, IR_OP(LoopMerge)) > 1;
+    IR_FOR_EACH_OP(merge, b->module, IR_OP(LoopMerge)) {
+        if (may_nest && is_outer(b, state, merge))
+            mark_blocks_in(b, state, merge);
     }
+    state->indexes_images = has_handle_arrays(b) && (indexes_images(b, IR_OP(AccessChain)) ||
+                                                     indexes_images(b, IR_OP(InBoundsAccessChain)));
+    state->ready = true;
     return state;
-}
-
-/* Loops come in the order of their headers, so an outer one is met before those in it. A loop in a
- * called function counts as inner, since the call may be in one. */
-static bool is_outer(struct ir_builder *b, struct state *state, const struct ir_inst *merge)
-{
-    if (!map_get(&state->entry_functions, ir_def(b->module, merge->parent)->parent).number ||
-        map_get(&state->blocks_in_loops, merge->parent).number)
-        return false;
-
-    struct ir_region loop = ir_region(b->module, merge->parent, IR_LIST(merge->arguments[MERGE]));
-    VECTOR_FOR_EACH(const struct ir_inst *const, label, &loop.blocks)
-        map_at(b->job, &state->blocks_in_loops, (*label)->result)->number = 1;
-    return true;
 }
 
 static bool is_chosen(struct pass_context *pass, const struct ir_inst *merge)

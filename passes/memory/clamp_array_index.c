@@ -55,8 +55,7 @@ static bool trace_step(struct ir_builder *b, const struct ir_inst *chain, uint32
     step->type = ir_def(b->module, step->start);
     for (uint32_t i = 0; i < step->position; i++) {
         step->outer = step->type->result;
-        step->type = ir_def(b->module,
-                            ir_element_type(b, step->outer, ir_picked_member(b, path->indices[i])));
+        step->type = ir_def(b->module, ir_indexed_type(b, step->outer, path->indices[i]));
     }
     return true;
 }
@@ -215,21 +214,39 @@ static bool clamp_argument(struct pass_context *pass, const struct ir_inst *chai
     return clamped != index;
 }
 
-static ir_id rewrite_chain(struct pass_context *pass, const struct ir_inst *chain)
-{
-    bool changed = false;
-
-    for (uint32_t i = ir_first_index_of(chain); i < chain->argument_count; i++)
-        changed |= is_dynamic(pass->builder, chain->arguments[i]) && clamp_argument(pass, chain, i);
-    return changed ? PASS_EDITED : PASS_KEEP;
-}
-
 static enum pass_question asks(const struct pass_value *value)
 {
     bool bounds_descriptors =
         value->number & DESCRIPTORS || value->sizes[RESOURCES] || value->sizes[SAMPLERS];
 
     return bounds_descriptors ? PASS_ASKS_LAYOUT : PASS_ASKS_NOTHING;
+}
+
+static ir_id rewrite_chain(struct pass_context *pass, const struct ir_inst *chain)
+{
+    bool changed = false;
+
+    if (!(pass->value->number & BUFFERS) && asks(pass->value) == PASS_ASKS_NOTHING &&
+        ir_is_access_chain(chain) &&
+        ir_storage_of(pass->builder, chain->type) == SpvStorageClassUniform)
+        return PASS_KEEP;
+    for (uint32_t i = ir_first_index_of(chain); i < chain->argument_count; i++)
+        changed |= is_dynamic(pass->builder, chain->arguments[i]) && clamp_argument(pass, chain, i);
+    return changed ? PASS_EDITED : PASS_KEEP;
+}
+
+static inline bool may_be_dynamic(const struct ir_module *module, const struct ir_inst *chain)
+{
+    ir_id parents = 0;
+
+    for (uint32_t i = 1; i < chain->argument_count; i++)
+        parents |= ir_def(module, chain->arguments[i])->parent;
+    return parents;
+}
+
+static const struct ir_inst *find_chain(const struct ir_module *module, struct ir_op_search *search)
+{
+    return ir_find_if(module, search, may_be_dynamic);
 }
 
 const struct pass pass_clamp_array_index = {
@@ -254,5 +271,6 @@ const struct pass pass_clamp_array_index = {
             .sizes = {[RESOURCES] = "resources", [SAMPLERS] = "samplers"},
         },
     .asks = asks,
+    .find = find_chain,
     .rewrite = rewrite_chain,
 };

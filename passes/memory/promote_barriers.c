@@ -82,20 +82,20 @@ static bool make_coherent(struct pass_context *pass, const struct ir_inst *globa
 static bool promote(struct pass_context *pass)
 {
     struct ir_builder *b = pass->builder;
-    const bool *held = b->module->held;
     bool changed = false;
 
     /* The Vulkan memory model forbids Coherent (SPV_KHR_vulkan_memory_model). */
     if (ir_has_capability(b->module, SpvCapabilityVulkanMemoryModel))
         return false;
-    IR_FOR_EACH_IN(inst, b->module, IR_GLOBALS)
-        changed |= make_coherent(pass, inst);
-    if (pass->value->number & BARRIERS &&
-        (held[IR_OP(ControlBarrier)] || held[IR_OP(MemoryBarrier)])) {
-        IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS) {
-            if (inst->op == IR_OP(ControlBarrier) || inst->op == IR_OP(MemoryBarrier))
-                changed |= promote_barrier(pass, inst);
-        }
+    IR_FOR_EACH_OP(variable, b->module, IR_OP(Variable))
+        changed |= make_coherent(pass, variable);
+    IR_FOR_EACH_OP(variable, b->module, IR_OP(UntypedVariableKHR))
+        changed |= make_coherent(pass, variable);
+    if (pass->value->number & BARRIERS) {
+        IR_FOR_EACH_OP(barrier, b->module, IR_OP(ControlBarrier))
+            changed |= promote_barrier(pass, barrier);
+        IR_FOR_EACH_OP(barrier, b->module, IR_OP(MemoryBarrier))
+            changed |= promote_barrier(pass, barrier);
     }
     return changed;
 }

@@ -13,6 +13,7 @@
  * Accesses need no barrier if their indices, as linear functions of the invocation's id, show
  * that two invocations never meet. Where a barrier is added, the chosen resources become
  * Coherent, or under the Vulkan memory model their accesses become non-private. */
+#include "ir/analysis/pointers.h"
 #include "ir/builder/guards.h"
 #include "passes/memory/shared_store_barrier/calls.h"
 #include "passes/memory/shared_store_barrier/early_exits.h"
@@ -80,9 +81,22 @@ static bool make_room(struct ir_builder *b, struct plan *plan)
             calls_lift(b, &plan->cfg, &plan->sites, barriers->has_hazard));
 }
 
+static bool has_workgroup_variable(struct ir_module *module)
+{
+    IR_FOR_EACH_IN(inst, module, IR_GLOBALS) {
+        if (ir_is_workgroup_variable(inst))
+            return true;
+    }
+    return false;
+}
+
 static bool add_barriers(struct pass_context *pass)
 {
     struct ir_builder *b = pass->builder;
+
+    if (pass->value->number == 1u << MEMORY_WORKGROUP && !has_workgroup_variable(b->module))
+        return false;
+
     struct plan plan = make_plan(b, pass->value->number);
     unsigned rounds = 0;
 

@@ -31,13 +31,14 @@ static bool is_uniform_buffer(struct ir_builder *b, struct state *state,
 static bool ends_in_compact_vector(struct ir_builder *b, struct state *state,
                                    const struct ir_access_path *path)
 {
-    ir_id vector = path->count > 1 ? ir_path_type(b, path, path->count - 1) : 0;
+    ir_id outer = path->count > 1 ? ir_path_type(b, path, path->count - 2) : 0;
+    ir_id vector = outer ? ir_indexed_type(b, outer, path->indices[path->count - 2]) : 0;
     uint32_t components = ir_components(b, vector);
 
     if (components == 1 || components * ir_width(ir_scalar_of(b, vector)) > ROBUST_BITS ||
         ir_type_traits_of(b, &state->traits, vector) & IR_TYPE_IS_RESTRICTED)
         return false;
-    return ir_def(b->module, ir_path_type(b, path, path->count - 2))->op != IR_OP(TypeMatrix) ||
+    return ir_def(b->module, outer)->op != IR_OP(TypeMatrix) ||
            !ir_path_decoration(b, path, SpvDecorationRowMajor);
 }
 
@@ -54,8 +55,7 @@ static ir_id rewrite_load(struct pass_context *pass, const struct ir_inst *load)
     struct ir_access_path path;
     uint64_t component;
 
-    if (ir_storage_of(b, load->arguments[POINTER]) != SpvStorageClassUniform || !is_plain(load) ||
-        !ir_trace_pointer(b, load->arguments[POINTER], &path))
+    if (!is_plain(load) || !ir_trace_pointer(b, load->arguments[POINTER], &path))
         return PASS_KEEP;
     struct state *state = pass_state(pass, sizeof *state);
     if (!ends_in_compact_vector(b, state, &path) || !is_uniform_buffer(b, state, path.root))
@@ -70,10 +70,27 @@ static ir_id rewrite_load(struct pass_context *pass, const struct ir_inst *load)
     return ir_build(b, IR_OP(VectorExtractDynamic), load->type, IR_LIST(vector, index));
 }
 
+/* Few loads are both of these and many are either, so one branch tests the two. */
+static inline bool may_load_component(const struct ir_module *module, const struct ir_inst *load)
+{
+    const struct ir_inst *pointer = ir_def(module, ir_def(module, load->arguments[POINTER])->type);
+    bool is_uniform =
+        pointer->op == IR_OP(TypePointer) && pointer->arguments[0] == SpvStorageClassUniform;
+    bool is_no_vector = ir_def(module, load->type)->op != IR_OP(TypeVector);
+
+    return is_uniform & is_no_vector;
+}
+
+static const struct ir_inst *find_load(const struct ir_module *module, struct ir_op_search *search)
+{
+    return ir_find_if(module, search, may_load_component);
+}
+
 const struct pass pass_uniform_vector_load = {
     .name = "uniform-vector-load",
     .summary = "Loads a whole vector from a uniform buffer where one component is wanted.",
     .class = PASS_EXACT,
     .triggers = {IR_OP(Load)},
+    .find = find_load,
     .rewrite = rewrite_load,
 };

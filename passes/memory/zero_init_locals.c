@@ -8,21 +8,39 @@ static bool lacks_value(const struct ir_inst *variable)
                                              variable->arguments[0] == SpvStorageClassPrivate);
 }
 
+struct state {
+    struct ir_type_traits traits;
+    struct ir_table nulls; /* by type */
+};
+
 static bool has_null(struct pass_context *pass, ir_id type)
 {
-    struct ir_type_traits *traits = pass_state(pass, sizeof *traits);
-    return !(ir_type_traits_of(pass->builder, traits, type) & IR_TYPE_IS_RESTRICTED);
+    struct state *state = pass_state(pass, sizeof *state);
+    return !(ir_type_traits_of(pass->builder, &state->traits, type) & IR_TYPE_IS_RESTRICTED);
+}
+
+/* 0 if the type has none. A shader has many variables of few types. */
+static ir_id null_of(struct pass_context *pass, ir_id type)
+{
+    struct ir_builder *b = pass->builder;
+    struct state *state = pass_state(pass, sizeof *state);
+    const struct ir_inst *null = ir_table_get(&state->nulls, type);
+
+    if (!null && has_null(pass, type)) {
+        null = ir_def(b->module, ir_null(b, type));
+        *ir_table_at(b->job, &state->nulls, type) = (void *)null;
+    }
+    return null ? null->result : 0;
 }
 
 static ir_id rewrite_variable(struct pass_context *pass, const struct ir_inst *variable)
 {
     struct ir_builder *b = pass->builder;
-    ir_id type = ir_pointee(b, variable->result);
+    ir_id null = lacks_value(variable) ? null_of(pass, ir_pointee(b, variable->type)) : 0;
 
-    if (!lacks_value(variable) || !has_null(pass, type))
+    if (!null)
         return PASS_KEEP;
-    ir_set_operation(b->module, variable, IR_OP(Variable),
-                     IR_LIST(variable->arguments[0], ir_null(b, type)));
+    ir_set_operation(b->module, variable, IR_OP(Variable), IR_LIST(variable->arguments[0], null));
     return PASS_EDITED;
 }
 

@@ -9,43 +9,103 @@
 /* Each element takes a word. The depth is that of the recursion. */
 enum { ELEMENT_LIMIT = 4096, DEPTH_LIMIT = 32 };
 
-static ir_id zero_of(struct ir_builder *b, struct map *zeros, ir_id type, unsigned depth);
+/* How a type's zero is written. */
+struct zero {
+    ir_op op;
+    struct ir_list arguments;
+};
 
-/* The zeros of a composite type's elements, or an empty list if one of them has no such form. */
-static struct ir_list zero_elements(struct ir_builder *b, struct map *zeros, ir_id type,
-                                    unsigned depth)
+static const struct zero no_zero = {IR_OP(ConstantNull)};
+
+static const struct zero *zero_of(struct ir_builder *b, struct map *zeros, ir_id type,
+                                  unsigned depth);
+
+static struct zero composite_zero(struct ir_builder *b, struct map *zeros, ir_id type,
+                                  unsigned depth)
 {
     uint32_t count = ir_element_count(b, type);
 
     if (!count || count > ELEMENT_LIMIT || depth == DEPTH_LIMIT)
-        return IR_NONE;
+        return no_zero;
 
     ir_id *elements = JOB_NEW_ARRAY(b->job, ir_id, count);
     for (uint32_t i = 0; i < count; i++) {
-        elements[i] = zero_of(b, zeros, ir_element_type(b, type, i), depth + 1);
-        if (!elements[i])
-            return IR_NONE;
+        ir_id element_type = ir_element_type(b, type, i);
+        const struct zero *element = zero_of(b, zeros, element_type, depth + 1);
+
+        if (element->op == no_zero.op)
+            return no_zero;
+        elements[i] = ir_intern(b, element->op, element_type, element->arguments);
     }
-    return ir_list(elements, count);
+    return (struct zero){IR_OP(ConstantComposite), ir_list(elements, count)};
 }
 
-/* 0 if the type has none but the null. */
-static ir_id zero_of(struct ir_builder *b, struct map *zeros, ir_id type, unsigned depth)
+static struct zero scalar_zero(enum ir_scalar scalar)
 {
-    const ir_id *known = map_get(zeros, type).pointer;
-    ir_id zero;
+    static const uint32_t words[2];
+
+    if (scalar == IR_BOOL)
+        return (struct zero){IR_OP(ConstantFalse)};
+    return (struct zero){IR_OP(Constant), ir_list(words, ir_width(scalar) > 32 ? 2 : 1)};
+}
+
+static const struct zero *zero_of(struct ir_builder *b, struct map *zeros, ir_id type,
+                                  unsigned depth)
+{
+    const struct zero *known = map_get(zeros, type).pointer;
 
     if (known)
-        return *known;
-    if (ir_scalar_of(b, type) != IR_OTHER) {
-        zero = ir_constant_like(b, type, 0);
-    } else {
-        struct ir_list elements = zero_elements(b, zeros, type, depth);
+        return known;
 
-        zero = elements.count ? ir_intern(b, IR_OP(ConstantComposite), type, elements) : 0;
+    enum ir_scalar scalar = ir_components(b, type) == 1 ? ir_scalar_of(b, type) : IR_OTHER;
+    struct zero zero =
+        scalar == IR_OTHER ? composite_zero(b, zeros, type, depth) : scalar_zero(scalar);
+    void *copy = job_copy(b->job, &zero, 1, sizeof zero);
+
+    return map_at(b->job, zeros, type)->pointer = copy;
+}
+
+/* Workgroup memory must keep its null (VUID-StandaloneSpirv-OpVariable-04734), and an unknown
+ * instruction may have to. */
+static bool may_need_nulls(struct ir_module *module)
+{
+    if (module->held[IR_UNKNOWN] || module->held[IR_OP(UntypedVariableKHR)])
+        return true;
+    IR_FOR_EACH_OP(variable, module, IR_OP(Variable)) {
+        if (variable->argument_count > 1 && ir_is_workgroup_variable(variable))
+            return true;
     }
-    map_at(b->job, zeros, type)->pointer = job_copy(b->job, &zero, 1, sizeof zero);
-    return zero;
+    return false;
+}
+
+static bool replace_uses(struct ir_builder *b, struct map *zeros, const struct ir_inst *null)
+{
+    ir_id constant = 0;
+
+    IR_FOR_EACH_USE(use, b->module, null->result) {
+        if (!use->certain || ir_is_workgroup_variable(use->inst) ||
+            ir_only_describes(b->module, use->inst))
+            continue;
+
+        const struct zero *zero = zero_of(b, zeros, null->type, 0);
+        if (zero->op == no_zero.op)
+            break;
+        if (!constant)
+            constant = ir_intern(b, zero->op, null->type, zero->arguments);
+        ir_set_argument(b->module, use->inst, use->index, constant);
+    }
+    return constant;
+}
+
+/* This serves all uses at once, and needs no index of them. */
+static bool redefine(struct ir_builder *b, struct map *zeros, const struct ir_inst *null)
+{
+    const struct zero *zero = zero_of(b, zeros, null->type, 0);
+
+    if (zero->op == no_zero.op)
+        return false;
+    ir_set_operation(b->module, null, zero->op, zero->arguments);
+    return true;
 }
 
 static bool spell_out(struct pass_context *pass)
@@ -53,24 +113,11 @@ static bool spell_out(struct pass_context *pass)
     struct ir_builder *b = pass->builder;
     struct ir_type_traits traits = {0};
     struct map zeros = {0};
-    struct ir_table uses = ir_uses_of_globals(b->module, IR_OP(ConstantNull));
-    bool changed = false;
+    bool keeps_nulls = may_need_nulls(b->module), changed = false;
 
-    IR_FOR_EACH_IN(inst, b->module, IR_GLOBALS) {
-        if (inst->op != IR_OP(ConstantNull) ||
-            ir_type_traits_of(b, &traits, inst->type) & IR_TYPE_IS_RESTRICTED)
-            continue;
-        for (const struct ir_use *use = ir_table_get(&uses, inst->result); use; use = use->next) {
-            /* Workgroup memory must keep its null: VUID-StandaloneSpirv-OpVariable-04734. */
-            if (!use->certain || ir_is_workgroup_variable(use->inst) ||
-                ir_only_describes(b->module, use->inst))
-                continue;
-
-            ir_id zero = zero_of(b, &zeros, inst->type, 0);
-            if (zero)
-                ir_set_argument(b->module, use->inst, use->index, zero);
-            changed |= zero != 0;
-        }
+    IR_FOR_EACH_OP(null, b->module, IR_OP(ConstantNull)) {
+        if (!(ir_type_traits_of(b, &traits, null->type) & IR_TYPE_IS_RESTRICTED))
+            changed |= keeps_nulls ? replace_uses(b, &zeros, null) : redefine(b, &zeros, null);
     }
     return changed;
 }

@@ -9,7 +9,7 @@ static bool strip_names(struct pass_context *pass)
 
     IR_FOR_EACH_IN(inst, b->module, IR_NAMES) {
         if (inst->op == IR_OP(Name) || inst->op == IR_OP(MemberName)) {
-            ir_remove(b->module, inst);
+            ir_detach(b->module, inst);
             changed = true;
         }
     }

@@ -4,7 +4,6 @@
  * Giving one value full precision may make another select mixed, so if any is mixed, all get it. */
 #include "ir/analysis/pointers.h"
 #include "passes/pass.h"
-#include "passes/precision/relaxed.h"
 
 enum { CONDITION, IF_TRUE, IF_FALSE };
 
@@ -24,9 +23,9 @@ static const struct ir_decoration *relaxation_of(struct ir_builder *b, ir_id val
 
 static bool has_mixed_select(struct ir_builder *b)
 {
-    IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS) {
-        if (inst->op == IR_OP(Select) && !relaxation_of(b, inst->arguments[IF_TRUE]) !=
-                                             !relaxation_of(b, inst->arguments[IF_FALSE]))
+    IR_FOR_EACH_OP(inst, b->module, IR_OP(Select)) {
+        if (!relaxation_of(b, inst->arguments[IF_TRUE]) !=
+            !relaxation_of(b, inst->arguments[IF_FALSE]))
             return true;
     }
     return false;
@@ -42,14 +41,12 @@ static bool raise_selects(struct pass_context *pass)
 {
     struct ir_builder *b = pass->builder;
 
-    if (!has_relaxed_precision(b->module) || !has_mixed_select(b))
+    if (!ir_may_hold_decoration(b->module, SpvDecorationRelaxedPrecision) || !has_mixed_select(b))
         return false;
-    IR_FOR_EACH_IN(inst, b->module, IR_FUNCTIONS) {
-        if (inst->op == IR_OP(Select)) {
-            raise_precision(b, inst->arguments[IF_TRUE]);
-            raise_precision(b, inst->arguments[IF_FALSE]);
-            raise_precision(b, inst->result);
-        }
+    IR_FOR_EACH_OP(inst, b->module, IR_OP(Select)) {
+        raise_precision(b, inst->arguments[IF_TRUE]);
+        raise_precision(b, inst->arguments[IF_FALSE]);
+        raise_precision(b, inst->result);
     }
     return true;
 }

@@ -108,11 +108,31 @@ TEST(text_stops_growing_when_memory_runs_out)
     arena_free(&arena);
 }
 
+static void exhaust_scratch(struct job *job, void *data)
+{
+    allocate_without_end(job_scratch(job), data);
+}
+
+TEST(scratch_memory_fails_its_job_and_is_freed_apart)
+{
+    struct job job = {.arena.cap = 1 << 20};
+    size_t first = 0, second = 0;
+
+    assert_false(job_run(&job, exhaust_scratch, &first));
+    assert_int_equal(job.failure.kind, FAILURE_MEMORY);
+    assert_in_range(first, 200, 262); /* a quarter of the cap */
+    job_free_scratch(&job);
+    assert_false(job_run(&job, exhaust_scratch, &second));
+    assert_int_equal(second, first);
+    job_free(&job);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pieces_are_aligned_and_apart),
         cmocka_unit_test(the_cap_ends_a_job),
+        cmocka_unit_test(scratch_memory_fails_its_job_and_is_freed_apart),
         cmocka_unit_test(vectors_and_maps_keep_what_they_are_given),
         cmocka_unit_test(interning_tells_equal_hashes_apart),
         cmocka_unit_test(text_stops_growing_when_memory_runs_out),

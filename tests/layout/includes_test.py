@@ -82,7 +82,7 @@ class Includes(unittest.TestCase):
 
     def test_each_kind_of_breach_is_noticed(self):
         for breach in [
-            ("ir/lift.c", '"', "passes/pass.h"),
+            ("ir/emit.c", '"', "passes/pass.h"),
             ("passes/walk.c", '"', "wgsl/wgsl.h"),
             ("wgsl/wgsl.c", '"', "passes/pass.h"),
             ("mend/mend.c", '"', "layer/device.h"),

@@ -75,6 +75,7 @@ struct lowering {
     uint32_t stage;             /* enum ir_stage: of the entry point at hand, or 0 */
     uint32_t barriers;          /* the SpvMemorySemanticsMask of all barriers so far */
     ir_id discarded;            /* without demotion: the variable that records a `discard` */
+    bool packs;                 /* finished statements, with ir_pack() */
     bool has_size_builtin;      /* a constant is decorated WorkgroupSize */
     struct wgsl_search derived; /* for the globals whose initializers are not constant */
 

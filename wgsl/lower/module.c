@@ -2,7 +2,6 @@
 #include "wgsl/lower/lowering.h"
 
 #include "ir/decorations.h"
-#include "ir/pack.h"
 #include "ir/preamble.h"
 
 #include <inttypes.h>
@@ -83,8 +82,8 @@ struct wgsl_output wgsl_lower(const struct wgsl_module *module, const struct ir_
     /* Lines are put between the instructions at the end, so those must stay nodes. */
     if (options->debug_info)
         lower_begin_debug_info(&l);
-    else if (options->may_pack)
-        ir_begin_packing(l.ir);
+    else
+        l.packs = options->may_pack;
     if (!ir_target_has(target, IR_FEATURE_DEMOTE) && discards(module)) {
         ir_id no = ir_bool(&l.b, false);
         l.discarded =

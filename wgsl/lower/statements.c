@@ -217,7 +217,7 @@ static void lower_block(struct lowering *l, const struct wgsl_statement *block)
             lower_loop(l, statement, previous);
         else
             lower_statement(l, statement);
-        if (l->ir->packing)
+        if (l->packs)
             pack_statement(l, statement, above);
     }
     lower_line(l, block->span);

@@ -82,7 +82,7 @@ static struct bits bits_not(struct bits x, struct bits y, unsigned width)
 }
 
 /* A bit is known if the least and the greatest sum agree in it, and in the carry into it. */
-static struct bits bits_add(struct bits x, struct bits y, unsigned width)
+static struct bits bits_sum(struct bits x, struct bits y, unsigned width)
 {
     uint64_t least = x.value + y.value, greatest = least + x.unknown + y.unknown;
     uint64_t unknown = (least ^ greatest) | x.unknown | y.unknown;
@@ -90,15 +90,15 @@ static struct bits bits_add(struct bits x, struct bits y, unsigned width)
     return (struct bits){least & ~unknown & mask_of(width), unknown};
 }
 
-static struct bits bits_subtract(struct bits x, struct bits y, unsigned width)
+static struct bits bits_difference(struct bits x, struct bits y, unsigned width)
 {
-    return bits_not(bits_add(bits_not(x, x, width), y, width), x, width);
+    return bits_not(bits_sum(bits_not(x, x, width), y, width), x, width);
 }
 
 static struct bits bits_negate(struct bits x, struct bits y, unsigned width)
 {
     (void)y;
-    return bits_subtract((struct bits){0}, x, width);
+    return bits_difference((struct bits){0}, x, width);
 }
 
 static struct bits bits_least(struct bits x, struct bits y, unsigned width)
@@ -424,8 +424,8 @@ static void integer_dot(const struct step *step, const struct lane *lane)
 #define EXACT(function) apply_exact, .integer = function
 
 const struct operation integer_operations[] = {
-    {IR_OP(IAdd), BITWISE(bits_add), .traits = MAY_WRAP},
-    {IR_OP(ISub), BITWISE(bits_subtract), .traits = MAY_WRAP},
+    {IR_OP(IAdd), BITWISE(bits_sum), .traits = MAY_WRAP},
+    {IR_OP(ISub), BITWISE(bits_difference), .traits = MAY_WRAP},
     {IR_OP(SNegate), BITWISE(bits_negate), .traits = MAY_WRAP},
     {IR_OP(IMul), EXACT(multiply), .traits = MAY_WRAP},
     {IR_OP(UDiv), divide},

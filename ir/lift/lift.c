@@ -1,23 +1,17 @@
 /* Words to instructions. Lifting checks what the rest of the IR relies on, and nothing that only a
  * validator would: a module that drivers accept in spite of a fault must still be mended. */
-#include "ir/module.h"
+#include "ir/lift/lifter.h"
 
-#include "base/vector.h"
+#include "ir/indexes.h"
 #include "ir/preamble.h"
 
 enum { SWAPPED_MAGIC = 0x03022307 };
 
-/* The memory that a module and the passes over it take, by its size. */
-enum { USUAL_OVERHEAD = 96 << 10, USUAL_FACTOR = 6 };
+/* The memory that the passes and the indexes take, by the module's size. */
+enum { USUAL_OVERHEAD = 48 << 10, USUAL_FACTOR = 2 };
 
-struct lifter {
-    struct ir_module *module;
-    struct ir_inst *last;
-    unsigned section;
-    ir_id function, parent;
-    bool in_graph;
-    VECTOR(const struct ir_inst *) forward_calls;
-};
+/* Up to this size a module's instructions are not counted, and each word is taken for one. */
+enum { UNCOUNTED_WORDS = 1 << 16 };
 
 /* SPIR-V 2.3, "Physical Layout of a SPIR-V Module and Instruction". */
 static void check_header(struct job *job, const uint32_t *words, size_t size)
@@ -52,18 +46,18 @@ static void open_sections(struct lifter *lifter, unsigned section)
     /* Unknown instructions just above the first global are likely types, and must stay below
      * whatever is added to the earlier sections. */
     struct ir_inst *place = lifter->last;
-    while (lifter->section < IR_GLOBALS && place->op == IR_UNKNOWN)
+    while (lifter->model.section < IR_GLOBALS && place->op == IR_UNKNOWN)
         place = place->previous;
 
-    while (lifter->section < section) {
-        struct ir_inst *marker = &lifter->module->markers[++lifter->section];
+    while (lifter->model.section < section) {
+        struct ir_inst *marker = &lifter->module->markers[++lifter->model.section];
 
-        if (lifter->section > IR_GLOBALS)
+        if (lifter->model.section > IR_GLOBALS)
             place = lifter->last;
 
         /* A line just above the first function is that function's. New globals must not get it:
          * beside NonSemantic debug information, spirv-opt then writes an invalid module. */
-        if (lifter->section == IR_FUNCTIONS && place->op == IR_OP(Line)) {
+        if (lifter->model.section == IR_FUNCTIONS && place->op == IR_OP(Line)) {
             place->section = IR_FUNCTIONS;
             place = place->previous;
         }
@@ -84,7 +78,8 @@ static void check_block_ended(const struct lifter *lifter, const struct ir_inst 
         ir_fail(lifter->module, inst, FAILURE_MALFORMED, "stands outside a function");
     while (last->op == IR_OP(Line) || last->op == IR_OP(NoLine) || last->op == IR_OP(ExtInst))
         last = last->previous;
-    if (lifter->parent != lifter->function && !ir_is_terminator(last) && last->op != IR_UNKNOWN)
+    if (lifter->model.parent != lifter->function && !ir_is_terminator(last) &&
+        last->op != IR_UNKNOWN)
         ir_fail(lifter->module, inst, FAILURE_MALFORMED, "follows a block without a terminator");
 }
 
@@ -122,10 +117,10 @@ static void lift_graph_structure(struct lifter *lifter, const struct ir_inst *in
 
 static bool is_between_functions(const struct lifter *lifter)
 {
-    return lifter->section == IR_FUNCTIONS && !lifter->function;
+    return lifter->model.section == IR_FUNCTIONS && !lifter->function;
 }
 
-/* The instructions that give a module its structure. */
+/* The instructions that give a module its structure. run.c must leave them alone. */
 static void lift_structure(struct lifter *lifter, struct ir_inst *inst)
 {
     struct ir_module *module = lifter->module;
@@ -141,23 +136,19 @@ static void lift_structure(struct lifter *lifter, struct ir_inst *inst)
     case IR_OP(Function):
         if (lifter->function)
             ir_fail(module, inst, FAILURE_MALFORMED, "stands inside a function");
-        if (lifter->section == IR_GRAPHS)
+        if (lifter->model.section == IR_GRAPHS)
             ir_fail(module, inst, FAILURE_MALFORMED, "follows a graph or a graph's entry point");
-        lifter->function = lifter->parent = inst->result;
+        lifter->function = lifter->model.parent = inst->result;
         break;
     case IR_OP(Label):
         check_block_ended(lifter, inst);
         inst->parent = lifter->function;
-        lifter->parent = inst->result;
+        lifter->model.parent = inst->result;
         break;
     case IR_OP(FunctionEnd):
         check_block_ended(lifter, inst);
         inst->parent = lifter->function;
-        lifter->function = lifter->parent = 0;
-        break;
-    case IR_OP(FunctionCall):
-        if (ir_def(module, inst->arguments[0])->op != IR_OP(Function))
-            VECTOR_PUSH(module->job, &lifter->forward_calls, inst);
+        lifter->function = lifter->model.parent = 0;
         break;
     case IR_OP(GraphEntryPointARM):
     case IR_OP(GraphARM):
@@ -194,28 +185,29 @@ static _Noreturn void fail_length(const struct ir_module *module, const uint32_t
     ir_fail(module, &inst, FAILURE_MALFORMED, "has a word count of %u, too few for it", count);
 }
 
-/* Fills `inst`, and returns the words after it. */
-static const uint32_t *lift_instruction(struct lifter *lifter, struct ir_inst *inst,
-                                        const uint32_t *words, const uint32_t *end)
+/* Lifts any instruction, and returns the words after it. */
+static const uint32_t *lift_instruction(struct lifter *lifter, const uint32_t *words)
 {
     struct ir_module *module = lifter->module;
+    size_t room = (size_t)(lifter->end - words);
     uint32_t count = words[0] >> SpvWordCountShift;
     ir_op op = ir_op_of_opcode(words[0] & SpvOpCodeMask);
     const struct ir_shape *shape = &ir_shapes[op];
     uint8_t prefix = MAX(shape->prefix, 1);
 
-    if (count > (size_t)(end - words) || count < (uint32_t)prefix + shape->least_arguments)
-        fail_length(module, words, (size_t)(end - words));
-    if (shape->section > lifter->section)
+    if (count > room || count < (uint32_t)prefix + shape->least_arguments)
+        fail_length(module, words, room);
+    if (shape->section > lifter->model.section)
         open_sections(lifter, shape->section);
 
+    struct ir_inst *inst = lifter->node++;
     *inst = (struct ir_inst){
         .arguments = words + prefix,
-        .parent = lifter->parent,
+        .parent = lifter->model.parent,
         .op = op,
         .argument_count = (uint16_t)(count - prefix),
         .prefix = prefix,
-        .section = (uint8_t)lifter->section,
+        .section = lifter->model.section,
     };
     if (shape->form >= IR_FORM_DECLARATION) {
         if (shape->form == IR_FORM_VALUE)
@@ -225,91 +217,58 @@ static const uint32_t *lift_instruction(struct lifter *lifter, struct ir_inst *i
     }
     lift_structure(lifter, inst);
     module->held[inst->op] = true;
+    lift_into_chain(&module->by_op->last_lifted[ir_chain_of(inst->op)], lifter->step++);
     link_after(lifter->last, inst);
+    lifter->last->run_goes_on = lifter->last->op != IR_MARKER;
     lifter->last = inst;
     return words + count;
 }
 
-/* The opcodes that lift_structure() must see, among those that make up nearly every module. */
-static const bool is_structural[256] = {
-    [SpvOpExtInst] = true, [SpvOpExtInstImport] = true, [SpvOpFunction] = true,
-    [SpvOpLabel] = true,   [SpvOpFunctionEnd] = true,   [SpvOpFunctionCall] = true,
-};
-
-/* Most instructions are well formed and leave the lifter's state alone. This lifts those from
- * `words` on, into the nodes after lifter->last and below `limit`, and returns the words after
- * them. Whatever else it meets is left to lift_instruction(). It does not branch on an
- * instruction's form, which no processor could predict. */
-NOINLINE static const uint32_t *lift_run(struct lifter *lifter, const struct ir_inst *limit,
-                                         const uint32_t *words, const uint32_t *end)
+static size_t most_instructions(const uint32_t *words, size_t size)
 {
-    enum { PREFETCH_DISTANCE = 512 };
-    struct ir_module *module = lifter->module;
-    struct ir_inst *inst = lifter->last + 1;
-    void **definitions = module->definitions.dense, *nowhere;
-    const uint32_t bound = MIN(module->bound, module->definitions.dense_count);
-    const ir_id parent = lifter->parent;
-    const uint8_t section = (uint8_t)lifter->section;
+    size_t count = 1; /* one may be malformed */
 
-    /* An instruction's second word is read whatever its length, so the last ones are left. */
-    for (ptrdiff_t room = end - words - 2; room > 0 && inst < limit; inst++) {
-        uint32_t opcode = words[0] & SpvOpCodeMask, count = words[0] >> SpvWordCountShift;
-
-        room -= (ptrdiff_t)count;
-        if (opcode >= COUNT_OF(is_structural) || is_structural[opcode] || room < 0)
-            break;
-        const struct ir_shape *shape = &ir_shapes[opcode];
-        uint32_t prefix = shape->prefix; /* the opcode's word, then any type, then any result */
-        if (!prefix || count < prefix + shape->least_arguments || shape->section > section)
-            break;
-
-        uint32_t has_type = prefix > 2, has_result = prefix > 1;
-        ir_id type = words[1] & -has_type, result = words[prefix - 1] & -has_result;
-        if (type >= bound || result >= bound || result < has_result || definitions[result])
-            break;
-        *(has_result ? &definitions[result] : &nowhere) = inst;
-        *inst = (struct ir_inst){
-            .previous = inst - 1,
-            .next = inst + 1,
-            .arguments = words + prefix,
-            .type = type,
-            .result = result,
-            .parent = parent,
-            .op = (ir_op)opcode,
-            .argument_count = (uint16_t)(count - prefix),
-            .prefix = (uint8_t)prefix,
-            .section = section,
-            .run_goes_on = true,
-        };
-        module->held[opcode] = true;
-        __builtin_prefetch(words + MIN(room, PREFETCH_DISTANCE));
-        words += count;
-    }
-    lifter->last->next = lifter->last + 1;
-    lifter->last->run_goes_on = true;
-    lifter->last = inst - 1;
-    return words;
+    if (size <= UNCOUNTED_WORDS * sizeof *words)
+        return size / sizeof *words;
+    for (struct ir_raw raw = ir_raw_start(words, size); ir_raw_next(&raw);)
+        count++;
+    return count;
 }
 
-/* The last node's link and run are provisional, until link_after() gives it the next. */
-static void lift_instructions(struct lifter *lifter, const uint32_t *words, const uint32_t *end)
+static void note_held_ops(bool *restrict held, const uint32_t *restrict first_steps)
 {
-    enum { BATCH = 256, USUAL_WORDS = 4 };
+    for (unsigned op = 0; op < IR_OWN_CHAIN_LIMIT; op++)
+        held[op] = first_steps[op];
+}
 
-    while (words < end) {
-        size_t count = MIN((size_t)(end - words) / USUAL_WORDS + 1, BATCH);
-        struct ir_inst *inst = job_allocate(lifter->module->job, count, sizeof *inst);
+/* So far a run ends only where a section does. */
+static void note_run_ends(struct ir_module *module, size_t lifted_count)
+{
+    module->run_ends = JOB_NEW_ARRAY(module->job, uint64_t, BITS_WORDS(lifted_count));
+    for (unsigned section = 1; section <= IR_SECTION_COUNT; section++) {
+        const struct ir_inst *last = module->markers[section].previous;
 
-        for (const struct ir_inst *limit = inst + count; inst < limit && words < end;
-             inst = lifter->last + 1) {
-            struct ir_inst *above = lifter->last;
-
-            words = lift_instruction(lifter, inst, words, end);
-            if (!is_between_functions(lifter))
-                words = lift_run(lifter, limit, words, end);
-            above->run_goes_on = above->next == inst && above + 1 == inst;
-        }
+        if (last->op != IR_MARKER)
+            bits_add(module->run_ends, (uint32_t)(last - module->lifted));
     }
+}
+
+static void lift_instructions(struct lifter *lifter, size_t most)
+{
+    struct ir_module *module = lifter->module;
+
+    ir_create_op_index(module, most);
+    lifter->step = module->by_op->steps + IR_CHAIN_COUNT;
+    module->lifted = lifter->node = job_allocate(module->job, most, sizeof *lifter->node);
+    for (const uint32_t *words = module->source + IR_HEADER_WORDS; words < lifter->end;) {
+        words = lift_instruction(lifter, words);
+        if (!is_between_functions(lifter))
+            words = lift_run(lifter, words);
+    }
+    arena_give_back(&module->job->arena, lifter->node, module->lifted + most);
+    open_sections(lifter, IR_SECTION_COUNT);
+    note_held_ops(module->held, module->by_op->steps);
+    note_run_ends(module, (size_t)(lifter->node - module->lifted));
 }
 
 static void check_function(const struct ir_module *module, const struct ir_inst *user, ir_id id)
@@ -360,8 +319,8 @@ static void check_whole(const struct lifter *lifter)
             check_function(module, entry, entry->arguments[1]);
         }
     }
-    VECTOR_FOR_EACH(const struct ir_inst *, call, &lifter->forward_calls)
-        check_function(module, *call, (*call)->arguments[0]);
+    IR_FOR_EACH_OP(call, lifter->module, IR_OP(FunctionCall))
+        check_function(module, call, call->arguments[0]);
     IR_FOR_EACH_IN(entry, module, IR_GRAPHS) {
         if (entry->op == IR_OP(GraphEntryPointARM) &&
             ir_def(module, entry->arguments[0])->op != IR_OP(GraphARM))
@@ -371,26 +330,46 @@ static void check_whole(const struct lifter *lifter)
     }
 }
 
+/* The job takes its memory in one block. */
+static void expect_memory(struct job *job, size_t size, size_t most)
+{
+    uint64_t nodes = (uint64_t)most * (sizeof(struct ir_inst) + sizeof(uint32_t));
+    uint64_t others = USUAL_OVERHEAD + USUAL_FACTOR * (uint64_t)size;
+
+    if (!arena_expect(&job->arena, (size_t)MIN(nodes + others, SIZE_MAX)))
+        job_fail_memory(job);
+}
+
 struct ir_module *ir_lift(struct job *job, const uint32_t *words, size_t size)
 {
     check_header(job, words, size);
-    if (!arena_expect(&job->arena, USUAL_OVERHEAD + USUAL_FACTOR * MIN(size, SIZE_MAX / 8)))
-        job_fail_memory(job);
+
+    size_t count = size / sizeof *words, most = most_instructions(words, size);
+    expect_memory(job, size, most);
 
     struct ir_module *module = ir_create(job, words[1]);
-    struct lifter lifter = {.module = module, .last = &module->markers[0]};
-    size_t count = size / sizeof *words;
+    uint32_t bound = words[3];
 
     module->generator = words[2];
-    module->bound = module->source_bound = words[3];
+    module->bound = module->source_bound = bound;
     module->schema = words[4];
     module->source = words;
     module->source_count = count;
     module->word_count = count - IR_HEADER_WORDS;
+    module->word_limit =
+        (size_t)MIN(IR_GROWTH_ALLOWANCE + (uint64_t)IR_GROWTH_FACTOR * count, SIZE_MAX);
     /* Passes add ids, and a module may leave most of its own unused. */
-    module->definitions = ir_dense_table(job, (uint32_t)MIN(words[3] + words[3] / 8, count));
-    lift_instructions(&lifter, words + IR_HEADER_WORDS, words + count);
-    open_sections(&lifter, IR_SECTION_COUNT);
+    module->definitions =
+        ir_dense_table(job, (uint32_t)MIN(bound + bound / 8 + MIN(bound / 4 + 32, 1024), count));
+
+    struct lifter lifter = {
+        .module = module,
+        .end = words + count,
+        .last = &module->markers[0],
+        .model.run_goes_on = true,
+        .dense_bound = MIN(bound, module->definitions.dense_count),
+    };
+    lift_instructions(&lifter, most);
     check_whole(&lifter);
     return module;
 }
