@@ -178,7 +178,7 @@ struct code specialize_as_chosen(struct arena *arena, struct code code)
     choose(code, &choice);
     choice.list.passes = (struct pass_set){0};
     pass_set_add(&choice.list.passes, pass_index_of_freeze());
-    return choice.list.pipeline ? pass_list_run(arena, &choice.list, code).code : code;
+    return pass_list_run(arena, &choice.list, code).code;
 }
 
 void describe_choice(struct arena *arena, struct code code)

@@ -26,9 +26,10 @@ static void assemble_function(struct fixture *fixture, uint32_t length)
 {
     struct text text = {.arena = &fixture->job.arena};
 
-    text_format(&text, COMPUTE_PREAMBLE "%%3 = OpTypeFloat 32\n%%2 = OpConstant %%3 1\n"
-                                        "%%4 = OpTypeVoid\n%%5 = OpTypeFunction %%4\n"
-                                        "%%1 = OpFunction %%4 None %%5\n%%6 = OpLabel\n");
+    text_format(&text, "%s",
+                COMPUTE_PREAMBLE "%3 = OpTypeFloat 32\n%2 = OpConstant %3 1\n"
+                                 "%4 = OpTypeVoid\n%5 = OpTypeFunction %4\n"
+                                 "%1 = OpFunction %4 None %5\n%6 = OpLabel\n");
     for (uint32_t i = 0; i < length; i++)
         text_format(&text, "%%%u = %s %%3 %%2\n", 7 + i, i % 3 ? "OpFNegate" : "OpCopyObject");
     text_format(&text, "OpReturn\nOpFunctionEnd\n");
