@@ -47,10 +47,14 @@ struct os_file {
     size_t size;
 };
 
-/* Reads a whole file or pipe into `arena`; EFBIG past `limit` bytes. A named pipe that no writer
- * opens within two seconds is OS_NO_WRITER. */
+/* Reads a whole file or pipe into `arena`; EFBIG past `limit` bytes. */
 os_error os_read_file(struct arena *arena, const char *path, size_t limit, struct os_file *file);
 os_error os_read_standard_input(struct arena *arena, size_t limit, struct os_file *file);
+
+/* For a file that a game must not hang on: a named pipe that no writer opens within two seconds is
+ * OS_NO_WRITER. */
+os_error os_read_file_promptly(struct arena *arena, const char *path, size_t limit,
+                               struct os_file *file);
 
 /* For a path that a rule or a folder gives: a pipe or a device, which could hang the process or eat
  * its input, is OS_NOT_REGULAR. */

@@ -351,7 +351,7 @@ static bool add_file(struct database *database, const char *path, bool is_shared
     if (!begin_file(&loading, database, path))
         return false;
     loading.is_shared = is_shared;
-    os_error error = os_read_file(&scratch.arena, path, FILE_SIZE_LIMIT, &file);
+    os_error error = os_read_file_promptly(&scratch.arena, path, FILE_SIZE_LIMIT, &file);
     loading.reader.folder = error ? NULL : folder_of(&scratch.arena, path);
 
     bool done = error

@@ -80,30 +80,42 @@ static os_error read_open_file(struct arena *arena, int descriptor, size_t limit
 /* Gives a pipe's writer a moment to come. Reads then wait for as long as there is one. */
 static bool await_input(int descriptor)
 {
-    enum { WRITER_MILLISECONDS = 2000 };
-    bool is_ready = poll(&(struct pollfd){descriptor, POLLIN}, 1, WRITER_MILLISECONDS) > 0;
+    enum { WRITER_MILLISECONDS = 2000, STEP_MILLISECONDS = 100 };
+    uint64_t deadline = os_milliseconds() + WRITER_MILLISECONDS;
+    bool is_ready = false;
 
+    /* A signal ends a step early. */
+    while (!is_ready && os_milliseconds() < deadline)
+        is_ready = poll(&(struct pollfd){descriptor, POLLIN}, 1, STEP_MILLISECONDS) > 0;
     fcntl(descriptor, F_SETFL, 0);
     return is_ready;
 }
 
-/* Without O_NONBLOCK, open() would wait for ever for a named pipe's writer. */
+enum pipe_policy { PIPE_AWAITED, PIPE_AWAITED_BRIEFLY, PIPE_REFUSED };
+
+/* Without O_NONBLOCK, open() waits for a named pipe's writer. */
 static os_error open_and_read(struct arena *arena, const char *path, size_t limit,
-                              bool must_be_regular, struct os_file *file)
+                              enum pipe_policy policy, struct os_file *file)
 {
-    int descriptor = open(path, O_RDONLY | O_NONBLOCK | AS_A_GUEST);
+    int descriptor = open(path, O_RDONLY | AS_A_GUEST | (policy == PIPE_AWAITED ? 0 : O_NONBLOCK));
 
     if (descriptor < 0)
         return errno;
-    bool is_silent = !must_be_regular && !await_input(descriptor);
-    os_error error = read_open_file(arena, descriptor, limit, must_be_regular, file);
+    bool is_silent = policy == PIPE_AWAITED_BRIEFLY && !await_input(descriptor);
+    os_error error = read_open_file(arena, descriptor, limit, policy == PIPE_REFUSED, file);
     close(descriptor);
     return !error && is_silent && !file->size ? OS_NO_WRITER : error;
 }
 
 os_error os_read_file(struct arena *arena, const char *path, size_t limit, struct os_file *file)
 {
-    return open_and_read(arena, path, limit, false, file);
+    return open_and_read(arena, path, limit, PIPE_AWAITED, file);
+}
+
+os_error os_read_file_promptly(struct arena *arena, const char *path, size_t limit,
+                               struct os_file *file)
+{
+    return open_and_read(arena, path, limit, PIPE_AWAITED_BRIEFLY, file);
 }
 
 os_error os_read_standard_input(struct arena *arena, size_t limit, struct os_file *file)
@@ -114,7 +126,7 @@ os_error os_read_standard_input(struct arena *arena, size_t limit, struct os_fil
 os_error os_read_regular_file(struct arena *arena, const char *path, size_t limit,
                               struct os_file *file)
 {
-    return open_and_read(arena, path, limit, true, file);
+    return open_and_read(arena, path, limit, PIPE_REFUSED, file);
 }
 
 static os_error write_all(int descriptor, const char *bytes, size_t size)

@@ -85,6 +85,13 @@ os_error os_read_file(struct arena *arena, const char *path, size_t limit, struc
     return open_and_read(arena, path, limit, false, file);
 }
 
+/* Here a pipe without its other end cannot be opened at all. */
+os_error os_read_file_promptly(struct arena *arena, const char *path, size_t limit,
+                               struct os_file *file)
+{
+    return os_read_file(arena, path, limit, file);
+}
+
 os_error os_read_standard_input(struct arena *arena, size_t limit, struct os_file *file)
 {
     return windows_read_all(arena, GetStdHandle(STD_INPUT_HANDLE), limit, file);
