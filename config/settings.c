@@ -9,6 +9,8 @@
 #include "config/identity/program.h"
 #include "config/rules/rule.h"
 
+#include <stdlib.h>
+
 const struct setting setting_table[SETTING_COUNT] = {
     [SETTING_PASSES] = {"passes", "SHADERMEND_PASSES", "--passes", "LIST",
                         "passes or groups to add; NAME=VALUE gives a parameter", ','},
@@ -222,6 +224,8 @@ void settings_free(struct settings *settings)
 
 bool settings_layer_is_disabled(void)
 {
-    /* Any value, even 0: that is how the loader reads it for the implicit layer. */
-    return os_variable("SHADERMEND_DISABLE") != NULL;
+    const char *name = "SHADERMEND_DISABLE";
+
+    /* The loader heeds any value, even 0, and an empty one, which os_variable() takes for none. */
+    return os_variable(name) || (!os_is_set_user_id() && getenv(name));
 }

@@ -37,6 +37,7 @@ static void put_program(struct json_writer *json, const struct program *program)
     put_name(json, "application_version", version_text(&program->application_version).string);
     put_name(json, "engine", program->engine);
     put_name(json, "engine_version", version_text(&program->engine_version).string);
+    json_put_number(json, "process_bits", program->bits);
     if (program->steam_app_id)
         json_put_format(json, "steam_app_id", "%" PRIu32, program->steam_app_id);
     json_close(json);

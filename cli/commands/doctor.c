@@ -34,7 +34,7 @@ static void check_switches(struct doctor *doctor)
 {
     const char *on = os_variable("SHADERMEND");
 
-    if (layer_is_switched_off()) {
+    if (settings_layer_is_disabled()) {
         doctor_report(doctor, SEVERITY_PROBLEM,
                       "the off switch SHADERMEND_DISABLE is set; any value turns the layer off");
         doctor_advise(doctor, "Type: %s", SHELL_UNSET("SHADERMEND_DISABLE"));

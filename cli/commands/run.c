@@ -6,7 +6,7 @@ static enum exit_status run(struct invocation *call)
 {
     if (!layer_enable(call->arena))
         return EXIT_FAILED;
-    if (layer_is_switched_off())
+    if (settings_layer_is_disabled())
         log_write(&call->settings->log, LOG_WARN,
                   "SHADERMEND_DISABLE is set, so the layer stays off");
     os_error error = os_become(call->operands);

@@ -92,12 +92,6 @@ bool layer_enable(struct arena *arena)
     return true;
 }
 
-/* Not os_variable(), since the loader heeds even an empty value. */
-bool layer_is_switched_off(void)
-{
-    return getenv("SHADERMEND_DISABLE");
-}
-
 const char *layer_launch_option(struct arena *arena, bool is_live)
 {
     if (!OS_WINDOWS)

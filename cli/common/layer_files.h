@@ -21,9 +21,6 @@ const char *layer_prefix(struct arena *arena);
  * installed or not. On false an error has been reported. */
 bool layer_enable(struct arena *arena);
 
-/* Whether SHADERMEND_DISABLE keeps the loader from loading it. */
-bool layer_is_switched_off(void);
-
 /* Steam's launch option that switches the layer on, in live mode if need be. */
 const char *layer_launch_option(struct arena *arena, bool is_live);
 

@@ -90,8 +90,9 @@ struct program run_identity_program(const struct json *entry)
     const char *application_version = json_string(given, "application_version");
     const char *engine_version = json_string(given, "engine_version");
     const char *steam_app_id = json_string(given, "steam_app_id");
-    /* An entry does not give the program's width, so take ours, as the driver's is. */
-    struct program program = {.bits = sizeof(void *) * CHAR_BIT};
+    uint64_t bits = json_number(given, "process_bits");
+    /* An older dump does not give the program's width, so take ours, as the driver's is. */
+    struct program program = {.bits = bits == 32 || bits == 64 ? bits : sizeof(void *) * CHAR_BIT};
 
     description_copy(program.executable, sizeof program.executable,
                      json_string(given, "executable"));

@@ -203,11 +203,13 @@ class Inputs(Case):
 
     def test_a_dumps_program_has_the_rules_of_its_width(self):
         dump = self.folder / "dump"
-        match = {"process_bits": 8 * struct.calcsize("P")}
+        match = {"process_bits": 32}
         rules = self.rules("a.json", {"id": "a", "match": match, "passes": shaders.NEGATE_PASS})
-        support.run(support.SHADERMEND, "rewrite", "--dump", dump, self.module, "-o", self.out)
-        result = support.run(*command("--database", rules, "--log", "info", dump))
-        self.assertIn(f"mended by {shaders.NEGATE_PASS}", result.stderr)
+        rewrite = support.SHADERMEND, "rewrite", self.module, "-o", self.out
+        for bits in 32, 64:
+            support.run(*rewrite, "--as-app", f"process_bits={bits}", "--dump", dump / str(bits))
+            result = support.run(*command("--database", rules, "--log", "info", dump / str(bits)))
+            self.assertEqual(f"mended by {shaders.NEGATE_PASS}" in result.stderr, bits == 32)
 
     def test_a_dumps_values_expose_what_the_defaults_hide(self):
         constant = "layout(constant_id = 7) const int mode = 0;"

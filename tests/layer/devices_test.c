@@ -55,6 +55,8 @@ TEST(either_variable_turns_the_layer_on_and_the_off_switch_wins)
         assert_true(mends());
         set_variable("SHADERMEND_DISABLE", "1");
         assert_false(mends());
+        set_variable("SHADERMEND_DISABLE", "");
+        assert_false(mends());
         set_variable("SHADERMEND_DISABLE", NULL);
         set_variable(switches[i][0], NULL);
     }

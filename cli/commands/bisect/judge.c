@@ -203,7 +203,7 @@ enum exit_status bisect_command(struct bisect *bisect)
     if (!cli_number_flag(call, "repeat", 1, MOST_REPEATS, &judge.repeats) ||
         !read_timeout(call, &judge.command.timeout_milliseconds))
         return EXIT_USAGE;
-    if (layer_is_switched_off())
+    if (settings_layer_is_disabled())
         return cli_error("SHADERMEND_DISABLE is set, so the layer would stay off");
     if (!layer_enable(bisect->arena))
         return EXIT_FAILED;

@@ -95,7 +95,7 @@ static bool lacks_layer(struct arena *arena, const struct runner *runner)
 {
     const char *enable = os_variable("SHADERMEND");
 
-    return enable && !strcmp(enable, "1") && !layer_is_switched_off() &&
+    return enable && !strcmp(enable, "1") && !settings_layer_is_disabled() &&
            !layer_is_active(arena, runner->physical_device);
 }
 
