@@ -109,8 +109,8 @@ static inline const struct ir_inst *ir_next_found(struct ir_op_search *search)
 }
 
 /* The lifted ones in their first order, then those that were built or edited, in that order. The
- * body may edit and remove anything; what it adds is not visited. An instruction that has lost the
- * op and got it back is visited twice. For names and decorations, see ir/decorations.h instead. */
+ * body may edit and remove anything; what it adds is not visited. An instruction whose op was
+ * changed may be visited twice. For names and decorations, see ir/decorations.h instead. */
 #define IR_FOR_EACH_OP(name, module, op)                                                           \
     for (struct ir_op_search name##_search = ir_search_op(module, op),                             \
                              *name##_once = &name##_search;                                        \

@@ -72,7 +72,7 @@ struct pass {
 
     /* The pass looks only at modules that hold one of these instructions, one of these capabilities
      * and an entry point of one of these stages, as far as it names any. `rewrite` is offered
-     * exactly these instructions. */
+     * these instructions, or those of them that `find` gives. */
     ir_op triggers[PASS_TRIGGER_LIMIT];
     SpvCapability capabilities[PASS_CAPABILITY_LIMIT];
     uint32_t stages; /* enum ir_stage */

@@ -1,5 +1,5 @@
 /* The call graph, and searches along it. Both are snapshots: later edits do not show in them.
- * They are scratch memory, which lasts until the end of the next pass that has `run`. */
+ * They are the job's scratch memory, which lasts until a pass with `run` ends, on any module. */
 #ifndef IR_ANALYSIS_CALLS_H
 #define IR_ANALYSIS_CALLS_H
 

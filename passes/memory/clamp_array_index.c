@@ -138,9 +138,25 @@ static bool starts_buffer(struct ir_builder *b, const struct ir_inst *pointer)
     return pointer->op == IR_OP(BufferPointerEXT) || ir_descriptor_of(b, pointer);
 }
 
-/* The length of a buffer's runtime array as a u32, or 0 if the shader may not ask for it. */
-static ir_id runtime_length(struct ir_builder *b, const struct step *step)
+static ir_id clamp_step(struct pass_context *pass, const struct step *step, ir_id index);
+
+/* The block that ends in the step's array. The chain that picks it from an array of descriptors may
+ * not have been offered yet, so that index is clamped here too. */
+static ir_id block_pointer(struct pass_context *pass, const struct step *step)
 {
+    struct step first = *step;
+
+    first.position = 0;
+    first.type = ir_def(pass->builder->module, step->start);
+    if (step->position > 1)
+        first.path.indices[0] = clamp_step(pass, &first, first.path.indices[0]);
+    return ir_path_pointer(pass->builder, &first.path, step->position - 1);
+}
+
+/* The length of a buffer's runtime array as a u32, or 0 if the shader may not ask for it. */
+static ir_id runtime_length(struct pass_context *pass, const struct step *step)
+{
+    struct ir_builder *b = pass->builder;
     const struct ir_access_path *path = &step->path;
     ir_id block = path->root->result;
 
@@ -152,7 +168,7 @@ static ir_id runtime_length(struct ir_builder *b, const struct step *step)
 
     uint32_t member = ir_picked_member(b, path->indices[step->position - 1]);
     if (!step->is_untyped) {
-        block = ir_path_pointer(b, path, step->position - 1);
+        block = block_pointer(pass, step);
         return ir_build(b, IR_OP(ArrayLength), ir_type(b, IR_U32, 1), IR_LIST(block, member));
     }
     if (ir_first_index_of(step->chain) != 2 || !is_block(b, step->outer) ||
@@ -187,7 +203,7 @@ static ir_id length_at(struct pass_context *pass, const struct step *step)
     case IR_OP(TypeMatrix):
         return ir_u32(b, step->type->arguments[1]);
     case IR_OP(TypeRuntimeArray):
-        return runtime_length(b, step);
+        return runtime_length(pass, step);
     default:
         return 0;
     }
@@ -200,18 +216,25 @@ static bool is_dynamic(const struct ir_builder *b, ir_id index)
     return ir_def(b->module, index)->parent && ir_is_integer(ir_scalar_of(b, index));
 }
 
+static ir_id clamp_step(struct pass_context *pass, const struct step *step, ir_id index)
+{
+    struct ir_builder *b = pass->builder;
+    ir_id length = is_dynamic(b, index) ? length_at(pass, step) : 0;
+
+    if (!length)
+        return index;
+    return ir_non_uniform_if(b, ir_is_non_uniform(b, index), ir_clamp_index(b, index, length));
+}
+
 static bool clamp_argument(struct pass_context *pass, const struct ir_inst *chain,
                            uint32_t argument)
 {
-    struct ir_builder *b = pass->builder;
     ir_id index = chain->arguments[argument];
     struct step step;
-    ir_id length = trace_step(b, chain, argument, &step) ? length_at(pass, &step) : 0;
-    ir_id clamped = length ? ir_clamp_index(b, index, length) : index;
 
-    ir_set_argument(b->module, chain, argument,
-                    ir_non_uniform_if(b, ir_is_non_uniform(b, index), clamped));
-    return clamped != index;
+    if (trace_step(pass->builder, chain, argument, &step))
+        ir_set_argument(pass->builder->module, chain, argument, clamp_step(pass, &step, index));
+    return chain->arguments[argument] != index;
 }
 
 static enum pass_question asks(const struct pass_value *value)

@@ -7,7 +7,7 @@
 #include "passes/pass.h"
 
 /* Each element takes a word. The depth is that of the recursion. */
-enum { ELEMENT_LIMIT = 4096, DEPTH_LIMIT = 32 };
+enum { ELEMENT_LIMIT = 4096, SHORT_ELEMENT_LIMIT = 64, DEPTH_LIMIT = 32 };
 
 /* How a type's zero is written. */
 struct zero {
@@ -97,7 +97,8 @@ static bool replace_uses(struct ir_builder *b, struct map *zeros, const struct i
     return constant;
 }
 
-/* This serves all uses at once, and needs no index of them. */
+/* This serves all uses at once, and needs no index of them. But it spends words on a null that is
+ * unused or declared twice, so it is for short ones. */
 static bool redefine(struct ir_builder *b, struct map *zeros, const struct ir_inst *null)
 {
     const struct zero *zero = zero_of(b, zeros, null->type, 0);
@@ -116,8 +117,12 @@ static bool spell_out(struct pass_context *pass)
     bool keeps_nulls = may_need_nulls(b->module), changed = false;
 
     IR_FOR_EACH_OP(null, b->module, IR_OP(ConstantNull)) {
-        if (!(ir_type_traits_of(b, &traits, null->type) & IR_TYPE_IS_RESTRICTED))
-            changed |= keeps_nulls ? replace_uses(b, &zeros, null) : redefine(b, &zeros, null);
+        if (ir_type_traits_of(b, &traits, null->type) & IR_TYPE_IS_RESTRICTED)
+            continue;
+        if (keeps_nulls || ir_element_count(b, null->type) > SHORT_ELEMENT_LIMIT)
+            changed |= replace_uses(b, &zeros, null);
+        else
+            changed |= redefine(b, &zeros, null);
     }
     return changed;
 }
