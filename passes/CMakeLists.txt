@@ -1,1 +1,2 @@
 shadermend_folder(passes shadermend_ir)
+shadermend_optimize_harder(passes)

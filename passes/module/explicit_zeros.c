@@ -7,18 +7,28 @@
 #include "passes/pass.h"
 
 /* Each element takes a word. The depth is that of the recursion. */
-enum { ELEMENT_LIMIT = 4096, SHORT_ELEMENT_LIMIT = 64, DEPTH_LIMIT = 32 };
+enum { ELEMENT_LIMIT = 4096, SHORT_ELEMENT_LIMIT = 16, DEPTH_LIMIT = 32 };
 
 /* How a type's zero is written. */
 struct zero {
     ir_op op;
     struct ir_list arguments;
+    ir_id constant; /* 0 until there is one */
 };
 
 static const struct zero no_zero = {IR_OP(ConstantNull)};
 
-static const struct zero *zero_of(struct ir_builder *b, struct map *zeros, ir_id type,
-                                  unsigned depth);
+static struct zero *zero_of(struct ir_builder *b, struct map *zeros, ir_id type, unsigned depth);
+
+/* 0 if the type's zero cannot be spelled out. */
+static ir_id zero_constant(struct ir_builder *b, struct map *zeros, ir_id type, unsigned depth)
+{
+    struct zero *zero = zero_of(b, zeros, type, depth);
+
+    if (!zero->constant && zero->op != no_zero.op)
+        zero->constant = ir_intern(b, zero->op, type, zero->arguments);
+    return zero->constant;
+}
 
 static struct zero composite_zero(struct ir_builder *b, struct map *zeros, ir_id type,
                                   unsigned depth)
@@ -29,13 +39,13 @@ static struct zero composite_zero(struct ir_builder *b, struct map *zeros, ir_id
         return no_zero;
 
     ir_id *elements = JOB_NEW_ARRAY(b->job, ir_id, count);
+    bool is_struct = ir_def(b->module, type)->op == IR_OP(TypeStruct);
     for (uint32_t i = 0; i < count; i++) {
-        ir_id element_type = ir_element_type(b, type, i);
-        const struct zero *element = zero_of(b, zeros, element_type, depth + 1);
-
-        if (element->op == no_zero.op)
+        elements[i] = i && !is_struct
+                          ? elements[0]
+                          : zero_constant(b, zeros, ir_element_type(b, type, i), depth + 1);
+        if (!elements[i])
             return no_zero;
-        elements[i] = ir_intern(b, element->op, element_type, element->arguments);
     }
     return (struct zero){IR_OP(ConstantComposite), ir_list(elements, count)};
 }
@@ -49,10 +59,9 @@ static struct zero scalar_zero(enum ir_scalar scalar)
     return (struct zero){IR_OP(Constant), ir_list(words, ir_width(scalar) > 32 ? 2 : 1)};
 }
 
-static const struct zero *zero_of(struct ir_builder *b, struct map *zeros, ir_id type,
-                                  unsigned depth)
+static struct zero *zero_of(struct ir_builder *b, struct map *zeros, ir_id type, unsigned depth)
 {
-    const struct zero *known = map_get(zeros, type).pointer;
+    struct zero *known = map_get(zeros, type).pointer;
 
     if (known)
         return known;
@@ -87,24 +96,26 @@ static bool replace_uses(struct ir_builder *b, struct map *zeros, const struct i
             ir_only_describes(b->module, use->inst))
             continue;
 
-        const struct zero *zero = zero_of(b, zeros, null->type, 0);
-        if (zero->op == no_zero.op)
-            break;
+        constant = zero_constant(b, zeros, null->type, 0);
         if (!constant)
-            constant = ir_intern(b, zero->op, null->type, zero->arguments);
+            break;
         ir_set_argument(b->module, use->inst, use->index, constant);
     }
     return constant;
 }
 
-/* This serves all uses at once, and needs no index of them. But it spends words on a null that is
- * unused or declared twice, so it is for short ones. */
+/* This serves all uses at once, and needs no index of them. A long zero is written only once. */
 static bool redefine(struct ir_builder *b, struct map *zeros, const struct ir_inst *null)
 {
-    const struct zero *zero = zero_of(b, zeros, null->type, 0);
+    struct zero *zero = zero_of(b, zeros, null->type, 0);
 
     if (zero->op == no_zero.op)
         return false;
+    if (zero->arguments.count > SHORT_ELEMENT_LIMIT) {
+        if (zero->constant)
+            return replace_uses(b, zeros, null);
+        zero->constant = null->result;
+    }
     ir_set_operation(b->module, null, zero->op, zero->arguments);
     return true;
 }
@@ -117,12 +128,8 @@ static bool spell_out(struct pass_context *pass)
     bool keeps_nulls = may_need_nulls(b->module), changed = false;
 
     IR_FOR_EACH_OP(null, b->module, IR_OP(ConstantNull)) {
-        if (ir_type_traits_of(b, &traits, null->type) & IR_TYPE_IS_RESTRICTED)
-            continue;
-        if (keeps_nulls || ir_element_count(b, null->type) > SHORT_ELEMENT_LIMIT)
-            changed |= replace_uses(b, &zeros, null);
-        else
-            changed |= redefine(b, &zeros, null);
+        if (!(ir_type_traits_of(b, &traits, null->type) & IR_TYPE_IS_RESTRICTED))
+            changed |= keeps_nulls ? replace_uses(b, &zeros, null) : redefine(b, &zeros, null);
     }
     return changed;
 }
