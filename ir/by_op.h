@@ -82,6 +82,8 @@ ir_find_if(const struct ir_module *module, struct ir_op_search *search,
 
         const struct ir_inst *inst = (const struct ir_inst *)(nodes + at * SCALE);
         if (ir_is_found(search, inst) && test(module, inst)) {
+            if (at != last)
+                __builtin_prefetch(nodes + (at + *(const uint32_t *)(steps + at)) * SCALE);
             search->at = at;
             return inst;
         }

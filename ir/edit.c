@@ -115,6 +115,8 @@ void ir_set_operation(struct ir_module *module, const struct ir_inst *inst, ir_o
     editable(inst)->op = op;
     editable(inst)->prefix = ir_shapes[op].prefix;
     editable(inst)->owned = true;
+    if (!inst->removed)
+        ir_extend_run(module, inst);
     if (module->decorations && ir_is_annotation(inst))
         ir_index_annotation(module, inst);
     module->globals_edited |= inst->section == IR_GLOBALS;
@@ -126,7 +128,7 @@ void ir_set_operation(struct ir_module *module, const struct ir_inst *inst, ir_o
 
 static void cut_out(const struct ir_module *module, const struct ir_inst *inst)
 {
-    leave_run(module, inst);
+    ir_end_run(module, inst->previous);
     inst->previous->next = inst->next;
     inst->next->previous = inst->previous;
 }
@@ -138,6 +140,7 @@ void ir_move_before(struct ir_module *module, const struct ir_inst *inst,
         module->globals_moved |= inst->section == IR_GLOBALS;
         module->edited = true;
         cut_out(module, inst);
+        ir_end_run(module, inst);
         ir_link_before(module, editable(inst), editable(place));
     }
 }

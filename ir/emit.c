@@ -7,6 +7,15 @@
 #include "ir/edit.h"
 #include "ir/operands.h"
 
+static const struct ir_inst *end_of_run(const struct ir_module *module, const struct ir_inst *inst)
+{
+    if (!inst->owned)
+        return &module->lifted[bits_next(module->run_ends, (uint32_t)(inst - module->lifted))];
+    while (inst->run_goes_on)
+        inst++;
+    return inst;
+}
+
 struct visit {
     struct ir_operand operand;
     bool type_seen;
@@ -15,6 +24,7 @@ struct visit {
 struct sorter {
     struct ir_module *module;
     uint64_t *seen;
+    size_t passed; /* so many bytes of lifted instructions count as seen too */
     VECTOR(struct visit) stack;
 };
 
@@ -26,8 +36,10 @@ static void mark_seen(struct sorter *sorter, const struct ir_inst *inst)
 /* Whether a word is the id of a global that the sorting has yet to reach. */
 static bool is_below(const struct sorter *sorter, uint32_t word)
 {
-    return word < sorter->module->bound && !bits_has(sorter->seen, word) &&
-           ir_def(sorter->module, word)->section == IR_GLOBALS;
+    const struct ir_inst *inst = ir_def(sorter->module, word);
+
+    return inst->section == IR_GLOBALS && !bits_has(sorter->seen, word) &&
+           (uintptr_t)inst - (uintptr_t)sorter->module->lifted >= sorter->passed;
 }
 
 /* It takes every word for an id, which is quicker than to ask the grammar. */
@@ -90,7 +102,7 @@ NOINLINE static void sort_globals(struct ir_module *module)
 {
     struct sorter sorter = {module,
                             JOB_NEW_ARRAY(module->job, uint64_t, BITS_WORDS(module->bound))};
-    bool is_any_suspect = module->globals_moved; /* before the sorting moves any */
+    bool is_any_suspect = module->globals_moved || module->held[IR_OP(TypeForwardPointer)];
 
     /* OpTypeForwardPointer must precede the uses of its pointer type. It depends on nothing, so
      * it can go first. */
@@ -101,20 +113,15 @@ NOINLINE static void sort_globals(struct ir_module *module)
         }
     }
     IR_FOR_EACH_IN(inst, module, IR_GLOBALS) {
-        if (inst->result && (inst->owned || is_any_suspect) && may_use_any_below(&sorter, inst))
+        if (!inst->owned && !is_any_suspect) {
+            inst = end_of_run(module, inst);
+            sorter.passed = (size_t)(inst + 1 - module->lifted) * sizeof *inst;
+        } else if (inst->result && may_use_any_below(&sorter, inst)) {
             hoist_dependencies(&sorter, inst);
-        else if (inst->result)
+        } else {
             mark_seen(&sorter, inst);
+        }
     }
-}
-
-static const struct ir_inst *end_of_run(const struct ir_module *module, const struct ir_inst *inst)
-{
-    if (!inst->owned)
-        return &module->lifted[bits_next(module->run_ends, (uint32_t)(inst - module->lifted))];
-    while (inst->run_goes_on)
-        inst++;
-    return inst;
 }
 
 static void write_words(const struct ir_module *module, uint32_t *out)

@@ -37,6 +37,18 @@ static inline void ir_end_run(const struct ir_module *module, const struct ir_in
     ((struct ir_inst *)inst)->run_goes_on = false;
 }
 
+/* Lets the run above go on, if the node and the new words of `inst` both follow it in memory. */
+static inline void ir_extend_run(const struct ir_module *module, const struct ir_inst *inst)
+{
+    struct ir_inst *above = inst->previous;
+
+    if (above + 1 == inst && above->owned &&
+        above->arguments + above->argument_count == inst->arguments - inst->prefix)
+        above->run_goes_on = true;
+    else
+        ir_end_run(module, above);
+}
+
 /* An empty index, with entries for so many lifted instructions. */
 void ir_create_op_index(struct ir_module *module, size_t lifted_count);
 

@@ -148,10 +148,7 @@ static ALWAYS_INLINE struct ir_inst *create(struct ir_module *module, const stru
         .owned = true,
     };
     above->next = ((struct ir_inst *)place)->previous = inst;
-    if (above + 1 == inst && above->arguments + above->argument_count == words - shape.prefix)
-        above->run_goes_on = true;
-    else
-        ir_end_run(module, above);
+    ir_extend_run(module, inst);
     return inst;
 }
 

@@ -95,22 +95,20 @@ static bool mend_wgsl(struct mend_state *state)
 }
 
 static struct mend_result take_steps(const struct plan *plan, const struct mend_input *input,
-                                     struct arena *arena, bool is_selected, bool is_second_try)
+                                     struct arena *arena, bool is_second_try)
 {
     struct mend_state state = {
         .plan = plan,
         .input = input,
         .arena = arena,
         .is_second_try = is_second_try,
-        .result = {.code = input->code, .is_selected = is_selected},
+        .result = {.code = input->code, .is_selected = true},
         .next_event = &state.result.events,
         .original = input->code,
     };
 
     mend_read_stage(&state);
-    bool done = input->wgsl.text ? mend_wgsl(&state)
-                : is_selected    ? follow_plan(&state)
-                                 : apply_passes(&state);
+    bool done = input->wgsl.text ? mend_wgsl(&state) : follow_plan(&state);
 
     done = done && validate_result(&state);
     if (done && state.lacks_memory)
@@ -137,19 +135,20 @@ static unsigned count_lost_cures(const struct mend_result *result)
 struct mend_result mend_shader(const struct plan *plan, const struct mend_input *input,
                                struct arena *arena)
 {
-    bool is_selected = input->wgsl.text || input->watch ||
+    /* Offline every module is lifted, so a scan would save nothing. */
+    bool is_selected = input->wgsl.text || input->watch || input->offline ||
                        plan_may_change(plan, input->code.words, input->code.size);
     struct os_float_mode callers_mode;
 
-    if (!is_selected && !input->offline)
+    if (!is_selected)
         return (struct mend_result){.status = MEND_UNCHANGED, .code = input->code};
 
     /* Games flush denormals, change the rounding and unmask traps. Constants must not notice. */
     os_float_mode_reset(&callers_mode);
-    struct mend_result result = take_steps(plan, input, arena, is_selected, false);
+    struct mend_result result = take_steps(plan, input, arena, false);
     if (input->watch && count_lost_cures(&result)) {
         /* The watch must not cost a shader any. */
-        struct mend_result unwatched = take_steps(plan, input, arena, is_selected, true);
+        struct mend_result unwatched = take_steps(plan, input, arena, true);
         result = count_lost_cures(&unwatched) < count_lost_cures(&result) ? unwatched : result;
     }
     os_float_mode_restore(&callers_mode);

@@ -108,9 +108,8 @@ PASS(drop_identity_bitcast)
 PASS(split_wide_bitcast)
 PASS(scalarize_bitwise)
 
-/* Rewrites that give hints. */
+/* It only gives a hint. */
 PASS(loop_dont_unroll)
-PASS(no_contraction)
 
 /* It moves blocks about, and builds nothing that a rewrite needs to see. */
 PASS(wrap_switch)
@@ -125,6 +124,7 @@ PASS(match_varying_precision)
 PASS(invariant_position)
 PASS(force_nonuniform)
 PASS(promote_barriers)
+PASS(no_contraction)
 PASS(strip_depth_direction)
 PASS(strip_float_controls)
 PASS(add_float_controls)

@@ -58,13 +58,14 @@ void pass_watch_value(struct ir_watch *watch, unsigned index, const struct pass_
         ir_watch_op(watch, item.id ? IR_OP(Function) : item.op);
 }
 
+/* An early exit would cost more in missed predictions than it saves. */
 static bool is_triggered(const struct ir_module *module, const struct pass *pass)
 {
-    for (unsigned t = 0; t < PASS_TRIGGER_LIMIT && pass->triggers[t]; t++) {
-        if (module->held[pass->triggers[t]])
-            return true;
-    }
-    return !pass->triggers[0];
+    bool is_held = !pass->triggers[0];
+
+    for (unsigned t = 0; t < PASS_TRIGGER_LIMIT && pass->triggers[t]; t++)
+        is_held |= module->held[pass->triggers[t]];
+    return is_held;
 }
 
 static bool has_capability_for(const struct ir_module *module, const struct pass *pass)
@@ -83,20 +84,14 @@ static bool is_eligible(const struct ir_module *module, const struct pass *pass)
            !(pass->class == PASS_ALTERING && ir_has_mark(module, pass->name));
 }
 
-/* Acts on what `rewrite` has returned. What it has built stands below `above`. */
-NOINLINE static void take_result(struct ir_builder *b, const struct ir_inst *above,
-                                 const struct ir_inst *inst, ir_id result)
+/* What `rewrite` has built stands below `above`. */
+NOINLINE static void replace(struct ir_builder *b, const struct ir_inst *above,
+                             const struct ir_inst *inst, ir_id result)
 {
-    if (result == PASS_EDITED) {
-        ((struct ir_inst *)inst)->stamp = b->module->stamp;
-    } else if (result == PASS_REMOVE) {
-        ir_remove(b->module, inst);
-    } else {
-        while (above->removed)
-            above = above->previous;
-        ir_place_before(b, inst);
-        pass_replace(b, above, inst, result);
-    }
+    while (above->removed)
+        above = above->previous;
+    ir_place_before(b, inst);
+    pass_replace(b, above, inst, result);
 }
 
 /* The stamp keeps a pass from being offered its own work. */
@@ -115,10 +110,15 @@ NOINLINE static void offer_each(const struct pass *pass, struct pass_context *co
 
         const struct ir_inst *above = b->cursor->previous;
         ir_id result = pass->rewrite(context, inst);
-        if (result != PASS_KEEP) {
-            take_result(b, above, inst, result);
-            context->tally->changes++;
-        }
+        if (result == PASS_KEEP)
+            continue;
+        if (result == PASS_EDITED)
+            ((struct ir_inst *)inst)->stamp = stamp;
+        else if (result == PASS_REMOVE)
+            ir_remove(b->module, inst);
+        else
+            replace(b, above, inst, result);
+        context->tally->changes++;
     }
 }
 

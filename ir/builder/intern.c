@@ -56,7 +56,8 @@ static inline uint64_t hash_of(const struct key *key)
 
     for (size_t i = 1; count > 4 && i < last; i++)
         hash = hash_mix(hash, words[i]);
-    return hash;
+    /* So far it is linear, and evenly spaced constants would crowd into parts of the map. */
+    return hash ^ hash >> 29;
 }
 
 static inline union map_value *find(const struct key *key)

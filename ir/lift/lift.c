@@ -342,6 +342,10 @@ static void expect_memory(struct job *job, size_t size, size_t most)
 
 struct ir_module *ir_lift(struct job *job, const uint32_t *words, size_t size)
 {
+    enum { CACHE_LINE = 64 };
+
+    for (size_t at = 0; at < MIN(size, LIFT_PREFETCH_BYTES); at += CACHE_LINE)
+        __builtin_prefetch((const char *)words + at);
     check_header(job, words, size);
 
     size_t count = size / sizeof *words, most = most_instructions(words, size);

@@ -4,6 +4,9 @@
 
 #include "ir/by_op.h"
 
+/* How far ahead of the lifter the words are fetched into the cache. */
+enum { LIFT_PREFETCH_BYTES = 2048 };
+
 struct lifter {
     struct ir_module *module;
     const uint32_t *end;  /* of the words */

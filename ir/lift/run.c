@@ -62,7 +62,6 @@ static inline void write_eight_bytes(void *object, size_t offset, uint64_t bytes
 
 const uint32_t *lift_run(struct lifter *lifter, const uint32_t *words)
 {
-    enum { PREFETCH_BYTES = 2048 };
     struct ir_inst *inst = lifter->node;
     void **definitions = lifter->module->definitions.dense;
     uint32_t **chains = lifter->module->by_op->last_lifted, *step = lifter->step;
@@ -103,7 +102,7 @@ const uint32_t *lift_run(struct lifter *lifter, const uint32_t *words)
         write_eight_bytes(inst, offsetof(struct ir_inst, prefix), rest | prefix);
         definitions[result] = inst;
         lift_into_chain(&chains[opcode], step);
-        __builtin_prefetch((const char *)words + PREFETCH_BYTES);
+        __builtin_prefetch((const char *)words + LIFT_PREFETCH_BYTES);
         words += count;
     }
     definitions[0] = NULL;

@@ -40,8 +40,12 @@ static size_t parts_of(const struct denormals *d, ir_id constant)
 
 static bool has_denormals(const struct ir_builder *b)
 {
+    /* A denormal of any width has none of these in its last word, and most constants have some. */
+    enum { F32_EXPONENT = 0x7F800000 };
+
     IR_FOR_EACH_OP(constant, b->module, IR_OP(Constant)) {
-        if (is_denormal(b, constant))
+        if (!(constant->arguments[constant->argument_count - 1] & F32_EXPONENT) &&
+            is_denormal(b, constant))
             return true;
     }
     return false;

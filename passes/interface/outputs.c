@@ -66,14 +66,15 @@ static bool writes_or_leaves(struct ir_builder *b, const struct ir_inst *inst, c
 static output_list written_outputs(struct ir_builder *b, const ir_inst_list *reached,
                                    SpvBuiltIn built_in)
 {
+    struct job *scratch = job_scratch(b->job);
     output_list outputs = {0};
     struct map listed = {0};
 
     VECTOR_FOR_EACH(const struct ir_inst *const, inst, reached) {
         struct stage_io output = output_written_by(b, *inst, built_in);
 
-        if (output.variable && !map_at(b->job, &listed, output.variable)->number++)
-            VECTOR_PUSH(b->job, &outputs, output);
+        if (output.variable && !map_at(scratch, &listed, output.variable)->number++)
+            VECTOR_PUSH(scratch, &outputs, output);
     }
     return outputs;
 }
