@@ -192,6 +192,9 @@ bool os_has_working_folder(void);
 /* NULL if the variable is unset or empty, or if the program is set-user-ID or the like. */
 const char *os_variable(const char *name);
 
+/* Likewise, but an empty value counts. */
+bool os_has_variable(const char *name);
+
 /* Whether the program is set-user-ID or the like, so that whoever starts it must not steer it. */
 bool os_is_set_user_id(void);
 

@@ -9,8 +9,6 @@
 #include "config/identity/program.h"
 #include "config/rules/rule.h"
 
-#include <stdlib.h>
-
 const struct setting setting_table[SETTING_COUNT] = {
     [SETTING_PASSES] = {"passes", "SHADERMEND_PASSES", "--passes", "LIST",
                         "passes or groups to add; NAME=VALUE gives a parameter", ','},
@@ -224,8 +222,6 @@ void settings_free(struct settings *settings)
 
 bool settings_layer_is_disabled(void)
 {
-    const char *name = "SHADERMEND_DISABLE";
-
-    /* The loader heeds any value, even 0, and an empty one, which os_variable() takes for none. */
-    return os_variable(name) || (!os_is_set_user_id() && getenv(name));
+    /* Any value, even 0 or an empty one: that is how the loader reads it for the implicit layer. */
+    return os_has_variable("SHADERMEND_DISABLE");
 }

@@ -1,6 +1,8 @@
 /* The steps that the companions take. */
 #include "mend/steps.h"
 
+#include "ir/raw.h"
+
 static void optimise(struct mend_state *state, struct pass_choice pass)
 {
     const struct spirv_tools *tools = state->input->tools;
@@ -22,17 +24,27 @@ static void optimise(struct mend_state *state, struct pass_choice pass)
 }
 
 /* The optimiser knows only the defaults of specialization constants, so we freeze them for it. */
+/* Takes out of the selection one of the passes that run before the walk, and says whether it is to
+ * run. Their trigger is an entry point, which a data graph or a library lacks. */
+static bool take_pass(struct mend_state *state, unsigned index)
+{
+    struct ir_raw raw = ir_raw_start(state->result.code.words, state->result.code.size);
+    bool is_selected = pass_set_has(&state->selection.passes, index);
+
+    pass_set_remove(&state->selection.passes, index);
+    return is_selected && ir_raw_next_entry(&raw, &(struct ir_raw_entry){0});
+}
+
 bool optimise_code(struct mend_state *state)
 {
     struct pass_set *passes = &state->selection.passes;
     bool lacks_pipeline = false;
 
-    if (!pass_set_has(passes, PASS_INDEX_SPIRV_OPT))
+    if (!take_pass(state, PASS_INDEX_SPIRV_OPT))
         return true;
     struct pass_choice pass = mend_pass_choice(state, PASS_INDEX_SPIRV_OPT);
     bool freezes = pass_registry[pass.index]->asks(&pass.value) == PASS_ASKS_CONSTANTS;
 
-    pass_set_remove(passes, pass.index);
     if ((freezes || pass_set_has(passes, pass_index_of_freeze())) &&
         !mend_freeze_early(state, &lacks_pipeline))
         return false;
@@ -54,10 +66,9 @@ void round_trip_code(struct mend_state *state)
     struct failure why;
     struct glsl_work work = mend_glsl_work(state, &why);
 
-    if (!pass_set_has(&state->selection.passes, PASS_INDEX_GLSL_ROUNDTRIP))
+    if (!take_pass(state, PASS_INDEX_GLSL_ROUNDTRIP))
         return;
     struct pass_choice pass = mend_pass_choice(state, PASS_INDEX_GLSL_ROUNDTRIP);
-    pass_set_remove(&state->selection.passes, pass.index);
     if (!work.glsl) {
         result->incomplete = true;
     } else if (!glsl_round_trip(&work, &result->code)) {

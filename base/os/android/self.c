@@ -12,6 +12,11 @@ const char *os_variable(const char *name)
     return value && *value ? value : NULL;
 }
 
+bool os_has_variable(const char *name)
+{
+    return !os_is_set_user_id() && getenv(name);
+}
+
 /* The name may lead into an APK, as "base.apk!/lib/arm64-v8a/libVkLayer_shadermend.so" does.
  * realpath() would refuse that, but dlopen() takes the name of a companion beside it. */
 const char *os_own_path(struct arena *arena)

@@ -12,6 +12,11 @@ const char *os_variable(const char *name)
     return value && *value ? value : NULL;
 }
 
+bool os_has_variable(const char *name)
+{
+    return secure_getenv(name);
+}
+
 const char *os_own_path(struct arena *arena)
 {
     static const char anchor;

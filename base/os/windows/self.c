@@ -24,6 +24,12 @@ const char *os_variable(const char *name)
     return kept;
 }
 
+/* Here an empty value unsets a variable. */
+bool os_has_variable(const char *name)
+{
+    return os_variable(name);
+}
+
 static const char *path_of(struct arena *arena, HMODULE module)
 {
     struct windows_path path;
