@@ -10,8 +10,8 @@
  * nothing. */
 struct code mend_as_chosen(struct arena *arena, struct code code);
 
-/* The module with the chosen pipeline's constants, or else its defaults. It need not be valid, since
- * the validator cannot check what depends on a specialization constant. */
+/* The module with the chosen pipeline's constants, or else its defaults. It need not be valid,
+ * since the validator cannot check what depends on a specialization constant. */
 struct code specialize_as_chosen(struct arena *arena, struct code code);
 
 /* Tells what mend_as_chosen() does, for a finding. */

@@ -293,6 +293,8 @@ static struct scalar divide(const struct component *c)
 {
     unsigned width = step_result_width(c->step), mode = c->step->operation->mode;
     struct bits x = component_bits(c, 0), y = component_bits(c, 1);
+    y.value &= mask_of(width); /* In an invalid module it may be wider than the result. */
+
     bool is_signed = mode & DIVIDES_SIGNED;
     bool may_overflow = is_signed && (y.value | y.unknown) == mask_of(width) &&
                         !((x.value ^ UINT64_C(1) << (width - 1)) & ~x.unknown);
