@@ -186,7 +186,7 @@ uint32_t goals_learn(struct goals *goals, const struct input *input, const struc
 
 static double cell_number(const struct input_cell *cell)
 {
-    unsigned width = ir_width(cell->type);
+    unsigned width = width_of(cell->type);
 
     return ir_is_float(cell->type) ? float_from_bits(cell->bits, width)
                                    : (double)sign_extend(cell->bits, width);
