@@ -63,9 +63,13 @@ static struct wgsl_statement *recover_statement(struct wgsl_parser *parser,
 
     if (wgsl_starts_global(parser, *parser->token))
         wgsl_fail_expected_token(parser, WGSL_TOKEN_CLOSE_BRACE);
-    return wgsl_recover_part(parser, WGSL_PART_STATEMENT, parse_request, &request)
-               ? request.statement
-               : new_statement(parser, WGSL_STATEMENT_BROKEN);
+    if (wgsl_recover_part(parser, WGSL_PART_STATEMENT, parse_request, &request))
+        return request.statement;
+
+    /* The names in it no longer count as dependencies, so no part of it may stay in the tree. */
+    if (continued)
+        continued->break_if = NULL;
+    return new_statement(parser, WGSL_STATEMENT_BROKEN);
 }
 
 /* `continued` is the loop whose continuing statement this is, or NULL. */
