@@ -29,7 +29,8 @@ static uint32_t layout_trait(struct ir_module *module, ir_id type)
 {
     IR_FOR_EACH_DECORATION(decoration, module, type) {
         if (decoration->kind == SpvDecorationOffset ||
-            decoration->kind == SpvDecorationArrayStride || decoration->kind == SpvDecorationBlock)
+            decoration->kind == SpvDecorationArrayStride ||
+            decoration->kind == SpvDecorationMatrixStride || decoration->kind == SpvDecorationBlock)
             return IR_TYPE_HAS_LAYOUT;
     }
     return 0;

@@ -95,12 +95,24 @@ static bool can_merge(const struct ir_builder *b, const struct input *input)
            !input_decoration(b, input, SpvDecorationPerVertexKHR);
 }
 
+/* VUID-StandaloneSpirv-Flat-04744, which the validator checks for variables but not for members. */
+static bool lacks_flat(const struct ir_builder *b, const struct input *input)
+{
+    enum ir_scalar scalar = ir_scalar_of(b, input->type);
+
+    return (ir_is_integer(scalar) || scalar == IR_F64) &&
+           !input_decoration(b, input, SpvDecorationFlat);
+}
+
 static void find_home(struct ir_builder *b, const struct ir_entry *entry, struct input *input,
                       struct location *locations)
 {
     uint32_t start = start_of_run(locations, input->location);
     struct location *run = &locations[start];
 
+    if (lacks_flat(b, input))
+        ir_fail(b->module, ir_def(b->module, input->variable), FAILURE_MALFORMED,
+                "holds an integer or a double that is not Flat");
     if (!run->is_faulty) {
         input->home = declare_home(b, entry, input, input->type, input->location);
         if (input->component)
