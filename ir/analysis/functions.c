@@ -15,6 +15,18 @@ bool ir_is_only_called(struct ir_module *module, const struct ir_inst *function)
     return true;
 }
 
+/* The validator lets a function leave out parameters that its type has. */
+static void check_parameters(struct ir_module *module, const struct ir_inst *function,
+                             const struct ir_inst *type)
+{
+    uint32_t count = 0;
+
+    IR_FOR_EACH_PARAMETER(parameter, function)
+        count++;
+    if (count + 1 != type->argument_count)
+        ir_fail(module, function, FAILURE_MALFORMED, "does not have the parameters of its type");
+}
+
 ir_inst_list ir_functions_taking(struct ir_builder *b, bool (*is_wanted)(void *context, ir_id type),
                                  void *context)
 {
@@ -29,8 +41,10 @@ ir_inst_list ir_functions_taking(struct ir_builder *b, bool (*is_wanted)(void *c
             continue;
         IR_FOR_EACH_USE(use, b->module, type->result) {
             if (use->inst->op == IR_OP(Function) && ir_first_block(use->inst) &&
-                ir_is_only_called(b->module, use->inst))
+                ir_is_only_called(b->module, use->inst)) {
+                check_parameters(b->module, use->inst, type);
                 VECTOR_PUSH(b->job, &functions, use->inst);
+            }
         }
     }
     return functions;
