@@ -59,6 +59,10 @@ static enum ir_scalar scalar_of_type(const struct ir_inst *type)
 
 unsigned ir_classify_type(const struct ir_module *module, const struct ir_inst *type)
 {
+    /* A result of this type and the type itself would get different answers. */
+    if (type->type)
+        ir_fail(module, type, FAILURE_MALFORMED, "is a value, but is used as a type");
+
     bool is_vector = is_short_vector(type);
     enum ir_scalar scalar = scalar_of_type(is_vector ? ir_def(module, type->arguments[0]) : type);
     unsigned plain = (is_vector ? type->arguments[1] : 1) * IR_SCALAR_LIMIT + scalar;
