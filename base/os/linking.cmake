@@ -67,6 +67,9 @@ function(shadermend_partial_link object)
     if(CMAKE_C_COMPILER_TARGET)
         list(APPEND flags --target=${CMAKE_C_COMPILER_TARGET})
     endif()
+    # The machine's own linker may not know the target.
+    string(REGEX MATCHALL "-fuse-ld=[^ ]+" linker "${CMAKE_SHARED_LINKER_FLAGS}")
+    list(APPEND flags ${linker})
 
     # A COMDAT section of the program's would displace ours of the same name, such as a
     # __x86.get_pc_thunk or a .refptr, though our symbol is local. So ours become plain sections.
