@@ -67,8 +67,9 @@ class Run(shaders.TestCase):
     def test_a_shader_in_a_pipe_is_awaited_however_late_it_comes(self):
         os.mkfifo(pipe := self.folder / "late.spv")
         late = '{ sleep 2.5; cat "$2" >"$1"; } & "$0" rewrite --only none "$1" -o "$3"'
-        run("timeout", "30", "sh", "-c", late, SHADERMEND, pipe, self.module, self.folder / "out.spv")
-        self.assertEqual((self.folder / "out.spv").read_bytes(), self.module.read_bytes())
+        output = self.folder / "out.spv"
+        run("timeout", "30", "sh", "-c", late, SHADERMEND, pipe, self.module, output)
+        self.assertEqual(output.read_bytes(), self.module.read_bytes())
 
     def test_the_off_switch_holds_and_is_pointed_out(self):
         command = shaders.run_command(self.module)
