@@ -59,17 +59,15 @@ bool audit_validate(const struct auditor *auditor, struct code code, struct aren
 {
     struct spirv_complaint complaint;
     enum spirv_validity validity = validity_of(auditor->tools->validate, code, &complaint);
-    struct job job = {0};
-    bool is_malformed = validity == SPIRV_UNREADABLE && !job_run(&job, lift, &code) &&
-                        job.failure.kind == FAILURE_MALFORMED;
+    struct failure why;
+    bool is_malformed = validity == SPIRV_UNREADABLE && !job_run_once(lift, &code, &why) &&
+                        why.kind == FAILURE_MALFORMED;
 
     if (validity == SPIRV_INVALID)
         *finding =
             finding_of(VERDICT_PROGRAM, arena, "the module is not valid: ", complaint.message);
     else if (is_malformed)
-        *finding =
-            finding_of(VERDICT_PROGRAM, arena, "the module is malformed: ", job.failure.message);
-    job_free(&job);
+        *finding = finding_of(VERDICT_PROGRAM, arena, "the module is malformed: ", why.message);
     return validity != SPIRV_INVALID && !is_malformed;
 }
 

@@ -21,11 +21,6 @@ struct arena_chunk {
     uint64_t pieces[];
 };
 
-static size_t round_up(size_t size)
-{
-    return (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
-}
-
 static size_t room_under_cap(const struct arena *arena)
 {
     size_t cap = arena->cap ? arena->cap : ARENA_DEFAULT_CAP;
@@ -59,7 +54,8 @@ static bool open_chunk(struct arena *arena, size_t size)
 
 bool arena_expect(struct arena *arena, size_t size)
 {
-    size = round_up(MIN(MIN(size, LARGEST_EXPECTATION), room_under_cap(arena) / 2));
+    size = MIN(MIN(size, LARGEST_EXPECTATION), room_under_cap(arena) / 2);
+    size = ROUND_UP(size, ARENA_ALIGNMENT);
     return size <= (size_t)(arena->end - arena->next) || open_chunk(arena, size);
 }
 
@@ -67,7 +63,8 @@ static char *take(struct arena *arena, size_t size)
 {
     if (!arena->next || size > (size_t)(arena->end - arena->next)) {
         size_t smallest = arena->smallest_chunk ? arena->smallest_chunk : SMALLEST_CHUNK;
-        size_t chunk_size = round_up(MIN(MAX(arena->reserved / 4, smallest), LARGEST_CHUNK));
+        size_t chunk_size =
+            ROUND_UP(MIN(MAX(arena->reserved / 4, smallest), LARGEST_CHUNK), ARENA_ALIGNMENT);
 
         /* A large piece gets a chunk of its own, so that the open chunk's room is not lost. */
         if (size > chunk_size / 2)
@@ -81,7 +78,7 @@ static char *take(struct arena *arena, size_t size)
 
 void *arena_allocate_slowly(struct arena *arena, size_t size)
 {
-    char *piece = size < SIZE_MAX / 2 ? take(arena, round_up(size) + GAP) : NULL;
+    char *piece = size < SIZE_MAX / 2 ? take(arena, ROUND_UP(size, ARENA_ALIGNMENT) + GAP) : NULL;
     if (piece)
         ASAN_UNPOISON_MEMORY_REGION(piece, size);
     return piece;

@@ -40,7 +40,7 @@ static inline void *arena_allocate(struct arena *arena, size_t size)
     /* The room is a multiple of the alignment, so the rounded size fits too. */
     if (LIKELY(size < (size_t)(arena->end - arena->next))) {
         void *piece = arena->next;
-        arena->next += (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+        arena->next += ROUND_UP(size, ARENA_ALIGNMENT);
         return piece;
     }
 #endif

@@ -38,6 +38,16 @@ void job_free(struct job *job)
     arena_free(&job->arena);
 }
 
+bool job_run_once(void (*work)(struct job *, void *), void *data, struct failure *why)
+{
+    struct job job = {0};
+    bool done = job_run(&job, work, data);
+
+    *why = job.failure;
+    job_free(&job);
+    return done;
+}
+
 struct job *job_scratch(struct job *job)
 {
     if (!job->scratch)

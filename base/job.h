@@ -44,6 +44,9 @@ struct job {
 bool job_run(struct job *job, void (*work)(struct job *, void *), void *data);
 void job_free(struct job *job);
 
+/* Runs a job of its own and frees it, for work that keeps nothing in the job's arena. */
+bool job_run_once(void (*work)(struct job *, void *), void *data, struct failure *why);
+
 /* Stands in for the job where memory is needed only for a while. It has an arena of its own, which
  * job_free_scratch() or job_free() frees, and it fails by the job's way out. */
 struct job *job_scratch(struct job *job);

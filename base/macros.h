@@ -5,6 +5,7 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define ROUND_UP(size, multiple) (((size) + (multiple)-1) / (multiple) * (multiple))
 
 /* Keeps a function from taking the registers of its caller, or the reverse. */
 #define NOINLINE __attribute__((noinline))

@@ -130,16 +130,12 @@ static bool change_setting(struct change change, struct failure *why)
 {
     struct device device = {0};
     struct program program = {0};
-    struct job job = {0};
 
     if (change.id == SETTING_AS_DRIVER && !device_spoof(&device, change.value, why))
         return false;
     if (change.id == SETTING_AS_APP && !program_spoof(&program, change.value, why))
         return false;
-    bool done = job_run(&job, apply, &change);
-    *why = job.failure;
-    job_free(&job);
-    return done;
+    return job_run_once(apply, &change, why);
 }
 
 void settings_init(struct settings *settings)

@@ -156,11 +156,10 @@ static void check_key(struct job *job, void *key)
 static void warn_of_unknown_keys(const struct log *log, struct application_settings application)
 {
     for (size_t i = 0; i < application.count; i++) {
-        struct job job = {0};
+        struct failure why;
 
-        if (!job_run(&job, check_key, (void *)application.items[i].key))
-            log_write(log, LOG_WARN, "a layer setting is ignored: %s", job.failure.message);
-        job_free(&job);
+        if (!job_run_once(check_key, (void *)application.items[i].key, &why))
+            log_write(log, LOG_WARN, "a layer setting is ignored: %s", why.message);
     }
 }
 

@@ -36,11 +36,6 @@ struct reflector {
     struct wgsl_declarations resources, reached; /* scratch */
 };
 
-static uint32_t round_up(uint32_t size, uint32_t multiple)
-{
-    return (size + multiple - 1) / multiple * multiple;
-}
-
 /* --- Overrides --- */
 
 static int by_source_order(const void *a, const void *b)
@@ -155,7 +150,7 @@ static enum shadermend_access access_of(const struct wgsl_declaration *var)
 static uint32_t least_size_of(const struct wgsl_type *type)
 {
     if (type->kind == WGSL_TYPE_BUFFER)
-        return MAX(round_up(type->size, 4), 4);
+        return MAX(ROUND_UP(type->size, 4), 4);
     return wgsl_is_handle(type) ? 0 : type->size;
 }
 
@@ -203,12 +198,12 @@ static void reflect_variables(struct reflector *r, const struct wgsl_declaration
         const struct wgsl_type *type = (*var)->type;
 
         if ((*var)->space == WGSL_SPACE_WORKGROUP) {
-            entry->workgroup_memory_size += round_up(type->size, 16);
+            entry->workgroup_memory_size += ROUND_UP(type->size, 16);
             is_memory_known &= !(type->flags & WGSL_HAS_OVERRIDE_SIZE);
         } else if ((*var)->space == WGSL_SPACE_IMMEDIATE) {
             entry->immediate_name = reflection_string(&r->store, (*var)->name->text);
             entry->immediate_type = reflection_type(&r->store, type);
-            entry->immediate_size = round_up(type->size, 4);
+            entry->immediate_size = ROUND_UP(type->size, 4);
         } else {
             VECTOR_PUSH(r->job, &r->resources, *var);
         }

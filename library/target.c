@@ -134,10 +134,5 @@ static void read_target(struct job *job, void *data)
 
 bool library_target_read(struct library_target *target, const char *text, struct failure *why)
 {
-    struct job job = {0};
-    bool done = job_run(&job, read_target, &(struct reading){target, text});
-
-    *why = job.failure;
-    job_free(&job);
-    return done;
+    return job_run_once(read_target, &(struct reading){target, text}, why);
 }

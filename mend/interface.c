@@ -102,13 +102,12 @@ bool interface_fits(struct code original, struct code replacement, const char *e
                     struct failure *why)
 {
     struct comparison comparison = {original, replacement, entry_point};
-    struct job job = {0};
-    bool fits = job_run(&job, compare, &comparison);
+    struct failure failure;
+    bool fits = job_run_once(compare, &comparison, &failure);
 
-    *why = job.failure;
+    *why = failure;
     if (comparison.blames_original)
         snprintf(why->message, sizeof why->message, "the original cannot be read (%.200s)",
-                 job.failure.message);
-    job_free(&job);
+                 failure.message);
     return fits;
 }

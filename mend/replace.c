@@ -76,14 +76,10 @@ static bool restore_entry_point(struct mend_state *state, struct code *cached)
 {
     struct ir_raw raw = ir_raw_start(state->result.code.words, state->result.code.size);
     struct ir_raw_entry original;
-    struct job job = {0};
-    bool done =
-        !ir_raw_next_entry(&raw, &original) ||
-        job_run(&job, rename_entry_point, &(struct renaming){cached, original.name, state->arena});
 
-    state->failure = job.failure;
-    job_free(&job);
-    return done;
+    return !ir_raw_next_entry(&raw, &original) ||
+           job_run_once(rename_entry_point, &(struct renaming){cached, original.name, state->arena},
+                        &state->failure);
 }
 
 /* A validator that the original does not satisfy is no judge of its replacement. */

@@ -100,10 +100,5 @@ static void bind_samplers(struct job *job, void *data)
 bool samplers_rebind(struct code original, struct code *replacement, struct arena *arena,
                      struct failure *why)
 {
-    struct job job = {0};
-    bool done = job_run(&job, bind_samplers, &(struct rebinding){original, replacement, arena});
-
-    *why = job.failure;
-    job_free(&job);
-    return done;
+    return job_run_once(bind_samplers, &(struct rebinding){original, replacement, arena}, why);
 }

@@ -86,13 +86,12 @@ static void read_workgroups(struct job *job, void *data)
 void mend_find_workgroups(struct mend_state *state)
 {
     struct shader *shader = &state->result.shader;
-    struct job job = {0};
+    struct failure why;
 
     shader->workgroup_count = 0;
     if (code_stages((struct code){shader->words, shader->size}) & IR_WORKGROUP_STAGES &&
-        !job_run(&job, read_workgroups, state))
-        state->lacks_memory |= job.failure.kind == FAILURE_MEMORY;
-    job_free(&job);
+        !job_run_once(read_workgroups, state, &why))
+        state->lacks_memory |= why.kind == FAILURE_MEMORY;
 }
 
 /* --- Subgroups --- */

@@ -104,11 +104,6 @@ static const SpvStorageClass storage_classes[BUFFER_KIND_COUNT] = {
     [BUFFER_OUTPUT] = SpvStorageClassStorageBuffer,
 };
 
-static uint32_t round_up(uint32_t size, uint32_t unit)
-{
-    return (size + unit - 1) / unit * unit;
-}
-
 /* It is also the alignment of a scalar or vector. A matrix has room for either order. */
 static uint32_t size_of(const struct ir_builder *b, ir_id type)
 {
@@ -149,7 +144,7 @@ static ir_id add_member(struct generator *g, enum buffer_kind kind, ir_id type, 
     struct ir_builder *b = g->b;
     struct ir_module *module = b->module;
     struct buffer *buffer = &g->interface.buffers[kind];
-    uint32_t stride = round_up(size_of(b, type), kind == BUFFER_UNIFORM && is_own ? 16 : 1);
+    uint32_t stride = ROUND_UP(size_of(b, type), kind == BUFFER_UNIFORM && is_own ? 16 : 1);
     uint32_t length = is_own ? 2 * g->interface.invocations : 1, member = 0;
     ir_id member_type = type;
 
@@ -169,7 +164,7 @@ static ir_id add_member(struct generator *g, enum buffer_kind kind, ir_id type, 
     }
 
     ir_id block = ir_pointee(b, buffer->variable);
-    buffer->size = round_up(buffer->size, stride);
+    buffer->size = ROUND_UP(buffer->size, stride);
     ir_decorate_member(module, block, member, SpvDecorationOffset, IR_LIST(buffer->size));
     buffer->size += stride * length;
     if (kind == BUFFER_STORAGE)
@@ -223,7 +218,7 @@ static struct value load_from_buffer(struct generator *g, ir_id type)
 
     uint32_t size = size_of(g->b, type);
     if (kind == BUFFER_UNIFORM && !is_own && random_percent(g, 50) &&
-        round_up(g->interface.buffers[BUFFER_PUSH].size, size) + size <= PUSH_CONSTANT_SIZE)
+        ROUND_UP(g->interface.buffers[BUFFER_PUSH].size, size) + size <= PUSH_CONSTANT_SIZE)
         kind = BUFFER_PUSH;
 
     ir_id pointer = add_member(g, kind, type, is_own);

@@ -139,7 +139,7 @@ static void log_numbers(struct log_writer *log, ir_id value, ir_id turn, struct 
     value = storable(log, value);
     like.type = ir_def(b->module, value)->type;
     like.stride = IR_COMPONENT_LIMIT * ir_width(ir_scalar_of(b, value)) / 8;
-    like.offset = (layout->record_size + like.stride - 1) / like.stride * like.stride;
+    like.offset = ROUND_UP(layout->record_size, like.stride);
     layout->record_size = like.offset + like.turns * like.stride;
     find_record(log, &row, &column);
 

@@ -21,7 +21,7 @@ static uint32_t buffer_size(const struct input *input, const struct resource *re
         (array || size > input->limits->uniform_buffer_size))
         return input->limits->uniform_buffer_size;
     if (!array)
-        return MAX((size + 3) / 4 * 4, 4);
+        return MAX(ROUND_UP(size, 4), 4);
     if (!(resource->uses & USE_MEASURED))
         return size + OPEN_BUFFER_SIZE;
     return size +

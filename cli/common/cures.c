@@ -131,12 +131,9 @@ static void run_test(struct job *job, void *data)
 void cures_test_on(struct cure *cures, struct code shader)
 {
     for (struct cure *cure = cures; cure; cure = cure->next) {
-        struct job job = {0};
-
         cure->changes |= !shader.words;
         if (!cure->changes && ir_scan(&cure->watch, shader.words, shader.size))
-            job_run(&job, run_test, &(struct test){cure, shader});
-        job_free(&job);
+            job_run_once(run_test, &(struct test){cure, shader}, &(struct failure){0});
     }
 }
 

@@ -90,13 +90,10 @@ bool device_spoof(struct device *device, const char *text, struct failure *why)
         {.features = device->features, .for_passes = device->for_passes, .platform = this_platform},
         text,
     };
-    struct job job = {0};
 
     memcpy(spoofing.device.limits, device->limits, sizeof device->limits);
-    bool done = job_run(&job, spoof, &spoofing);
-    if (done)
-        *device = spoofing.device;
-    *why = job.failure;
-    job_free(&job);
-    return done;
+    if (!job_run_once(spoof, &spoofing, why))
+        return false;
+    *device = spoofing.device;
+    return true;
 }

@@ -110,12 +110,9 @@ static void spoof(struct job *job, void *data)
 bool program_spoof(struct program *program, const char *text, struct failure *why)
 {
     struct spoofing spoofing = {*program, text};
-    struct job job = {0};
 
-    bool done = job_run(&job, spoof, &spoofing);
-    if (done)
-        *program = spoofing.program;
-    *why = job.failure;
-    job_free(&job);
-    return done;
+    if (!job_run_once(spoof, &spoofing, why))
+        return false;
+    *program = spoofing.program;
+    return true;
 }

@@ -72,6 +72,16 @@ unsigned ir_classify_type(const struct ir_module *module, const struct ir_inst *
     return plain;
 }
 
+struct ir_type_shape ir_type_shape_of(const struct ir_builder *b, ir_id id)
+{
+    const struct ir_inst *type = ir_type_of(b, id);
+    bool is_matrix = type->op == IR_OP(TypeMatrix);
+    ir_id column = is_matrix ? type->arguments[0] : id;
+
+    return (struct ir_type_shape){ir_scalar_of(b, column), is_matrix ? type->arguments[1] : 1,
+                                  ir_components(b, column)};
+}
+
 uint32_t ir_element_count(const struct ir_builder *b, ir_id id)
 {
     const struct ir_inst *type = ir_type_of(b, id);

@@ -89,6 +89,14 @@ static inline uint32_t ir_components(const struct ir_builder *b, ir_id id)
     return ir_plain_type(b->module, ir_type_of(b, id)) / IR_SCALAR_LIMIT;
 }
 
+struct ir_type_shape {
+    enum ir_scalar scalar;
+    uint32_t columns, rows;
+};
+
+/* Of a scalar, a vector, which is one column, or a matrix. */
+struct ir_type_shape ir_type_shape_of(const struct ir_builder *b, ir_id id);
+
 /* The members of a structure, or the elements of a vector, matrix or array. 0 for other types, and
  * for an array whose length is not a plain constant. */
 uint32_t ir_element_count(const struct ir_builder *b, ir_id id);

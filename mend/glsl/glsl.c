@@ -36,13 +36,7 @@ static const char *mark(void)
 
 static bool run_job(struct trip *trip, void (*work)(struct job *, void *))
 {
-    struct job job = {0};
-    bool done = job_run(&job, work, trip);
-
-    if (!done)
-        *trip->work.why = job.failure;
-    job_free(&job);
-    return done;
+    return job_run_once(work, trip, trip->work.why);
 }
 
 static bool find_entry_point(struct trip *trip)

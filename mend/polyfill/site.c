@@ -1,36 +1,21 @@
 #include "mend/polyfill/site.h"
 
-struct shape {
-    enum ir_scalar scalar;
-    uint32_t columns, rows;
-};
-
-static struct shape shape_of(const struct ir_builder *b, ir_id id)
-{
-    const struct ir_inst *type = ir_type_of(b, id);
-    bool is_matrix = type->op == IR_OP(TypeMatrix);
-    ir_id column = is_matrix ? type->arguments[0] : id;
-
-    return (struct shape){ir_scalar_of(b, column), is_matrix ? type->arguments[1] : 1,
-                          ir_components(b, column)};
-}
-
 const struct wgsl_type *site_type_of(const struct ir_builder *b, ir_id id)
 {
-    struct shape shape = shape_of(b, id);
+    struct ir_type_shape shape = ir_type_shape_of(b, id);
     return polyfill_wgsl_type(shape.scalar, shape.columns, shape.rows);
 }
 
 struct polyfill_variant site_variant(const struct site *site, ir_id result, ir_id operand)
 {
-    struct shape shape = shape_of(site->b, result);
+    struct ir_type_shape shape = ir_type_shape_of(site->b, result);
 
     if (!site_type_of(site->b, result))
         return (struct polyfill_variant){IR_OTHER};
-    return (struct polyfill_variant){
-        (uint8_t)polyfill_result_as_read(site->form, shape.scalar), (uint8_t)shape.columns,
-        (uint8_t)shape.rows,
-        (uint8_t)polyfill_operand_as_read(site->form, 0, shape_of(site->b, operand).scalar)};
+    return (struct polyfill_variant){(uint8_t)polyfill_result_as_read(site->form, shape.scalar),
+                                     (uint8_t)shape.columns, (uint8_t)shape.rows,
+                                     (uint8_t)polyfill_operand_as_read(
+                                         site->form, 0, ir_type_shape_of(site->b, operand).scalar)};
 }
 
 static ir_id with_signedness_of(struct ir_builder *b, enum ir_scalar scalar, ir_id value)

@@ -81,15 +81,13 @@ bool watch_is_component_wise(ir_op op)
 }
 
 /* Its scalar is IR_OTHER for any other type. */
-static struct watch_shape shape_of(const struct ir_builder *b, ir_id id)
+static struct watch_shape watched_shape(const struct ir_builder *b, ir_id id)
 {
-    bool is_matrix = ir_type_of(b, id)->op == IR_OP(TypeMatrix);
-    ir_id column = is_matrix ? ir_element_type(b, id, 0) : id;
-    uint32_t columns = is_matrix ? ir_element_count(b, id) : 1;
+    struct ir_type_shape shape = ir_type_shape_of(b, id);
 
-    if (columns > IR_COMPONENT_LIMIT || ir_scalar_of(b, column) <= IR_BOOL)
+    if (shape.columns > IR_COMPONENT_LIMIT || shape.scalar <= IR_BOOL)
         return (struct watch_shape){IR_OTHER};
-    return (struct watch_shape){ir_scalar_of(b, column), ir_components(b, column), columns};
+    return (struct watch_shape){shape.scalar, shape.rows, shape.columns};
 }
 
 static bool rounds_toward_zero(const struct ir_builder *b, const struct ir_inst *inst)
@@ -105,7 +103,8 @@ static bool rounds_toward_zero(const struct ir_builder *b, const struct ir_inst 
 
 static bool can_make_one(const struct ir_builder *b, const struct ir_inst *inst)
 {
-    enum ir_scalar from = ir_scalar_of(b, inst->arguments[0]), to = shape_of(b, inst->type).scalar;
+    enum ir_scalar from = ir_scalar_of(b, inst->arguments[0]),
+                   to = watched_shape(b, inst->type).scalar;
 
     switch (inst->op) {
     case IR_OP(FConvert):
@@ -132,7 +131,7 @@ static bool describe(const struct ir_builder *b, const struct ir_inst *inst,
         return false;
     *site = (struct watch_site){inst->result, .op = inst->op};
     for (uint32_t i = 0; i < count; i++)
-        site->operands[i] = shape_of(b, ir_argument(b, inst, i));
+        site->operands[i] = watched_shape(b, ir_argument(b, inst, i));
     return watch_operand_count(site) == count;
 }
 

@@ -61,7 +61,7 @@ static struct room find_room(struct runner *runner, struct runner_pool *pool,
 {
     const VkMemoryRequirements *needs = &request->requirements;
     VkDeviceSize alignment = MAX(needs->alignment, POOL_ALIGNMENT);
-    VkDeviceSize offset = (pool->used + alignment - 1) / alignment * alignment;
+    VkDeviceSize offset = ROUND_UP(pool->used, alignment);
 
     if (offset + needs->size <= runner->options.pool_size) {
         struct memory_request for_all = *request;

@@ -66,7 +66,7 @@ static void describe_resources(struct work *work)
 {
     const struct workload *workload = work->workload;
     /* VUID-VkPushConstantRange-size-00297 */
-    uint32_t push_size = (workload->push_constants.size + 3) & ~3u;
+    uint32_t push_size = ROUND_UP(workload->push_constants.size, 4);
 
     work->push_constants = runner_allocate_array(work->runner, push_size, 1);
     work->resources = (struct runner_resources){work->bindings, 0, work->push_constants, push_size};

@@ -44,11 +44,11 @@ static void read_notes(const char *at, size_t size, struct build_id *id)
 {
     for (const char *end = at + size; at < end;) {
         const ElfW(Nhdr) *note = (const void *)at;
-        const char *contents = at + sizeof *note + ((note->n_namesz + 3) & ~3u);
+        const char *contents = at + sizeof *note + ROUND_UP(note->n_namesz, 4);
 
         if (note->n_type == NT_GNU_BUILD_ID)
             *id = (struct build_id){contents, note->n_descsz};
-        at = contents + ((note->n_descsz + 3) & ~3u);
+        at = contents + ROUND_UP(note->n_descsz, 4);
     }
 }
 

@@ -34,11 +34,10 @@ static void check_wgsl(struct job *job, void *data)
 /* WGSL may also fail for want of a feature or of an override's value. */
 static enum verdict verdict_of_refusal(struct mend_input input)
 {
-    struct job job = {0};
-    bool is_invalid = input.wgsl.text && !job_run(&job, check_wgsl, &input.wgsl) &&
-                      job.failure.kind == FAILURE_MALFORMED;
+    struct failure why;
+    bool is_invalid = input.wgsl.text && !job_run_once(check_wgsl, &input.wgsl, &why) &&
+                      why.kind == FAILURE_MALFORMED;
 
-    job_free(&job);
     return is_invalid ? VERDICT_PROGRAM : VERDICT_UNSUPPORTED;
 }
 

@@ -49,9 +49,7 @@ ir_id former_pointee(const struct widening *w, ir_id pointer)
 
 bool is_storage_only(const struct widening *w, ir_id id)
 {
-    const struct ir_inst *type = ir_type_of(w->b, id);
-    enum ir_scalar scalar =
-        ir_scalar_of(w->b, type->op == IR_OP(TypeMatrix) ? type->arguments[0] : id);
+    enum ir_scalar scalar = ir_type_shape_of(w->b, id).scalar;
 
     return ir_width(scalar) == 16 && !(ir_is_float(scalar) ? w->has_float16 : w->has_int16);
 }
