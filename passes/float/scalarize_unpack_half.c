@@ -29,7 +29,8 @@ static ir_id rewrite_unpack(struct pass_context *pass, const struct ir_inst *unp
     if (!ir_is_integer(pass_operand_scalar(pass, unpack)) ||
         !uses_second_component(b, unpack->result))
         return PASS_KEEP;
-    ir_id first = unpack_low_half(b, unpack, word);
+    /* Without the mask the unused component would still be folded wrongly, which the audit sees. */
+    ir_id first = unpack_low_half(b, unpack, ir_with_bits(b, IR_OP(BitwiseAnd), word, 0xffff));
     ir_id second = unpack_low_half(b, unpack, ir_with_bits(b, IR_OP(ShiftRightLogical), word, 16));
     return ir_vector(b, IR_LIST(first, second));
 }

@@ -76,6 +76,15 @@ class KnownFaults(support.TestCase):
         if "SHADERMEND_TEST_CURRENT" in os.environ:
             support.run(support.SOURCE / "tests/support/on-stack", OTHER_STACK, reproducer)
 
+    def test_what_a_built_in_rule_cures_agrees(self):
+        code = probes_code()
+        curable = sorted(present_violations() - ONLY_FOUND)
+        cured = [name for name in curable if ALL[name].is_cured_by_default()]
+        modules = [self.write(f"{name}.spv", code[name]) for name in cured]
+        report = support.run(support.SHADERMEND, "audit", "--json", *modules, status=None).stdout
+        verdicts = [shader["verdict"] for shader in json.loads(report)["shaders"]]
+        self.assertEqual(dict(zip(cured, verdicts, strict=True)), dict.fromkeys(cured, "agrees"))
+
     def test_faults_that_probe_lacks(self):
         for source in sorted(support.SOURCE.glob("tests/faults/*.spvasm")):
             with self.subTest(source.stem):
