@@ -101,7 +101,8 @@ class WalkThroughs(support.TestCase):
         for _ in range(25):
             if printed:
                 break
-            printed = self.type("bisect good" if self.looks_right_in_steam() else "bisect bad")
+            looks_right = self.looks_right_in_steam("SHADERMEND_LIVE")
+            printed = self.type("bisect good" if looks_right else "bisect bad")
         self.assertEqual(json.loads(printed)["rules"][0]["passes"], ["scalar-length"])
         self.type("mv ")
         self.assertTrue(self.looks_right_in_steam())
