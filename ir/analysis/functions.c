@@ -15,15 +15,13 @@ bool ir_is_only_called(struct ir_module *module, const struct ir_inst *function)
     return true;
 }
 
-/* The validator lets a function leave out parameters that its type has. */
-static void check_parameters(struct ir_module *module, const struct ir_inst *function,
-                             const struct ir_inst *type)
+void ir_check_parameters(struct ir_module *module, const struct ir_inst *function)
 {
     uint32_t count = 0;
 
     IR_FOR_EACH_PARAMETER(parameter, function)
         count++;
-    if (count + 1 != type->argument_count)
+    if (count + 1 != ir_def(module, function->arguments[1])->argument_count)
         ir_fail(module, function, FAILURE_MALFORMED, "does not have the parameters of its type");
 }
 
@@ -42,7 +40,7 @@ ir_inst_list ir_functions_taking(struct ir_builder *b, bool (*is_wanted)(void *c
         IR_FOR_EACH_USE(use, b->module, type->result) {
             if (use->inst->op == IR_OP(Function) && ir_first_block(use->inst) &&
                 ir_is_only_called(b->module, use->inst)) {
-                check_parameters(b->module, use->inst, type);
+                ir_check_parameters(b->module, use->inst);
                 VECTOR_PUSH(b->job, &functions, use->inst);
             }
         }

@@ -7,6 +7,10 @@
 /* False for an entry point, a callback, and a function that global debug information names. */
 bool ir_is_only_called(struct ir_module *module, const struct ir_inst *function);
 
+/* Fails the job if the function leaves out parameters that its type has, which the validator
+ * accepts until the type is built anew. */
+void ir_check_parameters(struct ir_module *module, const struct ir_inst *function);
+
 /* The functions with a parameter of a wanted type that have a body, and that nothing uses but
  * calls. Where no type is wanted, this reads only the globals. */
 ir_inst_list ir_functions_taking(struct ir_builder *b, bool (*is_wanted)(void *context, ir_id type),

@@ -1,5 +1,7 @@
 #include "ir/builder/flow.h"
 
+#include "ir/analysis/functions.h"
+
 /* Ends the open block, if there is one, with a branch. Returns that block if control can take the
  * branch, and else 0. */
 static ir_id branch_if_open(struct ir_builder *b, ir_id target)
@@ -216,6 +218,7 @@ void ir_add_parameters(struct ir_builder *b, const struct ir_inst *function, str
     struct ir_list signature =
         ir_join(b->module, ir_arguments_from(ir_def(b->module, function->arguments[1]), 0), types);
 
+    ir_check_parameters(b->module, function);
     for (size_t i = 0; i < types.count; i++)
         ir_insert(b->module, ir_first_block(function), IR_OP(FunctionParameter), types.words[i],
                   parameters[i], IR_NONE);

@@ -50,6 +50,7 @@ static const struct ir_inst *open_copy(struct cloner *c, const struct ir_inst *f
     const struct binding *binding = bindings;
     VECTOR(ir_id) types = {0};
 
+    ir_check_parameters(b->module, function);
     IR_FOR_EACH_PARAMETER(parameter, function) {
         if (!binding->global || binding->index_type)
             VECTOR_PUSH(b->job, &types, binding->global ? binding->index_type : parameter->type);
