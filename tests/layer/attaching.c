@@ -46,7 +46,7 @@ struct code padded(const char *source)
 {
     /* The rest of the page is zeros. */
     size_t length = strlen(source);
-    return (struct code){read_only(source, length), (length + 3) / 4 * 4};
+    return (struct code){read_only(source, length), ROUND_UP(length, 4)};
 }
 
 const VkShaderWgslCreateInfoSHADERMEND *attached(const char *source, const void *next)

@@ -248,7 +248,7 @@ static VkResult run_shader_object(VkShaderCreateInfoEXT info, struct binary *bin
         PFN_vkGetShaderBinaryDataEXT get = DEVICE_FUNCTION(vkGetShaderBinaryDataEXT);
 
         assert_int_equal(get(runner.device, shader, &binary->size, NULL), VK_SUCCESS);
-        binary->bytes = aligned_alloc(16, (binary->size + 15) / 16 * 16);
+        binary->bytes = aligned_alloc(16, ROUND_UP(binary->size, 16));
         assert_int_equal(get(runner.device, shader, &binary->size, binary->bytes), VK_SUCCESS);
     }
     runner_release(&runner);

@@ -44,7 +44,7 @@ static struct workload_range add_data(struct example *example, const void *bytes
     struct workload_range range = {example->workload.data_size, size};
 
     memcpy(example->data + range.offset, bytes, size);
-    example->workload.data_size += (size + 15) & ~15u;
+    example->workload.data_size += ROUND_UP(size, 16);
     return range;
 }
 
